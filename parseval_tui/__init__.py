@@ -1,0 +1,3 @@
+"""May this document parser ship? Scores, review and a release gate."""
+
+__version__ = "0.1.0"

@@ -1,0 +1,1 @@
+"""gates.toml in, frozen dataclasses out."""

@@ -1,0 +1,135 @@
+"""The tables of gates.toml that describe the data, its scoring and the gate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from parseval_tui.config.keys import key
+from parseval_tui.config.pipelines import FeatureSettings, ModelSettings, Pipeline
+from parseval_tui.config.places import Places
+from parseval_tui.errors import ConfigError, suggest
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Task
+
+ValueType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool"]
+FieldType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool", "list", "rows"]
+Tier: TypeAlias = Literal["gate", "credit", "noise"]
+Lens: TypeAlias = Literal["f1", "precision", "recall", "exact", "row_f1"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class DatasetSettings:
+    path: Path = key("The gold: a file or a folder.")
+    files: Path | None = key("A folder that holds each item's document as `<id>.<ext>`.", None)
+    task: Task | None = key("What is scored. Left out, it is inferred from the gold.", None)
+    strata: tuple[str, ...] = key("Keys of an item's meta to break scores down by.", ())
+    meta: Path | None = key("A table of further meta, joined by id.", None)
+    id_key: str | None = key("The key or column that holds the id, if not `id`.", None)
+    record_key: str | None = key("The key that holds the record, if not `gold`.", None)
+    locale: str | None = key("Settles `1,234` and `03/04/2024`, for example `en_US`.", None)
+    locale_key: str | None = key("A meta key that holds each item's locale.", None)
+    absent: Literal["error", "null"] = key(
+        "What it means when an item's gold lacks a declared field.", "error"
+    )
+    null_values: tuple[str, ...] = key("Spellings of “not on the document”, in any case.", ())
+    scoring: Literal["strict", "omnidocbench"] | None = key(
+        "The rule set for pages: `omnidocbench` for its JSON, otherwise `strict`.", None
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FieldRule:
+    type: FieldType | None = key("Left out, each value's type follows its gold's JSON type.", None)
+    tier: Tier = key("`gate` must be exact, `credit` counts, `noise` has no weight.", "credit")
+    weight: float = key("Its weight in the headline.", 1.0, low=0)
+    feared: str = key("What goes wrong in the world when this field is wrong.", "")
+    lens: Lens | None = key("What `score` means here. Default: `f1`; for rows, `row_f1`.", None)
+    match: Literal["exact", "partial"] = key("Whether similar texts earn part of a tp.", "exact")
+    threshold: float = key("The least similarity that earns anything.", 0.5, low=0, high=1)
+    order: Literal["sequence", "set"] = key("Whether a list's order matters.", "sequence")
+    entries: ValueType | None = key("The type of a list's entries.", None)
+    key_columns: tuple[str, ...] = field(
+        default=(),
+        metadata={
+            "doc": "The columns that identify a row. Left out, rows pair by best agreement.",
+            "name": "key",
+        },
+    )
+    tolerance: Decimal | None = key("Numbers at most this far apart are equal.", None, low=0)
+    currency: Literal["optional", "required"] = key(
+        "Whether a currency on one side only is a difference.", "optional"
+    )
+    ignore_case: bool = key("Letter case is no difference.", False)
+    ignore_punctuation: bool = key("Punctuation outside numbers is no difference.", False)
+    aliases: tuple[tuple[str, ...], ...] = key("Groups of values that mean the same.", ())
+    locale: str | None = key("This field's own locale.", None)
+    null_values: tuple[str, ...] | None = key("Replaces the dataset's `null_values`.", None)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Mix:
+    exact: float = key("The share of `exact` in `composed`.", 0.25, low=0)
+    partial: float = key("The share of `partial`.", 0.35, low=0)
+    f1: float = key("The share of `f1`.", 0.40, low=0)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Clause:
+    field: str | None = key("The field. Left out, the clause is about the whole dataset.", None)
+    metric: str = key("What is measured.", "score")
+    min: float | None = key("The lowest value that passes.", None)
+    max: float | None = key("The highest value that passes.", None)
+    each: str | None = key("A meta key: the clause must hold in each of its strata.", None)
+    where: Mapping[str, Json] = key("Only the items whose meta has these values.", {})
+    min_items: int | None = key("With fewer items than this, the clause is undecided.", None, low=0)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GateSettings:
+    pipeline: str | None = key("The pipeline to decide on, when there are several.", None)
+    require: tuple[Clause, ...] = key("The clauses, each a `[[gate.require]]` table.", ())
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Config:
+    path: Path
+    """gates.toml itself. Every path in here is absolute."""
+    dataset: DatasetSettings
+    pipelines: Mapping[str, Pipeline] = field(default_factory=dict)
+    fields: Mapping[str, FieldRule] = field(default_factory=dict)
+    composed: Mix = field(default_factory=Mix)
+    gate: GateSettings = field(default_factory=GateSettings)
+    judge: ModelSettings | None = None
+    features: FeatureSettings | None = None
+    keys: Mapping[str, str] = field(default_factory=dict)
+    """The console's key for an action, by the action's id."""
+    places: Places = field(default_factory=Places, compare=False)
+
+    @property
+    def folder(self) -> Path:
+        return self.path.parent
+
+    def error(self, cause: str, remedy: str, *where: str | int) -> ConfigError:
+        """An error at the line of a key, given as its path: `"fields", "total", "type"`."""
+        return ConfigError(cause, remedy, self.path, self.places.line(*where))
+
+    def pipeline_name(self, name: str | None = None) -> str:
+        """The named pipeline; with no name, the gate's or the only one."""
+        name = name or self.gate.pipeline
+        if not self.pipelines:
+            raise self.error("there is no pipeline", "Add a [pipelines.NAME] table.")
+        if name is None:
+            if len(self.pipelines) > 1:
+                raise self.error(
+                    f"there are several pipelines: {', '.join(self.pipelines)}",
+                    'Set pipeline = "NAME" under [gate], or pass --pipeline NAME.',
+                    "gate",
+                )
+            return next(iter(self.pipelines))
+        if name not in self.pipelines:
+            raise ConfigError(
+                f'there is no pipeline "{name}"', suggest(name, self.pipelines), self.path
+            )
+        return name

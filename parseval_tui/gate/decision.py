@@ -1,0 +1,67 @@
+"""What the gate answers: plain results, safe to send between processes."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from parseval_tui.config.schema import Clause
+
+Answer: TypeAlias = Literal["ship", "no-ship", "undecided"]
+
+
+@dataclass(frozen=True, slots=True)
+class Check:
+    """A clause tried on one set of items."""
+
+    stratum: str | None
+    """The value of the clause's `each` key, if it has one."""
+    value: float | None
+    n: int
+    holds: bool | None
+    """None is undecided."""
+    reason: str = ""
+    """Why it is undecided or passed over, with the remedy."""
+    passed_over: bool = False
+    machine_value: float | None = None
+    """The value with people's verdicts left out."""
+
+
+@dataclass(frozen=True, slots=True)
+class ClauseResult:
+    clause: Clause
+    implied: bool
+    """It is the `exact ≥ 1` of a gate-tier field, not a clause of gates.toml."""
+    worst: Check
+    """The check that settles the clause: with `each`, that of its worst stratum."""
+    strata: tuple[Check, ...] = ()
+    """With `each`, a check for every stratum, worst first."""
+
+    @property
+    def holds(self) -> bool | None:
+        return self.worst.holds
+
+
+@dataclass(frozen=True, slots=True)
+class Veto:
+    """Would the headline alone notice if this gate field were always wrong?"""
+
+    field: str
+    feared: str
+    headline_if_zero: float | None
+    still_clears: bool | None
+    """None where no clause gives the headline a line."""
+    weight_needed: float | None
+    """The field's weight above which the headline would miss its line."""
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    answer: Answer
+    pipeline: str
+    clauses: tuple[ClauseResult, ...]
+    """In the order of gates.toml, then the implied ones."""
+    blocker: str | None = None
+    """Why no clause could be decided: no clauses, or a missing, unfinished or outdated run."""
+    veto: tuple[Veto, ...] = ()
+    rests_on_verdicts: bool = False
+    """It is SHIP, and would not be with people's verdicts left out."""
+    next_steps: tuple[str, ...] = ()

@@ -1,0 +1,74 @@
+"""JSON with exact decimals, and the content hashes built on it.
+
+Every JSON value in the program comes from `loads`: a number is an `int` or a `Decimal`, never a
+`float`, so that no digit is lost before it is compared.
+"""
+
+import hashlib
+import json
+import re
+from decimal import Decimal
+from typing import Any, TypeAlias
+
+import msgspec
+
+Json: TypeAlias = Any
+"""None, bool, int, Decimal, str, or lists and string-keyed dicts of them."""
+
+_DECODER = msgspec.json.Decoder(float_hook=Decimal)
+_ENCODER = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
+_SORTED_ENCODER = msgspec.json.Encoder(decimal_format="number", enc_hook=str, order="sorted")
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def loads(text: str | bytes) -> Json:
+    """Parse JSON, also with the NaN and Infinity that Python writes.
+
+    Raises `ValueError` (a `json.JSONDecodeError` where there is a position) or `RecursionError`.
+    """
+    try:
+        try:
+            return _DECODER.decode(text)
+        except (msgspec.DecodeError, UnicodeError):
+            return _encodable(json.loads(text, parse_float=Decimal, parse_constant=Decimal))
+    except ArithmeticError:
+        raise ValueError("a number's exponent is out of range") from None
+
+
+def dumps(value: object, *, indent: int = 0) -> str:
+    """Valid JSON for other programs to read: NaN and infinity become strings."""
+    encoded = _ENCODER.encode(value)
+    if b"NaN" in encoded or b"Infinity" in encoded:
+        encoded = _ENCODER.encode(_finite(loads(encoded)))
+    return (msgspec.json.format(encoded, indent=indent) if indent else encoded).decode()
+
+
+def canonical(value: object) -> bytes:
+    """The same bytes for the same content, whatever the order of its keys. `loads` reads them."""
+    return _SORTED_ENCODER.encode(value)
+
+
+def digest(*values: object) -> str:
+    """A hash of content: 32 hex digits."""
+    return hashlib.sha256(canonical(values)).hexdigest()[:32]
+
+
+def _encodable(value: Json) -> Json:
+    """Replace half surrogate pairs, which a cut-off reply can hold and UTF-8 cannot."""
+    if isinstance(value, str):
+        return _LONE_SURROGATE.sub("\ufffd", value)
+    if isinstance(value, list):
+        return [_encodable(entry) for entry in value]
+    if isinstance(value, dict):
+        return {_encodable(key): _encodable(entry) for key, entry in value.items()}
+    return value
+
+
+def _finite(value: Json) -> Json:
+    if isinstance(value, Decimal) and not value.is_finite():
+        return str(value)
+    if isinstance(value, list):
+        return [_finite(entry) for entry in value]
+    if isinstance(value, dict):
+        return {key: _finite(entry) for key, entry in value.items()}
+    return value

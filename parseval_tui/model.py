@@ -1,0 +1,141 @@
+"""The nouns that every layer shares: items, outputs, judge replies and verdicts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from parseval_tui.jsonio import Json, dumps
+
+Task: TypeAlias = Literal["fields", "markdown", "judge"]
+Action: TypeAlias = Literal["accept", "reject", "clear"]
+Box: TypeAlias = tuple[float, float, float, float]
+"""Left, top, right, bottom from the page's top left: points for a PDF, pixels for an image.
+
+A box whose four values are all at most 1 is in shares of the page's width and height.
+"""
+
+NO_STRATUM = "(none)"
+UNRESOLVED = "$unresolved"
+ABSTAINED = "$abstained"
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """Where on the document a value is said to stand."""
+
+    page: int | None = None
+    box: Box | None = None
+    quote: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A document, or one page of it."""
+
+    id: str
+    gold: Json = None
+    """A record (fields); a string or an OmniDocBench page entry (markdown); None (judge)."""
+    file: Path | None = None
+    """Absolute. It may not exist."""
+    page: int | None = None
+    meta: Mapping[str, Json] = field(default_factory=dict)
+    evidence: Mapping[str, Evidence] = field(default_factory=dict)
+    source: Path | None = None
+    """The file that this item was read from and, below, its line there: the place of an error."""
+    line: int | None = None
+
+    def strata(self, key: str) -> tuple[str, ...]:
+        """The item's strata under one meta key: several where the value is a list."""
+        value = self.meta.get(key)
+        if not isinstance(value, list):
+            return (stratum_label(value),)
+        return tuple(dict.fromkeys(map(stratum_label, value))) or (NO_STRATUM,)
+
+
+def stratum_label(value: Json) -> str:
+    """One name for a meta value, however JSON, TOML or a spreadsheet spelled it."""
+    if isinstance(value, str):
+        label = value.strip()
+        return label.lower() if label.lower() in ("true", "false") else label or NO_STRATUM
+    if isinstance(value, Decimal | float):
+        return str(value).removesuffix(".0")
+    return NO_STRATUM if value is None else dumps(value)
+
+
+@dataclass(frozen=True, slots=True)
+class Dataset:
+    task: Task
+    items: tuple[Item, ...]
+    checksum: str
+    """Of ids, gold and meta, so the same data saved another way has the same one."""
+    annotated: bool = False
+    """The gold is OmniDocBench's JSON."""
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    """What a pipeline gave for one item. It is failed when `error` is set."""
+
+    id: str
+    value: Json = None
+    """A record in the fields task, a markdown string in the others."""
+    error: str | None = None
+    latency_s: float | None = None
+    cost_usd: float | None = None
+    confidence: float | None = None
+    abstained: bool = False
+    abstained_fields: frozenset[str] = frozenset()
+    evidence: Mapping[str, Evidence] = field(default_factory=dict)
+    cached: bool = False
+    """It was answered from a cache, so its latency says nothing about the pipeline."""
+
+
+@dataclass(frozen=True, slots=True)
+class Judgement:
+    """The judge's reply on one output."""
+
+    accurate: bool | None
+    """None when the page is unjudged: the judge failed on it or called it invalid."""
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Outputs:
+    """All that one pipeline has given for a dataset, and whether the gate may rely on it."""
+
+    by_id: Mapping[str, Output]
+    """An item that is neither here nor untried has failed."""
+    judgements: Mapping[str, Judgement] = field(default_factory=dict)
+    """By item id. A tried page that has none is unjudged."""
+    untried: frozenset[str] = frozenset()
+    """Items that no run has reached yet (in the judge task: or not yet put to the judge)."""
+    selection: frozenset[str] | None = None
+    """The items of the latest run, where it was asked for only some."""
+    outdated: str | None = None
+    """What has changed since the outputs here were made."""
+    warnings: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """One person's word on a cell, or on a part of it. Never edited: a later one replaces it."""
+
+    id: str
+    field: str
+    part: str
+    """A row or list entry by key or content; empty for the whole cell."""
+    action: Action
+    document: str
+    """A hash of the document's bytes and the page; empty where there was no document."""
+    content: str
+    """A hash of the gold and output values that were judged."""
+    author: str
+    time: str
+    """ISO 8601 in UTC with microseconds, so that text order is time order."""
+    note: str = ""
+    category: str = ""
+    blind: bool = False
+    seconds: float | None = None
+    """How long the reviewer looked at the cell."""

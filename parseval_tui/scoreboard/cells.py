@@ -1,0 +1,73 @@
+"""A cell in full, as a reviewer or an export sees it. Rebuilt on demand, never stored."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Evidence
+from parseval_tui.scoring.tally import Outcome
+
+if TYPE_CHECKING:
+    from parseval_tui.scoring.markdown import PageDetail
+
+Human = Literal["accept", "reject"]
+
+
+@dataclass(frozen=True, slots=True)
+class CellLine:
+    """A cell as one line of a list: cheap enough to make for every cell of a dataset."""
+
+    id: str
+    field: str
+    score: float | None
+    verdict: Outcome
+    """With people's verdicts laid over it."""
+    human: Human | None
+    """The standing verdict on the cell; on a list or table, `reject` if any part has one."""
+    failed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A list entry, a row, or one cell of a row, aligned gold against output."""
+
+    field: str
+    address: str
+    """With `field`, what a verdict on this part names."""
+    status: Literal["matched", "moved", "missed", "invented", "duplicate"]
+    gold: Json
+    output: Json
+    verdict: Outcome
+    machine: Outcome
+    human: Human | None
+    reason: str
+    parts: tuple["Part", ...] = ()
+    """A row's cells, one for each column; for a list or table inside a row, its entries."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    id: str
+    field: str
+    type: str
+    gold: Json
+    output: Json
+    gold_normalised: str | None
+    output_normalised: str | None
+    score: float | None
+    verdict: Outcome
+    machine: Outcome
+    human: Human | None
+    reason: str
+    """Why it is wrong, in a few words: the error of a failed item, or the judge's reason."""
+    failed: bool
+    """The item failed or abstained, so this cell cannot be accepted."""
+    file: Path | None
+    page: int | None
+    gold_evidence: Evidence | None = None
+    output_evidence: Evidence | None = None
+    parts: tuple[Part, ...] = ()
+    """A list's entries, a table's rows, or a column's cell in each row."""
+    detail: "PageDetail | None" = None
+    """The matched blocks of a page, in the markdown task."""
