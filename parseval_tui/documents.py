@@ -1,0 +1,105 @@
+"""Facts about documents, cached by content so that pymupdf is imported only for a new one."""
+
+import hashlib
+import threading
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar, cast
+
+from parseval_tui import __version__
+from parseval_tui.jsonio import Json, canonical, digest, loads
+from parseval_tui.model import Box
+from parseval_tui.store.cache import Cache
+
+T = TypeVar("T")
+
+Stamp = tuple[int, int, int, int]
+
+_WRITE_EVERY = 200
+
+
+def stamp(path: Path) -> Stamp | None:
+    """What changes whenever a file does, even if its time is put back. None if it is missing."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino
+
+
+class Documents:
+    """But for `digest`, each method raises `PageError` on a document that cannot be read."""
+
+    def __init__(self, store_folder: Path) -> None:
+        self.cache = Cache(store_folder)
+        self._digests: dict[Path, tuple[Stamp, str]] = {}
+        self._unwritten: dict[str, bytes] = {}
+        self._lock = threading.Lock()
+
+    def digest(self, path: Path | None) -> str:
+        """A hash of the file's bytes; empty where there is no readable file."""
+        if path is None or (now := stamp(path)) is None:
+            return ""
+        known = self._digests.get(path)
+        if known is None or known[0] != now:
+            try:
+                with path.open("rb") as file:
+                    known = now, hashlib.file_digest(file, "sha256").hexdigest()[:32]
+            except OSError:
+                return ""
+            self._digests[path] = known
+        return known[1]
+
+    def page_count(self, path: Path) -> int:
+        def read() -> int:
+            from parseval_tui.pages.text import page_count
+
+            return page_count(path)
+
+        return self._fact(read, path, "page_count")
+
+    def text(self, path: Path, page: int | None) -> str:
+        """The text layer of one page; with no page, of them all."""
+
+        def read() -> str:
+            from parseval_tui.pages.text import page_text
+
+            pages = range(1, self.page_count(path) + 1) if page is None else [page]
+            return "\n".join(page_text(path, number) for number in pages)
+
+        return self._fact(read, path, "text", page)
+
+    def text_in_box(self, path: Path, page: int, box: Box) -> str:
+        def read() -> str:
+            from parseval_tui.pages.text import text_in_box
+
+            return text_in_box(path, page, box)
+
+        return self._fact(read, path, "text_in_box", page, box)
+
+    def features(self, path: Path, page: int) -> dict[str, Json]:
+        def read() -> dict[str, Json]:
+            from parseval_tui.pages.features import page_features
+
+            return page_features(path, page)
+
+        return self._fact(read, path, "features", page)
+
+    def flush(self) -> None:
+        """Write the facts learnt since the last write. Unwritten ones are only learnt again."""
+        with self._lock:
+            unwritten, self._unwritten = self._unwritten, {}
+        self.cache.put(unwritten)
+
+    def _fact(self, read: Callable[[], T], path: Path, *question: object) -> T:
+        content = self.digest(path)
+        key = digest(__version__, content, path.suffix.lower(), question)
+        known = self._unwritten.get(key) or self.cache.get([key]).get(key)
+        if content and known is not None:
+            return cast(T, loads(known))
+        fact = read()
+        with self._lock:
+            self._unwritten[key] = canonical(fact)
+        if len(self._unwritten) >= _WRITE_EVERY:
+            self.flush()
+        return fact

@@ -1,0 +1,1 @@
+"""Gold and output in, tallies out. Pure: no I/O, no clock."""

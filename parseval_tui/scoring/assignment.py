@@ -1,0 +1,77 @@
+"""One-to-one pairing for the highest total."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+Candidates = Sequence[Mapping[int, float]]
+"""For each left entry, the right entries that it may pair with, and each pair's weight (> 0)."""
+
+
+def best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    """The (row, column) pairs with the highest total weight: as many as the shorter side."""
+    if not len(weights) or not len(weights[0]):
+        return []
+    import lap
+    import numpy as np
+
+    matrix = np.asarray(weights, dtype=np.float64)
+    _, columns, _ = lap.lapjv(matrix.max() - matrix, extend_cost=True)
+    return [(row, int(column)) for row, column in enumerate(columns) if column >= 0]
+
+
+def undisputed_pairs(candidates: Candidates) -> dict[int, int] | None:
+    """Each left entry's one best partner, or None if two want the same or one has a tie.
+
+    When this succeeds it is the only optimum, which is the usual case and needs no solver.
+    """
+    pairs = {}
+    for left, options in enumerate(candidates):
+        if len(options) == 1:
+            (pairs[left],) = options
+        elif options:
+            best, second = sorted(options, key=options.__getitem__, reverse=True)[:2]
+            if options[best] == options[second]:
+                return None
+            pairs[left] = best
+    return pairs if len(set(pairs.values())) == len(pairs) else None
+
+
+def best_sparse_pairs(candidates: Candidates) -> dict[int, int]:
+    """Left to right for the highest total, where only the candidates may pair."""
+    pairs: dict[int, int] = {}
+    for lefts in _connected(candidates):
+        group = [candidates[left] for left in lefts]
+        solved = undisputed_pairs(group)
+        if solved is None:
+            solved = _solve(group)
+        pairs.update((lefts[left], right) for left, right in solved.items())
+    return pairs
+
+
+def _solve(candidates: Candidates) -> dict[int, int]:
+    rights = sorted({right for options in candidates for right in options})
+    if len(rights) == 1 or len(candidates) == 1:
+        pairs = ((left, right) for left in range(len(candidates)) for right in rights)
+        return dict([max(pairs, key=lambda pair: candidates[pair[0]][pair[1]])])
+    matrix = [[options.get(right, 0.0) for right in rights] for options in candidates]
+    return {left: rights[column] for left, column in best_pairs(matrix) if matrix[left][column]}
+
+
+def _connected(candidates: Candidates) -> Iterator[list[int]]:
+    """Groups of left entries that compete for the same partners: each is its own problem."""
+    suitors: defaultdict[int, list[int]] = defaultdict(list)
+    for left, options in enumerate(candidates):
+        for right in options:
+            suitors[right].append(left)
+    seen: set[int] = set()
+    for start, options in enumerate(candidates):
+        if start in seen or not options:
+            continue
+        seen.add(start)
+        group = [start]
+        for left in group:
+            for right in candidates[left]:
+                rivals = [rival for rival in suitors.pop(right, ()) if rival not in seen]
+                seen.update(rivals)
+                group.extend(rivals)
+        yield sorted(group)

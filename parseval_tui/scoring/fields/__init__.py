@@ -1,0 +1,1 @@
+"""Scoring of the `fields` task: values, lists and rows."""

@@ -1,0 +1,80 @@
+"""Days as documents spell them. Nothing is guessed: a month alone is not a day."""
+
+import re
+from datetime import date
+
+from parseval_tui.scoring.fields.locales import month_names, widespread_month_names
+from parseval_tui.scoring.fields.numbers import MAX_LENGTH, plain_characters
+
+Readings = tuple[date, date]
+"""A date where the month comes first, and where the day does. Mostly the same twice."""
+
+_MONTHS = "january february march april may june july august september october november december"
+_ENGLISH = {
+    spelling: number
+    for number, name in enumerate(_MONTHS.split(), 1)
+    for spelling in (name, name[:3])
+} | {"sept": 9}
+_WEEKDAY = re.compile(
+    r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]* *"
+    r"|^[^\W\d]+(?:-feira)?, +(?=(?:den |le )?\d{1,2}\.? \D)"
+)
+_TIME = re.compile(
+    r"(?:t|,? +(?:at +)?)\d{1,2}:\d{2}(?::\d{2}(?:[.,]\d+)?)? ?(?:[ap]m)?"
+    r" ?(?:z|utc|gmt|[-+]\d{2}:?\d{2})?$"
+)
+_FILLER = re.compile(r"(?<=\d)(?:st|nd|rd|th|er|º|°)\b|\b(?:of|the|day|de|del|den|le|г|года|r)\b")
+_YEAR_FIRST = re.compile(
+    r"(\d{4}) ?[-/. 年년] ?(\d{1,2}) ?[-/. 月월] ?(\d{1,2}) ?[.日일]?|(\d{4})(\d{2})(\d{2})"
+)
+_YEAR_LAST = re.compile(r"(\d{1,2}) ?[-/. ] ?(\d{1,2}) ?[-/. ] ?(\d{4}|\d{2})\.?")
+_TOKEN = re.compile(r"\d+|[^\d\s,./'-]+")
+
+
+def read_date(text: str, language: str | None = None) -> Readings | None:
+    """None unless the text is one day. A weekday before it and a time after it are passed over."""
+    if len(text) > MAX_LENGTH:
+        return None
+    text = " ".join(plain_characters(text).casefold().split())
+    text = _TIME.sub("", _WEEKDAY.sub("", text))
+    if match := _YEAR_FIRST.fullmatch(text):
+        year, month, day = filter(None, match.groups())
+        return _twice(_day(year, int(month), day))
+    if match := _YEAR_LAST.fullmatch(text):
+        first, second, year = match.groups()
+        month_first, day_first = _day(year, int(first), second), _day(year, int(second), first)
+        if month_first and day_first:
+            return month_first, day_first
+        return _twice(month_first or day_first)
+    return _twice(_with_month_name(_TOKEN.findall(_FILLER.sub(" ", text)), language))
+
+
+def _with_month_name(tokens: list[str], language: str | None) -> date | None:
+    numbers = [token for token in tokens if token.isdecimal()]
+    if len(tokens) != 3 or len(numbers) != 2:
+        return None
+    (name,) = (token for token in tokens if not token.isdecimal())
+    month = (
+        _ENGLISH.get(name)
+        or (language and month_names(language).get(name))
+        or widespread_month_names().get(name)
+    )
+    if not month:
+        return None
+    year, day = numbers if len(numbers[0]) == 4 else reversed(numbers)
+    return _day(year, month, day)
+
+
+def _day(year: str, month: int, day: str) -> date | None:
+    if len(year) not in (2, 4) or len(day) > 2:
+        return None
+    # POSIX's rule, since a rule that read the clock would let scores change by themselves.
+    century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
+    try:
+        return date(century + int(year), month, int(day))
+    except ValueError:
+        return None
+
+
+def _twice(day: date | None) -> Readings | None:
+    return None if day is None else (day, day)

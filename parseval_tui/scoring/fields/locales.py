@@ -1,0 +1,62 @@
+"""What a locale settles: the decimal mark, the order of day and month, and month names."""
+
+from dataclasses import dataclass
+from functools import cache
+
+_WIDESPREAD = (
+    "de de_AT fr es pt it nl sv da nb fi pl cs sk hu ro tr el ru uk bg id ms he ar hi ca lt lv et"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Conventions:
+    language: str
+    decimal_comma: bool
+    day_first: bool
+
+
+@cache
+def conventions(locale: str) -> Conventions | None:
+    """None for an unknown locale. `de`, `de-DE` and `de_DE.UTF-8` all name one."""
+    from babel.core import Locale, UnknownLocaleError
+
+    try:
+        found = Locale.parse(locale.strip().replace("-", "_"))
+    except (UnknownLocaleError, ValueError, TypeError):
+        return None
+    pattern = found.date_formats["short"].pattern
+    return Conventions(
+        language=str(found),
+        decimal_comma=found.number_symbols["latn"]["decimal"] == ",",
+        day_first=pattern.index("d") < pattern.index("M"),
+    )
+
+
+def known_locales() -> list[str]:
+    from babel.localedata import locale_identifiers
+
+    return locale_identifiers()
+
+
+@cache
+def month_names(language: str) -> dict[str, int]:
+    """Case-folded names and abbreviations, without their full stops."""
+    from babel.core import Locale
+
+    months = Locale.parse(language).months
+    return {
+        name.casefold().replace(".", "").removeprefix("de "): number
+        for context in ("format", "stand-alone")
+        for width in ("wide", "abbreviated")
+        for number, name in months[context][width].items()
+    }
+
+
+@cache
+def widespread_month_names() -> dict[str, int]:
+    """The names that mean one month in all of many languages: `listopad` can mean two."""
+    meanings: dict[str, set[int]] = {}
+    for language in _WIDESPREAD.split():
+        for name, number in month_names(language).items():
+            meanings.setdefault(name, set()).add(number)
+    return {name: min(numbers) for name, numbers in meanings.items() if len(numbers) == 1}

@@ -1,0 +1,87 @@
+"""Numbers as documents spell them, read into exact decimals."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+Readings = tuple[Decimal, Decimal]
+"""A number where the point is the decimal mark, and where the comma is. Mostly the same twice."""
+
+MAX_LENGTH = 200
+
+_SIGNS = str.maketrans("−–‐‑’ʼ٬٫", "----''',")
+_PLAIN = re.compile(r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,6})?")
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")
+_GROUPED = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?P<by>[., '])\d{3}(?:(?P=by)\d{3})*"
+    r"|[1-9]\d?(?:,\d{2})+,\d{3}"
+    r"|\d*)"
+    r"(?:(?P<mark>[.,])(?P<fraction>\d+|-{1,2}))?(?P<exponent>[eE][-+]?\d{1,6})?"
+)
+_NOT_FINITE = re.compile(r"[-+−]?(?:s?nan|inf|infinity|∞)", re.IGNORECASE)
+
+
+def read_number(text: str) -> Readings | None:
+    """None if the text is not one number and nothing else."""
+    if len(text) > MAX_LENGTH:
+        return None
+    negative, digits = split_sign(plain_characters(text))
+    readings = read_unsigned(digits)
+    if readings is None or not negative:
+        return readings
+    return readings[0].copy_negate(), readings[1].copy_negate()
+
+
+def is_not_finite(text: str) -> bool:
+    return _NOT_FINITE.fullmatch(text.strip()) is not None
+
+
+def plain_characters(text: str) -> str:
+    """ASCII digits, signs and spaces for their look-alikes. Superscripts stay what they are."""
+    if not text.isascii():
+        text = "".join(map(_plain_character, text.translate(_SIGNS)))
+    return text.strip()
+
+
+def _plain_character(character: str) -> str:
+    if character.isdecimal():
+        return str(unicodedata.decimal(character))
+    if character.isspace():
+        return " "
+    if "\uff00" <= character <= "\uffef":
+        return unicodedata.normalize("NFKC", character)
+    return "" if character in "\u200e\u200f" else character
+
+
+def split_sign(text: str) -> tuple[bool, str]:
+    """Whether it is negative, as `-5`, `(5)` or `5-`, and the rest. `5,-` is a round amount."""
+    if text.startswith("(") and text.endswith(")"):
+        return True, text[1:-1].strip()
+    if text.startswith(("-", "+")):
+        return text[0] == "-", text[1:].lstrip()
+    if text.endswith("-") and not text.endswith((",-", ".-", "--")):
+        return True, text[:-1].rstrip()
+    return False, text
+
+
+def read_unsigned(text: str) -> Readings | None:
+    if either := _EITHER_WAY.fullmatch(text):
+        whole, fraction = Decimal(text.replace(either[1], "")), Decimal(text.replace(",", "."))
+        return (fraction, whole) if either[1] == "." else (whole, fraction)
+    if _PLAIN.fullmatch(text):
+        return (value := Decimal(text)), value
+    match = _GROUPED.fullmatch(text)
+    if match is None or (match["mark"] and match["mark"] in match["whole"]):
+        return None
+    digits, decimals = re.sub(r"\D", "", match["whole"]), (match["fraction"] or "").strip("-")
+    if not digits and not decimals:
+        return None
+    return (value := Decimal(f"{digits}.{decimals}{match['exponent'] or ''}")), value
+
+
+def show_number(value: Decimal) -> str:
+    """The shortest plain spelling."""
+    if not value.is_finite() or abs(value.adjusted()) > 40:
+        return str(value)
+    text = format(value, "f")
+    return text.rstrip("0").rstrip(".") if "." in text else text

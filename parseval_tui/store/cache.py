@@ -1,0 +1,73 @@
+"""Results that can be rebuilt, in a file of their own beside the store.
+
+Kept apart so that the user's data stays small to back up, scoring never waits for a run's write
+lock, and a cache that is corrupt, full or read-only is merely slow: no fault here is an error.
+"""
+
+import sqlite3
+import threading
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+FILE_NAME = "cache.db"
+MAX_BYTES = 1 << 30
+"""A cache larger than this starts afresh."""
+
+_BATCH = 500
+
+
+class Cache:
+    """Bytes by key. A key names everything that its value depends on."""
+
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / FILE_NAME
+        self._connection: sqlite3.Connection | None = None
+        self._lock = threading.Lock()
+
+    def get(self, keys: Collection[str]) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        wanted = list(keys)
+        with self._lock, suppress(OSError, sqlite3.Error):
+            if self._path.exists():
+                for start in range(0, len(wanted), _BATCH):
+                    batch = wanted[start : start + _BATCH]
+                    marks = ",".join("?" * len(batch))
+                    query = f"SELECT key, value FROM cache WHERE key IN ({marks})"
+                    found.update(self._connect().execute(query, batch))
+        return found
+
+    def put(self, entries: Mapping[str, bytes]) -> None:
+        if not entries:
+            return
+        with self._lock, suppress(OSError):
+            try:
+                with self._connect() as connection:
+                    connection.executemany("REPLACE INTO cache VALUES (?, ?)", entries.items())
+            except sqlite3.OperationalError:
+                pass  # locked, read-only or full
+            except sqlite3.DatabaseError:
+                self.close()
+                self._path.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+            self._connection = None
+
+    def _connect(self) -> sqlite3.Connection:
+        if self._connection is None:
+            self._prepare_folder()
+            connection = sqlite3.connect(self._path, timeout=0.2, check_same_thread=False)
+            connection.execute(
+                "CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value BLOB)"
+            )
+            self._connection = connection
+        return self._connection
+
+    def _prepare_folder(self) -> None:
+        if not self._path.parent.exists():
+            self._path.parent.mkdir(parents=True)
+            (self._path.parent / ".gitignore").write_text("*\n")
+        elif self._path.exists() and self._path.stat().st_size > MAX_BYTES:
+            self._path.unlink()

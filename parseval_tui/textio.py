@@ -1,0 +1,54 @@
+"""Users' text: read however it was saved, and shown without its control characters acting."""
+
+import codecs
+from pathlib import Path
+
+from parseval_tui.errors import InputError
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+# C1 controls start escape sequences too, and the bidirectional ones reorder what is around them.
+_UNSEEN = (*range(0x80, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
+_SYMBOLS: dict[int, str] = {
+    **{code: chr(0x2400 + code) for code in range(0x20)},
+    0x7F: "␡",
+    **{code: f"<U+{code:04X}>" for code in (*_UNSEEN, 0x200B, 0xFEFF)},
+    **dict.fromkeys(range(0xD800, 0xE000), "\ufffd"),
+}
+_SYMBOLS_BUT_NEWLINE = {code: symbol for code, symbol in _SYMBOLS.items() if code != 0x0A}
+
+
+def visible(text: str, *, keep_newlines: bool = False) -> str:
+    """The text with each control character replaced by a symbol for it."""
+    return text.translate(_SYMBOLS_BUT_NEWLINE if keep_newlines else _SYMBOLS)
+
+
+def read_text(path: Path) -> str:
+    """A file's text, whether it is UTF-8, UTF-16 or cp1252."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", "Check the path.", path) from None
+    try:
+        return decode(data)
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError("is not readable text", "Save it as UTF-8.", path, line) from None
+
+
+def decode(data: bytes) -> str:
+    for mark, encoding in _BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding)
+    if b"\0" in data[:2]:
+        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le")
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("cp1252")
