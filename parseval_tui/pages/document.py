@@ -1,0 +1,113 @@
+"""The one way to open a document: under a lock, in silence, and failing only with PageError."""
+
+import os
+import stat
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+import pymupdf
+
+from parseval_tui.model import Box
+from parseval_tui.pages import PageError
+
+_LOCK = threading.RLock()  # MuPDF has one context for the whole process.
+_FAULTS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
+
+pymupdf.TOOLS.mupdf_display_errors(False)
+pymupdf.TOOLS.mupdf_display_warnings(False)
+pymupdf.no_recommend_layout()
+pymupdf.set_messages(path=os.devnull)
+
+
+@contextmanager
+def open_document(path: Path, *, private: bool = False) -> Iterator[pymupdf.Document]:
+    """The document, valid within the block. Ask for a private one in order to change it."""
+    version = file_version(path)
+    with _LOCK:
+        try:
+            if private:
+                with _open(path) as document:
+                    yield document
+            else:
+                yield _shared(path, version, os.getpid())
+        except _FAULTS as error:
+            raise PageError(f"The file is damaged ({error})", file=path) from None
+        finally:
+            pymupdf.TOOLS.reset_mupdf_warnings()  # They would pile up for ever.
+
+
+@contextmanager
+def open_page(path: Path, page: int) -> Iterator[pymupdf.Page]:
+    with open_document(path) as document:
+        yield document[page_index(document, path, page)]
+
+
+def page_index(document: pymupdf.Document, path: Path, page: int) -> int:
+    count = document.page_count
+    if not 1 <= page <= count:
+        pages = "1 page" if count == 1 else f"{count} pages"
+        raise PageError(f"There is no page {page}: the file has {pages}", file=path)
+    return page - 1
+
+
+def file_version(path: Path) -> tuple[int, int, int]:
+    """Changes whenever the file does: a key for caches."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        raise PageError("The file is missing", file=path) from None
+    except (OSError, ValueError) as error:
+        raise PageError(f"The file cannot be read ({error})", file=path) from None
+    if not stat.S_ISREG(status.st_mode):
+        raise PageError("This is not a file", file=path)
+    if not status.st_size:
+        raise PageError("The file is empty", file=path)
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
+def pixel_size(page: pymupdf.Page) -> tuple[int, int] | None:
+    """Width and height in pixels, as shown, if the document is an image file."""
+    if page.parent.is_pdf or page.parent.metadata["format"] != "Image":
+        return None
+    image = page.get_image_info()[0]
+    sideways = abs(image["transform"][0]) < abs(image["transform"][1])  # By its EXIF tag.
+    return (image["height"], image["width"]) if sideways else (image["width"], image["height"])
+
+
+def box_in_shares(page: pymupdf.Page, box: Box) -> Box:
+    """A user's box as shares of the page as it is shown, with its corners in order."""
+    width, height = (1, 1) if max(box) <= 1 else pixel_size(page) or page.rect.br
+    left, right = sorted((float(box[0]) / width, float(box[2]) / width))
+    top, bottom = sorted((float(box[1]) / height, float(box[3]) / height))
+    return left, top, right, bottom
+
+
+@lru_cache(maxsize=2)
+def _shared(path: Path, _version: object, _process: int) -> pymupdf.Document:
+    # Keyed by process, since a forked child would share the parent's position in the file.
+    return _open(path)
+
+
+def _open(path: Path) -> pymupdf.Document:
+    try:
+        with path.open("rb") as file:
+            head = file.read(1024)
+    except OSError as error:
+        raise PageError(f"The file cannot be read ({error.strerror})", file=path) from None
+    if head.startswith(b"RIFF") and head[8:12] == b"WEBP":
+        raise PageError("WebP images cannot be read", "Convert it to PNG or JPEG.", path)
+    try:
+        document = pymupdf.open(path)
+    except _FAULTS:
+        raise PageError("The file is damaged, or is not a PDF or an image", file=path) from None
+    if document.needs_pass:
+        raise PageError("The file is encrypted", "Save a copy without the password.", path)
+    # MuPDF would lay out a saved error page as though it were the document.
+    if path.suffix.lower() == ".pdf" and document.is_reflowable:
+        raise PageError("The file is named .pdf but is not a PDF", file=path)
+    if not document.page_count:
+        raise PageError("The file is damaged: it has no pages", file=path)
+    return document

@@ -1,0 +1,25 @@
+"""Pixels, and their encoding as PNG."""
+
+import struct
+import zlib
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Raster:
+    width: int
+    height: int
+    samples: bytes
+    """Red, green and blue bytes, row by row."""
+
+    def png(self) -> bytes:
+        """Several times as fast as MuPDF's encoder, and other threads run meanwhile."""
+        stride = self.width * 3
+        view = memoryview(self.samples)
+        rows = b"\0" + b"\0".join(view[at : at + stride] for at in range(0, len(view), stride))
+        header = struct.pack(">IIBBBBB", self.width, self.height, 8, 2, 0, 0, 0)
+        chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 2), b"IEND")
+        return b"\x89PNG\r\n\x1a\n" + b"".join(
+            struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+            for chunk in chunks
+        )

@@ -1,0 +1,121 @@
+"""Pages as pixels: whole for a model, cropped and marked for a person."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import pymupdf
+
+from parseval_tui.model import Box
+from parseval_tui.pages import PageError
+from parseval_tui.pages.document import box_in_shares, open_page, pixel_size
+from parseval_tui.pages.marks import MARK_COLOURS, Mark
+from parseval_tui.pages.raster import Raster
+
+WHOLE_PAGE: Box = (0, 0, 1, 1)
+_PHOTO_BYTES_PER_PIXEL = 0.5  # A PNG heavier than this is of a scan or a photograph.
+_SMALLEST_SIDE = 256
+
+
+@dataclass(frozen=True, slots=True)
+class PageImage:
+    data: bytes
+    media_type: str
+    width: int
+    height: int
+
+
+def page_image(
+    path: Path, page: int, dpi: int = 150, max_side: int = 8000, max_bytes: int = 3_750_000
+) -> PageImage:
+    """The page for a model, shrunk to the limits. An image file keeps its own resolution."""
+    with open_page(path, page) as opened:
+        width, height = _size(opened, WHOLE_PAGE, dpi, max_side)
+    while True:
+        raster = page_raster(path, page, WHOLE_PAGE, width, height)
+        data, media_type = raster.png(), "image/png"
+        if len(data) > min(max_bytes, width * height * _PHOTO_BYTES_PER_PIXEL):
+            with open_page(path, page):
+                pixmap = pymupdf.Pixmap(pymupdf.csRGB, width, height, raster.samples, False)
+                jpeg = pixmap.tobytes("jpeg", jpg_quality=85)
+            if len(jpeg) < len(data):
+                data, media_type = jpeg, "image/jpeg"
+        if len(data) <= max_bytes:
+            return PageImage(data, media_type, width, height)
+        if max(width, height) <= _SMALLEST_SIDE:
+            raise PageError(f"Page {page} does not fit in {max_bytes:,} bytes", file=path)
+        shrink = 0.9 * math.sqrt(max_bytes / len(data))
+        width, height = max(1, int(width * shrink)), max(1, int(height * shrink))
+
+
+def crop_png(
+    path: Path,
+    page: int,
+    box: Box | None = None,
+    marks: Sequence[Mark] = (),
+    *,
+    dpi: int = 150,
+    max_side: int = 2400,
+) -> bytes:
+    """A part of the page, or all of it, with a frame round each mark."""
+    with open_page(path, page) as opened:
+        left, top, right, bottom = box_in_shares(opened, box or WHOLE_PAGE)
+        area = max(left, 0), max(top, 0), min(right, 1), min(bottom, 1)
+        if area[0] >= area[2] or area[1] >= area[3]:
+            raise PageError(f"The box holds no part of page {page}", file=path)
+        width, height = _size(opened, area, dpi, max_side)
+    return page_raster(path, page, area, width, height, marks, pen=3).png()
+
+
+def page_raster(
+    path: Path,
+    page: int,
+    area: Box,
+    width: int,
+    height: int,
+    marks: Sequence[Mark] = (),
+    pen: int = 1,
+) -> Raster:
+    """An area, given in shares, drawn at exactly this size: a huge page costs no more."""
+    with open_page(path, page) as opened:
+        full_width, full_height = width / (area[2] - area[0]), height / (area[3] - area[1])
+        left, top = round(area[0] * full_width), round(area[1] * full_height)
+        scale = pymupdf.Matrix(full_width / opened.rect.width, full_height / opened.rect.height)
+        frame = pymupdf.IRect(left, top, left + width, top + height)
+        pixmap = opened.get_pixmap(matrix=scale, clip=pymupdf.Rect(frame) * ~scale, alpha=False)
+        if pixmap.irect != frame:  # MuPDF rounds outwards.
+            drawn, pixmap = pixmap, pymupdf.Pixmap(pymupdf.csRGB, frame, False)
+            pixmap.clear_with(255)
+            pixmap.copy(drawn, frame)
+        for mark in marks:
+            x0, y0, x1, y1 = (min(max(v, -1), 2) for v in box_in_shares(opened, mark.box))
+            edges = (x0 * full_width, y0 * full_height, x1 * full_width, y1 * full_height)
+            _draw_frame(pixmap, pymupdf.Rect(edges).irect, mark, pen)
+        return Raster(width, height, pixmap.samples)
+
+
+def _size(page: pymupdf.Page, area: Box, dpi: int, max_side: int) -> tuple[int, int]:
+    pixels = pixel_size(page)
+    # The larger of the two, since a fax's pixels are not square.
+    scale = max(pixels[0] / page.rect.width, pixels[1] / page.rect.height) if pixels else dpi / 72
+    width = (area[2] - area[0]) * page.rect.width
+    height = (area[3] - area[1]) * page.rect.height
+    scale = min(scale, max_side / max(width, height))
+    return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def _draw_frame(pixmap: pymupdf.Pixmap, inner: pymupdf.IRect, mark: Mark, pen: int) -> None:
+    """Gold's frame is solid and the output's dashed, just outside it, so both show at one place."""
+    dashed = mark.side == "output"
+    gap = pen * (2 if dashed else 1)
+    x0, y0, x1, y1 = inner.x0 - gap, inner.y0 - gap, inner.x1 + gap, inner.y1 + gap
+    dash, step = 3 * pen, (5 if dashed else 3) * pen
+    seen = pymupdf.IRect(pixmap.irect)
+    colour = MARK_COLOURS[mark.side]
+    for x in range(max(x0, seen.x0), min(x1, seen.x1), step):
+        for y in (y0, y1 - pen):
+            pixmap.set_rect((x, y, min(x + dash, x1), y + pen), colour)
+    for y in range(max(y0, seen.y0), min(y1, seen.y1), step):
+        for x in (x0, x1 - pen):
+            pixmap.set_rect((x, y, x + pen, min(y + dash, y1)), colour)

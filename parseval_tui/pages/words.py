@@ -1,0 +1,71 @@
+"""A page's words and where they stand, whether the file or OCR gave them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from parseval_tui.model import Box
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    text: str
+    box: Box
+    """In shares of the page as it is shown."""
+
+
+@dataclass(frozen=True, slots=True)
+class PageWords:
+    page: int
+    width: float
+    """In points, as is the height."""
+    height: float
+    words: tuple[Word, ...]
+    """In the order of the file, which is mostly that of reading."""
+    turn: int = 0
+    """How many quarter turns clockwise most of the text is from upright."""
+    ocr: bool = False
+
+    def upright(self, box: Box) -> Box:
+        """A box in points, on the page turned so that its text reads from left to right."""
+        left, top, right, bottom = box
+        width, height = self.width, self.height
+        for _ in range(self.turn):
+            left, top, right, bottom = top, 1 - right, bottom, 1 - left
+            width, height = height, width
+        return left * width, top * height, right * width, bottom * height
+
+    def lines(self) -> list[list[int]]:
+        """Indexes of the words that stand level, top to bottom, each line left to right."""
+        boxes = [self.upright(word.box) for word in self.words]
+        lines: list[list[int]] = []
+        level = reach = 0.0
+        for index in sorted(range(len(boxes)), key=lambda i: centre(boxes[i])[1]):
+            middle, half = centre(boxes[index])[1], (boxes[index][3] - boxes[index][1]) / 2
+            if lines and middle - level <= min(reach, half):
+                lines[-1].append(index)
+            else:
+                lines.append([index])
+                level, reach = middle, half
+        return [sorted(line, key=lambda i: boxes[i][0]) for line in lines]
+
+    def within(self, box: Box) -> list[int]:
+        """Indexes of the words that a box, given in shares, holds at least in large part."""
+        return [index for index, word in enumerate(self.words) if _holds(box, word.box)]
+
+
+def centre(box: Box) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def union(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _holds(box: Box, word: Box) -> bool:
+    # Half of the smaller extent, so that a box drawn tightly round part of a word takes the word.
+    return all(
+        min(box[far], word[far]) - max(box[near], word[near])
+        > min(box[far] - box[near], word[far] - word[near]) / 2
+        for near, far in ((0, 2), (1, 3))
+    )
