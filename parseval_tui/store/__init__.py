@@ -1,0 +1,1 @@
+"""The SQLite store of outputs, judge replies, runs and verdicts. SQL lives only here."""

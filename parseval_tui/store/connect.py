@@ -1,0 +1,230 @@
+"""Opening the store's file for writing or for reading, and what its failures mean."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from parseval_tui.errors import StoreError
+from parseval_tui.store.migrations import migrate, migration_names, schema_version
+
+BUSY_TIMEOUT_S = 30.0
+_NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "afs", "ceph", "lustre", "gpfs", "9p")
+_NETWORK_MOUNTS = ("fuse.sshfs", "fuse.glusterfs", "fuse.gcsfuse", "fuse.s3fs", "webdav")
+_ELSEWHERE = "or name another folder in PARSEVAL_STORE"
+
+Stamp = tuple[tuple[int, int, int] | None, ...]
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn the failures of SQLite and the disk into one message with a remedy."""
+    try:
+        yield
+    except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
+        raise
+    except sqlite3.DatabaseError as error:
+        raise StoreError(*_explain(error), path) from error
+    except OSError as error:
+        raise StoreError(
+            f"the store cannot be used: {error.strerror or error}",
+            f"Check the folder's permissions and free space, {_ELSEWHERE}.",
+            path,
+        ) from error
+
+
+def _explain(error: sqlite3.DatabaseError) -> tuple[str, str]:
+    code = _code(error)
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return "another program keeps the store locked", "Close it, then try again."
+    if code == sqlite3.SQLITE_FULL:
+        return "the disk is full", "Free some space and try again: what was saved is safe."
+    if code == sqlite3.SQLITE_IOERR:
+        return (
+            "the disk refused to read or write the store; it may be full",
+            "Check the disk and try again: what was saved is safe.",
+        )
+    if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+        return f"the store cannot be opened: {error}", f"Check its permissions, {_ELSEWHERE}."
+    return (
+        f"the store is damaged: {error}",
+        "Restore it from a backup, or move it aside to start a new one. "
+        "`sqlite3 store.db .recover` can often rescue its rows.",
+    )
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def connect_for_writing(path: Path) -> sqlite3.Connection:
+    """Create or migrate the store as needed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    _ignore_in_git(path.parent)
+    connection = _connect(path, "rwc")
+    try:
+        behind = _is_behind(connection, path)
+        _set_journal(connection, "DELETE" if on_network(path.parent) else "WAL")
+        connection.execute("PRAGMA synchronous = FULL")
+        if behind:
+            _upgrade(connection, path)
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+def connect_for_reading(path: Path) -> sqlite3.Connection | None:
+    """None where reading in place would take a write: see `connect_to_copy`."""
+    connection = None
+    try:
+        connection = _connect(path, "ro")
+        if not _is_behind(connection, path):
+            readable, connection = connection, None
+            return readable
+    except sqlite3.OperationalError as error:
+        if _code(error) not in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+            raise
+    finally:
+        if connection is not None:
+            connection.close()
+    return None
+
+
+def connect_to_copy(path: Path) -> tuple[sqlite3.Connection, tempfile.TemporaryDirectory[str]]:
+    """Read a private copy, for a store that is behind or whose folder is read-only.
+
+    SQLite's `immutable` flag would spare the copy, but it ignores the rows in the WAL.
+    """
+    for _ in range(5):
+        folder = tempfile.TemporaryDirectory(prefix="parseval-", ignore_cleanup_errors=True)
+        before = stamp(path)
+        for part in _parts(path):
+            with suppress(FileNotFoundError):
+                shutil.copyfile(part, Path(folder.name, part.name))
+        if stamp(path) == before:
+            connection = _connect(Path(folder.name, path.name), "rwc")
+            if _is_behind(connection, path):
+                with transaction(connection):
+                    migrate(connection)
+            connection.execute("PRAGMA query_only = ON")
+            return connection, folder
+        folder.cleanup()
+    raise StoreError("the store keeps changing while it is read", "Try again.", path)
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    # A deferred transaction would fail at once if another process wrote after its first read.
+    connection.execute("BEGIN IMMEDIATE")
+    try:
+        yield
+        connection.execute("COMMIT")
+    finally:
+        if connection.in_transaction:
+            connection.execute("ROLLBACK")
+
+
+def stamp(path: Path) -> Stamp:
+    """Changes whenever the store's files do."""
+    return tuple(_stat(part) for part in _parts(path))
+
+
+def on_network(folder: Path, mounts: Path = Path("/proc/mounts")) -> bool:
+    """WAL needs shared memory, which processes on two machines do not have."""
+    folder = folder.resolve()
+    if folder.drive.startswith("\\\\"):
+        return True
+    holding = [mount for mount in _mounts(mounts) if folder.is_relative_to(mount[0])]
+    if not holding:
+        return False
+    _, kind = max(reversed(holding), key=lambda mount: len(mount[0]))
+    return kind.startswith(_NETWORK_FILE_SYSTEMS + _NETWORK_MOUNTS)
+
+
+def _mounts(table: Path) -> list[tuple[str, str]]:
+    try:
+        rows = [line.split() for line in table.read_text(errors="replace").splitlines()]
+    except OSError:
+        import psutil
+
+        return [(disk.mountpoint, disk.fstype) for disk in psutil.disk_partitions(all=True)]
+    return [(row[1].replace("\\040", " "), row[2]) for row in rows if len(row) > 2]
+
+
+def _parts(path: Path) -> list[Path]:
+    return [path.with_name(path.name + suffix) for suffix in ("", "-wal", "-journal")]
+
+
+def _stat(path: Path) -> tuple[int, int, int] | None:
+    try:
+        status = path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns
+
+
+def _connect(path: Path, mode: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        f"{path.absolute().as_uri()}?mode={mode}",
+        uri=True,
+        timeout=BUSY_TIMEOUT_S,
+        isolation_level=None,
+        check_same_thread=False,
+    )
+
+
+def _is_behind(connection: sqlite3.Connection, path: Path) -> bool:
+    version, known = schema_version(connection), len(migration_names())
+    if version > known:
+        raise StoreError(
+            f"the store was written by a newer parseval-tui (schema {version}; this one reads "
+            f"up to {known})",
+            "Upgrade parseval-tui.",
+            path,
+        )
+    return version < known
+
+
+def _set_journal(connection: sqlite3.Connection, mode: str) -> None:
+    # This pragma ignores the busy timeout when two processes create the store together.
+    deadline = time.monotonic() + BUSY_TIMEOUT_S
+    while True:
+        try:
+            connection.execute(f"PRAGMA journal_mode = {mode}")
+            return
+        except sqlite3.OperationalError as error:
+            if _code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.02)
+
+
+def _upgrade(connection: sqlite3.Connection, path: Path) -> None:
+    with transaction(connection):
+        if not _is_behind(connection, path):
+            return  # Another process got the lock first.
+        if version := schema_version(connection):
+            _back_up(path, path.with_name(f"{path.stem}.v{version}.backup{path.suffix}"))
+        migrate(connection)
+
+
+def _back_up(path: Path, backup: Path) -> None:
+    partial = backup.with_suffix(".partial")
+    partial.unlink(missing_ok=True)
+    with closing(_connect(path, "ro")) as source, closing(sqlite3.connect(partial)) as target:
+        source.backup(target)
+    partial.replace(backup)
+
+
+def _ignore_in_git(folder: Path) -> None:
+    ignore = folder / ".gitignore"
+    if os.path.lexists(ignore):
+        return
+    # PARSEVAL_STORE may name a folder that also holds the user's own files.
+    own = ("store.", "cache.", "locks", "logs")
+    alone = all(entry.name.startswith(own) for entry in folder.iterdir())
+    ignore.write_text("*\n" if alone else "/store.*\n/cache.*\n/locks/\n/logs/\n")

@@ -1,0 +1,163 @@
+"""The store: one SQLite file that several processes read and write at once."""
+
+import os
+import sqlite3
+import threading
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Self
+
+from parseval_tui.errors import StoreError
+from parseval_tui.jsonio import digest
+from parseval_tui.model import Verdict
+from parseval_tui.store import connect
+
+_VERDICT_COLUMNS = tuple(column.name for column in fields(Verdict))
+
+
+def store_folder(config_folder: Path) -> Path:
+    named = os.environ.get("PARSEVAL_STORE")
+    return Path(named).expanduser().absolute() if named else config_folder / ".parseval"
+
+
+class Store:
+    """Safe to share between threads. It follows its file when that is created or replaced."""
+
+    def __init__(self, folder: Path, *, writable: bool) -> None:
+        self.folder = folder
+        self.path = folder / "store.db"
+        self.writable = writable
+        self.generation = 0
+        """Goes up when the file is replaced: whatever was read before may no longer hold."""
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+        self._copy: TemporaryDirectory[str] | None = None
+        self._stamp: connect.Stamp | None = None
+        self._depth = 0
+        with connect.explained(self.path):
+            self._follow()
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        """For writing: creates the store, or backs it up and migrates it."""
+        return cls(folder, writable=True)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        """Needs no write access. Where there is no store, it reads as an empty one."""
+        return cls(folder, writable=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection is not None:
+                self._connection.close()
+            if self._copy is not None:
+                self._copy.cleanup()
+            self._connection = self._copy = self._stamp = None
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Every read inside sees the store as it was on entry."""
+        with self._using() as connection:
+            if connection is None or connection.in_transaction:
+                yield
+                return
+            with connect.explained(self.path):
+                connection.execute("BEGIN")
+            try:
+                self.rows("SELECT 1 FROM sqlite_master LIMIT 1")  # BEGIN alone pins nothing.
+                yield
+            finally:
+                connection.rollback()
+
+    def changes(self) -> Hashable:
+        """A cheap token that differs after any process has committed."""
+        with self._using() as connection:
+            own = connection.total_changes if connection else 0
+            return self.generation, own, *self.rows("PRAGMA data_version")
+
+    def rows(self, sql: str, parameters: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        """For the modules of this package."""
+        with self._using() as connection, connect.explained(self.path):
+            return connection.execute(sql, parameters).fetchall() if connection else []
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """For the modules of this package: one transaction, on disk when the block ends."""
+        with self._using() as connection, connect.explained(self.path):
+            if connection is None or not self.writable:
+                raise StoreError("the store was opened only for reading", file=self.path)
+            with connect.transaction(connection):
+                yield connection
+
+    def add_verdicts(self, verdicts: Sequence[Verdict]) -> int:
+        """Append all or none, passing over those already here. Returns how many were new."""
+        sql = (
+            f"INSERT INTO verdicts (fingerprint, {', '.join(_VERDICT_COLUMNS)}) "
+            f"VALUES (?{', ?' * len(_VERDICT_COLUMNS)}) ON CONFLICT (fingerprint) DO NOTHING"
+        )
+        with self.writing() as connection:
+            before = connection.total_changes
+            connection.executemany(sql, map(_verdict_row, verdicts))
+            return connection.total_changes - before
+
+    def verdicts(self) -> list[Verdict]:
+        """In the order in which they were added."""
+        rows = self.rows(f"SELECT {', '.join(_VERDICT_COLUMNS)} FROM verdicts ORDER BY seq")
+        named = (dict(zip(_VERDICT_COLUMNS, row, strict=True)) for row in rows)
+        return [Verdict(**{**values, "blind": bool(values["blind"])}) for values in named]
+
+    @contextmanager
+    def _using(self) -> Iterator[sqlite3.Connection | None]:
+        with self._lock:
+            if not self._depth:
+                with connect.explained(self.path):
+                    self._follow()
+            self._depth += 1
+            try:
+                yield self._connection
+            finally:
+                self._depth -= 1
+
+    def _follow(self) -> None:
+        """Connect anew if the file is another one, so that nothing is written to a deleted file."""
+        now = connect.stamp(self.path)
+        if self._stamp is not None:
+            same = now == self._stamp if self._copy else _inode(now) == _inode(self._stamp)
+            if same:
+                return
+        self.close()
+        self.generation += 1
+        if self.writable:
+            self._connection = connect.connect_for_writing(self.path)
+            now = connect.stamp(self.path)
+        elif now[0] is not None:
+            self._connection = connect.connect_for_reading(self.path)
+            if self._connection is None:
+                self._connection, self._copy = connect.connect_to_copy(self.path)
+        self._stamp = now
+
+
+def storable(text: str) -> str:
+    """Without the half surrogate pairs that arguments and cut-off replies can hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
+
+
+def _inode(stamp: connect.Stamp) -> int | None:
+    return stamp[0][0] if stamp[0] else None
+
+
+def _verdict_row(verdict: Verdict) -> tuple[object, ...]:
+    values = {name: getattr(verdict, name) for name in _VERDICT_COLUMNS}
+    values["seconds"] = None if verdict.seconds is None else float(verdict.seconds)
+    row = [storable(value) if isinstance(value, str) else value for value in values.values()]
+    return digest(*row), *row
