@@ -1,0 +1,1 @@
+"""The invoice set: documents, gold, and the frozen outputs of two pipelines."""
