@@ -1,0 +1,79 @@
+"""Numbers in a table that a spreadsheet saved with decimal commas."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+
+from parseval_tui.datasets.entries import Entry
+from parseval_tui.errors import InputError
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Dataset, Output
+
+_COMMA_NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. \xa0\u202f]\d{3})+)(?:,\d+)?")
+_POINT_NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:,\d{3})+)\.\d+")
+_TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def settle_decimal_commas(entries: Sequence[Entry], id_key: str) -> None:
+    """Make a number of `1,234` and `1.234` in a column that also has the likes of `12,5`.
+
+    The spreadsheet chose that spelling, not the document, so the dataset's locale must not read it.
+    """
+    for column in entries[0].data.keys() - {id_key, "id"} if entries else ():
+        cells = [entry.data[column] or "" for entry in entries]
+        plain = [cell for cell in cells if not _TWO_READINGS.fullmatch(cell)]
+        if len(plain) == len(cells) or any(map(_POINT_NUMBER.fullmatch, plain)):
+            continue
+        if any("," in cell and _COMMA_NUMBER.fullmatch(cell) for cell in plain):
+            for entry, cell in zip(entries, cells, strict=True):
+                if _TWO_READINGS.fullmatch(cell):
+                    entry.data[column] = _comma_number(cell)
+
+
+def refuse_mixed_marks(
+    dataset: Dataset, outputs: Mapping[str, Output], declared: Collection[str], path: Path
+) -> None:
+    """Stop where a column would be compared as text only because one side was saved again.
+
+    That is so when all of a field's decimals have a comma on one side and a point on the other.
+    """
+    marks: dict[str, set[tuple[str, str]]] = {}
+    examples: dict[str, tuple[str, str, str]] = {}
+    for item in dataset.items:
+        output = outputs.get(item.id)
+        for name, value in output.value.items() if output and output.value else ():
+            gold = item.gold.get(name)
+            if name in declared or not isinstance(gold, str):
+                continue
+            (gold_mark, gold_number), (mark, number) = _decimal(gold), _decimal(value)
+            if gold_mark and mark:
+                marks.setdefault(name, set()).add((gold_mark, mark))
+                if gold_number == number:
+                    examples.setdefault(name, (item.id, gold, str(value)))
+    for name, (id, gold, value) in examples.items():
+        if marks[name] in ({(",", ".")}, {(".", ",")}):
+            raise InputError(
+                f'"{name}" has a decimal comma on one side only: for "{id}" the gold is {gold} '
+                f"and the output {value}",
+                f'Add [fields."{name}"] with type = "number" to gates.toml, or with type = "text" '
+                "if the spelling matters.",
+                path,
+            )
+
+
+def _decimal(value: Json) -> tuple[str | None, Decimal | None]:
+    """A number's decimal mark and value, where its spelling shows the mark."""
+    if isinstance(value, Decimal) and value.is_finite():
+        return ".", value
+    if not isinstance(value, str) or _TWO_READINGS.fullmatch(value):
+        return None, None
+    if "," in value and _COMMA_NUMBER.fullmatch(value):
+        return ",", _comma_number(value)
+    if _POINT_NUMBER.fullmatch(value):
+        return ".", Decimal(value.replace(",", ""))
+    return None, None
+
+
+def _comma_number(text: str) -> Decimal:
+    return Decimal(re.sub(r"[.\s]", "", text).replace(",", "."))

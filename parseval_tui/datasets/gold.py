@@ -1,0 +1,165 @@
+"""A dataset from its settings: the form of its gold, its task and its checksum."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from operator import itemgetter
+from pathlib import Path
+
+from parseval_tui.config.schema import DatasetSettings
+from parseval_tui.datasets import folders
+from parseval_tui.datasets.checked_json import UnreadableError
+from parseval_tui.datasets.document_files import DocumentFinder, page_items
+from parseval_tui.datasets.entries import Entry, collector_paused, repeated_id
+from parseval_tui.datasets.formats import read_entries
+from parseval_tui.datasets.gold_lines import ITEM_KEYS, GoldLines, meta_keys
+from parseval_tui.datasets.meta import join_meta
+from parseval_tui.datasets.omnidocbench import annotated_items, is_annotated
+from parseval_tui.datasets.tables import Names
+from parseval_tui.datasets.unwrap import kind_of, unwrap_record
+from parseval_tui.errors import InputError
+from parseval_tui.jsonio import digest
+from parseval_tui.model import Dataset, Item, Task
+
+_OPENS_AS_RECORD = re.compile(r'\s*(?:```\w*\s*)?\{\s*["}]')
+
+
+def load_dataset(
+    settings: DatasetSettings,
+    count_pages: Callable[[Path], int],
+    known_fields: Collection[str] = (),
+) -> Dataset:
+    """`known_fields` are the declared fields' names. Raises `InputError`."""
+    with collector_paused():
+        items, annotated = _items(settings, count_pages, known_fields)
+        if not items:
+            raise InputError(
+                "the dataset has no items",
+                "Point [dataset] path at gold (JSONL, JSON, CSV, xlsx, or a folder of <id>.json "
+                "or <id>.md) or at a folder of PDFs.",
+                settings.path,
+            )
+        _refuse_repeats(items)
+        if annotated and settings.task == "fields":
+            raise InputError("OmniDocBench has no records", 'Set task = "markdown".', settings.path)
+        task = settings.task or ("markdown" if annotated else _task(items))
+        if task == "judge" or not annotated:
+            items = _with_gold_for(task, items)
+        if settings.meta:
+            items = join_meta(items, settings.meta, settings.id_key, meta_keys(settings))
+        content = sorted(((item.id, item.gold, item.meta) for item in items), key=itemgetter(0))
+        return Dataset(task, tuple(items), digest(content), annotated and task == "markdown")
+
+
+def _items(
+    settings: DatasetSettings, count_pages: Callable[[Path], int], declared: Collection[str]
+) -> tuple[list[Item], bool]:
+    """The items, and whether they are OmniDocBench's."""
+    path = settings.path.absolute()
+    folder = path if path.is_dir() else path.parent
+    if folder == path:
+        names = _gold_names(path, settings)
+        if not names:
+            below = folders.file_names(path, deep=True)
+            documents = folders.with_suffix(below, folders.DOCUMENT_SUFFIXES)
+            return page_items(path, documents, count_pages), False
+        entries = [folders.read_file(path, name) for name in names]
+    elif path.suffix.lower() in folders.DOCUMENT_SUFFIXES and path.exists():
+        return page_items(folder, [path.name], count_pages), False
+    else:
+        known = (*declared, *meta_keys(settings), settings.record_key or "gold", *ITEM_KEYS)
+        entries = read_entries(path, Names(settings.id_key or "id", known))
+    for entry in entries:
+        if entry.flaw:
+            _unwrap_or_refuse(entry)
+    files = settings.files.absolute() if settings.files else None
+    if is_annotated(entries):
+        return annotated_items(entries, folder, files), True
+    finder = DocumentFinder(folder, files)
+    return GoldLines(entries, settings, finder, declared).items() if entries else [], False
+
+
+def _unwrap_or_refuse(entry: Entry) -> None:
+    """A gold file may have a fence around its JSON. Any other flaw stops the reading."""
+    error = entry.error(entry.flaw or "", "Correct it.")
+    if not (isinstance(entry.data, str) and entry.data.lstrip().startswith("```")):
+        raise error
+    try:
+        entry.data = unwrap_record(entry.data)
+    except UnreadableError:
+        raise error from None
+
+
+def _gold_names(folder: Path, settings: DatasetSettings) -> list[str]:
+    """The gold files of a folder: none if it is a folder of documents."""
+    names = folders.file_names(folder)
+    if settings.meta and settings.meta.absolute().parent == folder:
+        names = [name for name in names if name != settings.meta.name]
+    documents = {*map(folders.stem, folders.with_suffix(names, folders.DOCUMENT_SUFFIXES))}
+    if settings.task == "judge" and documents:
+        return []
+    names = folders.with_suffix(names, folders.GOLD_SUFFIXES) or names
+    records = folders.with_suffix(names, (".json",))
+    pages = folders.with_suffix(names, folders.MARKDOWN_SUFFIXES)
+    if records and pages and settings.task is None:
+        raise InputError(
+            f"the folder has both records ({records[0]}) and markdown ({pages[0]})",
+            'Set task = "fields" or task = "markdown" under [dataset].',
+            folder,
+        )
+    gold = (pages or records) if settings.task == "markdown" else (records or pages)
+    # A manifest or some notes among many documents are not their gold.
+    named = {folders.stem(name).partition(":")[0] for name in gold}
+    is_stray = settings.task is None and len(documents) > len(gold) and not documents & named
+    return [] if is_stray else gold
+
+
+def _refuse_repeats(items: Sequence[Item]) -> None:
+    if len({item.id for item in items}) == len(items):
+        return
+    seen: dict[str, Entry] = {}
+    for item in items:
+        entry = Entry(None, item.source or Path(), item.line)
+        if seen.setdefault(item.id, entry) is not entry:
+            raise repeated_id(item.id, entry, seen[item.id])
+
+
+def _task(items: Sequence[Item]) -> Task:
+    if any(isinstance(item.gold, dict | list) for item in items):
+        return "fields"
+    golds = [item.gold for item in items if item.gold is not None]
+    texts = [gold for gold in golds if isinstance(gold, str) and gold.strip()]
+    if texts and 2 * sum(bool(_OPENS_AS_RECORD.match(text)) for text in texts) >= len(texts):
+        return "fields"
+    return "markdown" if golds else "judge"
+
+
+def _with_gold_for(task: Task, items: list[Item]) -> list[Item]:
+    if task == "judge":
+        return [item if item.gold is None else replace(item, gold=None) for item in items]
+    if all(item.gold is None for item in items):
+        cause = f'the task is "{task}", but no item has gold'
+        raise InputError(cause, 'Add the gold, or set task = "judge".', items[0].source)
+    if task == "fields":
+        return [item if type(item.gold) is dict else _with_record(item) for item in items]
+    for item in items:
+        if not isinstance(item.gold, str):
+            raise InputError(
+                f'the gold of "{item.id}" is {kind_of(item.gold)}, not markdown text',
+                'A blank page has the gold "". If a column holds the text, set record_key to it.',
+                item.source,
+                item.line,
+            )
+    return items
+
+
+def _with_record(item: Item) -> Item:
+    try:
+        return replace(item, gold={} if item.gold in (None, "") else unwrap_record(item.gold))
+    except UnreadableError as error:
+        raise InputError(
+            f'the gold of "{item.id}" cannot be read: {error}',
+            'Write it as one JSON object, such as {"total": "12.50"} or {"rows": [ … ]}.',
+            item.source,
+            item.line,
+        ) from None

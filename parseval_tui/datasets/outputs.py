@@ -1,0 +1,194 @@
+"""Frozen outputs, from a file or a folder, matched to a dataset's items."""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+
+from parseval_tui.datasets.checked_json import UnreadableError
+from parseval_tui.datasets.decimal_commas import refuse_mixed_marks
+from parseval_tui.datasets.entries import (
+    MISSING,
+    Entry,
+    collector_paused,
+    folded,
+    id_key_in,
+    id_of,
+    lookup,
+    repeated_id,
+    without,
+)
+from parseval_tui.datasets.formats import read_entries
+from parseval_tui.datasets.output_folders import folder_entries
+from parseval_tui.datasets.replies import (
+    FAILURE_KEYS,
+    NOTE_KEYS,
+    noted_output,
+    read_output,
+    unreadable,
+)
+from parseval_tui.datasets.tables import TABLE_SUFFIXES, Names, cell_value
+from parseval_tui.datasets.unwrap import unwrap_record
+from parseval_tui.errors import InputError, suggest
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Dataset, Output
+
+
+def load_outputs(
+    path: Path,
+    dataset: Dataset,
+    *,
+    id_key: str | None = None,
+    record_key: str | None = None,
+    ignore_unknown: bool = False,
+    null_values: Collection[str] = (),
+    known_fields: Collection[str] = (),
+) -> dict[str, Output]:
+    """Outputs by item id. One that cannot be read has an `error`; a bad file is an `InputError`.
+
+    `known_fields` are the declared fields and the keys that the pipeline's `rename` maps.
+    """
+    with collector_paused():
+        if path.is_dir():
+            entries = folder_entries(path, dataset, ignore_unknown=ignore_unknown)
+        else:
+            nested = _dotted_names(dataset) if _is_table(path) else ()
+            known = (*known_fields, *nested, record_key or "output", *NOTE_KEYS, *FAILURE_KEYS)
+            entries = read_entries(path, Names(id_key or "id", known))
+        key = id_key_in([entry for entry in entries if entry.name is None], id_key)
+        lines = _OutputLines(dataset, key, record_key, null_values, known_fields)
+        outputs = {
+            id: lines.output(id, entry)
+            for id, entry in _by_id(entries, key, dataset, ignore_unknown).items()
+        }
+        if record_key:
+            _refuse_unused_key(record_key, entries, outputs.values())
+        if dataset.task == "fields" and (_is_table(path) or _is_table(dataset.items[0].source)):
+            refuse_mixed_marks(dataset, outputs, known_fields, path)
+        return outputs
+
+
+class _OutputLines:
+    """Parts an entry's record from its notes. A key that the gold has is always the record's."""
+
+    def __init__(
+        self,
+        dataset: Dataset,
+        id_key: str,
+        record_key: str | None,
+        null_values: Collection[str],
+        known_fields: Collection[str],
+    ) -> None:
+        self._task = dataset.task
+        self._record_key = record_key
+        self._nulls = {folded(value) for value in null_values}
+        golds = (item.gold for item in dataset.items if dataset.task == "fields")
+        names = {*chain.from_iterable(golds), *known_fields}
+        self._fields = {name.partition(".")[0] for name in names}
+        self._notes = NOTE_KEYS - self._fields
+        self._about = self._notes | ({id_key, "file", "page", "meta"} - self._fields)
+        # A spreadsheet's header may have been retyped, and then the outputs have the true names.
+        is_table = _is_table(dataset.items[0].source)
+        self._headers = Names(id_key, sorted(names)) if is_table else None
+        self._respelled: dict[str, str] = {}
+
+    def output(self, id: str, entry: Entry) -> Output:
+        line = entry.data
+        if entry.flaw and not (isinstance(line, str) and self._task == "fields"):
+            return unreadable(id, entry.flaw)
+        if isinstance(line, str) and self._task == "fields":
+            try:
+                line = unwrap_record(line)
+            except UnreadableError as error:
+                return unreadable(id, str(error))
+        if not isinstance(line, dict):
+            return read_output(id, line, self._task)
+        try:
+            raw, notes = self._split(line, entry)
+        except UnreadableError as error:
+            return unreadable(id, str(error))
+        if self._nulls:
+            notes = {key: note for key, note in notes.items() if not self._is_null(note)}
+        try:
+            output = noted_output(id, raw, notes, self._task, self._record_key or "output")
+        except UnreadableError as error:
+            raise entry.error(str(error), "Correct it, or leave it out.") from None
+        if self._headers and isinstance(output.value, dict):
+            self._respell(output.value, self._headers)
+        return output
+
+    def _split(self, line: dict[str, Json], entry: Entry) -> tuple[Json, dict[str, Json]]:
+        if self._record_key or self._task != "fields" or self._is_envelope(line):
+            raw = lookup(line, self._record_key or "output")
+            is_blank_page = raw is None and entry.tabular and self._task != "fields"
+            return "" if is_blank_page else raw, line
+        record = without(line, self._about if entry.name is None else self._notes)
+        if entry.tabular:
+            record = {key: cell_value(cell) for key, cell in record.items()}
+        is_empty_file = entry.name is not None and not line
+        return record if record or is_empty_file else MISSING, without(line, self._fields)
+
+    def _is_envelope(self, line: dict[str, Json]) -> bool:
+        if "output" not in self._fields:
+            return "output" in line
+        return isinstance(line.get("output"), dict) and not self._fields.isdisjoint(line["output"])
+
+    def _is_null(self, note: Json) -> bool:
+        return isinstance(note, str) and len(note) < 80 and folded(note) in self._nulls
+
+    def _respell(self, record: dict[str, Json], headers: Names) -> None:
+        for key in [key for key in record if key not in self._fields]:
+            if key not in self._respelled:
+                self._respelled[key] = headers.spelled(key)
+            if self._respelled[key] not in record:
+                record[self._respelled[key]] = record.pop(key)
+
+
+def _by_id(
+    entries: Sequence[Entry], id_key: str, dataset: Dataset, ignore_unknown: bool
+) -> dict[str, Entry]:
+    ids = {item.id for item in dataset.items}
+    seen: dict[str, Entry] = {}
+    for entry in entries:
+        id = id_of(entry, id_key)
+        if seen.setdefault(id, entry) is not entry:
+            raise repeated_id(id, entry, seen[id])
+        if id not in ids and not ignore_unknown:
+            raise _unknown(id, entry, dataset)
+    return {id: entry for id, entry in seen.items() if id in ids} if ignore_unknown else seen
+
+
+def _unknown(id: str, entry: Entry, dataset: Dataset) -> InputError:
+    cause = f'the id "{id}" is not in the dataset'
+    for item in dataset.items:
+        if item.id.lstrip("0") == id.lstrip("0"):
+            return entry.error(
+                f'{cause}, but "{item.id}" is',
+                "A spreadsheet may have dropped leading zeros: format the id column as text.",
+            )
+    nearest = suggest(id, (item.id for item in islice(dataset.items, 2000)))
+    return entry.error(
+        cause, f"Correct it, or set ignore_unknown = true on the pipeline. {nearest}"
+    )
+
+
+def _refuse_unused_key(key: str, entries: Sequence[Entry], outputs: Collection[Output]) -> None:
+    """A `record_key` that no line has is a slip in gates.toml, not a pipeline that failed."""
+    missing = f'no output: "{key}" is missing'
+    if outputs and all(output.error == missing for output in outputs):
+        keys = entries[0].data if isinstance(entries[0].data, dict) else ()
+        raise entries[0].error(f'no output has the record_key "{key}"', suggest(key, keys))
+
+
+def _is_table(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() in TABLE_SUFFIXES
+
+
+def _dotted_names(dataset: Dataset) -> list[str]:
+    def names(record: dict[str, Json], prefix: str) -> Iterator[str]:
+        for key, value in record.items():
+            yield prefix + key
+            if isinstance(value, dict):
+                yield from names(value, f"{prefix}{key}.")
+
+    golds = (item.gold for item in dataset.items if dataset.task == "fields")
+    return sorted({name for gold in golds for name in names(gold, "")})

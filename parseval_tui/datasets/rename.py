@@ -1,0 +1,88 @@
+"""A pipeline's `rename`: its own dotted keys mapped onto the gold's."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Output
+
+
+class _RenameError(ValueError):
+    pass
+
+
+def rename_keys(output: Output, rename: Mapping[str, str]) -> Output:
+    """The output under the gold's names. All names on the left are the pipeline's own.
+
+    A key below a renamed one moves with it. Two values that would get one name fail the item.
+    """
+    if not rename or not isinstance(output.value, dict):
+        return output
+    try:
+        value = _renamed(output.value, "", "", rename)
+    except _RenameError as error:
+        return replace(output, value=None, error=f"cannot rename: {error}")
+    return replace(
+        output,
+        value=value,
+        abstained_fields=frozenset(_new_name(name, rename) for name in output.abstained_fields),
+        evidence={_new_name(name, rename): place for name, place in output.evidence.items()},
+    )
+
+
+def _new_name(name: str, rename: Mapping[str, str]) -> str:
+    """The longest renamed start of a dotted name decides."""
+    if name in rename:
+        return rename[name]
+    head, dot, last = name.rpartition(".")
+    if not dot:
+        return name
+    parent = _new_name(head, rename)
+    return f"{parent}.{last}" if parent else last
+
+
+def _renamed(record: dict[str, Json], old: str, new: str, rename: Mapping[str, str]) -> Json:
+    """One record or row, whose keys stand below the prefix `old` and end up below `new`."""
+    result: dict[str, Json] = {}
+    for name, value in _leaves(record, old):
+        target = _new_name(name, rename)
+        if new and not target.startswith(new):
+            if "." in target:
+                raise _RenameError(f'"{name}" cannot leave its row to become "{target}"')
+            target = new + target  # a bare name stays in its row
+        if isinstance(value, list):
+            value = [
+                _renamed(row, f"{name}.", f"{target}.", rename) if isinstance(row, dict) else row
+                for row in value
+            ]
+        _put(result, target.removeprefix(new), value, target)
+    return result
+
+
+def _leaves(record: dict[str, Json], prefix: str) -> list[tuple[str, Json]]:
+    leaves = []
+    for key, value in record.items():
+        name = prefix + key
+        if isinstance(value, dict) and value and not any(key.startswith("$") for key in value):
+            leaves += _leaves(value, f"{name}.")
+        else:
+            leaves.append((name, value))
+    return leaves
+
+
+def _put(record: dict[str, Json], dotted: str, value: Json, name: str) -> None:
+    """A value takes the place of an absent one, and never of another value."""
+    head, dot, rest = dotted.partition(".")
+    present = record.get(head)
+    if _is_absent(present):
+        record[head] = present = {} if dot else value
+    elif _is_absent(value) and not (dot and isinstance(present, dict)):
+        return
+    elif not isinstance(present, dict) if dot else present != value:
+        raise _RenameError(f'two different values would be named "{name}"')
+    if dot:
+        _put(present, rest, value, name)
+
+
+def _is_absent(value: Json) -> bool:
+    return value is None or value in ("", [], {})

@@ -1,0 +1,140 @@
+"""An xlsx workbook's table, with each cell as its reader sees it."""
+
+import datetime
+import re
+import warnings
+import zipfile
+from contextlib import closing
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+from openpyxl.cell.read_only import EMPTY_CELL
+
+from parseval_tui.datasets.entries import composed
+from parseval_tui.datasets.limits import MAX_WORKBOOK_BYTES, MEBIBYTE
+from parseval_tui.datasets.tables import Names, Row, header_position
+from parseval_tui.errors import InputError
+from parseval_tui.jsonio import Json
+
+_LITERALS = re.compile(r'"[^"]*"|\\.|\[[^]]*\]')
+_ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
+
+
+def workbook_rows(path: Path, names: Names) -> list[Row]:
+    """The rows of the one visible sheet that has an id column, or else of the first sheet."""
+    try:
+        _refuse_oversized(path)
+        # openpyxl warns about each feature that it would drop on saving, which we never do.
+        with warnings.catch_warnings(action="ignore"):
+            return _table(path, names)
+    except InputError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot read the file: {error.strerror or error}", "", path) from None
+    except Exception as error:  # a damaged workbook can raise nearly anything inside openpyxl
+        raise InputError(
+            f"this is not a readable xlsx workbook ({error})",
+            "Save it again as xlsx, without a password, or as CSV.",
+            path,
+        ) from None
+
+
+def _refuse_oversized(path: Path) -> None:
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
+            limit = MAX_WORKBOOK_BYTES // MEBIBYTE
+            raise InputError(f"the workbook unpacks to over {limit} MiB", "Save it as CSV.", path)
+
+
+def _table(path: Path, names: Names) -> list[Row]:
+    with path.open("rb") as file, closing(_open(file, values=True)) as book:
+        sheets = {
+            sheet.title: _rows(sheet) for sheet in book.worksheets if sheet.sheet_state == "visible"
+        }
+    filled = [title for title, (rows, _) in sheets.items() if rows]
+    tables = [title for title in filled if header_position(sheets[title][0], names) is not None]
+    if len(tables) > 1:
+        raise InputError(
+            f"several sheets have an id column: {', '.join(tables)}",
+            "Hide all but one of them, or save that one as a file of its own.",
+            path,
+        )
+    if not filled:
+        return []
+    title = (tables or filled)[0]
+    rows, blanks = sheets[title]
+    if blanks:
+        _refuse_uncalculated(path, title, blanks)
+    return rows
+
+
+def _open(file: Any, *, values: bool) -> Any:
+    return openpyxl.load_workbook(file, read_only=True, data_only=values, keep_links=False)
+
+
+def _rows(sheet: Any) -> tuple[list[Row], set[str]]:
+    """The rows that are not empty, and the cells that were written but have no value."""
+    sheet.reset_dimensions()  # some writers state a wrong size, which would cut rows off
+    rows, blanks = [], set()
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        values = [_seen(cell) for cell in cells]
+        if any(value is not None for value in values):
+            rows.append((line, values))
+            blanks |= {
+                cell.coordinate
+                for cell in cells
+                if cell is not EMPTY_CELL and cell.value is None and cell.data_type == "n"
+            }
+    return rows, blanks
+
+
+def _refuse_uncalculated(path: Path, title: str, blanks: set[str]) -> None:
+    """A script can write a formula without its result, which must not pass for an empty cell."""
+    with path.open("rb") as file, closing(_open(file, values=False)) as book:
+        sheet = book[title]
+        sheet.reset_dimensions()
+        for cell in (cell for cells in sheet.iter_rows() for cell in cells):
+            if cell.data_type == "f" and cell.coordinate in blanks:
+                raise InputError(
+                    f"the formula in {cell.coordinate} has no saved result",
+                    "Open the workbook in a spreadsheet and save it.",
+                    path,
+                    cell.row,
+                )
+
+
+def _seen(cell: Any) -> Json:
+    value = cell.value
+    if value is None or isinstance(value, bool):
+        return value
+    if isinstance(value, str):
+        text = _ESCAPED_CONTROL.sub(lambda code: chr(int(code[1], 16)), value)
+        return composed(text.strip()) or None
+    shown = _LITERALS.sub("", (cell.number_format or "").partition(";")[0]).lower()
+    if isinstance(value, int | float):
+        return _number(value, shown)
+    if isinstance(value, datetime.datetime):
+        if "h" in shown and value.time() != datetime.time():
+            return value.isoformat(" ")
+        return value.date().isoformat()
+    if isinstance(value, datetime.time):
+        return value.isoformat("seconds" if value.second or "s" in shown else "minutes")
+    return str(value)
+
+
+def _number(value: float, shown: str) -> Json:
+    """The number with the zeros and the percent sign of its format. It is never rounded."""
+    # A spreadsheet shows 15 digits, which hides the binary noise in 0.1 + 0.2.
+    number = Decimal(value if isinstance(value, int) else f"{value:.15g}")
+    if not number.is_finite():
+        return number
+    if "%" in shown:
+        return f"{(number * 100).normalize():f}%"
+    if re.fullmatch("00+", shown) and number >= 0 and number == int(number):
+        return str(int(number)).zfill(len(shown))
+    places = re.search(r"\.(0+)", shown)
+    if places and "e" not in shown and number == Decimal(padded := f"{number:.{len(places[1])}f}"):
+        return Decimal(padded)
+    return int(number) if number == int(number) else number
