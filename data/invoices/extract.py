@@ -1,7 +1,8 @@
 """A rule-based invoice extractor: `python extract.py FILE.pdf` prints one JSON record.
 
 It finds a value by its label, to the right of it or below it, and copies it as printed. It has no
-OCR, so it fails on a scan rather than guess, and it has no rule for the footer's note.
+OCR, so it fails on a scan rather than guess. It has no rule for the footer's note, and does not
+know that one vendor calls an order an "Indent no.": add that label, and run it again.
 """
 
 import json
@@ -78,7 +79,8 @@ def labelled(phrases: list[Phrase], pattern: str) -> str | None:
     for label in matching(phrases, pattern):
         near = [phrase for phrase in beside(phrases, label) if phrase.right < label.left + REACH]
         for value in near + below(phrases, label):
-            return value.text
+            if not re.fullmatch(CUSTOMER, value.text):
+                return value.text
     return None
 
 

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from scripts.demo.invoices.build import write_invoices
+from scripts.demo.pages.build import write_pages
 
 DATA = Path(__file__).resolve().parents[2] / "data"
 
@@ -13,6 +14,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=DATA, help="default: data/")
     folder = parser.parse_args().folder
     write_invoices(folder / "invoices")
+    write_pages(folder / "pages")
 
 
 if __name__ == "__main__":

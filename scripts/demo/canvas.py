@@ -20,7 +20,7 @@ WHITE: Colour = (1.0, 1.0, 1.0)
 _BOLD = {"helv": "hebo", "tiro": "tibo", "cour": "cobo"}
 _ITALIC = {"helv": "heit", "tiro": "tiit", "cour": "coit"}
 _SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
-_CHINESE = "china-s"
+_CJK_FONTS = ("china-s", "japan")
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +39,10 @@ class Pen:
     def italic(self) -> "Pen":
         return replace(self, font=_ITALIC.get(self.font, self.font))
 
+    @property
+    def cjk(self) -> bool:
+        return self.font in _CJK_FONTS
+
     def sized(self, size: float) -> "Pen":
         return replace(self, size=size)
 
@@ -46,7 +50,7 @@ class Pen:
         return replace(self, colour=colour)
 
     def width(self, text: str) -> float:
-        if self.font == _CHINESE:
+        if self.cjk:
             return len(text) * self.size
         return float(_font(self.font).text_length(text, self.size))
 
@@ -81,7 +85,7 @@ class Canvas:
         width = pen.width(text)
         left = x - width * _SHIFT[align]
         # The standard fonts are addressed by their cp1252 byte, which matters for the euro sign.
-        coded = text if pen.font == _CHINESE else text.encode("cp1252").decode("latin-1")
+        coded = text if pen.cjk else text.encode("cp1252").decode("latin-1")
         self._shapes[-1].insert_text(
             (left, y), coded, fontname=pen.font, fontsize=pen.size, color=pen.colour
         )

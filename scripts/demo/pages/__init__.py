@@ -1,0 +1,1 @@
+"""The page set: documents, gold markdown, and the frozen outputs of two parsers."""
