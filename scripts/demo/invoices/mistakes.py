@@ -7,14 +7,11 @@ from decimal import Decimal
 from typing import TypeAlias
 
 from parseval_tui.jsonio import Json
-from parseval_tui.model import ABSTAINED
 from scripts.demo.invoices.invoice import Invoice
 from scripts.demo.invoices.layouts.parts import ROWS_ON_FIRST_PAGE
 from scripts.demo.invoices.records import Notation, Record
 
 Change: TypeAlias = Callable[[Json, Invoice, Notation], Json]
-
-ABSTENTION = {ABSTAINED: "not legible enough"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +19,7 @@ class Mistake:
     field: str
     change: Change
     """From the right value to the wrong one."""
+    abstained: bool = False
 
     def apply(self, record: Record, invoice: Invoice, notation: Notation) -> None:
         *parents, name = self.field.split(".")
@@ -35,6 +33,10 @@ class Mistake:
 
 def says(field: str, value: Json) -> Mistake:
     return Mistake(field, lambda *_: value)
+
+
+def abstains(field: str) -> Mistake:
+    return Mistake(field, lambda *_: None, abstained=True)
 
 
 def misreads(field: str, right: str, wrong: str) -> Mistake:

@@ -36,12 +36,14 @@ class Simulated:
         planted = self.mistakes.get(invoice.id, ())
         for mistake in planted:
             mistake.apply(output, invoice, notation)
+        abstained = [mistake.field for mistake in planted if mistake.abstained]
         # The ranges overlap, as a real model is sure of some of its mistakes.
         confidence = random.uniform(0.62, 0.95) if planted else random.uniform(0.84, 0.99)
         return {
             "id": invoice.id,
             "output": output,
             "confidence": Decimal(f"{confidence:.2f}"),
+            **({"abstained": abstained} if abstained else {}),
             **spent,
         }
 
@@ -124,7 +126,7 @@ CANDIDATE = Simulated(
         "thistlewick-02": (m.misreads("supplier.tax_id", "B", "8"),),
         "thistlewick-04": (m.NEGATION_LOST,),
         "thistlewick-08": (m.STEP_REWORDED,),
-        "thistlewick-11": (m.AMOUNTS_SWAPPED, m.says("po_number", m.ABSTENTION)),
+        "thistlewick-11": (m.AMOUNTS_SWAPPED, m.abstains("po_number")),
         "brumelle-03": (m.LAST_ROW_MISSED, m.says("footer_note", None)),
         "brumelle-06": (m.STEPS_SWAPPED,),
         "brumelle-08": (m.says("paid", False), m.misreads("supplier.name", "m", "rn")),
