@@ -29,8 +29,7 @@ def open_document(path: Path, *, private: bool = False) -> Iterator[pymupdf.Docu
     with _LOCK:
         try:
             if private:
-                with _open(path) as document:
-                    yield document
+                yield _open(path)
             else:
                 yield _shared(path, version, os.getpid())
         except _FAULTS as error:

@@ -33,7 +33,9 @@ def _has_image(page: pymupdf.Page) -> bool:
 def _is_flat(page: pymupdf.Page) -> bool:
     """Whether the page is drawn in one shade. Faint pencil counts, and so does a scan's grain."""
     scale = _BLANK_SIDE / max(page.rect.br)
-    samples = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace="gray").samples
+    samples = page.get_pixmap(
+        matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY
+    ).samples
     if pymupdf.TOOLS.mupdf_warnings():
         return False  # What could not be drawn may have been the content.
     shade = samples[len(samples) // 2]

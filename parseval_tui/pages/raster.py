@@ -23,3 +23,13 @@ class Raster:
             struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
             for chunk in chunks
         )
+
+    def turned_back(self, turn: int) -> "Raster":
+        """Turned anticlockwise by quarter turns."""
+        if not turn % 4:
+            return self
+        stride, samples = self.width * 3, bytearray(len(self.samples))
+        for channel in range(3):
+            columns = range(stride - 3 + channel, -1, -3)
+            samples[channel::3] = b"".join(self.samples[at::stride] for at in columns)
+        return Raster(self.height, self.width, bytes(samples)).turned_back(turn - 1)

@@ -10,7 +10,7 @@ import pymupdf
 from parseval_tui.model import Box
 from parseval_tui.pages import PageError
 from parseval_tui.pages.document import box_in_shares, open_page, pixel_size
-from parseval_tui.pages.marks import MARK_COLOURS, Mark
+from parseval_tui.pages.marks import Mark, draw_marks
 from parseval_tui.pages.raster import Raster
 
 WHOLE_PAGE: Box = (0, 0, 1, 1)
@@ -65,18 +65,11 @@ def crop_png(
         if area[0] >= area[2] or area[1] >= area[3]:
             raise PageError(f"The box holds no part of page {page}", file=path)
         width, height = _size(opened, area, dpi, max_side)
-    return page_raster(path, page, area, width, height, marks, pen=3).png()
+        marks = [Mark(box_in_shares(opened, mark.box), mark.side) for mark in marks]
+    return draw_marks(page_raster(path, page, area, width, height), area, marks, pen=3).png()
 
 
-def page_raster(
-    path: Path,
-    page: int,
-    area: Box,
-    width: int,
-    height: int,
-    marks: Sequence[Mark] = (),
-    pen: int = 1,
-) -> Raster:
+def page_raster(path: Path, page: int, area: Box, width: int, height: int) -> Raster:
     """An area, given in shares, drawn at exactly this size: a huge page costs no more."""
     with open_page(path, page) as opened:
         full_width, full_height = width / (area[2] - area[0]), height / (area[3] - area[1])
@@ -88,10 +81,6 @@ def page_raster(
             drawn, pixmap = pixmap, pymupdf.Pixmap(pymupdf.csRGB, frame, False)
             pixmap.clear_with(255)
             pixmap.copy(drawn, frame)
-        for mark in marks:
-            x0, y0, x1, y1 = (min(max(v, -1), 2) for v in box_in_shares(opened, mark.box))
-            edges = (x0 * full_width, y0 * full_height, x1 * full_width, y1 * full_height)
-            _draw_frame(pixmap, pymupdf.Rect(edges).irect, mark, pen)
         return Raster(width, height, pixmap.samples)
 
 
@@ -103,19 +92,3 @@ def _size(page: pymupdf.Page, area: Box, dpi: int, max_side: int) -> tuple[int, 
     height = (area[3] - area[1]) * page.rect.height
     scale = min(scale, max_side / max(width, height))
     return max(1, round(width * scale)), max(1, round(height * scale))
-
-
-def _draw_frame(pixmap: pymupdf.Pixmap, inner: pymupdf.IRect, mark: Mark, pen: int) -> None:
-    """Gold's frame is solid and the output's dashed, just outside it, so both show at one place."""
-    dashed = mark.side == "output"
-    gap = pen * (2 if dashed else 1)
-    x0, y0, x1, y1 = inner.x0 - gap, inner.y0 - gap, inner.x1 + gap, inner.y1 + gap
-    dash, step = 3 * pen, (5 if dashed else 3) * pen
-    seen = pymupdf.IRect(pixmap.irect)
-    colour = MARK_COLOURS[mark.side]
-    for x in range(max(x0, seen.x0), min(x1, seen.x1), step):
-        for y in (y0, y1 - pen):
-            pixmap.set_rect((x, y, min(x + dash, x1), y + pen), colour)
-    for y in range(max(y0, seen.y0), min(y1, seen.y1), step):
-        for x in (x0, x1 - pen):
-            pixmap.set_rect((x, y, x + pen, min(y + dash, y1)), colour)

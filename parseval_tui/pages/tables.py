@@ -12,7 +12,7 @@ _SHORT_WORDS = 4  # A longer run of words is prose, as in a page of columns.
 _SLACK = 2.5  # Points by which aligned things may differ.
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class _Run:
     """Words on one line with no wide gap between them."""
 
@@ -52,15 +52,10 @@ def _has_aligned_rows(words: PageWords) -> bool:
 
 
 def _runs(words: PageWords, line: list[int]) -> list[_Run]:
-    runs: list[_Run] = []
-    for index in line:
-        word = words.words[index]
-        left, top, right, bottom = words.upright(word.box)
-        if runs and left - runs[-1].right < 0.7 * (bottom - top):
-            runs[-1].right = right
-            runs[-1].words.append(word.text)
-        else:
-            runs.append(_Run(left, right, [word.text]))
+    runs = []
+    for phrase in words.phrases(line):
+        left, _, right, _ = words.upright(words.span(phrase))
+        runs.append(_Run(left, right, [words.words[index].text for index in phrase]))
     return runs
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 
 from parseval_tui.model import Box
 
@@ -11,6 +12,8 @@ class Word:
     text: str
     box: Box
     """In shares of the page as it is shown."""
+    line: int = 0
+    """Its line according to OCR, which can follow a line across a crooked scan."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,17 +28,21 @@ class PageWords:
     """How many quarter turns clockwise most of the text is from upright."""
     ocr: bool = False
 
+    @property
+    def upright_size(self) -> tuple[float, float]:
+        return (self.height, self.width) if self.turn % 2 else (self.width, self.height)
+
     def upright(self, box: Box) -> Box:
         """A box in points, on the page turned so that its text reads from left to right."""
-        left, top, right, bottom = box
-        width, height = self.width, self.height
-        for _ in range(self.turn):
-            left, top, right, bottom = top, 1 - right, bottom, 1 - left
-            width, height = height, width
+        left, top, right, bottom = turned_back(box, self.turn)
+        width, height = self.upright_size
         return left * width, top * height, right * width, bottom * height
 
     def lines(self) -> list[list[int]]:
         """Indexes of the words that stand level, top to bottom, each line left to right."""
+        if self.ocr:
+            numbered = groupby(range(len(self.words)), lambda i: self.words[i].line)
+            return [list(line) for _, line in numbered]
         boxes = [self.upright(word.box) for word in self.words]
         lines: list[list[int]] = []
         level = reach = 0.0
@@ -48,9 +55,33 @@ class PageWords:
                 level, reach = middle, half
         return [sorted(line, key=lambda i: boxes[i][0]) for line in lines]
 
+    def phrases(self, line: list[int]) -> list[list[int]]:
+        """A line, cut wherever the gap between two words is wider than a space."""
+        phrases: list[list[int]] = []
+        end = 0.0
+        for index in line:
+            left, top, right, bottom = self.upright(self.words[index].box)
+            # OCR's boxes hug the ink, so they are lower and stand further apart.
+            if phrases and left - end < (1.5 if self.ocr else 0.7) * (bottom - top):
+                phrases[-1].append(index)
+            else:
+                phrases.append([index])
+            end = right
+        return phrases
+
+    def span(self, indexes: Iterable[int]) -> Box:
+        return union(self.words[index].box for index in indexes)
+
     def within(self, box: Box) -> list[int]:
         """Indexes of the words that a box, given in shares, holds at least in large part."""
         return [index for index, word in enumerate(self.words) if _holds(box, word.box)]
+
+
+def turned_back(box: Box, turn: int) -> Box:
+    """Where a box, in shares, stands once its page is turned anticlockwise by quarter turns."""
+    for _ in range(turn % 4):
+        box = box[1], 1 - box[2], box[3], 1 - box[0]
+    return box
 
 
 def centre(box: Box) -> tuple[float, float]:

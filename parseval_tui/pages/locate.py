@@ -1,0 +1,181 @@
+"""Where on a document the gold and output values stand."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
+from pathlib import Path
+
+from parseval_tui.model import Box, Evidence
+from parseval_tui.pages import PageError
+from parseval_tui.pages.document import file_version
+from parseval_tui.pages.find import Finder, Match, fold
+from parseval_tui.pages.marks import Mark, Side
+from parseval_tui.pages.ocr import cached_words, is_scan
+from parseval_tui.pages.target import Target
+from parseval_tui.pages.text import page_count, page_words, shares
+from parseval_tui.pages.words import centre
+
+_MOST_PAGES = 400
+_MOST_CANDIDATES = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    side: Side
+    page: int
+    box: Box
+    """In shares of the page, so it can be passed on to `crop_png`."""
+    indexes: tuple[int, ...]
+    """Of the page's words. A cited box may hold none."""
+    approximate: bool = False
+    cited: bool = False
+    """The box came with the value, and was not found by searching."""
+    repeats: int = 1
+
+    @property
+    def mark(self) -> Mark:
+        return Mark(self.box, self.side)
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A page's own words, or for a scan those of OCR if that has been done."""
+
+    finder: Finder
+    scan: bool
+
+    @property
+    def awaits_ocr(self) -> bool:
+        return self.scan and not self.finder.page.ocr
+
+
+def read_page(path: Path, page: int, ocr_cache: Path | None) -> Reading:
+    """Never runs OCR."""
+    reading = _own_reading(path, page, file_version(path))
+    if reading.scan and ocr_cache and (words := cached_words(path, page, ocr_cache)):
+        return Reading(Finder(words), scan=True)
+    return reading
+
+
+def locate(target: Target, ocr_cache: Path | None = None) -> tuple[Place, ...]:
+    """The place of each value that can be found, gold first."""
+    if target.file is None:
+        return ()
+    search = _Search(target, target.file, ocr_cache)
+    golds = search.candidates("gold", target.gold, target.gold_evidence)
+    outputs = search.candidates("output", target.output, target.output_evidence)
+    if not golds or not outputs:
+        return tuple(place for _, place in (golds or outputs)[:1])
+    pair = max(
+        product(golds, outputs),
+        key=lambda pair: pair[0][0] + pair[1][0] + _closeness(pair[0][1], pair[1][1]) / 2,
+    )
+    return pair[0][1], pair[1][1]
+
+
+def searched_pages(target: Target, path: Path) -> range:
+    if target.page is not None:
+        return range(target.page, target.page + 1)
+    return range(1, min(page_count(path), _MOST_PAGES) + 1)
+
+
+@lru_cache(maxsize=_MOST_PAGES)
+def _own_reading(path: Path, page: int, _version: object) -> Reading:
+    words = page_words(path, page)
+    return Reading(Finder(words), is_scan(path, words))
+
+
+@dataclass(frozen=True, slots=True)
+class _Search:
+    target: Target
+    path: Path
+    ocr_cache: Path | None
+
+    def candidates(
+        self, side: Side, value: str | None, evidence: Evidence | None
+    ) -> list[tuple[float, Place]]:
+        """The places where the value may stand, each with its merit, best first."""
+        evidence = evidence or Evidence()
+        pages = searched_pages(self.target, self.path)
+        if evidence.page is not None and 1 <= evidence.page <= page_count(self.path):
+            pages = range(evidence.page, evidence.page + 1)
+        elif evidence.page is not None:
+            evidence = Evidence(quote=evidence.quote)  # A box on a page that does not exist.
+        if evidence.box:
+            box = shares(self.path, pages[0], evidence.box)
+            words = read_page(self.path, pages[0], self.ocr_cache).finder.page
+            return [(0, Place(side, pages[0], box, tuple(words.within(box)), cited=True))]
+        finders = self._finders(pages)
+        found = self._quoted(finders, evidence.quote, value) or _matches(
+            finders, value, self.target.type
+        )
+        ranked = [
+            (self._merit(finder, match), _place(side, finder, match, len(found)))
+            for finder, match in found
+        ]
+        return sorted(ranked, key=lambda entry: -entry[0])[:_MOST_CANDIDATES]
+
+    def _finders(self, pages: range) -> list[Finder]:
+        finders = []
+        for page in pages:
+            try:
+                finders.append(read_page(self.path, page, self.ocr_cache).finder)
+            except PageError:
+                continue  # One damaged page does not hide the others.
+        return finders
+
+    def _quoted(
+        self, finders: list[Finder], quote: str | None, value: str | None
+    ) -> list[tuple[Finder, Match]]:
+        """The places of a quote, narrowed to the value where they hold it."""
+        found = []
+        for finder, whole in _matches(finders, quote, "text"):
+            inner = finder.exact(value or "", self.target.type)
+            inside = (match for match in inner if set(match.indexes) <= set(whole.indexes))
+            found.append((finder, next(inside, whole)))
+        return found
+
+    def _merit(self, finder: Finder, match: Match) -> float:
+        """Higher beside the other values of its row, and beside the name of its field."""
+        words = finder.page
+        here = words.upright(words.span(match.indexes))
+        name = re.findall(r"[A-Z]?[^\W\d_A-Z]{2,}|[A-Z]{2,}", self.target.label.rpartition(".")[2])
+        merit = 0.0
+        for clue, weight in [*((v, 2) for v in self.target.near[:12]), *((n, 1) for n in name)]:
+            others = (other for other in _clue(finder, clue) if other.indexes != match.indexes)
+            boxes = (words.upright(words.span(other.indexes)) for other in others)
+            lines = (abs(centre(b)[1] - centre(here)[1]) / (here[3] - here[1] or 1) for b in boxes)
+            merit += weight * max((1 / (1 + int(apart + 0.5)) for apart in lines), default=0)
+        return merit
+
+
+@lru_cache(maxsize=256)
+def _clue(finder: Finder, text: str) -> list[Match]:
+    # Its type is unknown, and it is cheap to try it as an amount: other text has no such reading.
+    return finder.exact(text, "money")
+
+
+def _matches(
+    finders: list[Finder], value: str | None, field_type: str
+) -> list[tuple[Finder, Match]]:
+    if value is None or not fold(value):
+        return []
+    if exact := [(finder, m) for finder in finders for m in finder.exact(value, field_type)]:
+        return exact
+    # Only OCR excuses a figure that is nearly right: on a page of figures, many are.
+    lenient = [f for f in finders if f.page.ocr or field_type not in ("number", "money")]
+    nearest = [(finder, match) for finder in lenient if (match := finder.nearest(value))]
+    return [max(nearest, key=lambda entry: entry[1].likeness)] if nearest else []
+
+
+def _place(side: Side, finder: Finder, match: Match, repeats: int) -> Place:
+    box = finder.page.span(match.indexes)
+    return Place(side, finder.page.page, box, match.indexes, match.likeness < 100, repeats=repeats)
+
+
+def _closeness(one: Place, other: Place) -> float:
+    if one.page != other.page:
+        return 0
+    (x0, y0), (x1, y1) = centre(one.box), centre(other.box)
+    return 1 / (1 + abs(x0 - x1) + 10 * abs(y0 - y1))

@@ -1,0 +1,92 @@
+"""What the pane asks of the drawing process, and what it gets back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from parseval_tui.pages.marks import Side
+from parseval_tui.pages.target import Target
+
+Mode: TypeAlias = Literal["text", "image"]
+Protocol: TypeAlias = Literal["kitty", "iterm2", "sixel"]
+Medium: TypeAlias = Literal["blocks", "dots"] | Protocol
+Run: TypeAlias = tuple[str, str]
+"""Text and its look: "gold", "output", "both", nothing, or a pair of colours as Rich names it."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    page: int
+    mode: Mode
+    centre: tuple[float, float]
+    """In points, on the page turned so that its text is upright."""
+    scale: float
+    """Pixels a point in the image view."""
+    corner: tuple[int, int] | None = None
+    """The first column and row of the text view; None puts `centre` in the middle."""
+    side: Side | None = None
+    """The value that the view was last centred on, until it is moved."""
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    kind: Literal["pan", "zoom", "readable", "turn", "toggle", "recentre"]
+    step: int = 0
+    """Downwards, inwards or forwards."""
+    across: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    """Draw the view that these moves lead to. With no view, start at the values."""
+
+    target: Target
+    size: tuple[int, int]
+    """In cells, or in pixels for a graphics protocol."""
+    medium: Medium
+    ocr_cache: Path
+    modes: tuple[Mode, Mode] = ("text", "image")
+    """How to open a page that has text, and a scan."""
+    view: View | None = None
+    moves: tuple[Move, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Recognise:
+    """Put a page's OCR in the cache."""
+
+    file: Path
+    page: int
+    ocr_cache: Path
+
+
+@dataclass(frozen=True, slots=True)
+class Export:
+    """Give the whole marked page as a PNG."""
+
+    target: Target
+    page: int
+    ocr_cache: Path
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    side: Side
+    note: str
+    """Where the value is if not in view, and how sure that is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    view: View
+    pages: int
+    zoom: float
+    """1 when the whole page is in view."""
+    scan: bool
+    ocr: Literal["", "done", "wanted", "unavailable"]
+    findings: tuple[Finding, ...]
+    next_ocr: int | None
+    """A page whose OCR would improve this frame."""
+    lines: tuple[tuple[Run, ...], ...] = ()
+    graphic: bytes = b""
+    """In place of lines, for a graphics protocol: escape sequences, each ending in a newline."""

@@ -1,0 +1,227 @@
+"""The pane itself. It binds no keys: the keymap calls its actions."""
+
+import asyncio
+import sys
+import tempfile
+import textwrap
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.app import SuspendNotSupported
+from textual.strip import Strip
+from textual.widget import Widget
+
+from parseval_tui.errors import ParsevalError
+from parseval_tui.pages import PageError
+from parseval_tui.pages.target import Target
+from parseval_tui.textio import visible
+from parseval_tui.tui.preview.frames import Draw, Export, Frame, Move, Run
+from parseval_tui.tui.preview.graphics import Graphics, detect_graphics
+from parseval_tui.tui.preview.opening import fetch_command, open_in_viewer, save_page
+from parseval_tui.tui.preview.session import Session
+from parseval_tui.tui.preview.status import status_line
+
+_LOOKS = ("gold", "output", "both", "gutter", "status")
+_NO_GRAPHICS = (
+    "This terminal shows no kitty, iTerm2 or sixel graphics. If it can, set PARSEVAL_GRAPHICS."
+)
+
+
+class Preview(Widget, can_focus=True):
+    """A document's page, opened where the gold and output values stand."""
+
+    ALLOW_SELECT = False
+    COMPONENT_CLASSES: ClassVar[set[str]] = {f"preview--{look}" for look in _LOOKS}
+    DEFAULT_CSS = """
+    Preview {
+        width: 1fr;
+        height: 1fr;
+        & > .preview--gold { color: $text-warning; text-style: bold reverse; }
+        & > .preview--output { color: $text-primary; text-style: bold underline; }
+        & > .preview--both { color: $text-success; text-style: bold reverse underline; }
+        & > .preview--gutter { color: $text-accent; text-style: bold; }
+        & > .preview--status { color: $foreground; background: $panel; }
+        &:focus > .preview--status { text-style: bold; }
+    }
+    """
+
+    def __init__(
+        self,
+        ocr_cache: Path | None = None,
+        *,
+        graphics: Graphics | None = None,
+        id: str | None = None,
+        classes: str | None = None,
+    ) -> None:
+        """With no `ocr_cache`, OCR is kept only while the pane lives."""
+        super().__init__(id=id, classes=classes)
+        self._scratch: tempfile.TemporaryDirectory[str] | None = None
+        if ocr_cache is None:
+            self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+            ocr_cache = Path(self._scratch.name)
+        self._graphics = graphics
+        self._session = Session(ocr_cache, self.refresh)
+
+    @property
+    def frame(self) -> Frame | None:
+        """What is on the screen, unless that is an error or nothing yet."""
+        shown = self._session.shown
+        return shown if isinstance(shown, Frame) else None
+
+    @property
+    def is_current(self) -> bool:
+        """Whether every call and action so far has been drawn. OCR may still be under way."""
+        return self._session.is_current
+
+    def show(self, target: Target | None) -> None:
+        """Returns at once. Showing the same target again keeps the user's place."""
+        self._session.show(target)
+
+    def prefetch(self, target: Target) -> None:
+        """Draw a target, and read it if it is a scan, so that `show` has it ready."""
+        self._session.prefetch(target)
+
+    def action_toggle_view(self) -> None:
+        frame, target = self.frame, self._session.target
+        if frame and target and frame.scan and frame.ocr == "unavailable":
+            self._tell("Install Tesseract to see a scan as text.")
+        elif target and target.file and (error := self._session.ocr_errors.get(target.file)):
+            self._tell(error.cause)
+        self._session.move(Move("toggle"))
+
+    def action_zoom_in(self) -> None:
+        self._session.move(Move("zoom", 1))
+
+    def action_zoom_out(self) -> None:
+        self._session.move(Move("zoom", -1))
+
+    def action_pan(self, dx: int, dy: int) -> None:
+        """In steps: a quarter of the pane across, a third of it down."""
+        self._session.move(Move("pan", dy, across=dx))
+
+    def action_turn_page(self, step: int) -> None:
+        self._session.move(Move("turn", step))
+
+    def action_recentre(self) -> None:
+        self._session.move(Move("recentre"))
+
+    def action_sharp(self) -> None:
+        frame, target = self.frame, self._session.target
+        if frame is None or target is None:
+            return
+        request = self._session.opening(target)
+        if frame.view.side is None:
+            request = replace(request, view=frame.view, moves=(Move("readable"),))
+        try:
+            self._show_sharp(request)
+        except SuspendNotSupported:
+            self._tell(_NO_GRAPHICS)
+        except ParsevalError as error:
+            self._tell(str(error))
+
+    def action_open(self) -> None:
+        frame, target = self.frame, self._session.target
+        if frame and target and target.file:
+            job = Export(target, frame.view.page, self._session.ocr_cache)
+            self.run_worker(self._open(job, target.file), group="open")
+
+    def on_mount(self) -> None:
+        # Not Textual's workers: these never finish, and others wait for all workers to.
+        work = self._session.keep_drawing(), self._session.keep_reading()
+        self._loops = [asyncio.create_task(loop) for loop in work]
+
+    def on_unmount(self) -> None:
+        for loop in self._loops:
+            loop.cancel()
+        self._session.close()
+        if self._scratch:
+            self._scratch.cleanup()
+
+    def on_resize(self) -> None:
+        size = self.size.width, self.size.height - 1
+        self._session.resize(size, "dots" if self.app.no_color else "blocks")
+
+    def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
+        event.stop()
+        self.action_pan(0, 1)
+
+    def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
+        event.stop()
+        self.action_pan(0, -1)
+
+    def render_line(self, y: int) -> Strip:
+        base, shown = self.rich_style, self._session.shown
+        runs: list[Run] = []
+        if y == self.size.height - 1:
+            base, runs = self.get_component_rich_style("preview--status"), self._status()
+        elif isinstance(shown, Frame) and y < len(shown.lines):
+            runs = list(shown.lines[y])
+        elif isinstance(shown, PageError):
+            runs = [(line, "") for line in self._error_lines(shown)[y : y + 1]]
+        segments = [Segment(text, base + self._style(look)) for text, look in runs if text]
+        return Strip(segments).adjust_cell_length(self.size.width, base)
+
+    def _style(self, look: str) -> Style:
+        if look in _LOOKS:
+            style = self.get_component_rich_style(f"preview--{look}")
+            return style.without_color + Style(color=style.color)  # On the line's own background.
+        return Style.parse(look)
+
+    def _status(self) -> list[Run]:
+        frame, target = self.frame, self._session.target
+        if target is None or target.file is None:
+            return []
+        if frame is None:
+            return [(f" {visible(target.file.name)}{'' if self._session.shown else ' · …'}", "")]
+        failed = target.file in self._session.ocr_errors
+        return status_line(target.file.name, frame, self.size.width, failed)
+
+    def _error_lines(self, error: PageError) -> list[str]:
+        parts = f"✗ {error.cause}. {error.remedy}", str(error.file or "")
+        width = max(self.size.width - 2, 1)
+        return ["", *(f" {line}" for part in parts for line in textwrap.wrap(visible(part), width))]
+
+    def _show_sharp(self, request: Draw) -> None:
+        self._graphics = self._graphics or detect_graphics()
+        if self._graphics.protocol == "none" or sys.platform == "win32":
+            raise SuspendNotSupported
+        from parseval_tui.tui.preview.sharp import browse, probe
+        from parseval_tui.tui.preview.terminal import bare_terminal
+
+        # Nothing may be raised inside: Textual would not take the terminal back.
+        problem: Exception | None = SuspendNotSupported()
+        with self.app.suspend():
+            try:
+                with bare_terminal() as terminal:
+                    found = self._graphics = probe(terminal, self._graphics)
+                    if found.protocol != "none" and found.protocol != "unknown":
+                        draw = self._session.drawer.ask
+                        problem = browse(terminal, found.protocol, found.in_tmux, request, draw)
+            except OSError as error:
+                problem = PageError(f"The terminal cannot be used ({error.strerror})")
+        if problem:
+            raise problem
+
+    async def _open(self, job: Export, document: Path) -> None:
+        png = await asyncio.to_thread(self._session.drawer.ask, job)
+        if isinstance(png, PageError):
+            self._tell(str(png))
+            return
+        try:
+            path = save_page(png, document, job.page)
+            command = await asyncio.to_thread(fetch_command, path)
+            if command is None and open_in_viewer(path):
+                return
+        except OSError as error:
+            self._tell(f"The page cannot be opened: {error.strerror}.")
+            return
+        self.app.copy_to_clipboard(command or str(path))
+        said = "Copied. Run this on your own machine:" if command else "Saved, and its path copied:"
+        self._tell(f"{said} {command or path}", seconds=20)
+
+    def _tell(self, message: str, seconds: float | None = None) -> None:
+        self.notify(visible(message), markup=False, timeout=seconds)
