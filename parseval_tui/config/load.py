@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -128,7 +129,9 @@ def _fields(reader: TableReader, raw: Mapping[str, Any]) -> dict[str, FieldRule]
                 [value, *(same if isinstance(same, list) else [same])]
                 for value, same in aliases.items()
             ]
-        rules[name] = reader.table(FieldRule, table, where)
+        rule = reader.table(FieldRule, table, where)
+        given = frozenset(keys_of(FieldRule)[key].attribute for key in table)
+        rules[name] = replace(rule, given=given)
     return rules
 
 

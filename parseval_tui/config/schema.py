@@ -66,6 +66,8 @@ class FieldRule:
     aliases: tuple[tuple[str, ...], ...] = key("Groups of values that mean the same.", ())
     locale: str | None = key("This field's own locale.", None)
     null_values: tuple[str, ...] | None = key("Replaces the dataset's `null_values`.", None)
+    given: frozenset[str] = field(default=frozenset(), compare=False)
+    """The attributes that gates.toml sets. A nested field inherits the others."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

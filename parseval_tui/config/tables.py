@@ -46,6 +46,7 @@ def keys_of(table: type) -> dict[str, Key]:
             spec.metadata,
         )
         for spec in dataclasses.fields(table)
+        if "doc" in spec.metadata
     }
 
 

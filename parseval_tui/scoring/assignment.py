@@ -1,5 +1,6 @@
 """One-to-one pairing for the highest total."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -53,8 +54,21 @@ def _solve(candidates: Candidates) -> dict[int, int]:
     if len(rights) == 1 or len(candidates) == 1:
         pairs = ((left, right) for left in range(len(candidates)) for right in rights)
         return dict([max(pairs, key=lambda pair: candidates[pair[0]][pair[1]])])
-    matrix = [[options.get(right, 0.0) for right in rights] for options in candidates]
-    return {left: rights[column] for left, column in best_pairs(matrix) if matrix[left][column]}
+    lefts = _contenders(candidates, rights)
+    matrix = [[candidates[left].get(right, 0.0) for right in rights] for left in lefts]
+    return {lefts[row]: rights[column] for row, column in best_pairs(matrix) if matrix[row][column]}
+
+
+def _contenders(candidates: Candidates, rights: Sequence[int]) -> Sequence[int]:
+    """Of k partners, each needs only its k best suitors: a row repeated 10,000 times is cheap."""
+    lefts = range(len(candidates))
+    if len(lefts) <= 2 * len(rights):
+        return lefts
+    kept: set[int] = set()
+    for right in rights:
+        weights = [options.get(right, 0.0) for options in candidates]
+        kept.update(heapq.nlargest(len(rights), lefts, key=weights.__getitem__))
+    return sorted(kept)
 
 
 def _connected(candidates: Candidates) -> Iterator[list[int]]:

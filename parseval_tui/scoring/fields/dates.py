@@ -35,7 +35,7 @@ def read_date(text: str, language: str | None = None) -> Readings | None:
     """None unless the text is one day. A weekday before it and a time after it are passed over."""
     if len(text) > MAX_LENGTH:
         return None
-    text = " ".join(plain_characters(text).casefold().split())
+    text = plain_characters(text).casefold()
     text = _TIME.sub("", _WEEKDAY.sub("", text))
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day = filter(None, match.groups())

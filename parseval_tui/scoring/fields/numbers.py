@@ -40,7 +40,7 @@ def plain_characters(text: str) -> str:
     """ASCII digits, signs and spaces for their look-alikes. Superscripts stay what they are."""
     if not text.isascii():
         text = "".join(map(_plain_character, text.translate(_SIGNS)))
-    return text.strip()
+    return " ".join(text.split())
 
 
 def _plain_character(character: str) -> str:

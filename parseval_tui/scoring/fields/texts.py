@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
 
 MOST_SIMILAR = 0.9
 
@@ -42,18 +44,36 @@ def _unless_punctuation(match: re.Match[str]) -> str:
     return "" if match[0] in ".'" else " "
 
 
+class _Words(NamedTuple):
+    bag: frozenset[tuple[str, int]]
+    """Each word with the number of its occurrence, so that a set holds repeats."""
+    numbers: list[str]
+    negated: bool
+
+
+@lru_cache(maxsize=1 << 13)
+def _words(text: str) -> _Words:
+    text = normalise(text, ignore_case=True).translate(_PLAIN_MARKS)
+    counts = Counter(_WORD.findall(text))
+    bag = frozenset((word, nth) for word, times in counts.items() for nth in range(times))
+    return _Words(bag, sorted(_NUMBER.findall(text)), _NEGATION.search(text) is not None)
+
+
 def similarity(gold: str, output: str, threshold: float) -> float:
     """The F1 of two unequal texts' words, or 0 where they cannot mean the same."""
-    gold, output = (normalise(text, True).translate(_PLAIN_MARKS) for text in (gold, output))
-    gold_words, output_words = Counter(_WORD.findall(gold)), Counter(_WORD.findall(output))
-    shared = (gold_words & output_words).total()
-    if not shared:
+    left, right = _words(gold), _words(output)
+    shared = len(left.bag & right.bag)
+    if not shared or left.numbers != right.numbers or left.negated != right.negated:
         return 0.0
-    f1 = min(2 * shared / (gold_words.total() + output_words.total()), MOST_SIMILAR)
-    if (
-        f1 < threshold
-        or sorted(_NUMBER.findall(gold)) != sorted(_NUMBER.findall(output))
-        or bool(_NEGATION.search(gold)) != bool(_NEGATION.search(output))
-    ):
-        return 0.0
-    return f1
+    f1 = min(2 * shared / (len(left.bag) + len(right.bag)), MOST_SIMILAR)
+    return f1 if f1 >= threshold else 0.0
+
+
+def conflict(gold: str, output: str) -> str | None:
+    """Why two texts earn nothing however many words they share."""
+    left, right = _words(gold), _words(output)
+    if not left.bag & right.bag:
+        return None
+    if left.negated != right.negated:
+        return "only one side is negated"
+    return "the numbers differ" if left.numbers != right.numbers else None

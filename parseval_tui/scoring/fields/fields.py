@@ -1,0 +1,55 @@
+"""The form that records are scored by: its fields, and the tables among them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from parseval_tui.config.schema import FieldRule
+from parseval_tui.scoring.fields.locales import conventions
+from parseval_tui.scoring.fields.values import Comparer
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Field:
+    name: str
+    """Dotted, from the top of the record."""
+    rule: FieldRule
+    """With all that it inherits."""
+    shape: Literal["value", "list", "rows"]
+    type: str
+    """Declared, or that of its gold: of the entries, for a list. Values are typed one by one."""
+    declared: bool
+    table: "Table | None" = None
+    """The columns of a rows field."""
+    parent: str | None = None
+    """The rows field that this one is a column of."""
+    _comparers: dict[str | None, Comparer] = field(default_factory=dict)
+
+    def comparer(self, locale: str | None) -> Comparer:
+        """Under the field's own locale, or else the given one."""
+        if locale not in self._comparers:
+            name = self.rule.locale or locale
+            self._comparers[locale] = Comparer(self.rule, conventions(name) if name else None)
+        return self._comparers[locale]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Table:
+    """The fields of the record itself, or of one rows field's rows."""
+
+    prefix: str
+    columns: Mapping[str, Field]
+    """By dotted name within the record or row."""
+    groups: Mapping[str, tuple[str, ...]]
+    """The name of each nested record, with the columns inside it."""
+    leaves: frozenset[str]
+    """The columns that are never a record."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Form:
+    record: Table
+    fields: Mapping[str, Field]
+    """All of them, columns too, by full name."""
+    missing_is_null: bool
+    notes: tuple[str, ...] = ()

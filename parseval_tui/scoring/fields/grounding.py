@@ -1,0 +1,56 @@
+"""Whether an output's value stands in a text, however that text spells it."""
+
+import re
+from functools import cached_property
+
+from parseval_tui.config.schema import ValueType
+from parseval_tui.jsonio import Json
+from parseval_tui.scoring.fields.dates import read_date
+from parseval_tui.scoring.fields.numbers import plain_characters, read_unsigned
+from parseval_tui.scoring.fields.texts import normalise
+from parseval_tui.scoring.fields.values import Comparer, as_text
+
+_FIGURE = re.compile(r"\d+(?:[.,']\d+)*")
+_SPACED_FIGURE = re.compile(r"\d{1,3}(?: \d{3})+(?:[.,]\d+)?")
+_DATES = re.compile(
+    r"(?<![^\W_])(?=(\d{1,4} ?[-/.年] ?\d{1,2} ?[-/.月] ?\d{1,4}"
+    r"|\d{1,2}\w{0,2}\.?[ /-](?:de |of )?[^\W\d]{3,}\.?,?[ /-](?:de )?\d{2,4}"
+    r"|[^\W\d]{3,}\.? \d{1,2}\w{0,2},? \d{2,4}))"
+)
+
+
+class Haystack:
+    """A document's text, or that of a cited place."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def holds(self, comparer: Comparer, value: Json, kind: ValueType) -> bool:
+        """Case and line breaks aside. Signs too, as a page shows them in too many ways."""
+        reading = comparer.read(value, kind)
+        if reading is not None and kind in ("number", "money"):
+            return any(abs(number) in self._numbers for number in reading[:2])  # type: ignore[arg-type]
+        if reading is not None and not self._days.isdisjoint(reading[:2]):
+            return True
+        words = normalise(as_text(value), ignore_case=True).split()
+        before = r"(?<![0-9a-z])" if re.match("[0-9a-z]", words[0]) else ""
+        after = r"(?![0-9a-z])" if re.match("[0-9a-z]", words[-1][-1]) else ""
+        if words[0] not in self._folded:
+            return False
+        return (
+            re.search(before + " ?".join(map(re.escape, words)) + after, self._folded) is not None
+        )
+
+    @cached_property
+    def _folded(self) -> str:
+        return normalise(self._text, ignore_case=True)
+
+    @cached_property
+    def _numbers(self) -> set[object]:
+        text = plain_characters(self._text)
+        figures = {*_FIGURE.findall(text), *_SPACED_FIGURE.findall(text)}
+        return {number for figure in figures for number in read_unsigned(figure) or ()}
+
+    @cached_property
+    def _days(self) -> set[object]:
+        return {day for text in set(_DATES.findall(self._folded)) for day in read_date(text) or ()}

@@ -1,0 +1,66 @@
+"""Lines up the entries of two lists, as a sequence or as a set."""
+
+from collections.abc import Callable
+from itertools import zip_longest
+
+from parseval_tui.jsonio import Json
+from parseval_tui.scoring.fields.fields import Field
+from parseval_tui.scoring.fields.matching import Matcher
+from parseval_tui.scoring.fields.pairing import by_content, check_size, solve
+from parseval_tui.scoring.fields.records import is_unresolved
+
+Aligned = list[tuple[Json, Json]]
+"""Gold and output entries side by side, with None where one side has nothing."""
+
+
+def align(matcher: Matcher, field: Field, golds: list[Json], outputs: list[Json]) -> Aligned:
+    if field.rule.order == "sequence":
+        return list(zip_longest(golds, outputs))
+    absent = field.comparer(matcher.locale).absent
+    golds = [entry for entry in golds if not absent(entry)]
+    outputs = [entry for entry in outputs if not absent(entry)]
+    partners = _pair_set(matcher, field, golds, outputs)
+    absorb_unresolved(partners, [is_unresolved(entry) for entry in golds], outputs)
+    by_gold = {gold: outputs[output] for output, gold in partners.items()}
+    invented = [(None, entry) for place, entry in enumerate(outputs) if place not in partners]
+    return [(entry, by_gold.get(place)) for place, entry in enumerate(golds)] + invented
+
+
+def absorb_unresolved(
+    partners: dict[int, int],
+    unresolved: list[bool],
+    outputs: list[Json],
+    is_free: Callable[[int], bool] = lambda _: True,
+) -> None:
+    """Each unresolved gold entry or row excuses one output that nothing else accounts for."""
+    if any(unresolved):
+        spare = [o for o in range(len(outputs)) if o not in partners and is_free(o)]
+        places = [place for place, is_open in enumerate(unresolved) if is_open]
+        partners.update(zip(by_content(outputs, spare), places, strict=False))
+
+
+def _pair_set(
+    matcher: Matcher, field: Field, golds: list[Json], outputs: list[Json]
+) -> dict[int, int]:
+    equal = matcher.equal_positions(field, golds, outputs)
+    check_size(field.name, sum(map(len, equal)))
+    candidates = [dict.fromkeys(positions, 1.0) for positions in equal]
+    # With exact matching only equal entries earn a tp, so they pair first.
+    partners = solve(candidates, golds, outputs) if field.rule.match == "exact" else {}
+    comparer, taken = field.comparer(matcher.locale), set(partners.values())
+    texts = [
+        place
+        for place, gold in enumerate(golds)
+        if place not in taken and type(gold) not in (list, dict)
+    ]
+    check_size(field.name, len(texts) * (len(outputs) - len(partners)))
+    for place, (output, options) in enumerate(zip(outputs, candidates, strict=True)):
+        for gold in taken.intersection(options):
+            del options[gold]
+        if place in partners:
+            options.clear()
+        elif type(output) not in (list, dict):
+            for gold in texts:
+                if gold not in options and (similar := comparer.similarity(golds[gold], output)):
+                    options[gold] = similar
+    return partners | solve(candidates, golds, outputs)

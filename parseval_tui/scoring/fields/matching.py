@@ -1,0 +1,95 @@
+"""Finds which of many gold values equal each of many outputs, without trying every pair."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Set as AbstractSet
+from dataclasses import dataclass
+
+from parseval_tui.config.schema import ValueType
+from parseval_tui.jsonio import Json, canonical
+from parseval_tui.scoring.fields.fields import Field
+from parseval_tui.scoring.fields.records import NotARecord, flatten, is_row, is_unresolved
+
+_NONE: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Matcher:
+    locale: str | None
+    same: Callable[[Field, Json, Json], bool]
+    """The full comparison, which has the last word on each pair that the index turns up."""
+
+    def equal_positions(
+        self, field: Field, golds: list[Json], outputs: list[Json]
+    ) -> list[AbstractSet[int]]:
+        """For each output value, the positions of the gold values that it equals."""
+        keys = field.comparer(self.locale).exact_keys(golds + outputs)
+        if keys is None:
+            return self._searched(field, golds, outputs)
+        positions: defaultdict[Hashable, set[int]] = defaultdict(set)
+        for position in range(len(golds)):
+            positions[keys[position]].add(position)
+        positions.pop(None, None)
+        return [positions.get(key, _NONE) for key in keys[len(golds) :]]
+
+    def _searched(
+        self, field: Field, golds: list[Json], outputs: list[Json]
+    ) -> list[AbstractSet[int]]:
+        alike: defaultdict[bytes, set[int]] = defaultdict(set)
+        for position, gold in enumerate(golds):
+            alike[canonical(gold)].add(position)
+        groups = list(alike.values())
+        distinct = [golds[min(positions)] for positions in groups]
+        index, types = self._index(field, distinct)
+        found: dict[bytes, AbstractSet[int]] = {}
+        results = []
+        for output in outputs:
+            if (content := canonical(output)) not in found:
+                suspects = {
+                    group
+                    for leaf_field, leaf in self._leaves(field, output)
+                    for kind in types.get(leaf_field, ())
+                    for key in leaf_field.comparer(self.locale).buckets(leaf, kind, nearby=True)
+                    for group in index.get(key, ())
+                }
+                equal = [groups[n] for n in suspects if self.same(field, distinct[n], output)]
+                found[content] = equal[0] if len(equal) == 1 else _NONE.union(*equal)
+            results.append(found[content])
+        return results
+
+    def _index(
+        self, field: Field, golds: Sequence[Json]
+    ) -> tuple[dict[Hashable, list[int]], dict[Field, set[ValueType]]]:
+        """File each gold under one of its single values, the rarest: an equal output has it too."""
+        types: defaultdict[Field, set[ValueType]] = defaultdict(set)
+        choices = []
+        for gold in golds:
+            leaves = []
+            for leaf_field, leaf in self._leaves(field, gold):
+                comparer = leaf_field.comparer(self.locale)
+                types[leaf_field].add(kind := comparer.type_of(leaf))
+                leaves.append(frozenset(comparer.buckets(leaf, kind)))
+            choices.append(leaves)
+        frequency = Counter(keys for leaves in choices for keys in leaves)
+        index: defaultdict[Hashable, list[int]] = defaultdict(list)
+        for position, leaves in enumerate(choices):
+            for key in min(leaves, key=frequency.__getitem__, default=()):
+                index[key].append(position)
+        return index, types
+
+    def _leaves(self, field: Field, value: Json) -> Iterator[tuple[Field, Json]]:
+        """The single values inside a value that count towards its being right."""
+        if type(value) is list:
+            for entry in value:
+                if field.table and is_row(entry):
+                    for name, cell in flatten(entry, field.table.leaves).items():
+                        column = field.table.columns.get(name)
+                        if column and (column.rule.tier != "noise" or field.rule.tier == "noise"):
+                            yield from self._leaves(column, cell)
+                else:
+                    yield from self._leaves(field, entry)
+        elif type(value) is dict:
+            if not is_unresolved(value):
+                yield from self._leaves(field, list(value.values()))
+        elif type(value) is not NotARecord and not field.comparer(self.locale).absent(value):
+            yield field, value

@@ -1,0 +1,62 @@
+"""Records as flat dictionaries with dotted names, and the markers that can stand for a value."""
+
+from collections.abc import Container
+from dataclasses import dataclass
+
+from parseval_tui.jsonio import Json
+from parseval_tui.model import ABSTAINED, UNRESOLVED
+
+Flat = dict[str, Json]
+
+
+class NameClash(Exception):
+    """Two keys flatten to one dotted name, which is the argument."""
+
+
+@dataclass(frozen=True, slots=True)
+class NotARecord:
+    """What an output has in place of a record. It is a wrong value for each of its fields."""
+
+    value: Json
+
+
+def is_unresolved(value: Json) -> bool:
+    return type(value) is dict and UNRESOLVED in value
+
+
+def is_abstention(value: Json) -> bool:
+    return type(value) is dict and ABSTAINED in value
+
+
+def is_row(value: Json) -> bool:
+    return type(value) is dict and UNRESOLVED not in value
+
+
+def holds_rows(entries: list[Json]) -> bool:
+    """Whether a gold list is a table: it has a record, and no other kind of value."""
+    kinds = set(map(type, entries)) - {type(None)}
+    return kinds == {dict} and any(is_row(entry) and entry for entry in entries)
+
+
+def flatten(record: Flat, whole: Container[str] = ()) -> Flat:
+    """Lists, markers and the values named in `whole` are not opened."""
+    if dict not in map(type, record.values()):
+        return record
+    flat: Flat = {}
+    _flatten_into(flat, record, "", whole)
+    return flat
+
+
+def _flatten_into(flat: Flat, record: Flat, prefix: str, whole: Container[str]) -> None:
+    for key, value in record.items():
+        name = prefix + key
+        if is_row(value) and value and ABSTAINED not in value and name not in whole:
+            _flatten_into(flat, value, f"{name}.", whole)
+        elif name in flat:
+            raise NameClash(name)
+        else:
+            flat[name] = value
+
+
+def raw(value: Json) -> Json:
+    return value.value if isinstance(value, NotARecord) else value
