@@ -1,0 +1,140 @@
+"""All that a pipeline has given so far, and whether the gate may rely on it."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+from parseval_tui.config.pipelines import OutputsPipeline, RoutePipeline
+from parseval_tui.config.schema import Config
+from parseval_tui.documents import Documents
+from parseval_tui.errors import RunError
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Dataset, Output, Outputs
+from parseval_tui.pipelines.features import ModelFeatures, model_feature_names
+from parseval_tui.pipelines.frozen import FrozenOutputs, output_line
+from parseval_tui.pipelines.index import PastRuns
+from parseval_tui.pipelines.judging import Judgements
+from parseval_tui.pipelines.made import MadeOutputs
+from parseval_tui.pipelines.routes import RoutedOutputs, Source
+from parseval_tui.store.results import Result, full_result
+from parseval_tui.store.store import Store
+
+
+def collect(
+    config: Config,
+    dataset: Dataset,
+    name: str,
+    store: Store,
+    documents: Documents,
+    outputs_path: Path | None = None,
+) -> Outputs:
+    """`outputs_path` is a file of frozen outputs that takes the place of the pipeline's own."""
+    return Collector(config, dataset, name, store, documents, outputs_path).collect()
+
+
+class Collector:
+    """For collecting again and again: an unchanged item keeps its `Output` object."""
+
+    def __init__(
+        self,
+        config: Config,
+        dataset: Dataset,
+        name: str,
+        store: Store,
+        documents: Documents,
+        outputs_path: Path | None = None,
+    ) -> None:
+        self._config = config
+        self._dataset = dataset
+        self._name = name
+        self._store = store
+        self._documents = documents
+        self._files_seen = False
+        self._past = PastRuns(store, name)
+        self._features = ModelFeatures(config, dataset, store, documents)
+        self._source = (
+            FrozenOutputs(config, dataset, name, outputs_path)
+            if outputs_path
+            else self._source_of(name)
+        )
+        exported = self._source.path if isinstance(self._source, FrozenOutputs) else None
+        self.judgements = Judgements(config.judge, dataset, self._past, store, documents, exported)
+
+    def collect(self, *, files_changed: bool = True) -> Outputs:
+        """With `files_changed=False` only the store is read again, which is much cheaper."""
+        files_changed = files_changed or not self._files_seen
+        self._files_seen = False
+        with self._store.snapshot():
+            self._past.refresh()
+            self._features.refresh(files_changed)
+            outputs = self._source.read(files_changed)
+            if self._dataset.task == "judge":
+                outputs = self.judgements.add_to(outputs, files_changed)
+            outputs = self._awaiting_features(outputs)
+            selection = self._past.selection or outputs.selection
+        self._files_seen = True
+        self._documents.flush()
+        if not outputs.untried or selection is None:
+            return replace(outputs, selection=None)
+        known = selection.intersection(item.id for item in self._dataset.items)
+        return replace(outputs, selection=known or None)
+
+    def raw_reply(self, id: str, stage: Literal["parse", "judge"] = "parse") -> Result | None:
+        """The call behind an output or judgement of the last `collect`, with its raw reply."""
+        stored = (self._source if stage == "parse" else self.judgements).result(id)
+        return full_result(self._store, stored.seq) if stored else None
+
+    def export_lines(self) -> list[dict[str, Json]]:
+        """Lines that gate as these outputs do, with no store.
+
+        A file cannot say that it is unfinished or outdated, so such a run is refused.
+        """
+        outputs = self.collect()
+        remedy = f"Run `parseval-tui run {self._name}` first."
+        if outputs.outdated:
+            raise RunError(f'the run of "{self._name}" is outdated: {outputs.outdated}', remedy)
+        if outputs.untried:
+            count = f"{len(outputs.untried):,} of {len(self._dataset.items):,}"
+            raise RunError(f'the run of "{self._name}" is unfinished: {count} untried', remedy)
+        lines = []
+        for item in self._dataset.items:
+            line = output_line(outputs.by_id.get(item.id) or Output(item.id, error="no output"))
+            if note := self.judgements.note(item.id):
+                line["judgement"] = note
+            lines.append({**line, "exported_from": self._name})
+        return lines
+
+    def _source_of(self, name: str) -> Source:
+        config, dataset, documents = self._config, self._dataset, self._documents
+        pipeline = config.pipelines[name]
+        if isinstance(pipeline, OutputsPipeline):
+            return FrozenOutputs(config, dataset, name)
+        if isinstance(pipeline, RoutePipeline):
+            sources = {branch.use: self._source_of(branch.use) for branch in pipeline.route}
+            return RoutedOutputs(config, dataset, name, sources, self._features, documents)
+        return MadeOutputs(config, dataset, name, pipeline, self._store, documents)
+
+    def _awaiting_features(self, outputs: Outputs) -> Outputs:
+        """A page whose stratum is not known yet could be the one that fails a clause."""
+        names = set(model_feature_names(self._config))
+        clauses = self._config.gate.require
+        filters = names.intersection(key for clause in clauses for key in clause.where)
+        gated = filters | names.intersection(clause.each for clause in clauses)
+        if not gated:
+            return outputs
+        waiting = set()
+        for item in self._dataset.items:
+            found = self._features.of(item.id)
+            # Under `each`, a page that the model failed on is checked in the stratum (none).
+            needed = gated if found is None else () if found else filters
+            if any(name not in item.meta for name in needed):
+                waiting.add(item.id)
+        if not waiting:
+            return outputs
+        warning = (
+            f"A clause rests on page features, which {len(waiting):,} of the items still lack. "
+            "`parseval-tui run` asks for them."
+        )
+        return replace(
+            outputs, untried=outputs.untried | waiting, warnings=(*outputs.warnings, warning)
+        )

@@ -1,0 +1,148 @@
+"""Page features as meta: the free ones from the document, the others from a model's replies."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from parseval_tui.config.pipelines import RoutePipeline
+from parseval_tui.config.schema import Config
+from parseval_tui.datasets.checked_json import UnreadableError
+from parseval_tui.datasets.unwrap import unwrap_record
+from parseval_tui.documents import Documents
+from parseval_tui.jsonio import Json, dumps
+from parseval_tui.model import Dataset, Item
+from parseval_tui.pages import PageError
+from parseval_tui.pipelines.index import ResultIndex
+from parseval_tui.pipelines.prompts import features_schema
+from parseval_tui.pipelines.recipes import features_recipe, page_key
+from parseval_tui.store.results import Stored
+from parseval_tui.store.store import Store
+
+FREE_FEATURES = ("orientation", "has_image", "has_text", "has_table", "is_empty")
+
+
+def model_feature_names(config: Config) -> tuple[str, ...]:
+    return tuple(features_schema(config.features)["properties"]) if config.features else ()
+
+
+def feature_names(config: Config) -> tuple[str, ...]:
+    """Every meta key that page features can supply, whether or not a run has done so yet."""
+    return (*FREE_FEATURES, *model_feature_names(config))
+
+
+def with_features(
+    config: Config, dataset: Dataset, store: Store, documents: Documents, also: Iterable[str] = ()
+) -> Dataset:
+    """Adds the free features that gates.toml or `also` names, and the model's. Own meta wins."""
+    named = {*_named_keys(config), *also}
+    free = [name for name in FREE_FEATURES if name in named or dataset.task == "judge"]
+    if not free and config.features is None:
+        return dataset
+    modelled = ModelFeatures(config, dataset, store, documents)
+    modelled.refresh(files_changed=True)
+    items = []
+    for item in dataset.items:
+        meta = dict(modelled.of(item.id) or {})
+        if any(name not in item.meta for name in free):
+            found = free_features(item, documents)
+            meta |= {name: found[name] for name in free if name in found}
+        items.append(replace(item, meta={**meta, **item.meta}) if meta else item)
+    documents.flush()
+    return replace(dataset, items=tuple(items))
+
+
+def free_features(item: Item, documents: Documents) -> Mapping[str, Json]:
+    """Of the item's page, or of all its pages together. Empty if they cannot be read."""
+    if item.file is None or not documents.digest(item.file):
+        return {}
+    try:
+        if item.page is not None:
+            return documents.features(item.file, item.page)
+        numbers = range(1, documents.page_count(item.file) + 1)
+        pages = [documents.features(item.file, number) for number in numbers]
+    except PageError:
+        return {}
+    if not pages:
+        return {}
+    return {
+        **{name: any(page[name] for page in pages) for name in FREE_FEATURES},
+        "orientation": pages[0]["orientation"],
+        "is_empty": all(page["is_empty"] for page in pages),
+    }
+
+
+def is_blank(item: Item, documents: Documents) -> bool:
+    return bool(free_features(item, documents).get("is_empty"))
+
+
+def read_features(reply: str, schema: Json) -> dict[str, Json]:
+    """Raises `UnreadableError` for a reply that would make up a stratum or leave one out."""
+    record = unwrap_record(reply)
+    for name in schema.get("required", ()):
+        if name not in record:
+            raise UnreadableError(f'"{name}" is missing')
+    features = {name: record[name] for name in schema["properties"] if name in record}
+    if not features:
+        raise UnreadableError("it holds none of the features")
+    for name, value in features.items():
+        if not _fits(value, schema["properties"][name]):
+            raise UnreadableError(f'"{name}" cannot be {dumps(value)[:40]}')
+    return features
+
+
+class ModelFeatures:
+    """The model's stored replies on each item."""
+
+    def __init__(self, config: Config, dataset: Dataset, store: Store, documents: Documents):
+        self._settings = config.features
+        self._dataset = dataset
+        self._store = store
+        self._documents = documents
+        self._index = ResultIndex(store, "")
+        self._schema: Json = None
+        self._keys: dict[str, str] = {}
+        self._read: dict[Stored, dict[str, Json]] = {}
+
+    def refresh(self, files_changed: bool) -> None:
+        if self._settings is None:
+            return
+        if files_changed:
+            recipe = features_recipe(self._settings)
+            self._schema = features_schema(self._settings)
+            if self._index.recipe != recipe.digest:
+                self._index = ResultIndex(self._store, recipe.digest)
+            self._keys = {
+                item.id: page_key(recipe, item, self._documents.digest(item.file))
+                for item in self._dataset.items
+            }
+        self._index.refresh()
+
+    def result(self, id: str) -> Stored | None:
+        return self._index.get(self._keys.get(id, ""))
+
+    def of(self, id: str) -> Mapping[str, Json] | None:
+        """None while the item is untried, and empty if the model failed on it."""
+        stored = self.result(id)
+        if stored is None or stored.result.error is not None:
+            return None if stored is None else {}
+        if stored not in self._read:
+            self._read[stored] = read_features(stored.result.text, self._schema)
+        return self._read[stored]
+
+
+def _named_keys(config: Config) -> Iterable[str]:
+    yield from config.dataset.strata
+    for clause in config.gate.require:
+        yield from (*clause.where, clause.each or "")
+    for pipeline in config.pipelines.values():
+        if isinstance(pipeline, RoutePipeline):
+            yield from (key for branch in pipeline.route for key in branch.where)
+
+
+def _fits(value: Json, schema: Json) -> bool:
+    if not isinstance(schema, dict):
+        return True
+    if "enum" in schema:
+        return value in schema["enum"]
+    if schema.get("type") == "array":
+        return isinstance(value, list) and all(_fits(one, schema.get("items")) for one in value)
+    return isinstance(value, bool) or schema.get("type") != "boolean"

@@ -1,0 +1,125 @@
+"""Frozen outputs: read from the user's files, written as lines, and copied into the store."""
+
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.config.schema import Config
+from parseval_tui.datasets import input_files, load_outputs, rename_keys
+from parseval_tui.datasets.replies import noted_output
+from parseval_tui.documents import stamp
+from parseval_tui.jsonio import Json, canonical, loads
+from parseval_tui.model import Dataset, Output, Outputs, Task
+from parseval_tui.store.frozen import add_frozen, frozen_lines
+from parseval_tui.store.results import Stored
+from parseval_tui.store.runs import Run, Scope, add_run, list_runs
+from parseval_tui.store.store import Store
+
+_EXPORTED_NOTES = ("error", "latency_s", "cost_usd", "confidence")
+
+
+class FrozenOutputs:
+    def __init__(
+        self, config: Config, dataset: Dataset, name: str, replacement: Path | None = None
+    ) -> None:
+        self._config = config
+        self._dataset = dataset
+        pipeline = config.pipelines[name]
+        if isinstance(pipeline, OutputsPipeline):
+            self._settings = pipeline
+        else:
+            assert replacement is not None
+            self._settings = OutputsPipeline(outputs=replacement)
+        self.path = replacement or self._settings.outputs
+        self._replaced = replacement is not None
+        self._stamps: object = None
+        self._outputs = Outputs({})
+
+    def read(self, files_changed: bool) -> Outputs:
+        if files_changed:
+            stamps = [(file, stamp(file)) for file in input_files(self.path)]
+            if stamps != self._stamps:
+                old = self._outputs.by_id
+                new = self._load()
+                if old:
+                    # 1, 1.0 and true are equal in Python, and different outputs.
+                    same = (id for id in new if id in old and repr(old[id]) == repr(new[id]))
+                    new.update({id: old[id] for id in same})
+                self._outputs, self._stamps = Outputs(new), stamps
+        return self._outputs
+
+    def result(self, id: str) -> Stored | None:
+        return None
+
+    def _load(self) -> dict[str, Output]:
+        settings = self._settings
+        if self._replaced and _is_export(self.path):
+            settings = OutputsPipeline(outputs=self.path, ignore_unknown=settings.ignore_unknown)
+        outputs = load_outputs(
+            self.path,
+            self._dataset,
+            id_key=settings.id_key,
+            record_key=settings.record_key,
+            ignore_unknown=settings.ignore_unknown,
+            null_values=self._config.dataset.null_values,
+            known_fields=(*self._config.fields, *settings.rename),
+        )
+        if settings.rename:
+            return {id: rename_keys(output, settings.rename) for id, output in outputs.items()}
+        return outputs
+
+
+def output_line(output: Output) -> dict[str, Json]:
+    """The line of an outputs file that reads back as this output."""
+    line = {"id": output.id, "output": output.value}
+    line |= {key: note for key in _EXPORTED_NOTES if (note := getattr(output, key)) is not None}
+    if output.abstained or output.abstained_fields:
+        line["abstained"] = output.abstained or sorted(output.abstained_fields)
+    if output.evidence:
+        line["evidence"] = {name: asdict(place) for name, place in output.evidence.items()}
+    if output.cached:
+        line["cached"] = True
+    return line
+
+
+def keep_frozen(config: Config, name: str, outputs: Mapping[str, Output], store: Store) -> None:
+    """Enter an `outputs` pipeline's outputs in its history, unless they are its latest entry."""
+    if not isinstance(config.pipelines[name], OutputsPipeline):
+        return
+    digest = copy_frozen(store, outputs.values())
+    if [run.frozen for run in list_runs(store, name)[:1]] != [digest]:
+        now = time.time()
+        run = Run(pipeline=name, state="frozen", started=now, updated=now, frozen=digest)
+        add_run(store, run, Scope({}))
+
+
+def copy_frozen(store: Store, outputs: Iterable[Output]) -> str:
+    ordered = sorted(outputs, key=lambda output: output.id)
+    return add_frozen(store, canonical([output_line(output) for output in ordered]))
+
+
+def kept_outputs(store: Store, digest: str, task: Task) -> dict[str, Output]:
+    return {
+        line["id"]: noted_output(line["id"], line["output"], line, task, "output")
+        for line in loads(frozen_lines(store, digest))
+    }
+
+
+def exported_lines(path: Path) -> Iterable[dict[str, Json]]:
+    """The lines of a JSONL file that `export outputs` wrote; of any other file, none."""
+    try:
+        with path.open("rb") as file:
+            for text in file:
+                line = loads(text)
+                if not (isinstance(line, dict) and "exported_from" in line):
+                    return
+                yield line
+    except (OSError, ValueError, RecursionError):
+        return
+
+
+def _is_export(path: Path) -> bool:
+    """Its keys are ours and already renamed, whatever the pipeline's own files look like."""
+    return next(iter(exported_lines(path)), None) is not None

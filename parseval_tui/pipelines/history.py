@@ -1,0 +1,41 @@
+"""The outputs of one past run, as they were then."""
+
+from parseval_tui.config.pipelines import OutputsPipeline, RoutePipeline
+from parseval_tui.config.schema import Config
+from parseval_tui.errors import InputError
+from parseval_tui.model import Dataset, Outputs
+from parseval_tui.pipelines.frozen import kept_outputs
+from parseval_tui.pipelines.judging import judgement_of
+from parseval_tui.pipelines.made import output_of
+from parseval_tui.store.results import linked_results
+from parseval_tui.store.runs import find_run, run_scope
+from parseval_tui.store.store import Store
+
+
+def run_outputs(
+    config: Config, dataset: Dataset, store: Store, run_id: int, repeat: int = 0
+) -> Outputs:
+    """For the items that the dataset still has. Repeats count from 0.
+
+    The judgements are those of the run's own judge, which need not be today's.
+    """
+    with store.snapshot():
+        run = find_run(store, run_id)
+        if run is None:
+            raise InputError(f"there is no run {run_id}", "`parseval-tui runs` lists them.")
+        scope = run_scope(store, run.id)
+        ids = {item.id for item in dataset.items}
+        if run.frozen:
+            by_id = kept_outputs(store, run.frozen, dataset.task)
+        else:
+            pipeline = config.pipelines.get(run.pipeline)
+            maker = None if isinstance(pipeline, OutputsPipeline | RoutePipeline) else pipeline
+            made, _ = linked_results(store, run.id, "parse", repeat)
+            by_id = {id: output_of(id, s.result, dataset.task, maker) for id, s in made.items()}
+        judged, _ = linked_results(store, run.id, "judge", repeat)
+    return Outputs(
+        {id: output for id, output in by_id.items() if id in ids},
+        {id: judgement_of(stored.result) for id, stored in judged.items() if id in ids},
+        untried=frozenset() if run.frozen else frozenset(ids - by_id.keys()),
+        selection=scope.selection,
+    )

@@ -1,0 +1,131 @@
+"""What determines a result. A recipe is the part all items share; a key adds the item's own.
+
+Settings that cannot change an output (limits, keys, timeouts, prices) are left out, so that
+changing them costs no call. So is the project's own path.
+"""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeAlias
+
+from parseval_tui.config.pipelines import (
+    BuiltinPipeline,
+    CommandPipeline,
+    FeatureSettings,
+    ModelPipeline,
+    ModelSettings,
+)
+from parseval_tui.config.schema import Config
+from parseval_tui.documents import Documents
+from parseval_tui.jsonio import digest
+from parseval_tui.model import Dataset, Item
+from parseval_tui.pipelines import prompts
+from parseval_tui.pipelines.watched import ITEM_PLACEHOLDER, is_file, portable, watched_files
+
+Maker: TypeAlias = CommandPipeline | BuiltinPipeline | ModelPipeline
+"""The pipelines whose outputs a run makes."""
+
+MODEL = "the model"
+PROMPT = "the prompt"
+PARSER = "the built-in's version"
+
+_SECRET_OPTIONS = ("api_key", "secret", "credential", "password", "_token", "headers", "key_id")
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    parts: Mapping[str, str]
+    """The version of each thing, under the name by which a user is told that it changed."""
+    question: prompts.Question | None = None
+    warnings: tuple[str, ...] = ()
+    digest: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "digest", digest(self.parts))
+
+    def changes_since(self, old: Mapping[str, str]) -> str:
+        names = [name for name in {**self.parts, **old} if self.parts.get(name) != old.get(name)]
+        return listed(names)
+
+
+def listed(names: Iterable[str], most: int = 3) -> str:
+    """`a, b, c and 5 more`."""
+    *first, last = names = list(names) or ["nothing"]
+    if len(names) > most + 1:
+        first, last = names[:most], f"{len(names) - most:,} more"
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def is_secret_option(name: str) -> bool:
+    name = name.lower()
+    return not name.endswith(("tokens", "per_token")) and any(w in name for w in _SECRET_OPTIONS)
+
+
+def parse_recipe(config: Config, dataset: Dataset, maker: Maker, documents: Documents) -> Recipe:
+    parts = {"`version`": maker.version or ""}
+    if isinstance(maker, CommandPipeline):
+        watched = watched_files(config.folder, maker)
+        parts["the command"] = digest(maker.command)
+        outside = {Path(argument) for argument in maker.command if Path(argument).is_absolute()}
+        for file in watched.files:
+            name = file.as_posix() if file in outside else portable(file, config.folder)
+            parts[name] = documents.digest(file)
+        return Recipe(parts, warnings=watched.warnings)
+    if isinstance(maker, BuiltinPipeline):
+        from parseval_tui.pages.parsers import parser_version
+
+        return Recipe({**parts, PARSER: f"{maker.builtin} {parser_version(maker.builtin)}"})
+    parts["`record_key`"] = maker.record_key or ""
+    return _model_recipe(maker, prompts.parse_question(config, dataset, maker), parts)
+
+
+def judge_recipe(settings: ModelSettings) -> Recipe:
+    return _model_recipe(settings, prompts.judge_question(settings), {})
+
+
+def features_recipe(settings: FeatureSettings) -> Recipe:
+    return _model_recipe(settings, prompts.features_question(settings), {})
+
+
+def page_key(recipe: Recipe, item: Item, document: str, *more: object) -> str:
+    """By content alone: two copies of a page share one call."""
+    return digest(recipe.digest, document or item.id, item.page, *more)
+
+
+def parse_key(
+    recipe: Recipe, maker: Maker, folder: Path, item: Item, documents: Documents, repeat: int = 0
+) -> str:
+    document = documents.digest(item.file)
+    if not isinstance(maker, CommandPipeline):
+        return page_key(recipe, item, document, repeat)
+    # A command sees the item's names, and through them files other than its document.
+    named = (
+        folder / expand(argument, item)
+        for argument in maker.command
+        if argument not in ("{file}", "{page}") and ITEM_PLACEHOLDER.search(argument)
+    )
+    contents = [documents.digest(file) for file in named if is_file(file)]
+    return page_key(recipe, item, document, repeat, item.id, item.file and item.file.name, contents)
+
+
+def expand(argument: str, item: Item) -> str:
+    """In one pass, so that braces in an id or a file's name stay as they are."""
+    values = {"id": item.id, "file": str(item.file or ""), "page": str(item.page or "")}
+    return ITEM_PLACEHOLDER.sub(lambda match: values[match[1]], argument)
+
+
+def _model_recipe(
+    settings: ModelSettings, question: prompts.Question, parts: Mapping[str, str]
+) -> Recipe:
+    options = {key: value for key, value in settings.options.items() if not is_secret_option(key)}
+    own = {
+        MODEL: settings.model,
+        PROMPT: digest(question.prompt),
+        "the schema": digest(question.schema, question.shape),
+        "`options`": digest(options),
+        "`dpi`": str(settings.dpi),
+        # Two servers may offer different models under one name.
+        "`api_base`": digest(settings.api_base),
+    }
+    return Recipe({**parts, **own}, question)

@@ -1,0 +1,149 @@
+"""The files that a pipeline's outputs depend on, besides its documents."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from parseval_tui.config.pipelines import (
+    CommandPipeline,
+    ModelPipeline,
+    OutputsPipeline,
+    RoutePipeline,
+)
+from parseval_tui.config.schema import Config
+from parseval_tui.datasets import input_files
+from parseval_tui.store.store import store_folder
+
+ITEM_PLACEHOLDER = re.compile(r"\{(file|page|id)\}")
+
+_SCRIPT_SUFFIX = re.compile(
+    r"\.(py|[cm]?[jt]s|(ba|z)?sh|rb|pl|php|r|jl|lua|go|java|kts|exs|swift|ps1|bat|cmd|awk|jq)",
+    re.IGNORECASE,
+)
+_INSTALLED = frozenset({"node_modules", "site-packages", "__pycache__"})
+_WORD = re.compile(r"""[^\s=;&|<>"'()]+""")
+
+
+@dataclass(frozen=True, slots=True)
+class Watched:
+    files: tuple[Path, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def pipeline_files(config: Config, name: str) -> list[Path]:
+    """Every file whose change can change what `collect` returns, the documents aside."""
+    pipeline = config.pipelines[name]
+    files: list[Path | None] = []
+    if isinstance(pipeline, OutputsPipeline):
+        files += input_files(pipeline.outputs)
+    elif isinstance(pipeline, CommandPipeline):
+        files += watched_files(config.folder, pipeline).files
+    elif isinstance(pipeline, ModelPipeline):
+        files += pipeline.prompt, pipeline.schema
+    elif isinstance(pipeline, RoutePipeline):
+        files += (file for branch in pipeline.route for file in pipeline_files(config, branch.use))
+    if config.judge:
+        files.append(config.judge.prompt)
+    if config.features:
+        files += config.features.prompt, config.features.schema
+    return [file for file in dict.fromkeys(files) if file is not None]
+
+
+def watched_files(folder: Path, pipeline: CommandPipeline) -> Watched:
+    """Those that the command names, and those of `watch` or else its script's neighbours."""
+    named = list(_named_files(folder, pipeline.command))
+    scripts = [file for file in named if _is_script(file)]
+    files, warnings = set(named), []
+    if pipeline.watch is None:
+        files.update(file for script in scripts for file in _neighbours(script))
+    for pattern in pipeline.watch or ():
+        matches = _matches(folder, pattern)
+        files.update(matches)
+        if not matches:
+            warnings.append(f'No file matches watch = "{pattern}", so it guards nothing.')
+    if not scripts and pipeline.watch is None and pipeline.version is None:
+        warnings.append(
+            "Cannot tell whether the outputs are outdated: the command names no script. "
+            "Set `watch` or `version` on the pipeline."
+        )
+    return Watched(tuple(sorted(files)), tuple(warnings))
+
+
+def portable(path: Path, folder: Path) -> str:
+    """A name for a file that stays the same when the project is moved."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # another drive
+        return path.as_posix()
+
+
+def is_file(path: Path) -> bool:
+    """False also for an argument that is too long or odd to be a path."""
+    return os.path.isfile(path)  # noqa: PTH113
+
+
+def _named_files(folder: Path, command: tuple[str, ...]) -> Iterator[Path]:
+    # Words inside an argument count too: `--config=a.yaml`, `sh -c "python parse.py"`.
+    words = [word for argument in command for word in _WORD.findall(argument)]
+    names = [*command, *words]
+    for flag, module in zip(words, words[1:], strict=False):  # noqa: RUF007
+        if flag == "-m":
+            stem = module.replace(".", "/")
+            names += (
+                root + stem + end for root in ("", "src/") for end in (".py", "/__main__.py")
+            )
+    for name in dict.fromkeys(names):
+        if not ITEM_PLACEHOLDER.search(name) and is_file(folder / name):
+            yield Path(os.path.normpath(folder / name))
+
+
+def _is_script(file: Path) -> bool:
+    if _SCRIPT_SUFFIX.fullmatch(file.suffix):
+        return True
+    if _is_environment(file.parent.parent):
+        return False  # An installed program's launcher says nothing about its version.
+    try:
+        with file.open("rb") as opened:
+            return opened.read(2) == b"#!"
+    except OSError:
+        return False
+
+
+def _neighbours(script: Path) -> Iterator[Path]:
+    if script.suffix:
+        # Python finds a linked script's imports beside its target.
+        real = script.resolve() if script.is_symlink() else script
+        yield from (file for file in _walk(real.parent) if file.suffix == script.suffix)
+
+
+def _matches(folder: Path, pattern: str) -> set[Path]:
+    found: set[Path] = set()
+    store = store_folder(folder)
+    for name in glob.iglob(pattern, root_dir=folder, recursive=True):  # noqa: PTH207
+        path = Path(os.path.normpath(folder / name))
+        if "__pycache__" not in path.parts:
+            found.update(_walk(path) if path.is_dir() else [path])
+    return {file for file in found if not file.is_relative_to(store)}
+
+
+def _walk(top: Path) -> Iterator[Path]:
+    seen: set[str] = set()
+    for folder, folders, names in os.walk(top, followlinks=True):
+        real = os.path.realpath(folder)
+        if real in seen:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders[:] = sorted(
+            name
+            for name in folders
+            if name[0] != "." and name not in _INSTALLED and not _is_environment(Path(folder, name))
+        )
+        yield from (Path(folder, name) for name in names if name[0] != ".")
+
+
+def _is_environment(folder: Path) -> bool:
+    return any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
