@@ -12,7 +12,8 @@ from parseval_tui.textio import visible
 
 _GAP = 2  # Columns between phrases.
 _SLACK = 2.0  # Points by which aligned edges may differ.
-_SQUEEZES = (1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4)
+_SHORT_WORDS = 4
+_SQUEEZES = (1, 0.9, 0.8, 0.65, 0.5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +49,8 @@ class _Phrase:
     length: int
     alone: bool
     """Nothing stands beside it, so it can be moved to fit the pane."""
+    block: int
+    """Counts the lines of prose above it, so the rows of one table share a block."""
 
 
 def lay_out(page: PageWords, columns: int) -> Grid:
@@ -60,9 +63,10 @@ def lay_out(page: PageWords, columns: int) -> Grid:
     natural = median(_letters_a_point(page, word) for word in page.words)
     stacks = _stacks(phrases)
     fitting = min(columns / extent, natural * 1.15)
-    for scale in (*(fitting * squeeze for squeeze in _SQUEEZES), natural * 0.85):
-        starts = _starts(stacks, margin, scale)
-        starts |= {p: max(min(starts[p], columns - p.length), 0) for p in phrases if p.alone}
+    for squeeze in _SQUEEZES:
+        starts = _starts(stacks, margin, fitting * squeeze)
+        room = max([columns, *(starts[p] + p.length for p in phrases if not p.alone)])
+        starts |= {p: max(min(starts[p], room - p.length), 0) for p in phrases if p.alone}
         width = max(start + phrase.length for phrase, start in starts.items())
         if width <= columns:
             break
@@ -76,7 +80,7 @@ def lay_out(page: PageWords, columns: int) -> Grid:
 
 def _phrases(page: PageWords, columns: int) -> list[_Phrase]:
     phrases = []
-    row, floor = -1, None
+    row, block, floor = -1, 0, None
     for line in page.lines():
         _, top, _, bottom = page.upright(page.span(line))
         spaced = floor is not None and top - floor > (bottom - top) * (1.3 if page.ocr else 0.8)
@@ -84,17 +88,18 @@ def _phrases(page: PageWords, columns: int) -> list[_Phrase]:
         parts = page.phrases(line)
         # A line of prose is wrapped, so that it does not push a table's labels out of view.
         prose = len(parts) == 1 or (len(parts) == 2 and len(parts[0]) == 1 and len(parts[1]) > 12)
+        block += prose and len(line) > _SHORT_WORDS * 2
         if prose and sum(cell_len(page.words[i].text) + 1 for i in line) > columns + 1:
             left, _, right, _ = page.upright(page.span(line))
             for words in _wrapped([(i, visible(page.words[i].text)) for i in line], columns):
-                phrases.append(_Phrase(row, words, left, right, _length(words), alone=True))
+                phrases.append(_Phrase(row, words, left, right, _length(words), True, block))
                 row += 1
             row -= 1
             continue
         for indexes in parts:
             words = tuple((index, visible(page.words[index].text)) for index in indexes)
             left, _, right, _ = page.upright(page.span(indexes))
-            phrases.append(_Phrase(row, words, left, right, _length(words), len(parts) == 1))
+            phrases.append(_Phrase(row, words, left, right, _length(words), len(parts) == 1, block))
     return phrases
 
 
@@ -126,9 +131,9 @@ def _stacks(phrases: list[_Phrase]) -> list[tuple[float, bool, list[_Phrase]]]:
     for phrase in phrases:
         left, right = lefts[phrase.left], rights[phrase.right]
         # Justified prose shares both edges, and must keep its left one.
-        flush_right = len(phrase.words) <= 4 and on_right[right] > on_left[left]
-        stacks[(right, True) if flush_right else (left, False)].append(phrase)
-    return [(*edge, stacks[edge]) for edge in sorted(stacks)]
+        flush_right = len(phrase.words) <= _SHORT_WORDS and on_right[right] > on_left[left]
+        stacks[right if flush_right else left, flush_right, phrase.block].append(phrase)
+    return [(key[0], key[1], stacks[key]) for key in sorted(stacks)]
 
 
 def _edges(places: list[float]) -> dict[float, float]:
@@ -145,11 +150,18 @@ def _starts(
 ) -> dict[_Phrase, int]:
     """Each stack stands where the page has it, or as a whole further right if words are there."""
     free: defaultdict[int, int] = defaultdict(int)
+    ends: defaultdict[int, list[tuple[float, int]]] = defaultdict(list)
     starts = {}
     for edge, flush_right, phrases in stacks:
-        needed = max(free[phrase.row] + flush_right * phrase.length for phrase in phrases)
+        # What is to its left anywhere in a table stays so, or a figure could slip under the
+        # wrong heading.
+        left, passed = min(phrase.left for phrase in phrases), ends[phrases[0].block]
+        clear = max((end for right, end in passed if right < left), default=0)
+        needed = max(max(free[p.row], clear) + flush_right * p.length for p in phrases)
         column = max(int((edge - margin) * scale), needed)
         for phrase in phrases:
             starts[phrase] = max(column - flush_right * phrase.length, free[phrase.row])
             free[phrase.row] = starts[phrase] + phrase.length + _GAP
+        if beside := [phrase for phrase in phrases if not phrase.alone]:
+            passed.append((max(p.right for p in beside), max(free[p.row] for p in beside) - 1))
     return starts

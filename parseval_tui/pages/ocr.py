@@ -76,8 +76,8 @@ def _recognise(path: Path, page: int) -> PageWords:
     with open_page(path, page) as opened:
         width, height = opened.rect.br
         pixels = pixel_size(opened)
-    # About 250 dpi for A4. A small image is enlarged, since Tesseract misreads small print.
-    scale = max(pixels[0], 1000) / width if pixels else 3.5
+    # An image is read best at its own resolution, and a PDF at about 250 dpi.
+    scale = max(pixels[0] / width, pixels[1] / height) if pixels else 3.5
     scale = min(scale, (7e6 / (width * height)) ** 0.5, 10_000 / max(width, height))
     across, down = max(1, round(width * scale)), max(1, round(height * scale))
     raster = page_raster(path, page, WHOLE_PAGE, across, down)

@@ -12,7 +12,8 @@ from parseval_tui.pages.raster import Raster
 from parseval_tui.tui.preview.frames import Run
 
 _LEAST_RANGE = 90  # Stretching further would turn the grain of blank paper into ink.
-_GREY_SPREAD = 60
+_GREY_SPREAD = 110  # Below it, colour is mostly the fringe of a scanner.
+_DARKEN = 1.4  # A stroke thinner than a pixel comes out pale.
 _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 
 
@@ -23,7 +24,8 @@ def levelled(raster: Raster) -> Raster:
     ranked = sorted(greys)
     paper = max(ranked[len(ranked) * 6 // 10], ranked[-1] - 40, _LEAST_RANGE)
     ink = min(ranked[len(ranked) // 100], paper - _LEAST_RANGE)
-    table = [17 * min(max(round(15 * (v - ink) / (paper - ink)), 0), 15) for v in range(256)]
+    shares = (min(max((value - ink) / (paper - ink), 0), 1) for value in range(256))
+    table = [17 * round(15 * share**_DARKEN) for share in shares]
     samples = bytearray()
     for pixel, grey in zip(pixels, greys, strict=True):
         coloured = max(pixel) - min(pixel) > _GREY_SPREAD

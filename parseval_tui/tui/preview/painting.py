@@ -12,9 +12,10 @@ from parseval_tui.pages.render import page_raster
 from parseval_tui.pages.words import turned_back
 from parseval_tui.tui.preview.cells import as_blocks, as_dots, levelled
 from parseval_tui.tui.preview.frames import Run, View
-from parseval_tui.tui.preview.scene import Scene
+from parseval_tui.tui.preview.scene import GUTTER, Scene
 
-_GUTTERS = {"gold": "G ", "output": "O ", "both": "GO"}
+_CAPTION_ROWS = 8
+_GUTTERS = {"gold": "G", "output": "O", "both": "GO"}
 
 
 def paint_lines(path: Path, scene: Scene, view: View) -> tuple[tuple[Run, ...], ...]:
@@ -23,7 +24,19 @@ def paint_lines(path: Path, scene: Scene, view: View) -> tuple[tuple[Run, ...], 
     raster = _picture(path, scene, view)
     lines = as_dots(raster) if scene.medium == "dots" else as_blocks(raster)
     margin = " " * ((scene.size[0] - sum(len(text) for text, _ in lines[0])) // 2)
-    return tuple(((margin, ""), *line) for line in lines)
+    painted = tuple(((margin, ""), *line) for line in lines)
+    caption = _caption(scene, view)
+    return (*caption, *painted[len(caption) :])
+
+
+def _caption(scene: Scene, view: View) -> tuple[tuple[Run, ...], ...]:
+    """The value's line as text: at a readable zoom, its label is out of the picture."""
+    worded = any(place.side == view.side and place.indexes for place in scene.places)
+    if not worded or scene.size[1] < _CAPTION_ROWS or view.scale <= scene.width_scale:
+        return ()
+    word = scene.word_at(view.centre)
+    column = max(word.end + GUTTER - scene.columns, 0)
+    return _text_lines(scene, column, word.row)[:1]
 
 
 def paint_graphic(path: Path, scene: Scene, view: View) -> bytes:
@@ -78,9 +91,9 @@ def _text_line(
     if shown and any(text != " " for text, _ in cells[:start]):
         _cut(shown, 0)
     sides = {looks[word.index] for word in words if word.index in looks}
-    gutter = "  " if not sides else _GUTTERS[sides.pop() if len(sides) == 1 else "both"]
+    gutter = "" if not sides else _GUTTERS[sides.pop() if len(sides) == 1 else "both"]
     runs = (("".join(t for t, _ in run), look) for look, run in groupby(shown, lambda c: c[1]))
-    return ((gutter, "gutter"), *runs)
+    return ((gutter.ljust(GUTTER), "gutter"), *runs)
 
 
 def _cut(cells: list[Run], at: int) -> None:

@@ -11,7 +11,7 @@ from parseval_tui.pages.locate import Place, Reading
 from parseval_tui.pages.words import PageWords, centre
 from parseval_tui.tui.preview.frames import Medium, View
 
-GUTTER = 2
+GUTTER = 3
 _PIXELS_IN_A_CELL = {"blocks": (1, 2), "dots": (2, 4)}
 # Below these widths in pixels, a 6 and an 8 look alike.
 _LETTER_PIXELS = {"blocks": 6.5, "dots": 9.0}
@@ -106,13 +106,13 @@ class Scene:
     def _cells(self, place: Place) -> Box:
         chosen = set(place.indexes)
         words = [word for word in self.grid.words if word.index in chosen]
-        words = words or [self._word_at(centre(self.words.upright(place.box)))]
+        words = words or [self.word_at(centre(self.words.upright(place.box)))]
         left, right = min(word.column for word in words), max(word.end for word in words)
         return left, words[0].row, right, words[-1].row + 1
 
     def _corner_around(self, point: tuple[float, float]) -> tuple[int, int]:
         """Centred on the point's word, or on it and as many of the values as fit beside it."""
-        word = self._word_at(point)
+        word = self.word_at(point)
         box: Box = word.column, word.row, word.end, word.row + 1
         for other in map(self._cells, self.places):
             left, right = min(box[0], other[0]), max(box[2], other[2])
@@ -124,7 +124,7 @@ class Scene:
         column = min(box[0], box[2] + GUTTER - self.columns)
         return int(column), int((box[1] + box[3] - self.size[1]) // 2)
 
-    def _word_at(self, point: tuple[float, float]) -> GridWord:
+    def word_at(self, point: tuple[float, float]) -> GridWord:
         def distance(word: GridWord) -> float:
             x, y = self._centre_of(word)
             return abs(x - point[0]) + 4 * abs(y - point[1])

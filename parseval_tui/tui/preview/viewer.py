@@ -64,7 +64,7 @@ class _Viewer:
 
     def start(self) -> View:
         if self.places:
-            return self._at(min(self.places, key=lambda place: place.approximate))
+            return self._at(self.places[0])
         return self._top(self.cited[0] if self.cited else searched_pages(self.target, self.path)[0])
 
     def moved(self, view: View, move: Move) -> View:
