@@ -1,10 +1,14 @@
 """Users' text: read however it was saved, and shown without its control characters acting."""
 
 import codecs
+import re
 from pathlib import Path
 
 from parseval_tui.errors import InputError
 
+MAX_FILE_BYTES = 2**30
+
+_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -32,6 +36,9 @@ def visible(text: str, *, keep_newlines: bool = False) -> str:
 def read_text(path: Path) -> str:
     """A file's text, whether it is UTF-8, UTF-16 or cp1252."""
     try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            cause = f"is larger than the limit of {MAX_FILE_BYTES // 2**30} GiB"
+            raise InputError(cause, "Check that it is the right file, or split it.", path)
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", "Check the path.", path) from None
@@ -39,7 +46,8 @@ def read_text(path: Path) -> str:
         return decode(data)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError("is not readable text", "Save it as UTF-8.", path, line) from None
+        cause = "is not readable text: its encoding is not UTF-8, UTF-16 or cp1252 throughout"
+        raise InputError(cause, "Save it as UTF-8.", path, line) from None
 
 
 def decode(data: bytes) -> str:
@@ -51,4 +59,18 @@ def decode(data: bytes) -> str:
     try:
         return data.decode()
     except UnicodeDecodeError:
+        if not _is_western(data):
+            raise
         return data.decode("cp1252")
+
+
+def _is_western(data: bytes) -> bool:
+    """Nearly any bytes decode as cp1252, so other encodings must be told by what they would give.
+
+    Cyrillic, Greek and CJK give long runs of accents; UTF-8 with a damaged byte is still mostly
+    valid UTF-8.
+    """
+    runs = _HIGH_BYTES.findall(data)
+    in_long_runs = sum(len(run) for run in runs if len(run) >= 4 and len(set(run)) > 2)
+    in_utf8 = sum(len(run.decode(errors="ignore").encode()) for run in runs)
+    return 2 * max(in_long_runs, in_utf8) < sum(map(len, runs))

@@ -88,7 +88,7 @@ def _by_value(text: str) -> _Parsed:
 
 
 def _spans(text: str) -> list[tuple[int, int]]:
-    spans = []
+    spans: list[tuple[int, int]] = []
     position = _skip_space(text, 0)
     in_array = text.startswith("[", position)
     if in_array:

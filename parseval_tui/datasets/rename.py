@@ -73,7 +73,7 @@ def _leaves(record: dict[str, Json], prefix: str) -> list[tuple[str, Json]]:
 def _put(record: dict[str, Json], dotted: str, value: Json, name: str) -> None:
     """A value takes the place of an absent one, and never of another value."""
     head, dot, rest = dotted.partition(".")
-    present = record.get(head)
+    present: Json = record.get(head)
     if _is_absent(present):
         record[head] = present = {} if dot else value
     elif _is_absent(value) and not (dot and isinstance(present, dict)):

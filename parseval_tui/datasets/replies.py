@@ -97,8 +97,8 @@ def _failure(notes: Mapping[str, Json]) -> str | None:
         error = notes.get(key)
         if error and _word(error) not in _NO:
             message = error.get("message") if isinstance(error, dict) else error
-            is_text = isinstance(message, str) and message.strip()
-            return message.strip() if is_text else f"{key}: {dumps(error)}"
+            text = message.strip() if isinstance(message, str) else ""
+            return text or f"{key}: {dumps(error)}"
     if "status" in notes and _word(notes["status"]) in _FAILED_STATES:
         return f"status: {notes['status']}"
     for key in ("success", "ok"):

@@ -1,0 +1,78 @@
+"""`parseval-tui init`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from parseval_tui.errors import InputError
+from parseval_tui.textio import visible
+
+
+def init(
+    path: Annotated[
+        Path | None,
+        typer.Argument(help="The folder with your files, or the gold itself. Default: here."),
+    ] = None,
+    gold: Annotated[Path | None, typer.Option(help="The gold: a file or a folder.")] = None,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option(help="One pipeline's outputs: a file or a folder. May be repeated."),
+    ] = None,
+    files: Annotated[Path | None, typer.Option(help="The folder of the documents.")] = None,
+    schema: Annotated[Path | None, typer.Option(help="A JSON Schema of the record.")] = None,
+    config: Annotated[
+        Path, typer.Option(help="The file to write. An existing one is never overwritten.")
+    ] = Path("gates.toml"),
+) -> None:
+    """Write a gates.toml from your gold, outputs and documents, and say what was guessed."""
+    from parseval_tui.config.pipelines import BuiltinPipeline
+    from parseval_tui.setup.draft import Given, draft
+    from parseval_tui.setup.write import refuse_existing, write_draft
+
+    config = config / "gates.toml" if config.is_dir() else config
+    refuse_existing(config)
+    path, gold = _existing(path), _existing(gold)
+    if path and not path.is_dir():
+        if gold:
+            raise InputError("the gold is named twice", "Leave out this path or --gold.", path)
+        path, gold = None, path
+    given = Given(
+        config=config.absolute(),
+        folder=path or (gold.parent if gold else Path.cwd()),
+        gold=gold,
+        outputs=list(filter(None, map(_existing, outputs or ()))),
+        files=_existing(files),
+        schema=_existing(schema),
+    )
+    drafted = draft(given, _count_pages)
+    written = write_draft(drafted)
+
+    typer.echo(visible(f"Wrote {' and '.join(map(_shown, written))}. Check these guesses:"))
+    for note in drafted.notes:
+        typer.echo(f"  {visible(note)}")
+    is_nearest = given.config == Path.cwd() / "gates.toml"
+    option = "" if is_nearest else f" --config {visible(shlex.quote(str(config)))}"
+    gated = drafted.config.pipelines[drafted.config.pipeline_name()]
+    first = f"`parseval-tui run{option}`, then " if isinstance(gated, BuiltinPipeline) else ""
+    typer.echo(
+        f"Next: {first}`parseval-tui{option}` to review, `parseval-tui gate{option}` to decide."
+    )
+
+
+def _existing(path: Path | None) -> Path | None:
+    if path is not None and not path.exists():
+        raise InputError("does not exist", "Check the path.", path)
+    # Without `..`, so that two spellings of one path are equal. A link keeps its own name.
+    return path and (path.resolve() if ".." in path.parts else path.absolute())
+
+
+def _shown(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def _count_pages(path: Path) -> int:
+    from parseval_tui.pages.text import page_count
+
+    return page_count(path)

@@ -1,0 +1,1 @@
+"""`init`: a first gates.toml, inferred from the user's own files."""

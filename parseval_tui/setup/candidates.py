@@ -1,0 +1,105 @@
+"""The files and folders below a folder that could be gold, outputs, meta or documents."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from parseval_tui.datasets import folders
+from parseval_tui.datasets.formats import JSON_SUFFIXES
+from parseval_tui.datasets.tables import TABLE_SUFFIXES
+from parseval_tui.errors import InputError
+from parseval_tui.setup.words import vocabulary, words
+
+_DEPTH = 3
+_MOST_FOLDERS = 300
+_MOST_FILES_A_FOLDER = 24
+"""A folder with more JSON files than this has one an item, and none is a dataset by itself."""
+
+_GOLD = vocabulary("gold golden label labels truth groundtruth gt annotation annotations")
+_PERHAPS_GOLD = vocabulary("expected reference references answers dataset")
+_OUTPUTS = vocabulary(
+    "output outputs out prediction predictions pred preds result results run runs extracted"
+)
+_SCHEMA = vocabulary("schema schemas")
+_PROJECT_FILES = vocabulary("package tsconfig composer pyrightconfig")
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    path: Path
+    words: tuple[str, ...]
+    """Of its own name."""
+    words_above: frozenset[str]
+    """Of the folders between it and the one that was searched."""
+    has_gold_files: bool = False
+
+    @property
+    def is_named_as_outputs(self) -> bool:
+        return not _OUTPUTS.isdisjoint({*self.words, *self.words_above})
+
+    @property
+    def is_schema(self) -> bool:
+        return not _SCHEMA.isdisjoint({*self.words, *self.words_above})
+
+    @property
+    def gold_rank(self) -> int | None:
+        """How plainly its name says gold: 0 is plainest, and None is not at all."""
+        if self.has_gold_files or "".join(self.words) in _GOLD:
+            return 0
+        if self.is_schema or self.is_named_as_outputs:
+            return None
+        if "".join(self.words).startswith("omnidocbench") and self.path.is_file():
+            return 1
+        if not _GOLD.isdisjoint(self.words):
+            return 2
+        if not _GOLD.isdisjoint(self.words_above):
+            return 3
+        return None if _PERHAPS_GOLD.isdisjoint(self.words) else 4
+
+
+def candidates(root: Path) -> list[Candidate]:
+    """Shallow ones first, and a folder before the files in it."""
+    found = []
+    for folder, names in _folders(root):
+        parts = folder.relative_to(root).parts
+        above = frozenset(word for part in parts[:-1] for word in words(part))
+        own = tuple(words(folder.name))
+        is_gold = bool(folders.with_suffix(names, folders.GOLD_SUFFIXES))
+        if folders.with_suffix(names, (".json", *folders.MARKDOWN_SUFFIXES)):
+            found.append(Candidate(folder, own, above, is_gold))
+        files = folders.with_suffix(names, (*JSON_SUFFIXES, *TABLE_SUFFIXES))
+        has_one_an_item = len(folders.with_suffix(files, (".json",))) > _MOST_FILES_A_FOLDER
+        for name in files:
+            is_item = has_one_an_item and name.lower().endswith(".json") and "schema" not in name
+            name_words = tuple(words(name.rpartition(".")[0]))
+            is_other = name.lower().endswith(folders.GOLD_SUFFIXES) or is_item
+            if not is_other and _PROJECT_FILES.isdisjoint(name_words[:1]):
+                found.append(
+                    Candidate(folder / name, name_words, above.union(own if parts else ()))
+                )
+    return found
+
+
+def document_folders(root: Path) -> dict[Path, list[str]]:
+    """Each folder that holds PDFs or images itself, with their names."""
+    found = {
+        folder: folders.with_suffix(names, folders.DOCUMENT_SUFFIXES)
+        for folder, names in _folders(root)
+    }
+    return {folder: names for folder, names in found.items() if names}
+
+
+def _folders(root: Path) -> Iterator[tuple[Path, list[str]]]:
+    queue = [root]
+    for folder in queue:
+        try:
+            names = folders.file_names(folder)
+            below = sorted(path for path in folder.iterdir() if path.is_dir())
+        except (InputError, OSError):
+            continue
+        if "pyvenv.cfg" in names:
+            continue
+        yield folder, names
+        if len(folder.relative_to(root).parts) < _DEPTH:
+            visible = [path for path in below if not folders.is_hidden(path.name)]
+            queue += visible[: max(0, _MOST_FOLDERS - len(queue))]

@@ -1,0 +1,200 @@
+"""A first gates.toml: what was given, what was found and what was guessed."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from parseval_tui.config.pipelines import BuiltinPipeline, OutputsPipeline, Pipeline
+from parseval_tui.config.schema import Clause, Config, DatasetSettings, FieldRule, GateSettings
+from parseval_tui.datasets import load_dataset
+from parseval_tui.errors import InputError
+from parseval_tui.jsonio import dumps
+from parseval_tui.model import UNRESOLVED, Dataset
+from parseval_tui.setup.candidates import Candidate, candidates
+from parseval_tui.setup.field_rules import infer_fields
+from parseval_tui.setup.find_gold import find_documents, find_gold, read_gold
+from parseval_tui.setup.find_outputs import (
+    FoundOutputs,
+    find_outputs,
+    pipeline_name,
+    read_outputs,
+    top_level_fields,
+)
+from parseval_tui.setup.json_schema import schema_rules
+from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
+
+_FIRST_LINE = 0.9
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Given:
+    """What the user named. Every path is absolute."""
+
+    config: Path
+    folder: Path
+    """Where the rest is looked for."""
+    gold: Path | None = None
+    outputs: Sequence[Path] = ()
+    files: Path | None = None
+    schema: Path | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    config: Config
+    notes: Sequence[str]
+    """What was guessed, a sentence each."""
+    starters: Mapping[Path, str] = field(default_factory=dict)
+    """Files that the config names and the user does not have yet, with their first content."""
+
+
+def draft(given: Given, count_pages: Callable[[Path], int]) -> Draft:
+    found = candidates(given.folder)
+    gold = given.gold or find_gold(given.folder, found) or given.files
+    if gold is None and given.schema is None:
+        raise InputError(
+            "found no gold and no documents",
+            "Name them: `parseval-tui init FOLDER`, --gold PATH or --schema FILE.",
+            given.folder,
+        )
+    if gold is None:
+        return _from_schema(given, None)
+    settings, dataset = read_gold(gold, count_pages)
+    if dataset.task == "judge" and given.schema:
+        return _from_schema(given, dataset)
+
+    notes: list[str] = []
+    outputs = [read_outputs(path, dataset) for path in given.outputs]
+    outputs = outputs or find_outputs(found, gold, dataset, notes)
+    columns = strata_columns(settings, dataset, outputs)
+    files = given.files or find_documents(given.folder, dataset)
+    settings = replace(settings, strata=columns, files=None if files == gold else files)
+    used = {gold, *(one.pipeline.outputs for one in outputs)}
+    settings = with_meta_table(settings, load_dataset(settings, count_pages), found, used)
+    dataset = load_dataset(settings, count_pages)
+    settings = replace(settings, strata=useful_strata(dataset.items), task=dataset.task)
+    notes = [*_about_dataset(settings, dataset, columns), *notes]
+
+    rules: dict[str, FieldRule] = {}
+    if dataset.task == "fields":
+        dataset = load_dataset(settings, count_pages)
+        from_schema = _schema(given.schema, found, dataset, notes)
+        settings, rules = infer_fields(settings, dataset, outputs, from_schema, notes)
+    pipelines = _frozen_pipelines(outputs, dataset, notes)
+    has_pdfs = any(item.file and item.file.suffix.lower() == ".pdf" for item in dataset.items)
+    if dataset.task == "judge" or (dataset.task == "markdown" and has_pdfs and not pipelines):
+        pipelines.setdefault("pymupdf4llm", BuiltinPipeline(builtin="pymupdf4llm"))
+        pipelines.setdefault("pymupdf", BuiltinPipeline(builtin="pymupdf"))
+        notes.append("Pipelines pymupdf4llm and pymupdf: built in, and they need no key.")
+    return _finished(given.config, settings, rules, pipelines, notes, {})
+
+
+def _from_schema(given: Given, documents: Dataset | None) -> Draft:
+    """With no gold yet, a form to fill in: unresolved values count neither for nor against."""
+    assert given.schema is not None
+    rules = schema_rules(given.schema)
+    form = {name.partition(".")[0]: {UNRESOLVED: "not labelled yet"} for name in rules}
+    paths = dict.fromkeys(item.file for item in documents.items if item.file) if documents else {}
+    ids = dict.fromkeys(path.stem for path in paths) or ["example"]
+    gold = _free_path(given.config.parent / "gold.jsonl")
+    settings = DatasetSettings(path=gold, task="fields", files=given.files)
+    if paths and not given.files:
+        settings = replace(settings, files=given.gold or given.folder)
+    notes = [
+        f"Fields: {len(rules)}, from {given.schema.name}.",
+        f"No gold yet: {gold.name} has a line to fill in for each document.",
+    ]
+    starter = "".join(dumps({"id": id, "gold": form}) + "\n" for id in ids)
+    pipelines: dict[str, Pipeline] = {}
+    for path in given.outputs:
+        name = pipeline_name(path, given.outputs, pipelines)
+        pipelines[name] = OutputsPipeline(outputs=path, ignore_unknown=True)
+    return _finished(given.config, settings, rules, pipelines, notes, {gold: starter})
+
+
+def _finished(
+    path: Path,
+    settings: DatasetSettings,
+    rules: Mapping[str, FieldRule],
+    pipelines: dict[str, Pipeline],
+    notes: list[str],
+    starters: dict[Path, str],
+) -> Draft:
+    if not pipelines:
+        # The gold could stand in for outputs, but a project must never begin by saying SHIP.
+        empty = _free_path(path.parent / "outputs.jsonl")
+        pipelines["candidate"], starters[empty] = OutputsPipeline(outputs=empty), ""
+        notes.append(
+            f"No outputs found: every item fails until {empty.name} has its line, "
+            'such as {"id": "a", "output": …}.'
+        )
+    gated = "candidate" if "candidate" in pipelines else next(iter(pipelines))
+    is_judged = settings.task == "judge"
+    clause = Clause(field="numbers" if is_judged else None, min=_FIRST_LINE)
+    notes.append(
+        f"Gate: {gated} must reach {_FIRST_LINE} on "
+        f"{'the numbers of each page' if is_judged else 'the headline score'}. Set your own line."
+    )
+    gate = GateSettings(pipeline=gated, require=(clause,))
+    config = Config(path=path, dataset=settings, pipelines=pipelines, fields=rules, gate=gate)
+    return Draft(config, notes, starters)
+
+
+def _free_path(path: Path) -> Path:
+    free, number = path, 1
+    while free.exists() or free.is_symlink():
+        number += 1
+        free = path.with_stem(f"{path.stem}-{number}")
+    return free
+
+
+def _about_dataset(
+    settings: DatasetSettings, dataset: Dataset, columns: Sequence[str]
+) -> list[str]:
+    items = dataset.items
+    documents = sum(bool(item.file and item.file.exists()) for item in items)
+    gold = "No gold, so the pages of" if dataset.task == "judge" else "Gold:"
+    notes = [
+        f"{gold} {settings.path.name}. Task {dataset.task}, {len(items):,} items, "
+        f"{documents:,} with a document."
+    ]
+    if settings.strata:
+        table = f" (meta from {settings.meta.name})" if settings.meta else ""
+        notes.append(f"Strata: {', '.join(settings.strata)}{table}.")
+    if unscored := [column for column in columns if column in settings.strata]:
+        notes.append(f"Taken as strata, so not scored as fields: {', '.join(unscored)}.")
+    return notes
+
+
+def _schema(
+    named: Path | None, found: Sequence[Candidate], dataset: Dataset, notes: list[str]
+) -> dict[str, FieldRule]:
+    """The named schema, or the one beside the gold that has most of its fields."""
+    if named:
+        return schema_rules(named)
+    fields = top_level_fields(dataset)
+    for path in (one.path for one in found if one.is_schema and one.path.is_file()):
+        try:
+            rules = schema_rules(path)
+        except InputError:
+            continue
+        if 2 * len(fields & {name.partition(".")[0] for name in rules}) > len(fields):
+            notes.append(f"Schema: {path.name}.")
+            return rules
+    return {}
+
+
+def _frozen_pipelines(
+    outputs: Sequence[FoundOutputs], dataset: Dataset, notes: list[str]
+) -> dict[str, Pipeline]:
+    pipelines: dict[str, Pipeline] = {}
+    paths = [found.pipeline.outputs for found in outputs]
+    for found in outputs:
+        name = pipeline_name(found.pipeline.outputs, paths, pipelines)
+        pipelines[name] = found.pipeline
+        readable = sum(output.error is None for output in found.by_id.values())
+        others = " Its outputs for other ids are passed over." * found.pipeline.ignore_unknown
+        notes.append(
+            f"Pipeline {name}: outputs for {readable:,} of {len(dataset.items):,} items.{others}"
+        )
+    return pipelines

@@ -1,0 +1,123 @@
+"""The `[fields]` tables of a first gates.toml, and the dataset keys that go with them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import islice
+
+from parseval_tui.config.schema import DatasetSettings, FieldRule
+from parseval_tui.model import Dataset
+from parseval_tui.scoring.fields.locales import conventions
+from parseval_tui.setup.absence import DOUBTFUL, PLAIN, spellings
+from parseval_tui.setup.field_types import infer_rule
+from parseval_tui.setup.find_outputs import FoundOutputs
+from parseval_tui.setup.locales import guess_locale, spelling_of
+from parseval_tui.setup.observed import Observed, observe
+
+_FEW_FIELDS = 40
+"""Up to this many, every field gets a table, ready for a tier. Above, only those that need one."""
+_OUTPUTS_SAMPLED = 2000
+_NOT_TEXT = ("number", "money", "date", "bool")
+
+
+def infer_fields(
+    settings: DatasetSettings,
+    dataset: Dataset,
+    outputs: Sequence[FoundOutputs],
+    from_schema: Mapping[str, FieldRule],
+    notes: list[str],
+) -> tuple[DatasetSettings, dict[str, FieldRule]]:
+    gold = observe(item.gold for item in dataset.items)
+    given = observe(
+        output.value
+        for found in outputs
+        for output in islice(found.by_id.values(), _OUTPUTS_SAMPLED)
+        if output.value
+    )
+    texts = {name: seen.texts + given.get(name, Observed()).texts for name, seen in gold.items()}
+    nulls = spellings((text for some in texts.values() for text in some), PLAIN)
+    rules = {}
+    for name, seen in gold.items():
+        rule = None if _under_mixed_shape(name, gold) else _rule(name, seen, from_schema.get(name))
+        if rule:
+            own = spellings(texts[name], DOUBTFUL) if rule.type in _NOT_TEXT else ()
+            rules[name] = replace(rule, null_values=(*nulls, *own)) if own else rule
+    settings = _with_locale(replace(settings, null_values=nulls), dataset, gold, rules, notes)
+    notes += _described(rules, nulls)
+    if len(rules) > _FEW_FIELDS:
+        rules = {name: rule for name, rule in rules.items() if _is_needed(rule, gold[name])}
+    if lacking := _first_lacking(dataset, rules):
+        settings = replace(settings, absent="null")
+        notes.append(f"A key that an item's gold lacks counts as null: {lacking}.")
+    return settings, rules
+
+
+def _under_mixed_shape(name: str, gold: Mapping[str, Observed]) -> bool:
+    parent = name.rpartition(".")[0]
+    return parent in gold and (gold[parent].shapes > 1 or _under_mixed_shape(parent, gold))
+
+
+def _rule(name: str, seen: Observed, declared: FieldRule | None) -> FieldRule | None:
+    """A schema's word wins on single values, but its `string` covers dates and amounts too."""
+    rule = infer_rule(name, seen, PLAIN | DOUBTFUL)
+    if rule is None or declared is None:
+        return rule
+    if rule.type is None or (seen.values and declared.type in ("date", "bool", "id")):
+        return declared
+    if seen.values and declared.type in ("number", "money") and rule.type in ("text", "id"):
+        return declared
+    return rule
+
+
+def _with_locale(
+    settings: DatasetSettings,
+    dataset: Dataset,
+    gold: Mapping[str, Observed],
+    rules: dict[str, FieldRule],
+    notes: list[str],
+) -> DatasetSettings:
+    locales = {str(item.meta.get("locale")) for item in dataset.items}
+    if "None" not in locales and all(map(conventions, locales)):
+        notes.append("Locale: each item's own, from its meta.")
+        return replace(settings, locale_key="locale")
+    spelled = {name: spelling_of(rule, gold[name].texts) for name, rule in rules.items()}
+    guess = guess_locale({name: spelling for name, spelling in spelled.items() if spelling})
+    for name, locale in guess.by_field.items():
+        rules[name] = replace(rules[name], locale=locale)
+    notes += guess.notes[:8]
+    return replace(settings, locale=guess.dataset)
+
+
+def _is_needed(rule: FieldRule, seen: Observed) -> bool:
+    """Whether it says more than the gold's JSON types do by themselves."""
+    if rule != FieldRule(type=rule.type):
+        return True
+    if rule.type in ("number", "bool"):
+        return not all(isinstance(value, int | Decimal) for value in seen.values)
+    return rule.type in ("id", "money", "date")
+
+
+def _first_lacking(dataset: Dataset, rules: Mapping[str, FieldRule]) -> str | None:
+    declared = {name.partition(".")[0] for name in rules}
+    for item in dataset.items:
+        if lacking := declared - {key.partition(".")[0] for key in item.gold}:
+            return f"{item.id} has no {min(lacking)}"
+    return None
+
+
+def _described(rules: Mapping[str, FieldRule], nulls: Sequence[str]) -> list[str]:
+    typed = {name: rule.type for name, rule in rules.items() if rule.type}
+    if len(typed) <= 12:
+        types = [f"{name} ({kind})" for name, kind in typed.items()]
+    else:
+        types = [f"{count} {kind}" for kind, count in Counter(typed.values()).most_common()]
+    keys = [f"{name} by {rule.key_columns[0]}" for name, rule in rules.items() if rule.key_columns]
+    doubtful = {value for rule in rules.values() for value in rule.null_values or ()} - {*nulls}
+    lines = {
+        "Fields": types,
+        "Rows are paired": keys,
+        "Read as absent": nulls,
+        "Read as absent among numbers and dates": sorted(doubtful),
+    }
+    return [f"{title}: {', '.join(parts)}." for title, parts in lines.items() if parts]

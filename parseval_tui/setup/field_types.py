@@ -1,0 +1,107 @@
+"""A field's type and a table's key, from the gold's values and the field's name."""
+
+import re
+from collections.abc import Callable, Collection, Sequence
+from decimal import Decimal
+
+from parseval_tui.config.schema import FieldRule, ValueType
+from parseval_tui.datasets.entries import folded
+from parseval_tui.jsonio import Json
+from parseval_tui.scoring.fields.dates import read_date
+from parseval_tui.scoring.fields.money import read_money
+from parseval_tui.scoring.fields.numbers import read_number
+from parseval_tui.setup.observed import Observed
+from parseval_tui.setup.words import vocabulary, words
+
+_SAMPLE = 500
+_ENOUGH = 0.8
+"""The share of values that must read as a type. Real gold has the odd `on receipt`."""
+
+_ID = vocabulary(
+    "id no nr num number code sku ref reference iban bic swift zip postcode isbn ean upc gtin "
+    "ssn ein tin vin po serial account phone cusip isin"
+)
+_MONEY = vocabulary(
+    "total subtotal amount price cost tax vat fee fees balance discount gross net payment charge "
+    "premium salary tip shipping"
+)
+_NOT_MONEY = vocabulary("rate percent percentage pct count quantity qty weight pages hours days")
+_DATE = vocabulary("date dated dob datum fecha issued due expiry")
+_ROW_KEY = vocabulary("sku id code isbn ean upc gtin")
+_BOOLS = vocabulary("true false yes no")
+_LEADING_ZERO = re.compile(r"0\d+")
+_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9/._#-]{3,}")
+_TIME_OF_DAY = re.compile(r"\d:\d\d")
+
+
+def infer_rule(name: str, observed: Observed, nulls: Collection[str]) -> FieldRule | None:
+    """None for a nested record, and for a name that has no one shape."""
+    if observed.is_record or observed.shapes > 1:
+        return None
+    if observed.tables:
+        return FieldRule(type="rows", key_columns=row_key(observed.tables, nulls))
+    if observed.entries:
+        if any(isinstance(entry, list) for entry in observed.entries):
+            return None
+        entries = value_type(name, observed.entries, nulls)
+        return FieldRule(type="list", entries=None if entries == "text" else entries)
+    return FieldRule(type=value_type(name, observed.values, nulls))
+
+
+def value_type(name: str, values: Sequence[Json], nulls: Collection[str]) -> ValueType | None:
+    """`nulls` are folded spellings of absence. None where there is no value to go by."""
+    values = [value for value in values[:_SAMPLE] if folded(str(value)) not in nulls]
+    if not values:
+        return None
+    hints = words(name.rpartition(".")[2])
+    texts = [value.strip() for value in values if isinstance(value, str)]
+    numbers = sum(type(value) in (int, Decimal) for value in values)
+
+    def mostly(reads: Callable[[str], object], others: int = 0) -> bool:
+        return others + sum(bool(reads(text)) for text in texts) >= _ENOUGH * len(values)
+
+    if all(folded(str(value)) in _BOOLS for value in values):
+        return "bool"
+    if mostly(lambda text: _is_date(text, hints)):
+        return "date"
+    is_named_id = bool(hints) and hints[-1] in _ID and _MONEY.isdisjoint(hints[-2:-1])
+    if texts and (is_named_id or any(map(_LEADING_ZERO.fullmatch, texts))):
+        is_code = mostly(lambda text: len(text.split()) == 1 or read_number(text), numbers)
+        return "id" if is_code else "text"
+    if mostly(read_money, numbers):
+        has_currency = any(money and money.currencies for money in map(read_money, texts))
+        is_named_money = not _MONEY.isdisjoint(hints) and _NOT_MONEY.isdisjoint(hints)
+        # `R1234` reads as so many rand, but is far more often a code.
+        if is_named_money or not mostly(lambda text: text.isalnum() and not text.isdecimal()):
+            return "money" if has_currency or is_named_money else "number"
+    return "id" if mostly(_CODE.fullmatch) else "text"
+
+
+def _is_date(text: str, hints: Sequence[str]) -> bool:
+    """A date is compared as a day, which would hide a wrong time. 20240304 may be a number."""
+    is_named_date = not _DATE.isdisjoint(hints) and "time" not in hints
+    is_plain = not text.isdecimal() and not _TIME_OF_DAY.search(text)
+    return (is_plain or is_named_date) and read_date(text) is not None
+
+
+def row_key(tables: Sequence[Sequence[dict[str, Json]]], nulls: Collection[str]) -> tuple[str, ...]:
+    """A column that is named as an identifier, and is filled and unique in every table.
+
+    A description would be unique too, but one typo in it would then cost the whole row.
+    """
+    if all(len(rows) < 2 for rows in tables):
+        return ()
+    for column in tables[0][0]:
+        hints = words(column)
+        is_named = not _ROW_KEY.isdisjoint(hints[-1:]) or (
+            hints[:1] in (["part"], ["item"], ["article"]) and hints[-1] in _ID
+        )
+        if is_named and all(_identifies(rows, column, nulls) for rows in tables):
+            return (column,)
+    return ()
+
+
+def _identifies(rows: Sequence[dict[str, Json]], column: str, nulls: Collection[str]) -> bool:
+    values = [row.get(column) for row in rows]
+    keys = {folded(str(value)) for value in values if isinstance(value, str | int)}
+    return len(keys - {"", *nulls}) == len(rows)

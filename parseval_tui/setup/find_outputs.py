@@ -1,0 +1,98 @@
+"""The frozen outputs among a folder's files, and how to read each."""
+
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.datasets import load_outputs
+from parseval_tui.datasets.output_folders import folder_entries
+from parseval_tui.errors import InputError
+from parseval_tui.model import Dataset, Output
+from parseval_tui.setup.candidates import Candidate
+from parseval_tui.setup.keys import output_record_key, output_text_key, sample, shared_id_key
+
+
+@dataclass(frozen=True, slots=True)
+class FoundOutputs:
+    pipeline: OutputsPipeline
+    by_id: dict[str, Output]
+
+
+def find_outputs(
+    found: Sequence[Candidate], gold: Path, dataset: Dataset, notes: list[str]
+) -> list[FoundOutputs]:
+    """All that has the items' ids and the gold's form. A second copy of the gold would ship."""
+    outputs = []
+    for candidate in found:
+        path = candidate.path
+        if path == gold or candidate.is_schema or candidate.gold_rank is not None:
+            continue
+        try:
+            if _looks_like_outputs(path, dataset, named=candidate.is_named_as_outputs):
+                outputs.append(read_outputs(path, dataset))
+        except InputError as error:
+            if candidate.is_named_as_outputs and path.suffix.lower() != ".json":
+                notes.append(f"Left out, as it cannot be read: {error}")
+    return outputs
+
+
+def read_outputs(path: Path, dataset: Dataset) -> FoundOutputs:
+    found = sample(path)
+    ids = {item.id for item in dataset.items}
+    id_key, shared = shared_id_key(found, ids)
+    fields = top_level_fields(dataset)
+    record_key = (output_record_key(found, fields) if fields else output_text_key(found))[0]
+    if found.is_folder:
+        names = [entry.name for entry in folder_entries(path, dataset, ignore_unknown=False)]
+        shared, total = sum(name in ids for name in names), len(names)
+    else:
+        total = len(found.entries)
+    pipeline = OutputsPipeline(
+        outputs=path, id_key=id_key, record_key=record_key, ignore_unknown=0 < shared < total
+    )
+    by_id = load_outputs(
+        path,
+        dataset,
+        id_key=id_key,
+        record_key=record_key,
+        ignore_unknown=pipeline.ignore_unknown,
+        known_fields=fields,
+    )
+    return FoundOutputs(pipeline, by_id)
+
+
+def _looks_like_outputs(path: Path, dataset: Dataset, *, named: bool) -> bool:
+    if path.is_dir() and not folder_entries(path, dataset, ignore_unknown=True):
+        return False
+    found = sample(path)
+    if not found.is_folder:
+        shared = shared_id_key(found, {item.id for item in dataset.items})[1]
+        if not shared or "gold" in found.keys:
+            return False
+    if dataset.task != "fields":
+        return output_text_key(found)[1]
+    fields = top_level_fields(dataset)
+    record_key, has_fields = output_record_key(found, fields)
+    if named or record_key or found.is_folder or "output" in found.keys:
+        return has_fields
+    # A table of meta may share a column or two with the gold.
+    return 2 * len(fields.intersection(found.keys)) >= len(fields)
+
+
+def top_level_fields(dataset: Dataset) -> set[str]:
+    golds = (item.gold for item in dataset.items if dataset.task == "fields")
+    return {key.partition(".")[0] for gold in golds for key in gold}
+
+
+def pipeline_name(path: Path, others: Collection[Path], taken: Collection[str]) -> str:
+    """Its file's name, or its folder's where several files have one name."""
+    own = path.name if path.is_dir() else path.stem
+    is_shared = sum(other.name == path.name for other in others) > 1
+    base = re.sub(r"[^\w.-]+", "-", path.parent.name if is_shared else own).strip("-") or "outputs"
+    name, number = base, 1
+    while name in taken:
+        number += 1
+        name = f"{base}-{number}"
+    return name

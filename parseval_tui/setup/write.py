@@ -1,0 +1,92 @@
+"""A draft as the text of gates.toml, and onto the disk without overwriting anything."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import MISSING, fields
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from parseval_tui.config.load import parse_config
+from parseval_tui.config.schema import Config
+from parseval_tui.errors import ConfigError
+from parseval_tui.setup.draft import Draft
+
+_OPENING = "# Written by `parseval-tui init`. Edit it freely: changing a rule costs no call."
+_OTHER_PIPELINES = """\
+# A pipeline can also be a program or a model, which `parseval-tui run` calls:
+# [pipelines.mine]
+# command = ["python", "parse.py", "{file}"]
+# [pipelines.flash]
+# model = "gemini/gemini-2.5-flash\""""
+_JUDGE = """\
+# To have a model compare each page with its markdown, add:
+# [judge]
+# model = "gemini/gemini-2.5-pro\""""
+_TIERS = (
+    '# Give a field that must never be wrong tier = "gate", and one that does not matter "noise".'
+)
+
+
+def refuse_existing(path: Path) -> None:
+    if path.exists() or path.is_symlink():
+        raise ConfigError("already exists", "Edit it, or pass --config NEW.toml.", path)
+
+
+def write_draft(draft: Draft) -> list[Path]:
+    """Returns the files written."""
+    path = draft.config.path
+    text = config_text(draft.config)
+    parse_config(text, path)
+    refuse_existing(path)
+    contents = {path: text, **draft.starters}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        for target, content in contents.items():
+            with target.open("x", encoding="utf-8") as file:
+                file.write(content)
+    except OSError as error:
+        remedy = "Pass --config PATH in a folder that you can write to."
+        raise ConfigError(f"cannot be written: {error.strerror}", remedy, path) from None
+    return list(contents)
+
+
+def config_text(config: Config) -> str:
+    def table(settings: Any, *where: str) -> str:
+        nested: Mapping[str, Any] = _keys(settings, config.folder)
+        for name in reversed(where):
+            nested = {name: nested}
+        return tomli_w.dumps(nested).strip()
+
+    parts = [_OPENING, table(config.dataset, "dataset")]
+    parts += [table(pipeline, "pipelines", name) for name, pipeline in config.pipelines.items()]
+    parts += [_OTHER_PIPELINES, *([_JUDGE] if config.dataset.task == "judge" else [])]
+    parts.append(tomli_w.dumps({"gate": {"pipeline": config.gate.pipeline}}).strip())
+    parts += [f"[[gate.require]]\n{table(clause)}" for clause in config.gate.require]
+    parts += [_TIERS] if config.fields else []
+    parts += [table(rule, "fields", name) for name, rule in config.fields.items()]
+    return "\n\n".join(parts) + "\n"
+
+
+def _keys(settings: Any, folder: Path) -> dict[str, Any]:
+    """The required keys, then those that differ from their defaults."""
+    keys = {}
+    for key in sorted(fields(settings), key=lambda key: key.default is not MISSING):
+        value = getattr(settings, key.name)
+        default = key.default if key.default_factory is MISSING else key.default_factory()
+        if value != default:
+            name = key.metadata.get("name", key.name)
+            keys[name] = _spelled(value, folder) if isinstance(value, Path) else value
+    return keys
+
+
+def _spelled(path: Path, folder: Path) -> str:
+    """Relative where the two are likely to move together, and otherwise absolute."""
+    if path.is_relative_to(folder):
+        return path.relative_to(folder).as_posix()
+    # `..` leaves a linked folder by its real parent.
+    path, folder = path.resolve(), folder.resolve()
+    if path.anchor != folder.anchor or len(Path(os.path.commonpath([path, folder])).parts) < 2:
+        return path.as_posix()
+    return Path(os.path.relpath(path, folder)).as_posix()
