@@ -1,0 +1,126 @@
+"""A page of OmniDocBench.json as a list of annotated blocks."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from parseval_tui.errors import InputError
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Box
+from parseval_tui.scoring.markdown.limits import MAX_BLOCKS, MAX_CHARACTERS, check_size
+
+FORMULA = "equation_isolated"
+TABLE = "table"
+BODY = ("text_block", "title", "code_txt", "code_txt_caption", "reference")
+ASIDES = (
+    "equation_caption",
+    "figure_caption",
+    "figure_footnote",
+    "table_caption",
+    "table_footnote",
+    "code_algorithm",
+    "code_algorithm_caption",
+    "header",
+    "footer",
+    "page_footnote",
+    "page_number",
+)
+_CATEGORIES = (*BODY, *ASIDES, FORMULA, TABLE)
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    category: str
+    content: str
+    order: float = 0
+    """0 for a block that stands outside the reading order."""
+    box: Box | None = None
+
+    @property
+    def is_furniture(self) -> bool:
+        """It belongs to the page and not to the document, so parsers may well leave it out."""
+        if self.category == "page_footnote":
+            return not self.order
+        return self.category in ("header", "footer", "page_number")
+
+    @property
+    def markdown(self) -> str:
+        content = self.content.strip()
+        if self.category == FORMULA and content and not content.startswith(("$$", "\\[")):
+            return f"$${content.strip('$')}$$"
+        if self.category == "code_txt" and not content.startswith("```"):
+            return f"```code\n{content}\n```"
+        if self.category == "title" and content and not content.startswith("#"):
+            return f"# {content}"
+        return content
+
+
+def read_annotations(page: Json, joiner: str = "\n") -> list[Annotation]:
+    """The page's blocks in order. The parts of a truncated block are joined by `joiner`."""
+    try:
+        blocks = _read(page, joiner)
+    except (AttributeError, KeyError, TypeError, ValueError, ArithmeticError) as error:
+        raise InputError(
+            "The gold is neither markdown nor a page of OmniDocBench.json",
+            'A page needs "layout_dets": a list of blocks, each with a "category_type", '
+            'a numeric "order" and its "text", "latex" or "html".',
+        ) from error
+    check_size("gold", len(blocks), MAX_BLOCKS["gold"], "blocks")
+    length = sum(len(block.content) for block in blocks)
+    check_size("gold", length, MAX_CHARACTERS["gold"], "characters")
+    return sorted(blocks, key=lambda block: (block.order, _CATEGORIES.index(block.category)))
+
+
+def as_markdown(annotations: Sequence[Annotation]) -> str:
+    def place(block: Annotation) -> int:
+        if block.order or not block.is_furniture:
+            return 1
+        return 0 if block.category == "header" else 2
+
+    return "\n\n".join(filter(None, (block.markdown for block in sorted(annotations, key=place))))
+
+
+def enclosing(boxes: Iterable[Box | None]) -> Box | None:
+    known = [box for box in boxes if box]
+    if not known:
+        return None
+    lefts, tops, rights, bottoms = zip(*known, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _read(page: Json, joiner: str) -> list[Annotation]:
+    group_of = _truncation_groups((page.get("extra") or {}).get("relation") or [])
+    blocks = []
+    groups: dict[frozenset[object], list[Annotation]] = {}
+    for entry in page["layout_dets"]:
+        if entry["category_type"] not in _CATEGORIES:
+            continue
+        block = _annotation(entry)
+        group = group_of.get(entry.get("anno_id"))
+        if group and block.category not in (FORMULA, TABLE):
+            groups.setdefault(group, []).append(block)
+        else:
+            blocks.append(block)
+    for parts in groups.values():
+        parts.sort(key=lambda part: part.order)
+        blocks.append(replace(parts[0], content=joiner.join(part.content for part in parts)))
+    return blocks
+
+
+def _truncation_groups(relations: Json) -> dict[object, frozenset[object]]:
+    group_of: dict[object, frozenset[object]] = {}
+    for relation in relations:
+        if relation.get("relation_type") == "truncated":
+            ends = frozenset((relation["source_anno_id"], relation["target_anno_id"]))
+            group = ends.union(*(group_of.get(end, ()) for end in ends))
+            group_of.update(dict.fromkeys(group, group))
+    return group_of
+
+
+def _annotation(entry: Json) -> Annotation:
+    category = entry["category_type"]
+    content = entry.get({FORMULA: "latex", TABLE: "html"}.get(category, "text"))
+    corners = [float(value) for value in entry.get("poly") or ()]
+    xs, ys = corners[::2], corners[1::2]
+    box = (min(xs), min(ys), max(xs), max(ys)) if len(ys) > 1 else None
+    text = "" if content is None else str(content)
+    return Annotation(category, text, float(entry.get("order") or 0), box)
