@@ -17,10 +17,11 @@ from parseval_tui.jsonio import Json, canonical, loads
 TOO_DEEP = f"lists and records are nested more than {MAX_DEPTH} deep"
 TOO_LARGE = f"one record is larger than the limit of {MAX_RECORD_CHARS // MEBIBYTE} MiB"
 
-_ENCODER = msgspec.json.Encoder(decimal_format="number")
+_ENCODER = msgspec.json.Encoder()
 _ONE_BRACKET = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}":'))
 _STRING = re.compile(rb'"[^"]*"')
+_ESCAPED_COLON = re.compile(r"\\u003[aA]")
 _BATCH = 512
 
 
@@ -90,7 +91,7 @@ def _surely_sound(text: str, values: Sequence[Json]) -> bool:
     if structure is None or _too_deep(structure):
         return False
     # A dropped key takes its colon with it. Only an escaped colon could make up for that.
-    return text.count(":") == structure.count(b":") and "\\u003" not in text
+    return text.count(":") == structure.count(b":") and not _ESCAPED_COLON.search(text)
 
 
 def _flaw(text: str, value: Json) -> str | None:
@@ -133,10 +134,9 @@ def _structure(values: Sequence[Json]) -> bytes | None:
 
 
 def _too_deep(structure: bytes) -> bool:
-    # No value with so few brackets can be too deep, and most of them have no bracket in a text.
     if structure.count(b"[") <= MAX_DEPTH:
         return False
     brackets = _STRING.sub(b"", structure.translate(None, b":").replace(b'""', b""))
     for _ in range(MAX_DEPTH + 1):  # one more for the list around the values
-        brackets = brackets.replace(b"[]", b"")
+        brackets = brackets.replace(b"[]", b"")  # takes off the innermost level
     return bool(brackets)

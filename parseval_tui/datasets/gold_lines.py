@@ -1,6 +1,7 @@
 """Entries into items: which keys are about the item, and which are its gold."""
 
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from parseval_tui.config.schema import DatasetSettings
 from parseval_tui.datasets.checked_json import UnreadableError
@@ -93,7 +94,7 @@ class GoldLines:
         record = without(line, self._about - self._declared - own)
         return record or None, without(line, own) if own else line
 
-    def _document(self, id: str, line: dict[str, Json]) -> tuple[Json, int | None]:
+    def _document(self, id: str, line: dict[str, Json]) -> tuple[Path | None, int | None]:
         page = read_page(line["page"]) if "page" in line else None
         name = line.get("file")
         if not name:

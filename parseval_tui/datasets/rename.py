@@ -38,7 +38,7 @@ def _new_name(name: str, rename: Mapping[str, str]) -> str:
     if not dot:
         return name
     parent = _new_name(head, rename)
-    return f"{parent}.{last}" if parent else last
+    return f"{parent}.{last}" if parent else last  # renamed to "", a record's keys move to the top
 
 
 def _renamed(record: dict[str, Json], old: str, new: str, rename: Mapping[str, str]) -> Json:
@@ -47,9 +47,10 @@ def _renamed(record: dict[str, Json], old: str, new: str, rename: Mapping[str, s
     for name, value in _leaves(record, old):
         target = _new_name(name, rename)
         if new and not target.startswith(new):
-            if "." in target:
+            # A column stays in its row, whether it is named bare or by the table's old name.
+            if "." in target and not target.startswith(old):
                 raise _RenameError(f'"{name}" cannot leave its row to become "{target}"')
-            target = new + target  # a bare name stays in its row
+            target = new + target.removeprefix(old)
         if isinstance(value, list):
             value = [
                 _renamed(row, f"{name}.", f"{target}.", rename) if isinstance(row, dict) else row

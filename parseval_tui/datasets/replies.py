@@ -26,7 +26,7 @@ _FAILED_STATES = frozenset(
 )
 _YES = frozenset({"true", "yes", "1"})
 _NO = frozenset({"", "false", "no", "0", "null", "none", "nan", "[]", "{}"})
-_NOTES = NOTE_KEYS | FAILURE_KEYS
+_RARE_NOTES = (NOTE_KEYS | FAILURE_KEYS) - {"error", "latency_s", "cost_usd"}
 
 
 def read_output(id: str, raw: Json, task: Task, record_key: str | None = None) -> Output:
@@ -52,8 +52,14 @@ def unreadable(id: str, cause: str) -> Output:
 
 def noted_output(id: str, raw: Json, notes: Mapping[str, Json], task: Task, key: str) -> Output:
     """The output `raw`, which may be `MISSING`. Raises `UnreadableError` for a malformed note."""
-    if _NOTES.isdisjoint(notes) and type(raw) is dict and task == "fields":
-        return Output(id, raw)
+    latency_s, cost_usd = _measure(notes, "latency_s"), _measure(notes, "cost_usd")
+    if (
+        type(raw) is dict
+        and task == "fields"
+        and _RARE_NOTES.isdisjoint(notes)
+        and not notes.get("error")
+    ):
+        return Output(id, raw, None, latency_s, cost_usd)
     abstained, abstained_fields = _abstention(notes.get("abstained"))
     error = _failure(notes)
     value, evidence = None, {}
@@ -72,8 +78,8 @@ def noted_output(id: str, raw: Json, notes: Mapping[str, Json], task: Task, key:
         id,
         value,
         error,
-        _measure(notes, "latency_s"),
-        _measure(notes, "cost_usd"),
+        latency_s,
+        cost_usd,
         _number(notes.get("confidence")),
         abstained and error is None,
         abstained_fields,

@@ -1,6 +1,6 @@
 """The files and folders below a folder that could be gold, outputs, meta or documents."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -57,10 +57,14 @@ class Candidate:
         return None if _PERHAPS_GOLD.isdisjoint(self.words) else 4
 
 
-def candidates(root: Path) -> list[Candidate]:
-    """Shallow ones first, and a folder before the files in it."""
+def candidates(root: Path, taken: Collection[Path]) -> list[Candidate]:
+    """Shallow ones first, and a folder before its files. `taken` paths have another role."""
     found = []
     for folder, names in _folders(root):
+        if folder in taken:
+            continue
+        skipped = {path.name for path in taken if path.parent == folder}
+        names = [name for name in names if name not in skipped]
         parts = folder.relative_to(root).parts
         above = frozenset(word for part in parts[:-1] for word in words(part))
         own = tuple(words(folder.name))

@@ -49,7 +49,7 @@ class Draft:
 
 
 def draft(given: Given, count_pages: Callable[[Path], int]) -> Draft:
-    found = candidates(given.folder)
+    found = candidates(given.folder, {*given.outputs, *filter(None, [given.schema])})
     gold = given.gold or find_gold(given.folder, found) or given.files
     if gold is None and given.schema is None:
         raise InputError(

@@ -61,6 +61,8 @@ def _under_mixed_shape(name: str, gold: Mapping[str, Observed]) -> bool:
 def _rule(name: str, seen: Observed, declared: FieldRule | None) -> FieldRule | None:
     """A schema's word wins on single values, but its `string` covers dates and amounts too."""
     rule = infer_rule(name, seen, PLAIN | DOUBTFUL)
+    if rule and rule.type is None and declared is None:
+        return infer_rule(name, seen, PLAIN)
     if rule is None or declared is None:
         return rule
     if rule.type is None or (seen.values and declared.type in ("date", "bool", "id")):
