@@ -14,6 +14,7 @@ from parseval_tui.model import Box
 from parseval_tui.pages import PageError
 
 _LOCK = threading.RLock()  # MuPDF has one context for the whole process.
+_PLAIN = (".csv", ".tsv", ".json", ".eml")
 _FAULTS = (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase)
 
 pymupdf.TOOLS.mupdf_display_errors(False)
@@ -69,9 +70,12 @@ def file_version(path: Path) -> tuple[int, int, int]:
 
 def pixel_size(page: pymupdf.Page) -> tuple[int, int] | None:
     """Width and height in pixels, as shown, if the document is an image file."""
-    if page.parent.is_pdf or page.parent.metadata["format"] != "Image":
+    if page.parent.is_pdf or page.parent.is_reflowable:
         return None
-    image = page.get_image_info()[0]
+    images = page.get_image_info()
+    if len(images) != 1 or page.get_text().strip():
+        return None
+    image = images[0]
     sideways = abs(image["transform"][0]) < abs(image["transform"][1])  # By its EXIF tag.
     return (image["height"], image["width"]) if sideways else (image["width"], image["height"])
 
@@ -99,7 +103,7 @@ def _open(path: Path) -> pymupdf.Document:
     if head.startswith(b"RIFF") and head[8:12] == b"WEBP":
         raise PageError("WebP images cannot be read", "Convert it to PNG or JPEG.", path)
     try:
-        document = pymupdf.open(path)
+        document = pymupdf.open(path, filetype="txt" if path.suffix.lower() in _PLAIN else None)
     except _FAULTS:
         raise PageError("The file is damaged, or is not a PDF or an image", file=path) from None
     if document.needs_pass:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
 from functools import cached_property, lru_cache
 
 from rapidfuzz import fuzz
@@ -60,8 +62,12 @@ class Finder:
         self.page = page
 
     def exact(self, value: str, field_type: str = "text") -> list[Match]:
-        """Every place with the same characters but for case and spacing, or the same meaning."""
-        found = [*self._spelled(fold(value)), *self._meaning(value, field_type)]
+        """Every place with the same characters but for case and spacing, or the same meaning.
+
+        A figure with the other sign is given too, as approximate: a reviewer looks for just that.
+        """
+        meant = sorted(self._meaning(value, field_type), key=lambda match: -match.likeness)
+        found = [*meant, *self._spelled(fold(value))]
         matches: list[Match] = []
         taken: set[int] = set()
         for match in found:
@@ -119,16 +125,22 @@ class Finder:
     def _meaning(self, value: str, field_type: str) -> Iterator[Match]:
         if field_type not in _MOST_WORDS or not (wanted := _readings(value, field_type)):
             return
+        opposite = {amount.copy_negate() for amount in wanted if isinstance(amount, Decimal)}
+        years = {f"{day.year % 100:02}" for day in wanted if isinstance(day, date)}
         for phrase in self._phrases:
             texts = [self.page.words[index].text for index in phrase]
+            joined = "".join(texts)
+            if years and joined.isascii() and not any(year in joined for year in years):
+                continue  # Reading dates is slow, and a long report has many figures.
             digits = [bool(_DIGIT.search(text)) for text in texts]
             for size in range(1, _MOST_WORDS[field_type] + 1) if any(digits) else ():
                 for start in range(len(phrase) - size + 1):
                     end = start + size
-                    if digits[end - 1] and wanted & _readings(
-                        " ".join(texts[start:end]), field_type
-                    ):
-                        yield Match(tuple(phrase[start:end]))
+                    if not digits[end - 1]:
+                        continue
+                    read = _readings(" ".join(texts[start:end]), field_type)
+                    if read & wanted or read & opposite:
+                        yield Match(tuple(phrase[start:end]), 100 if read & wanted else 99)
 
 
 def fold(text: str) -> str:
@@ -140,10 +152,9 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def _readings(text: str, field_type: str) -> frozenset[Hashable]:
-    """All that the text can mean. Signs are dropped: a lost minus is what a reviewer looks for."""
+    """All that the text can mean, in any locale."""
     text = _CAPTION.sub("", text.strip())
     if field_type == "date":
-        return frozenset(day for day in read_date(text) or () if day is not None)
+        return frozenset(read_date(text) or ())
     money = read_money(text)
-    amounts = money.amounts if money else read_number(text) or ()
-    return frozenset(amount.copy_abs() for amount in amounts if amount is not None)
+    return frozenset(money.amounts if money else read_number(text) or ())

@@ -164,4 +164,5 @@ def _starts(
             free[phrase.row] = starts[phrase] + phrase.length + _GAP
         if beside := [phrase for phrase in phrases if not phrase.alone]:
             passed.append((max(p.right for p in beside), max(free[p.row] for p in beside) - 1))
+            passed.append((max(p.left for p in beside) + _SLACK, min(starts[p] for p in beside)))
     return starts

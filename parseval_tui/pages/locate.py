@@ -162,7 +162,7 @@ def _matches(
     if value is None or not fold(value):
         return []
     if exact := [(finder, m) for finder in finders for m in finder.exact(value, field_type)]:
-        return exact
+        return [entry for entry in exact if entry[1].likeness == 100] or exact
     # Only OCR excuses a figure that is nearly right: on a page of figures, many are.
     lenient = [f for f in finders if f.page.ocr or field_type not in ("number", "money")]
     nearest = [(finder, match) for finder in lenient if (match := finder.nearest(value))]

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from parseval_tui.model import Box
+
+_PROSE_WORDS = 7
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,16 +59,17 @@ class PageWords:
 
     def phrases(self, line: list[int]) -> list[list[int]]:
         """A line, cut wherever the gap between two words is wider than a space."""
-        phrases: list[list[int]] = []
-        end = 0.0
-        for index in line:
-            left, top, right, bottom = self.upright(self.words[index].box)
-            # OCR's boxes hug the ink, so they are lower and stand further apart.
-            if phrases and left - end < (1.5 if self.ocr else 0.7) * (bottom - top):
-                phrases[-1].append(index)
-            else:
-                phrases.append([index])
-            end = right
+        boxes = [self.upright(self.words[index].box) for index in line]
+        gaps = [(box[0] - last[2]) / (box[3] - box[1] or 1) for last, box in pairwise(boxes)]
+        # In line heights. OCR's boxes hug the ink, so they are lower and stand further apart.
+        # Justified prose has wide spaces too, but unlike two columns it runs on in the file.
+        worded = sum(self.words[index].text[0].isalpha() for index in line)
+        prose = worded >= max(_PROSE_WORDS, 0.7 * len(line))
+        phrases = [line[:1]]
+        for (last, index), gap in zip(pairwise(line), gaps, strict=True):
+            if gap >= (1.5 if self.ocr or (prose and index == last + 1) else 0.7):
+                phrases.append([])
+            phrases[-1].append(index)
         return phrases
 
     def span(self, indexes: Iterable[int]) -> Box:

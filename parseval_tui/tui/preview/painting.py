@@ -36,7 +36,9 @@ def _caption(scene: Scene, view: View) -> tuple[tuple[Run, ...], ...]:
         return ()
     word = scene.word_at(view.centre)
     column = max(word.end + GUTTER - scene.columns, 0)
-    return _text_lines(scene, column, word.row)[:1]
+    gutter, *runs = _text_lines(scene, column, word.row)[0]
+    # What OCR read must not be taken for what the page says.
+    return ((("OCR:", "gutter") if scene.words.ocr else gutter, *runs),)
 
 
 def paint_graphic(path: Path, scene: Scene, view: View) -> bytes:

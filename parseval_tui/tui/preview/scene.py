@@ -15,7 +15,7 @@ GUTTER = 3
 _PIXELS_IN_A_CELL = {"blocks": (1, 2), "dots": (2, 4)}
 # Below these widths in pixels, a 6 and an 8 look alike.
 _LETTER_PIXELS = {"blocks": 6.5, "dots": 9.0}
-_SHARP_LETTER_PIXELS = 9.0
+_SHARP_LETTER_PIXELS = 8.0
 _MOST_ZOOM = 5  # Times the readable scale.
 
 

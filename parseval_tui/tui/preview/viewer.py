@@ -55,7 +55,9 @@ class _Viewer:
         cited = (e.page for e in (self.target.gold_evidence, self.target.output_evidence) if e)
         self.cited = [page for page in cited if page and 1 <= page <= self.pages]
         self.unread = [page for page in (*self.cited, *early) if self._awaits_ocr(page)]
-        self.places = _places(self.target, request.ocr_cache, (file_version(path), *self.unread))
+        cache = request.ocr_cache
+        ocr_version = cache.stat().st_mtime_ns if cache.is_dir() else None
+        self.places = _places(self.target, cache, (file_version(path), ocr_version, *self.unread))
 
     def scene(self, page: int) -> Scene:
         reading = read_page(self.path, page, self.request.ocr_cache)
