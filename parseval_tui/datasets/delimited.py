@@ -21,13 +21,25 @@ _SPACE_AFTER_QUOTE = "expected after"
 def read_delimited(text: str, path: Path, names: Names) -> list[Entry]:
     rows, separator = delimited_rows(text, path, names)
     entries = table_entries(rows, path, names)
-    if entries and not text.endswith("\n"):
-        header = rows[header_position(rows, names) or 0][1]
-        if any(header[len(rows[-1][1]) :]):
-            entries[-1].flaw = "the last row has too few cells, so the file seems to be cut off"
+    if entries:
+        _mark_short_rows(entries, rows, names, is_ended=text.endswith("\n"))
     if separator == ";":
         settle_decimal_commas(entries, names.id_key)
     return entries
+
+
+def _mark_short_rows(
+    entries: list[Entry], rows: list[Row], names: Names, *, is_ended: bool
+) -> None:
+    """Some writers leave out a row's last empty cells, but not all of its separators."""
+    header = rows[header_position(rows, names) or 0][1]
+    widths = {line: len(cells) for line, cells in rows}
+    for entry in entries:
+        width = widths[entry.line or 0]
+        if width == 1 and any(header[1:]):
+            entry.flaw = "the row has no separator, so it seems to be a note and not an item"
+        elif entry is entries[-1] and not is_ended and any(header[width:]):
+            entry.flaw = "the last row has too few cells, so the file seems to be cut off"
 
 
 def delimited_rows(text: str, path: Path, names: Names) -> tuple[list[Row], str]:

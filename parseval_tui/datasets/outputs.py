@@ -32,6 +32,8 @@ from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, Output
 
+_LINE_KEYS = NOTE_KEYS | FAILURE_KEYS | {"id", "file", "page", "meta"}
+
 
 def load_outputs(
     path: Path,
@@ -55,7 +57,7 @@ def load_outputs(
             known = (*known_fields, *nested, record_key or "output", *NOTE_KEYS, *FAILURE_KEYS)
             entries = read_entries(path, Names(id_key or "id", known))
         key = id_key_in([entry for entry in entries if entry.name is None], id_key)
-        lines = _OutputLines(dataset, key, record_key, null_values, known_fields)
+        lines = _OutputLines(entries, dataset, key, record_key, null_values, known_fields)
         outputs = {
             id: lines.output(id, entry)
             for id, entry in _by_id(entries, key, dataset, ignore_unknown).items()
@@ -72,6 +74,7 @@ class _OutputLines:
 
     def __init__(
         self,
+        entries: Sequence[Entry],
         dataset: Dataset,
         id_key: str,
         record_key: str | None,
@@ -90,6 +93,8 @@ class _OutputLines:
         is_table = _is_table(dataset.items[0].source)
         self._headers = Names(id_key, sorted(names)) if is_table else None
         self._respelled: dict[str, str] = {}
+        lines = (entry.data for entry in entries if isinstance(entry.data, dict))
+        self._has_envelopes = any(map(self._is_envelope, lines))
 
     def output(self, id: str, entry: Entry) -> Output:
         line = entry.data
@@ -121,6 +126,9 @@ class _OutputLines:
             raw = lookup(line, self._record_key or "output")
             is_blank_page = raw is None and entry.tabular and self._task != "fields"
             return "" if is_blank_page else raw, line
+        # Among lines with an `output`, one without it and without a field is a call that failed.
+        if self._has_envelopes and self._fields.isdisjoint(line.keys() - _LINE_KEYS):
+            return MISSING, line
         record = without(line, self._about if entry.name is None else self._notes)
         if entry.tabular:
             record = {key: cell_value(cell) for key, cell in record.items()}

@@ -11,6 +11,7 @@ from typing import Any
 
 import openpyxl
 from openpyxl.cell.read_only import EMPTY_CELL
+from openpyxl.utils import range_boundaries
 
 from parseval_tui.datasets.entries import composed
 from parseval_tui.datasets.limits import MAX_WORKBOOK_BYTES, MEBIBYTE
@@ -19,6 +20,7 @@ from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json
 
 _LITERALS = re.compile(r'"[^"]*"|\\.|\[[^]]*\]')
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _ESCAPED_CONTROL = re.compile(r"_x(00[01][0-9A-Fa-f])_")
 
 
@@ -87,7 +89,24 @@ def _rows(sheet: Any) -> tuple[list[Row], set[str]]:
                 for cell in cells
                 if cell is not EMPTY_CELL and cell.value is None and cell.data_type == "n"
             }
+    _fill_merged(rows, sheet)
     return rows, blanks
+
+
+def _fill_merged(rows: list[Row], sheet: Any) -> None:
+    """A cell that is merged down several rows is seen in each, but saved only in the first."""
+    # The streaming reader has no public way to the merged ranges.
+    with sheet._get_source() as source:
+        ranges = _MERGED.findall(source.read())
+    by_line = dict(rows)
+    for merged in ranges:
+        column, top, _, bottom = range_boundaries(merged.decode())
+        if len(by_line.get(top, ())) < column:
+            continue
+        for line in range(top + 1, min(bottom, rows[-1][0]) + 1):
+            if cells := by_line.get(line):
+                cells += [None] * (column - len(cells))
+                cells[column - 1] = by_line[top][column - 1]
 
 
 def _refuse_uncalculated(path: Path, title: str, blanks: set[str]) -> None:

@@ -123,3 +123,10 @@ def test_one_broken_file_of_a_folder_fails_only_its_item(tmp_path, dataset):
     outputs = load_outputs(tmp_path / "out", dataset)
     assert outputs["a"] == Output("a", {"id": "INV-1", "total": "1"})
     assert "cut off" in outputs["007"].error
+
+
+@pytest.mark.parametrize("line", [{"note": "skipped"}, {"error": "timeout"}])
+def test_among_lines_with_an_output_one_without_it_has_failed(tmp_path, line):
+    gold = [{"id": id, "gold": {"total": 1, "error": None}} for id in "ab"]
+    path = write(tmp_path / "out.jsonl", [{"id": "a", "output": RECORD}, {"id": "b", **line}])
+    assert load_outputs(path, dataset_at(write(tmp_path / "gold.jsonl", gold)))["b"].error

@@ -59,6 +59,7 @@ def test_what_a_csv_writer_wrote_is_read_back(tmp_path_factory, cells):
         ('id,total\na,"1\n2"\n,EUR\n', 4, '"id" is empty'),
         ("id,total\na,1\nTotal,1\n", 3, "row of totals"),
         ("id,name,total\na,x,1\nb,y", 3, "cut off"),
+        ("id,total\na,1\nExported in March\n", 3, "a note"),
         ("id,rows\na,[{'n': 1}]\n", 2, "double quotes"),
     ],
 )
@@ -167,3 +168,11 @@ def test_a_workbook_with_no_one_reading_is_refused(tmp_path, sheets, message):
 def test_a_damaged_or_old_workbook_says_how_to_save_it(tmp_path, name):
     with pytest.raises(InputError, match=r"Save it .*as xlsx"):
         dataset_at(write(tmp_path / name, "not a workbook"))
+
+
+def test_a_cell_merged_down_several_rows_counts_in_each(tmp_path):
+    path = tmp_path / "gold.xlsx"
+    book = workbook(path, [["id", "vendor"], ["a", "acme"], ["b"], ["c"]])
+    book.active.merge_cells("B2:B3")
+    book.save(path)
+    assert [item.gold["vendor"] for item in dataset_at(path).items] == ["acme", "acme", None]
