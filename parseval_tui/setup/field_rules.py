@@ -54,8 +54,8 @@ def infer_fields(
 
 
 def _under_mixed_shape(name: str, gold: Mapping[str, Observed]) -> bool:
-    parent = name.rpartition(".")[0]
-    return parent in gold and (gold[parent].shapes > 1 or _under_mixed_shape(parent, gold))
+    parents = (name[:position] for position, mark in enumerate(name) if mark == ".")
+    return any(parent in gold and gold[parent].shapes > 1 for parent in parents)
 
 
 def _rule(name: str, seen: Observed, declared: FieldRule | None) -> FieldRule | None:
