@@ -79,6 +79,13 @@ class Collector:
         known = selection.intersection(item.id for item in self._dataset.items)
         return replace(outputs, selection=known or None)
 
+    def unjudged(self) -> Outputs:
+        """The outputs alone, for a run that is about to judge them."""
+        with self._store.snapshot():
+            self._features.refresh(files_changed=True)
+            self.judgements.look_at_files()
+            return self._source.read(files_changed=True)
+
     def raw_reply(self, id: str, stage: Literal["parse", "judge"] = "parse") -> Result | None:
         """The call behind an output or judgement of the last `collect`, with its raw reply."""
         stored = (self._source if stage == "parse" else self.judgements).result(id)

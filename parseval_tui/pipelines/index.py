@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from parseval_tui.store.results import Stage, Stored, linked_results, results_after
+from parseval_tui.store.results import Result, Stage, Stored, linked_results, results_after
 from parseval_tui.store.runs import Run, Scope, latest_run, list_runs, run_scope
 from parseval_tui.store.store import Store
 
@@ -34,6 +34,9 @@ class ResultIndex:
         if stored is None or stored.seq <= floor:
             stored = self._failures.get(key)
         return stored if stored is not None and stored.seq > floor else None
+
+    def successes(self) -> list[Result]:
+        return [stored.result for stored in self._successes.values()]
 
 
 class PastRuns:

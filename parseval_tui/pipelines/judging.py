@@ -13,7 +13,7 @@ from parseval_tui.model import Dataset, Item, Judgement, Output, Outputs
 from parseval_tui.pipelines.features import is_blank
 from parseval_tui.pipelines.frozen import exported_lines
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
-from parseval_tui.pipelines.recipes import Recipe, judge_recipe, page_key
+from parseval_tui.pipelines.recipes import Recipe, judge_key, judge_recipe
 from parseval_tui.store.results import Result, Stored
 from parseval_tui.store.store import Store
 
@@ -92,7 +92,7 @@ class Judgements:
 
     def add_to(self, outputs: Outputs, files_changed: bool) -> Outputs:
         if files_changed:
-            self._look_at_files()
+            self.look_at_files()
         self._index.refresh()
         judgements, waiting = {}, set()
         for item in self._dataset.items:
@@ -123,7 +123,7 @@ class Judgements:
         accurate = "invalid" if page.judgement.accurate is None else page.judgement.accurate
         return {"is_accurate": accurate, "reason": page.judgement.reason, "key": page.key}
 
-    def _look_at_files(self) -> None:
+    def look_at_files(self) -> None:
         if self._settings is None:
             return
         self._recipe = judge_recipe(self._settings)
@@ -141,7 +141,7 @@ class Judgements:
                 new = _Page(output, None)
             else:
                 document = self._documents.digest(item.file)
-                new = _Page(output, page_key(self._recipe, item, document, output.value))
+                new = _Page(output, judge_key(self._recipe, item, document, output.value))
             if page is not None and new.key is not None and new.key == page.key:
                 new.judgement, new.stored = page.judgement, page.stored
             page = self._pages[item.id] = new

@@ -93,6 +93,10 @@ def page_key(recipe: Recipe, item: Item, document: str, *more: object) -> str:
     return digest(recipe.digest, document or item.id, item.page, *more)
 
 
+def judge_key(recipe: Recipe, item: Item, document: str, markdown: str, repeat: int = 0) -> str:
+    return page_key(recipe, item, document, markdown, repeat)
+
+
 def parse_key(
     recipe: Recipe, maker: Maker, folder: Path, item: Item, documents: Documents, repeat: int = 0
 ) -> str:

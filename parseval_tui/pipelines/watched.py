@@ -92,9 +92,7 @@ def _named_files(folder: Path, command: tuple[str, ...]) -> Iterator[Path]:
     for flag, module in zip(words, words[1:], strict=False):  # noqa: RUF007
         if flag == "-m":
             stem = module.replace(".", "/")
-            names += (
-                root + stem + end for root in ("", "src/") for end in (".py", "/__main__.py")
-            )
+            names += (root + stem + end for root in ("", "src/") for end in (".py", "/__main__.py"))
     for name in dict.fromkeys(names):
         if not ITEM_PLACEHOLDER.search(name) and is_file(folder / name):
             yield Path(os.path.normpath(folder / name))

@@ -75,6 +75,11 @@ def update_run(store: Store, run: int, state: State, message: str, progress: str
         )
 
 
+def set_frozen(store: Store, run: int, digest: str) -> None:
+    with store.writing() as connection:
+        connection.execute("UPDATE runs SET frozen = ? WHERE id = ?", (digest, run))
+
+
 def ask_to_stop(store: Store, run: int) -> None:
     with store.writing() as connection:
         connection.execute("UPDATE runs SET stop_asked = 1 WHERE id = ?", (run,))

@@ -1,0 +1,1 @@
+"""Calling models: requests, faults, limits and prices. Only client.py imports litellm."""

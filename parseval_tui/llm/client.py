@@ -1,0 +1,154 @@
+"""One attempt at one request, through litellm. Retries and limits are the caller's.
+
+Importing this takes seconds and hundreds of megabytes, so only a run does.
+"""
+
+import asyncio
+import json
+import logging
+import os
+import re
+import time
+import warnings
+from typing import Any
+
+from parseval_tui.config.pipelines import ModelSettings
+from parseval_tui.jsonio import Json, dumps
+from parseval_tui.llm.catalogue import price
+from parseval_tui.llm.faults import Fault, classify
+from parseval_tui.llm.messages import Reply, Request
+
+# Otherwise litellm fetches tables from GitHub and loads any .env file that it finds.
+os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
+os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+
+import litellm
+
+litellm.suppress_debug_info = True
+litellm.disable_hf_tokenizer_download = True
+logging.getLogger("LiteLLM").disabled = True  # Its messages can hold a URL with the key in it.
+warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+
+_ABOUT_THE_SCHEMA = re.compile(r"schema|response_format|output_format|structured", re.IGNORECASE)
+_WRAPPERS = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)\w*(: | - ))+")
+
+
+class Client:
+    def __init__(self, settings: ModelSettings) -> None:
+        self._settings = settings
+        try:
+            self._provider = litellm.get_llm_provider(settings.model, api_base=settings.api_base)[1]
+        except litellm.BadRequestError:
+            message = "litellm knows no such provider. Write the name as provider/model"
+            raise Fault("settings", message) from None
+        self._options = _plain(settings.options)
+        self._price = price(settings)
+        self._takes_schema = "response_format" not in self._options and bool(
+            litellm.supports_response_schema(settings.model)
+        )
+
+    async def ask(self, request: Request, key: str | None) -> Reply:
+        """Raises `Fault`."""
+        arguments = self._arguments(request, key)
+        try:
+            async with asyncio.timeout(self._settings.timeout_s):
+                response = await litellm.acompletion(**arguments)
+            return self._reply(response)
+        except (TimeoutError, litellm.Timeout):
+            raise Fault("timeout", f"no reply within {self._settings.timeout_s:g} s") from None
+        except Exception as error:  # litellm's errors share no base class of their own.
+            fault = _fault(error)
+        sent_schema = "response_format" in arguments and "response_format" not in self._options
+        if sent_schema and fault.kind == "rejected" and _ABOUT_THE_SCHEMA.search(fault.message):
+            # Providers take only a part of JSON Schema. The instructions state the shape too.
+            self._takes_schema = False
+            return await self.ask(request, key)
+        raise fault
+
+    def _arguments(self, request: Request, key: str | None) -> dict[str, Any]:
+        settings = self._settings
+        parts: list[Json] = [
+            {"type": "image_url", "image_url": {"url": image}} for image in request.images
+        ]
+        parts.append({"type": "text", "text": request.data or request.instructions})
+        system = [{"role": "system", "content": request.instructions}] if request.data else []
+        arguments = {
+            **self._options,
+            "model": settings.model,
+            "messages": [*system, {"role": "user", "content": parts}],
+            "timeout": settings.timeout_s,
+            "stream": False,
+            "max_retries": 0,
+            "num_retries": 0,
+        }
+        if settings.api_base:
+            arguments["api_base"] = settings.api_base
+        if key:
+            arguments["api_key"] = key
+        elif settings.api_base and self._provider == "openai" and not os.getenv("OPENAI_API_KEY"):
+            arguments.setdefault("api_key", "none")  # A local server needs none; the SDK does.
+        if request.schema is not None and self._takes_schema:
+            schema = {"name": "reply", "schema": _plain(request.schema)}
+            schema["strict"] = _is_strict(request.schema)
+            arguments["response_format"] = {"type": "json_schema", "json_schema": schema}
+        return arguments
+
+    def _reply(self, response: Any) -> Reply:
+        choice = response.choices[0] if response.choices else None
+        usage = getattr(response, "usage", None)
+        # litellm reads a missing count as 0, and no request has 0 tokens.
+        counted = usage is not None and bool(usage.prompt_tokens)
+        tokens = (usage.prompt_tokens, usage.completion_tokens) if usage and counted else None
+        hidden = response._hidden_params
+        return Reply(
+            text=(choice.message.content or "") if choice else "",
+            finish_reason=str(choice.finish_reason) if choice else "no choices",
+            model=response.model or "",
+            input_tokens=tokens and tokens[0],
+            output_tokens=tokens and tokens[1],
+            cost_usd=self._cost(tokens, hidden.get("response_cost")) if tokens else None,
+            cached=bool(hidden.get("cache_hit")),
+            raw=json.dumps(response.model_dump(exclude_none=True, warnings=False), default=str),
+        )
+
+    def _cost(self, tokens: tuple[int, int], reckoned: float | None) -> float | None:
+        settings = self._settings
+        own = (settings.input_cost_per_token, settings.output_cost_per_token) != (None, None)
+        if reckoned and not own:
+            return reckoned  # It knows of discounts, such as for cached input.
+        return self._price.of(*tokens) if self._price else None
+
+
+async def close_connections() -> None:
+    await litellm.close_litellm_async_clients()
+    litellm.in_memory_llm_clients_cache.flush_cache()
+
+
+def _fault(error: Exception) -> Fault:
+    message = _WRAPPERS.sub("", str(getattr(error, "message", None) or error))
+    message = " ".join(message.partition("\nTraceback")[0].split()) or type(error).__name__
+    if isinstance(error, litellm.UnsupportedParamsError):
+        return Fault("settings", message)
+    response_headers = getattr(getattr(error, "response", None), "headers", None)
+    headers = getattr(error, "litellm_response_headers", None) or response_headers or {}
+    return classify(getattr(error, "status_code", None), message, headers, time.time())
+
+
+def _plain(value: Json) -> Any:
+    """With floats for decimals, as litellm expects."""
+    return json.loads(dumps(value))
+
+
+def _is_strict(schema: Json) -> bool:
+    """OpenAI enforces a schema only if each of its objects is closed and wholly required."""
+    if isinstance(schema, list):
+        return all(map(_is_strict, schema))
+    if not isinstance(schema, dict):
+        return True
+    if isinstance(properties := schema.get("properties"), dict):
+        closed = schema.get("additionalProperties") is False
+        whole = schema.get("required") is not None and set(schema["required"]) >= set(properties)
+        rest = [*properties.values(), schema.get("$defs")]
+        return closed and whole and _is_strict(rest)
+    return all(map(_is_strict, schema.values()))

@@ -1,0 +1,136 @@
+"""Commands and built-in parsers on a Dask cluster. Workers only compute: the run stores."""
+
+import concurrent.futures
+import os
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from parseval_tui.config.pipelines import BuiltinPipeline
+from parseval_tui.documents import Documents
+from parseval_tui.errors import RunError
+from parseval_tui.model import Item
+from parseval_tui.pages.parsers import parser_version
+from parseval_tui.runner.commands import run_command
+from parseval_tui.runner.page_tasks import run_builtin
+from parseval_tui.runner.page_workers import PageWorkers
+from parseval_tui.store.results import Result
+
+CONNECT_TIMEOUT_S = 20
+
+
+class Cluster:
+    def __init__(self, address: str, client: Any, threads: int) -> None:
+        self._address = address
+        self._client = client
+        self.capacity = max(2 * threads, 64)
+        """Tasks to keep submitted: more than there are threads, for workers that join later."""
+
+    @classmethod
+    async def connect(cls, address: str) -> Self:
+        try:
+            import distributed
+        except ImportError:
+            remedy = "Install it: pip install 'parseval-tui[dask]'."
+            raise RunError("--scheduler needs Dask", remedy) from None
+        client = None
+        try:
+            client = distributed.Client(
+                address, asynchronous=True, timeout=CONNECT_TIMEOUT_S, set_as_default=False
+            )
+            await client
+            await client.wait_for_workers(1, timeout=CONNECT_TIMEOUT_S)
+        except (OSError, ValueError) as error:
+            if client is not None:
+                await client.close()
+            cause = f"no Dask scheduler with a worker answers at {address}: {error}"
+            raise RunError(cause, "Check the address, and start `dask worker ADDRESS`.") from None
+        return cls(address, client, sum((await client.nthreads()).values()))
+
+    async def command(
+        self, arguments: Sequence[str], folder: Path, timeout_s: float, files: Mapping[str, str]
+    ) -> Result:
+        return await self._submit(_command, tuple(arguments), folder, timeout_s, files)
+
+    async def builtin(
+        self, settings: BuiltinPipeline, item: Item, files: Mapping[str, str]
+    ) -> Result:
+        version = parser_version(settings.builtin)
+        return await self._submit(_builtin, settings, version, item.file, item.page, files)
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _submit(self, function: Callable[..., Result], *arguments: object) -> Result:
+        from distributed import KilledWorker
+
+        future = None
+        try:
+            future = self._client.submit(function, *arguments, pure=False)
+            result: Result = await future
+        except KilledWorker:
+            # The scheduler has already tried it on other workers.
+            return Result(error="each worker that took it died", cause="worker died")
+        except RunError:
+            raise
+        except (Exception, concurrent.futures.CancelledError) as error:
+            raise RunError(
+                f"the Dask cluster at {self._address} failed: {error!r}",
+                "Check that it is up and that its workers have this parseval-tui; run again.",
+            ) from None
+        finally:
+            if future is not None:
+                future.release()
+        return result
+
+
+def _command(
+    arguments: Sequence[str], folder: Path, timeout_s: float, files: Mapping[str, str]
+) -> Result:
+    from distributed import get_worker
+
+    _check_files(files)
+    worker = get_worker()
+    key = worker.get_current_task()
+
+    def cancelled() -> bool:
+        # Dask cannot interrupt a thread. It only marks a task that nobody waits for any more.
+        task = worker.state.tasks.get(key)
+        return task is None or task.state == "cancelled"
+
+    result = run_command(arguments, folder, timeout_s, cancelled)
+    if result.cause == "stopped":
+        raise RunError("the cluster cancelled a command", "Run again.")
+    return result
+
+
+def _builtin(
+    settings: BuiltinPipeline, version: str, file: Path, page: int | None, files: Mapping[str, str]
+) -> Result:
+    _check_files(files)
+    if (found := parser_version(settings.builtin)) != version:
+        cause = f"a Dask worker has {settings.builtin} {found}, and this machine {version}"
+        raise RunError(cause, "Install the same version on both.")
+    return run_builtin(_page_workers(), settings.builtin, file, page, settings.timeout_s)
+
+
+def _check_files(files: Mapping[str, str]) -> None:
+    """A result is filed under the hashes that the run saw, so the worker must see the same."""
+    for name, digest in files.items():
+        if _documents().digest(Path(name)) != digest:
+            raise RunError(
+                "is missing or different on a Dask worker",
+                "Workers need the project and its documents at the same paths.",
+                name,
+            )
+
+
+@cache
+def _documents() -> Documents:
+    return Documents(Path(os.devnull))  # Hashing writes nothing.
+
+
+@cache
+def _page_workers() -> PageWorkers:
+    return PageWorkers()

@@ -1,0 +1,254 @@
+"""The run itself: takes each item through every pipeline's stages, and commits as it goes.
+
+All pipelines move through the items together. So a page is rendered once, its image is let go
+soon after, and a judged score starts to fill in with the first page.
+"""
+
+import asyncio
+import signal
+import threading
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from contextlib import AsyncExitStack, ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from parseval_tui.errors import ParsevalError, StoreError
+from parseval_tui.model import Item
+from parseval_tui.runner import locks
+from parseval_tui.runner.job import Halt, Job
+from parseval_tui.runner.lanes import Lanes, Renders
+from parseval_tui.runner.ledger import Ledger
+from parseval_tui.runner.plan import Call, Plan, Work
+from parseval_tui.runner.request import RunRequest
+from parseval_tui.runner.secrets import Secrets
+from parseval_tui.runner.status import RunStatus
+from parseval_tui.store.results import Link, Result
+from parseval_tui.store.store import Store
+
+OnProgress: TypeAlias = Callable[[Sequence[RunStatus]], None]
+
+_TICK_S = 0.25
+
+
+def drive(config_path: Path, request: RunRequest, on_progress: OnProgress) -> list[RunStatus]:
+    """Raises `ParsevalError` if it cannot start. After that, each status says how it ended."""
+    with ExitStack() as stack:
+        work = stack.enter_context(closing(Work(config_path, request)))
+        store = stack.enter_context(Store.open(work.store.folder))
+        owned = {name: stack.enter_context(locks.own(store.folder, name)) for name in work.names}
+        work.begin()
+        plans = [Plan(work, name) for name in work.names]
+        ledger = stack.enter_context(closing(Ledger(work, store)))
+        driver = _Driver(work, ledger, on_progress, lambda name: owned[name].close())
+        return asyncio.run(driver.run(plans))
+
+
+@dataclass(slots=True)
+class _Visit:
+    """One pipeline at one item."""
+
+    job: Job
+    item: Item
+    repeat: int
+    renders: Renders
+    called: bool = False
+    failed: bool = False
+
+
+class _Driver:
+    def __init__(
+        self, work: Work, ledger: Ledger, on_progress: OnProgress, release: Callable[[str], None]
+    ) -> None:
+        self._work = work
+        self._ledger = ledger
+        self._on_progress = on_progress
+        self._release = release
+        self._secrets = Secrets(work.config)
+        self._jobs: list[Job] = []
+        self._pending: dict[str, asyncio.Event] = {}
+        self._lanes: Lanes
+
+    async def run(self, plans: list[Plan]) -> list[RunStatus]:
+        async with AsyncExitStack() as stack:
+            cluster = None
+            if self._work.request.scheduler:
+                from parseval_tui.runner.cluster import Cluster
+
+                cluster = await Cluster.connect(self._work.request.scheduler)
+                stack.push_async_callback(cluster.close)
+            self._lanes = Lanes(plans, cluster, self._ledger.count_request)
+            stack.push_async_callback(self._lanes.close)
+            stack.enter_context(_stopping_on_signals(self._stop_all))
+            self._jobs = [Job(plan, self._ledger.begin(plan)) for plan in plans]
+            passes = asyncio.create_task(self._passes())
+            try:
+                while not passes.done():
+                    await self._tick()
+                    await asyncio.wait([passes], timeout=_TICK_S)
+                passes.result()
+            finally:
+                passes.cancel()
+                await asyncio.wait([passes])
+        return await self._tick(last=True)
+
+    async def _passes(self) -> None:
+        """Routes go last: they pick among the outputs of the others."""
+        await self._each_item(self._jobs, self._visit)
+        routes = [job for job in self._jobs if job.plan.is_route and not job.halted]
+        for job in routes:
+            with self._halting(job):
+                job.plan.read_given()
+                if why := job.plan.unready_sources():
+                    raise Halt("failed", f"Run the pipelines of this route first: {why}.")
+                await self._ledger.keep_routed(job.run, job.plan)
+        await self._each_item(routes, self._finish)
+
+    async def _each_item(
+        self, jobs: list[Job], visit: Callable[[_Visit], Coroutine[Any, Any, None]]
+    ) -> None:
+        items = iter(self._work.items)
+
+        async def guarded(one: _Visit) -> None:
+            with self._halting(one.job):
+                await visit(one)
+
+        async def take_items() -> None:
+            for item in items:
+                renders = Renders(self._work.documents.digest(item.file))
+                tasks = [
+                    job.start(guarded(_Visit(job, item, repeat, renders)))
+                    for job in jobs
+                    if not job.halted
+                    for repeat in range(self._work.request.repeats)
+                ]
+                if not tasks:
+                    return
+                await asyncio.gather(*tasks, return_exceptions=True)
+
+        # More items than slots, so that those waiting to retry leave no slot idle.
+        await asyncio.gather(*(take_items() for _ in range(2 * self._lanes.concurrency + 2)))
+
+    async def _visit(self, visit: _Visit) -> None:
+        plan = visit.job.plan
+        if "features" in plan.steps and not visit.repeat:
+            await self._obtain(visit, Call(plan.steps["features"], visit.item))
+        if not plan.is_route:
+            await self._finish(visit)
+
+    async def _finish(self, visit: _Visit) -> None:
+        job, plan, item = visit.job, visit.job.plan, visit.item
+        if "parse" in plan.steps:
+            call = Call(plan.steps["parse"], item, visit.repeat)
+            output = plan.output(call, await self._obtain(visit, call))
+        elif (given := plan.given.by_id.get(item.id)) and given.error is None:
+            output = given
+        else:
+            error = given.error if given else None
+            job.count_failure("parse", item.id, "no output", error or "no output")
+            job.count_item(failed=True, called=False)
+            return
+        judging = plan.judge_call(item, output, visit.repeat)
+        if judging and not plan.is_carried(judging, plan.key(judging)):
+            await self._obtain(visit, judging)
+        job.count_item(failed=visit.failed, called=visit.called)
+
+    async def _obtain(self, visit: _Visit, call: Call) -> Result:
+        """From the store, from another visit that is making the same call, or by calling."""
+        job, plan = visit.job, visit.job.plan
+        link = Link(job.run, call.step.stage, call.item.id, call.repeat)
+        key = plan.key(call)
+        while key in self._pending:
+            await self._pending[key].wait()
+        stored = plan.reusable(call, key)
+        if stored is None:
+            call.step.index.refresh()
+            stored = plan.reusable(call, key)
+        if stored is not None:
+            self._ledger.reuse(link, stored)
+            result = stored.result
+        else:
+            self._pending[key] = asyncio.Event()
+            try:
+                result = await self._call(visit, call, key, link)
+            finally:
+                self._pending.pop(key).set()
+        job.count_result(link.stage, reused=stored is not None)
+        if (error := plan.error(call, result)) is not None:
+            job.count_failure(link.stage, link.item, result.cause or "unreadable", error)
+            visit.failed = True
+        return result
+
+    async def _call(self, visit: _Visit, call: Call, key: str, link: Link) -> Result:
+        job, documents, file = visit.job, self._work.documents, call.item.file
+        visit.called = True
+        result = self._secrets.hide_in(await self._lanes.call(job, call, visit.renders))
+        change = self._lanes.change(call.step)
+        if documents.digest(file) != visit.renders.document:
+            change = Halt("failed", f"The document of {link.item} changed mid-run. Run again.")
+        recipe = call.step.recipe.digest
+        with job.in_flight(paid=True):
+            if change:
+                # Kept, as it may have been paid for, but under a key that nothing asks for.
+                await self._ledger.save(recipe, f"changed:{key}", result, None)
+                raise change
+            # A command may have written a file that it names, which is part of the key.
+            await self._ledger.save(recipe, job.plan.key(call), result, link)
+        return result
+
+    @contextmanager
+    def _halting(self, job: Job) -> Iterator[None]:
+        try:
+            yield
+        except Halt as halt:
+            job.halt(Halt(halt.state, self._secrets.hide(halt.message)))
+        except Exception as error:
+            known = isinstance(error, ParsevalError | OSError)
+            message = str(error) if known else f"Internal error: {error!r}. Please report it."
+            job.halt(Halt("failed", self._secrets.hide(message)))
+
+    async def _tick(self, *, last: bool = False) -> list[RunStatus]:
+        with suppress(StoreError):
+            asked_to_stop, others = self._ledger.look_around()
+            self._lanes.share(others)
+            for job in self._jobs:
+                if job.run in asked_to_stop:
+                    job.stop()
+        statuses = []
+        for job in self._jobs:
+            job.cancel_when_quiet()
+            status = job.status()
+            try:
+                await self._ledger.report(status)
+            except StoreError as error:
+                job.halt(Halt("failed", str(error)))
+                if last and status.state == "finished":
+                    status = replace(status, state="failed", message=str(error))
+            else:
+                if status.state != "running":
+                    self._release(job.plan.name)
+            statuses.append(status)
+        self._on_progress(statuses)
+        return statuses
+
+    def _stop_all(self) -> None:
+        again = all(job.halted for job in self._jobs)
+        for job in self._jobs:
+            job.stop(at_once=again)
+
+
+@contextmanager
+def _stopping_on_signals(stop: Callable[[], None]) -> Iterator[None]:
+    """Ctrl-C, `kill` and a closed terminal stop the run in good order."""
+    numbers = []
+    if threading.current_thread() is threading.main_thread():
+        names = ("SIGINT", "SIGTERM", "SIGHUP")
+        numbers = [getattr(signal, name) for name in names if hasattr(signal, name)]
+    # `nohup` asks for SIGHUP to be ignored.
+    numbers = [n for n in numbers if n == signal.SIGINT or signal.getsignal(n) != signal.SIG_IGN]
+    before = {number: signal.signal(number, lambda *_: stop()) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

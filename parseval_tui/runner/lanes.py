@@ -1,0 +1,135 @@
+"""Turns a call into a result, by way of the lane that its kind of pipeline takes."""
+
+import asyncio
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING
+
+from parseval_tui.config.pipelines import BuiltinPipeline, CommandPipeline, ModelSettings
+from parseval_tui.datasets.checked_json import UnreadableError
+from parseval_tui.llm.catalogue import request_limits
+from parseval_tui.llm.messages import Request
+from parseval_tui.pages import PageError
+from parseval_tui.pipelines.features import is_blank, read_features
+from parseval_tui.pipelines.judging import read_judgement
+from parseval_tui.pipelines.prompts import judged_text
+from parseval_tui.runner.accounts import Account, CountRequest, Rotation, accounts_of
+from parseval_tui.runner.job import Halt, Job
+from parseval_tui.runner.local_lane import LocalLane, cores
+from parseval_tui.runner.model_lane import ModelLane
+from parseval_tui.runner.page_tasks import page_images
+from parseval_tui.runner.page_workers import PageWorkers
+from parseval_tui.runner.plan import Call, Plan, Step
+from parseval_tui.store.results import Result
+
+if TYPE_CHECKING:
+    from parseval_tui.runner.cluster import Cluster
+
+_RENDER_TIMEOUT_S = 300
+
+
+@dataclass(slots=True)
+class Renders:
+    """One item's images, kept while any pipeline is still at that item."""
+
+    document: str
+    """The hash of its document when the run reached it."""
+    images: dict[object, asyncio.Future[tuple[str, ...]]] = field(default_factory=dict)
+
+
+class Lanes:
+    def __init__(
+        self, plans: list[Plan], cluster: "Cluster | None", count_request: CountRequest
+    ) -> None:
+        self._accounts: dict[str, Account] = {}
+        self._lanes: dict[Step, ModelLane | LocalLane] = {}
+        self._renderers = PageWorkers()
+        self._render_threads = ThreadPoolExecutor(min(cores(), 4))
+        slots = asyncio.Semaphore(cores())
+        for plan in plans:
+            for step in plan.steps.values():
+                settings = step.settings
+                if not isinstance(settings, ModelSettings):
+                    self._lanes[step] = LocalLane(plan, settings, slots, cluster)
+                elif step not in self._lanes:
+                    accounts = accounts_of(settings, self._accounts)
+                    rotation = Rotation(settings.model, accounts, count_request)
+                    self._lanes[step] = ModelLane(settings, rotation)
+
+    @property
+    def concurrency(self) -> int:
+        return max((lane.concurrency for lane in self._lanes.values()), default=1)
+
+    async def call(self, job: Job, call: Call, renders: Renders) -> Result:
+        lane, file = self._lanes[call.step], call.item.file
+        if _needs_document(call) and not job.plan.work.documents.digest(file):
+            error = f"{file.name} is missing or unreadable" if file else "the item has no file"
+            return Result(error=error, cause="document", attempts=0)
+        if isinstance(lane, LocalLane):
+            return await lane.call(job, call)
+        try:
+            request = partial(self._request, call, renders)
+            return await lane.call(job, request, partial(_flaw, job.plan, call))
+        except PageError as error:
+            return Result(error=f"{error.cause}. {error.remedy}".strip(), cause="document")
+
+    def change(self, step: Step) -> Halt | None:
+        lane = self._lanes[step]
+        return lane.change() if isinstance(lane, LocalLane) else None
+
+    def share(self, others: Mapping[str, int]) -> None:
+        """Leave room for the other processes that use each account."""
+        for id, account in self._accounts.items():
+            account.pace.sharers = 1 + others.get(id, 0)
+
+    async def close(self) -> None:
+        self._renderers.close()
+        self._render_threads.shutdown(cancel_futures=True)
+        for lane in self._lanes.values():
+            if isinstance(lane, LocalLane):
+                lane.close()
+        if any(isinstance(lane, ModelLane) and lane.is_used for lane in self._lanes.values()):
+            from parseval_tui.llm.client import close_connections
+
+            await close_connections()
+
+    async def _request(self, call: Call, renders: Renders) -> Request:
+        settings, question, item = call.step.settings, call.step.recipe.question, call.item
+        assert isinstance(settings, ModelSettings) and question and item.file
+        limits = request_limits(settings.model)
+        # One page is within every provider's limits, so all can share its image.
+        shape = settings.dpi, None if item.page else limits
+        if shape not in renders.images:
+            task = partial(page_images, item.file, item.page, settings.dpi, limits)
+            renders.images[shape] = asyncio.get_running_loop().run_in_executor(
+                self._render_threads, self._renderers.call, _RENDER_TIMEOUT_S, task
+            )
+        images = await asyncio.shield(renders.images[shape])
+        data = judged_text(call.markdown) if call.step.stage == "judge" else ""
+        return Request(question.text, images, data, question.schema)
+
+
+def _needs_document(call: Call) -> bool:
+    settings = call.step.settings
+    if isinstance(settings, CommandPipeline):
+        return any("{file}" in argument for argument in settings.command)
+    return isinstance(settings, BuiltinPipeline | ModelSettings)
+
+
+def _flaw(plan: Plan, call: Call, text: str) -> str | None:
+    """Why a model's reply has to be asked for again."""
+    question = call.step.recipe.question
+    try:
+        if call.step.stage == "judge":
+            read_judgement(text)
+        elif call.step.stage == "features" and question:
+            read_features(text, question.schema)
+        elif text.strip() or plan.work.dataset.task == "fields":
+            return plan.error(call, Result(text))
+        elif not is_blank(call.item, plan.work.documents):
+            return "the reply is empty"
+    except UnreadableError as error:
+        return f"unreadable reply: {error}"
+    return None

@@ -1,0 +1,188 @@
+"""What a run has to do for each pipeline, and which of it the store already holds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from parseval_tui.config.load import load_config
+from parseval_tui.config.pipelines import (
+    CommandPipeline,
+    ModelSettings,
+    OutputsPipeline,
+    RoutePipeline,
+)
+from parseval_tui.config.schema import Config
+from parseval_tui.datasets import load_dataset
+from parseval_tui.documents import Documents
+from parseval_tui.model import Dataset, Item, Judgement, Output, Outputs
+from parseval_tui.pipelines.collect import Collector
+from parseval_tui.pipelines.index import PastRuns, ResultIndex
+from parseval_tui.pipelines.judging import is_judged, is_wrongly_empty
+from parseval_tui.pipelines.made import output_of
+from parseval_tui.pipelines.recipes import (
+    Maker,
+    Recipe,
+    features_recipe,
+    judge_key,
+    judge_recipe,
+    page_key,
+    parse_key,
+    parse_recipe,
+)
+from parseval_tui.runner.request import RunRequest
+from parseval_tui.store.results import Result, Stage, Stored, last_result
+from parseval_tui.store.runs import Scope
+from parseval_tui.store.store import Store, store_folder
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Step:
+    """One stage's settings, and the results that it has given."""
+
+    stage: Stage
+    settings: Maker | ModelSettings
+    recipe: Recipe
+    index: ResultIndex
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    step: Step
+    item: Item
+    repeat: int = 0
+    markdown: str = ""
+    """For the judge."""
+
+
+class Work:
+    """All that the pipelines of one run share. It only reads."""
+
+    def __init__(self, config_path: Path, request: RunRequest) -> None:
+        self.request = request
+        self.config: Config = load_config(config_path)
+        config = self.config
+        names = request.pipelines or config.pipelines or [config.pipeline_name()]
+        self.names = tuple(dict.fromkeys(map(config.pipeline_name, names)))
+        self.documents = Documents(store_folder(config.folder))
+        self.dataset: Dataset = load_dataset(
+            config.dataset, self.documents.page_count, config.fields
+        )
+        self.items = request.select(self.dataset.items)
+        self.store = Store.read(store_folder(config.folder))
+        self.began_after = 0
+        self._indexes: dict[str, ResultIndex] = {}
+        self.shared: dict[Stage, Step] = {}
+        if config.features:
+            recipe = features_recipe(config.features)
+            self.shared["features"] = self.step("features", config.features, recipe)
+        if config.judge and self.dataset.task == "judge":
+            self.shared["judge"] = self.step("judge", config.judge, judge_recipe(config.judge))
+
+    def begin(self) -> None:
+        """Draw the line between earlier results and this run's: once it holds its locks."""
+        self.began_after = last_result(self.store)
+
+    def step(self, stage: Stage, settings: Maker | ModelSettings, recipe: Recipe) -> Step:
+        if recipe.digest not in self._indexes:
+            self._indexes[recipe.digest] = ResultIndex(self.store, recipe.digest)
+            self._indexes[recipe.digest].refresh()
+        return Step(stage, settings, recipe, self._indexes[recipe.digest])
+
+    def close(self) -> None:
+        self.documents.flush()
+        self.store.close()
+
+
+class Plan:
+    def __init__(self, work: Work, name: str) -> None:
+        self.work = work
+        self.name = name
+        pipeline = work.config.pipelines[name]
+        self.is_route = isinstance(pipeline, RoutePipeline)
+        self.maker = None if isinstance(pipeline, OutputsPipeline | RoutePipeline) else pipeline
+        self.given = Outputs({})
+        """The outputs of a pipeline that makes none itself."""
+        self._carried: Mapping[str, Judgement] = {}
+        self._past = PastRuns(work.store, name)
+        self._past.refresh()
+        steps = dict(work.shared)
+        if self.maker is None:
+            self.read_given()
+        else:
+            self._check_placeholders()
+            recipe = parse_recipe(work.config, work.dataset, self.maker, work.documents)
+            steps["parse"] = work.step("parse", self.maker, recipe)
+        order: tuple[Stage, ...] = ("features", "parse", "judge")
+        self.steps = {stage: steps[stage] for stage in order if stage in steps}
+
+    @property
+    def scope(self) -> Scope:
+        work = self.work
+        partial = len(work.items) < len(work.dataset.items)
+        return Scope(
+            {stage: step.recipe.parts for stage, step in self.steps.items()},
+            frozenset(item.id for item in work.items) if partial else None,
+        )
+
+    def read_given(self) -> None:
+        work = self.work
+        collector = Collector(work.config, work.dataset, self.name, work.store, work.documents)
+        self.given = collector.unjudged()
+        self._carried = collector.judgements.carried
+
+    def unready_sources(self) -> str | None:
+        """Why a route has nothing to pick for some selected item."""
+        untried = sum(item.id in self.given.untried for item in self.work.items)
+        if self.given.outdated or untried:
+            return self.given.outdated or f"they have not tried {untried:,} of its items"
+        return None
+
+    def key(self, call: Call) -> str:
+        documents, recipe, item = self.work.documents, call.step.recipe, call.item
+        if call.step.stage == "features":
+            return page_key(recipe, item, documents.digest(item.file))
+        if call.step.stage == "judge":
+            return judge_key(recipe, item, documents.digest(item.file), call.markdown, call.repeat)
+        assert self.maker is not None
+        return parse_key(recipe, self.maker, self.work.config.folder, item, documents, call.repeat)
+
+    def reusable(self, call: Call, key: str) -> Stored | None:
+        """A result that spares the call: a success, or a failure of this very run."""
+        floor = 0 if call.step.stage == "features" else self._floor(call.item)
+        stored = call.step.index.get(key, floor)
+        if stored is None or stored.seq > self.work.began_after:
+            return stored
+        return stored if self.error(call, stored.result) is None else None
+
+    def is_carried(self, call: Call, key: str) -> bool:
+        """Whether the judgement came with exported outputs."""
+        counts = key in self._carried and not self._floor(call.item)
+        return counts and call.step.index.get(key) is None
+
+    def error(self, call: Call, result: Result) -> str | None:
+        return self.output(call, result).error if call.step.stage == "parse" else result.error
+
+    def output(self, call: Call, result: Result) -> Output:
+        return output_of(call.item.id, result, self.work.dataset.task, self.maker)
+
+    def judge_call(self, item: Item, output: Output | None, repeat: int) -> Call | None:
+        step = self.steps.get("judge")
+        if step is None or output is None or not is_judged(output):
+            return None
+        if is_wrongly_empty(item, output, self.work.documents):
+            return None
+        return Call(step, item, repeat, output.value)
+
+    def _floor(self, item: Item) -> int:
+        return self.work.began_after if self.work.request.fresh else self._past.floor(item.id)
+
+    def _check_placeholders(self) -> None:
+        if not isinstance(self.maker, CommandPipeline):
+            return
+        wants_file = any("{file}" in argument for argument in self.maker.command)
+        if wants_file and all(item.file is None for item in self.work.dataset.items):
+            raise self.work.config.error(
+                "the command takes {file}, but no item has a file",
+                'Give the items a "file", or set `files` under [dataset].',
+                *("pipelines", self.name, "command"),
+            )
