@@ -38,7 +38,8 @@ def draw_marks(raster: Raster, area: Box, marks: Iterable[Mark], pen: int) -> Ra
         gap = pen * (2 if mark.side == "gold" else 3)
         left, right = (round((x - area[0]) * across) for x in mark.box[::2])
         top, bottom = (round((y - area[1]) * down) for y in mark.box[1::2])
-        xs, ys = range(left - gap, right + gap), range(top - gap, bottom + gap)
+        # Wider at the sides, where OCR's box may cut into a figure.
+        xs, ys = range(left - gap - 2, right + gap + 2), range(top - gap, bottom + gap)
         for edge in (slice(pen), slice(-pen, None)):
             paint(xs, ys[edge], mark.side, along_x=True)
             paint(xs[edge], ys, mark.side, along_x=False)

@@ -36,7 +36,10 @@ def sixel(raster: Raster) -> bytes:
     red, green, blue = (pixels[..., channel].astype(np.int16) for channel in range(3))
     spread = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
     cube = ((red + 25) // 51 * _LEVELS + (green + 25) // 51) * _LEVELS + (blue + 25) // 51
-    registers = np.where(spread < 40, ((red + 2 * green + blue) // 4 + 8) // 17, _GREYS + cube)
+    shades = np.where(spread < 40, ((red + 2 * green + blue) // 4 + 8) // 17, _GREYS + cube)
+    # Numbered without gaps: tmux fills a gap with a definition that makes xterm drop the picture.
+    present = np.unique(shades)
+    registers = np.searchsorted(present, shades)
     bands = []
     for top in range(0, raster.height, 6):
         band = registers[top : top + 6]
@@ -44,7 +47,7 @@ def sixel(raster: Raster) -> bytes:
         bits = np.packbits(band == used[:, None, None], axis=1, bitorder="little")[:, 0] + 63
         rows = (_REPEATS.sub(_repeated, row.tobytes().rstrip(b"?")) for row in bits)
         bands.append(b"$".join(b"#%d%s" % pair for pair in zip(used, rows, strict=True)))
-    palette = b"".join(b"#%d;2;%d;%d;%d" % (n, *_colour(n)) for n in np.unique(registers).tolist())
+    palette = b"".join(b"#%d;2;%d;%d;%d" % (n, *_colour(s)) for n, s in enumerate(present.tolist()))
     header = b'\x1bP0;1q"1;1;%d;%d' % (raster.width, raster.height)
     return header + palette + b"-".join(bands) + b"\x1b\\\n"
 
@@ -53,11 +56,11 @@ def _repeated(run: re.Match[bytes]) -> bytes:
     return b"!%d%s" % (len(run[0]), run[1])
 
 
-def _colour(register: int) -> tuple[int, ...]:
+def _colour(shade: int) -> tuple[int, ...]:
     """Red, green and blue, in per cent."""
-    if register < _GREYS:
-        return (round(100 * register / (_GREYS - 1)),) * 3
-    return tuple(20 * ((register - _GREYS) // _LEVELS**place % _LEVELS) for place in (2, 1, 0))
+    if shade < _GREYS:
+        return (round(100 * shade / (_GREYS - 1)),) * 3
+    return tuple(20 * ((shade - _GREYS) // _LEVELS**place % _LEVELS) for place in (2, 1, 0))
 
 
 ENCODERS: dict[str, Callable[[Raster], bytes]] = {"kitty": kitty, "iterm2": iterm2, "sixel": sixel}

@@ -13,6 +13,7 @@ _KITTY_QUESTION = b"\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\"
 _KITTY_CLEAR = b"\x1b_Ga=d,d=A,q=2\x1b\\"
 _SIZE_QUESTIONS = b"\x1b[16t"
 _SIXEL_LIMIT_QUESTION = b"\x1b[?2;1;0S"
+_TMUX_BYTES = 1_000_000  # It drops a longer sequence.
 _USUAL_CELL = 8, 16
 _HINT = "arrows pan · + - zoom · [ ] page · c values · any other key returns"
 _KEYS = {
@@ -64,6 +65,11 @@ def browse(
     request = replace(request, medium=protocol, size=_pixels(terminal, protocol))
     try:
         while isinstance(frame := draw(request), Frame):
+            if in_tmux and max(map(len, frame.graphic.splitlines())) > _TMUX_BYTES:
+                request = replace(
+                    request, size=(request.size[0] * 3 // 4, request.size[1] * 3 // 4)
+                )
+                continue
             status = f"{frame.view.page}/{frame.pages} · {_HINT}"
             send(clear)
             terminal.write(b"\x1b[2J\x1b[999;1H%s\x1b[H" % status.encode())

@@ -133,6 +133,9 @@ class Preview(Widget, can_focus=True):
         # Not Textual's workers: these never finish, and others wait for all workers to.
         work = self._session.keep_drawing(), self._session.keep_reading()
         self._loops = [asyncio.create_task(loop) for loop in work]
+        for loop in self._loops:
+            # A fault is raised in the app, rather than left to freeze the pane.
+            loop.add_done_callback(lambda done: done.cancelled() or self.call_later(done.result))
 
     def on_unmount(self) -> None:
         for loop in self._loops:

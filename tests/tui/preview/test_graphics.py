@@ -65,9 +65,9 @@ def test_iterm2_carries_the_picture_and_its_size():
 
 
 def test_sixel_of_a_black_line_over_a_red_one():
-    # Row 0 is bit 1, so "?" + 1; row 1 is bit 2. Red is the 180th of the cube, after 16 greys.
+    # Row 0 is bit 1, so "?" + 1; row 1 is bit 2.
     assert protocols.sixel(Raster(5, 2, bytes(15) + b"\xff\0\0" * 5)) == (
-        b'\x1bP0;1q"1;1;5;2#0;2;0;0;0#196;2;100;0;0#0!5@$#196!5A\x1b\\\n'
+        b'\x1bP0;1q"1;1;5;2#0;2;0;0;0#1;2;100;0;0#0!5@$#1!5A\x1b\\\n'
     )
 
 
