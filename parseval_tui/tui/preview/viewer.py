@@ -147,12 +147,12 @@ class _Viewer:
         left, top, right, bottom = box = scene.words.upright(place.box)
         width, height = scene.pixels[0] / scale, scene.pixels[1] / scale
         x, y = centre(box)
+        mode = self.request.modes[scene.reading.scan] if scene.in_cells else "image"
         if right - left > width or bottom - top > height:
             x, y = min(x, left + 0.45 * width), min(y, top + 0.4 * height)
             if (index := self._disputed_word(scene, place)) is not None:
                 word_x, y = centre(scene.words.upright(scene.words.words[index].box))
-                x = max(x, min(word_x, right - 0.45 * width))
-        mode = self.request.modes[scene.reading.scan]
+                x = word_x if mode == "text" else max(x, min(word_x, right - 0.45 * width))
         return scene.settled(View(place.page, mode, (x, y), scale, side=place.side))
 
     def _disputed_word(self, scene: Scene, place: Place) -> int | None:
