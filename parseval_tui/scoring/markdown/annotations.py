@@ -1,5 +1,6 @@
 """A page of OmniDocBench.json as a list of annotated blocks."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -25,6 +26,8 @@ ASIDES = (
     "page_number",
 )
 _CATEGORIES = (*BODY, *ASIDES, FORMULA, TABLE)
+_WRITTEN_TAB = re.compile(r"(?m)^[ ]*+(?:[\\/]t(?![a-z])[ ]*+)++")
+"""The annotations indent a line with the two characters \\t or /t."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +48,8 @@ class Annotation:
     @property
     def markdown(self) -> str:
         content = self.content.strip()
+        if self.category not in (FORMULA, TABLE):
+            content = _WRITTEN_TAB.sub("", content)
         if self.category == FORMULA and content and not content.startswith(("$$", "\\[")):
             return f"$${content.strip('$')}$$"
         if self.category == "code_txt" and not content.startswith("```"):
@@ -54,10 +59,14 @@ class Annotation:
         return content
 
 
-def read_annotations(page: Json, joiner: str = "\n") -> list[Annotation]:
-    """The page's blocks in order. The parts of a truncated block are joined by `joiner`."""
+def read_annotations(page: Json, *, as_reference: bool = False) -> list[Annotation]:
+    """The page's blocks in order, with the parts of each truncated block joined.
+
+    `as_reference` joins them as OmniDocBench does: with nothing in between, and with a part
+    repeated for each link that names it.
+    """
     try:
-        blocks = _read(page, joiner)
+        blocks = _read(page, as_reference)
     except (AttributeError, KeyError, TypeError, ValueError, ArithmeticError) as error:
         raise InputError(
             "The gold is neither markdown nor a page of OmniDocBench.json",
@@ -87,33 +96,41 @@ def enclosing(boxes: Iterable[Box | None]) -> Box | None:
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 
-def _read(page: Json, joiner: str) -> list[Annotation]:
-    group_of = _truncation_groups((page.get("extra") or {}).get("relation") or [])
+def _read(page: Json, as_reference: bool) -> list[Annotation]:
+    chains = _truncation_chains((page.get("extra") or {}).get("relation") or [], as_reference)
+    linked = {anno_id for chain in chains for anno_id in chain}
     blocks = []
-    groups: dict[frozenset[object], list[Annotation]] = {}
+    parts_by_id = {}
     for entry in page["layout_dets"]:
         if entry["category_type"] not in _CATEGORIES:
             continue
         block = _annotation(entry)
-        group = group_of.get(entry.get("anno_id"))
-        if group and block.category not in (FORMULA, TABLE):
-            groups.setdefault(group, []).append(block)
+        if entry.get("anno_id") in linked and block.category not in (FORMULA, TABLE):
+            parts_by_id[entry["anno_id"]] = block
         else:
             blocks.append(block)
-    for parts in groups.values():
-        parts.sort(key=lambda part: part.order)
-        blocks.append(replace(parts[0], content=joiner.join(part.content for part in parts)))
+    joiner = "" if as_reference else "\n"
+    for chain in chains:
+        parts = sorted((parts_by_id[i] for i in chain if i in parts_by_id), key=lambda p: p.order)
+        if parts:
+            blocks.append(replace(parts[0], content=joiner.join(part.content for part in parts)))
     return blocks
 
 
-def _truncation_groups(relations: Json) -> dict[object, frozenset[object]]:
-    group_of: dict[object, frozenset[object]] = {}
+def _truncation_chains(relations: Json, as_reference: bool) -> list[list[Json]]:
+    chains: list[list[Json]] = []
     for relation in relations:
-        if relation.get("relation_type") == "truncated":
-            ends = frozenset((relation["source_anno_id"], relation["target_anno_id"]))
-            group = ends.union(*(group_of.get(end, ()) for end in ends))
-            group_of.update(dict.fromkeys(group, group))
-    return group_of
+        if relation.get("relation_type") != "truncated":
+            continue
+        ends = [relation["source_anno_id"], relation["target_anno_id"]]
+        touched = [chain for chain in chains if ends[0] in chain or ends[1] in chain]
+        if as_reference and touched:
+            for chain in touched:
+                chain += ends
+        else:
+            chains = [chain for chain in chains if chain not in touched]
+            chains.append(list(dict.fromkeys([*(i for chain in touched for i in chain), *ends])))
+    return chains
 
 
 def _annotation(entry: Json) -> Annotation:

@@ -21,5 +21,11 @@ def pooled_similarity(pairs: Iterable[tuple[Sequence[object], Sequence[object]]]
     return 1 - edits / length if length else 1.0
 
 
+def mean(scores: Iterable[float]) -> float:
+    # `statistics` takes longer to import than a page takes to score.
+    values = list(scores)
+    return sum(values) / len(values)
+
+
 def order_similarity(order: ReadingOrder) -> float:
     return similarity([e.number for e in order.gold], [e.number for e in order.output])

@@ -35,7 +35,7 @@ _MULTIROW = re.compile(
 _IN_CELL = re.compile(
     r"(?P<math>\$(?:\\.|[^$\\])++\$|\\\((?:(?!\\[()]).)*+\\\))"
     r"|\\text(?P<script>super|sub)script\s*\{(?P<raised>[^{}]*)\}"
-    r"|(?P<braced>[\^_]\{[^{}]*\})"
+    rf"|(?P<braced>[\^_]{_GROUP})"
     rf"|(?P<space>\\\\|~|\\[ ,;]|\\(?:newline|q?quad)\b|{_HEAD.pattern}|\\end\{{{TABULAR}\}})"
     rf"|(?P<style>\\(?:makecell|shortstack|thead){_OPTION}?"
     r"|\\(?:text(?:bf|it|rm|sf|tt|sc|normal)?|emph|underline|mbox)(?![a-zA-Z])|[{}])"
@@ -119,6 +119,8 @@ def _as_markdown(found: re.Match[str]) -> str:
     if found["script"]:
         tag = found["script"][:3]
         return f"<{tag}>{found['raised']}</{tag}>"
+    if found["braced"]:
+        return f"${found[0]}$"
     if found["command"]:
         return symbol(found[0]) or found[0]
     if found["dash"]:

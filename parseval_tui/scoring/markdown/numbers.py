@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from parseval_tui.scoring.markdown.detail import Numbers
 from parseval_tui.scoring.markdown.strict.blocks import Block
@@ -11,10 +11,11 @@ from parseval_tui.scoring.markdown.strict.blocks import Block
 # After one of these a hyphen joins a range or a name, as in 3-5 and COVID-19.
 _JOINED = r"[\dA-Za-zÀ-ÖØ-öø-\u06ff%°)\]}-]"
 _CURRENCY = "[$€£¥₹]"
+_DIGIT = re.compile(r"\d")
+_LONGEST_PREFIX = len("( $ - $ .")
 _NUMBER = re.compile(
-    r"(?=[-(.\d])"
     rf"(?P<open>\( ?(?:{_CURRENCY} ?)?)?"
-    rf"(?P<minus>(?:(?:^|(?<=[=(])|(?<== ))- |(?<!{_JOINED})-)(?:{_CURRENCY} ?)?)?"
+    rf"(?P<minus>(?:(?:(?<=[=(])|(?<== ))- |(?<!{_JOINED})-)(?:{_CURRENCY} ?)?)?"
     r"(?P<digits>(?:(?<![\w.)\]])\.)?\d++(?:[.,]\d++)*+(?:[eE][-+]?\d++)?)"
     r"(?: ?(?P<unit>[%‰]))?(?P<close> ?\))?"
 )
@@ -24,8 +25,8 @@ def numbers_in(blocks: Iterable[Block]) -> Counter[str]:
     return Counter(
         _spelling(number)
         for block in blocks
-        for text in (block.text, *(cell.text for row in block.rows for cell in row))
-        for number in _NUMBER.finditer(text.replace("\n", " "))
+        for text in (block.text, *(_closed_up(cell.text) for row in block.rows for cell in row))
+        for number in _find(text.replace("\n", " "))
     )
 
 
@@ -40,6 +41,22 @@ def compare_numbers(
     missed = owed - given - _list_numbers(output, but=gold)
     invented = given - owed - numbers_in(optional) - _list_numbers([*gold, *optional], but=output)
     return Numbers((owed & given).total(), tuple(missed.elements()), tuple(invented.elements()))
+
+
+def _find(text: str) -> Iterator[re.Match[str]]:
+    """As `finditer`, but skipping the prose between digits at the speed of a simple pattern."""
+    position = 0
+    while digit := _DIGIT.search(text, position):
+        number = _NUMBER.search(text, max(position, digit.start() - _LONGEST_PREFIX))
+        if number is None:
+            return
+        position = number.end()
+        yield number
+
+
+def _closed_up(cell: str) -> str:
+    """Tables set a minus sign apart from its digits, to line it up with those above."""
+    return f"-{cell[2:]}" if cell.startswith("- ") else cell
 
 
 def _list_numbers(blocks: Sequence[Block], but: Sequence[Block]) -> Counter[str]:

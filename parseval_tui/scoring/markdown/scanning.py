@@ -59,6 +59,16 @@ def delimited(text: str, closers: Mapping[str, str], *, one_line: bool = False) 
                 break
 
 
+def search_at(
+    pattern: re.Pattern[str], hints: re.Pattern[str], text: str, position: int
+) -> re.Match[str] | None:
+    """`pattern.search`, tried only where the simple pattern `hints` matches: many times faster."""
+    for hint in hints.finditer(text, position):
+        if found := pattern.match(text, hint.start()):
+            return found
+    return None
+
+
 def splice(text: str, changes: list[tuple[int, int, str]]) -> str:
     """Replace stretches, given in order as start, end and new text."""
     pieces, position = [], 0

@@ -15,13 +15,10 @@ _STEPS_A_LATEX_CHARACTER = 50
 _FORMULA_ARGUMENTS = ("\\tag{", "\\hspace{", "\\begin{", "\\end{", "\\arraycolsep")
 # Deleted as plain substrings and in this order, so \leftarrow and \rightarrow end up equal.
 _FORMULA_NOISE = (
-    *(
-        r"\mathbf \mathrm \mathnormal \mathit \mathbb \mathcal \mathscr \mathfrak \mathsf \mathtt"
-        r" \textbf \text \boldmath \boldsymbol \operatorname \bm \symbfit \mathbfcal \symbf"
-        r" \scriptscriptstyle \notag \setlength \coloneqq \space \thickspace \thinspace \medspace"
-        r" \nobreakspace \negmedspace \quad \qquad \enspace \substackw"
-    ).split(),
-    *(" ", "$$", "\\left", "\\right", "\\displaystyle"),
+    r"\mathbf|\mathrm|\mathnormal|\mathit|\mathbb|\mathcal|\mathscr|\mathfrak|\mathsf|\mathtt"
+    r"|\textbf|\text|\boldmath|\boldsymbol|\operatorname|\bm|\symbfit|\mathbfcal|\symbf"
+    r"|\scriptscriptstyle|\notag|\setlength|\coloneqq|\space|\thickspace|\thinspace|\medspace"
+    r"|\nobreakspace|\negmedspace|\quad|\qquad|\enspace|\substackw| |$$|\left|\right|\displaystyle"
 )
 _TABLE_STYLING = re.compile(r' (?:style|height|width|align|class)="[^"]*"|</?tbody>')
 
@@ -29,7 +26,7 @@ _TABLE_STYLING = re.compile(r' (?:style|height|width|align|class)="[^"]*"|</?tbo
 def word_characters(text: str) -> str:
     for escape in ("\\t", "\\n", "\t", "\n", "/t", "/n"):
         text = text.replace(escape, "")
-    return re.sub(r"\W+", "", text)
+    return re.sub(r"\W+", "", text.replace(" ", ""))
 
 
 def normalise_text(text: str, budget: Budget) -> str:
@@ -49,7 +46,7 @@ def normalise_formula(latex: str) -> str:
     for opener in _FORMULA_ARGUMENTS:
         latex = _delete(latex, opener, "}")
     latex = latex.strip(".")
-    for noise in _FORMULA_NOISE:
+    for noise in _FORMULA_NOISE.split("|"):
         latex = latex.replace(noise, "")
     return latex.lower()
 

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from parseval_tui.scoring.markdown.limits import MAX_BLOCK_PAIRS, Budget, check_pairs
-from parseval_tui.scoring.markdown.omnidocbench.pairing import cheapest_pairs
 from parseval_tui.scoring.markdown.omnidocbench.runs import (
     RunFinder,
     edits_below,
     holds_window,
     without_overlaps,
 )
+from parseval_tui.scoring.markdown.pairing import cheapest_pairs
 
 _SETTLED = 0.25
 _TOO_FAR = 0.7
@@ -57,8 +57,9 @@ def _match(gold: Sequence[str], output: Sequence[str], budget: Budget) -> list[M
     _attach_contained(gold, output, groups, budget)
     matches = [Match(sorted(blocks), list(run)) for run, blocks in groups.items() if blocks]
 
-    spare_gold = sorted(set(range(len(gold))).difference(*groups.values()))
-    spare_output = sorted(set(range(len(output))).difference(*groups))
+    # Not sorted: the reference's ties fall as Python orders these two sets of small integers.
+    spare_gold = list(set(range(len(gold))) - set().union(*groups.values()))
+    spare_output = list(set(range(len(output))) - set().union(*groups))
     costs = distances([gold[i] for i in spare_gold], [output[j] for j in spare_output], budget)
     partners = {spare_gold[i]: [spare_output[j]] for i, j in cheapest_pairs(costs, budget)}
     return matches + [Match([i], partners.get(i, [])) for i in spare_gold]

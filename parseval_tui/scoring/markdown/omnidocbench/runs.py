@@ -4,11 +4,11 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
 from math import inf
-from statistics import fmean
 from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
+from parseval_tui.scoring.markdown.distance import mean
 from parseval_tui.scoring.markdown.limits import Budget
 
 _BELONGS = 0.6
@@ -137,4 +137,4 @@ def _best_set(cluster: Sequence[Run], budget: Budget) -> list[Run]:
             placed = True
         if not placed:
             sets.append([run])
-    return min(sets, key=lambda chosen: fmean(run.distance for run in chosen))
+    return min(sets, key=lambda chosen: mean(run.distance for run in chosen))

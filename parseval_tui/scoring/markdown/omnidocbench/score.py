@@ -1,9 +1,9 @@
 """A page's scores under the `omnidocbench` rules."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
 from typing import NamedTuple
 
 from parseval_tui.jsonio import Json
@@ -24,7 +24,12 @@ from parseval_tui.scoring.markdown.detail import (
     TablePair,
     Text,
 )
-from parseval_tui.scoring.markdown.distance import order_similarity, pooled_similarity, similarity
+from parseval_tui.scoring.markdown.distance import (
+    mean,
+    order_similarity,
+    pooled_similarity,
+    similarity,
+)
 from parseval_tui.scoring.markdown.html_tree import table_tree
 from parseval_tui.scoring.markdown.latex_text import latex_to_text
 from parseval_tui.scoring.markdown.limits import Budget
@@ -36,12 +41,14 @@ from parseval_tui.scoring.markdown.omnidocbench.normalise import (
     normalise_text,
     word_characters,
 )
-from parseval_tui.scoring.markdown.omnidocbench.pairing import cheapest_pairs
 from parseval_tui.scoring.markdown.omnidocbench.quick_match import distances, quick_match
 from parseval_tui.scoring.markdown.omnidocbench.split import Piece, array_rows, split_page
+from parseval_tui.scoring.markdown.pairing import cheapest_pairs
 from parseval_tui.scoring.markdown.strict.blocks import annotated_blocks, read_blocks
 from parseval_tui.scoring.markdown.tables import as_grid, tree_rows
 from parseval_tui.scoring.markdown.teds import teds
+
+_MAY_HOLD_NUMBERS = re.compile(r"[0-9]|[^\x00-\x7f]")
 
 
 class _Tables(NamedTuple):
@@ -58,7 +65,7 @@ class _Blocks(NamedTuple):
 
 def compare_page(gold: Json, output: str) -> PageDetail:
     annotated = not isinstance(gold, str)
-    annotations = read_annotations(gold, joiner="") if annotated else _annotate(gold)
+    annotations = read_annotations(gold, as_reference=True) if annotated else _annotate(gold)
     pieces = split_page(output, "output")
     budget = Budget()
     tables = _compare_tables(
@@ -117,8 +124,13 @@ def _gold_rows(blocks: Sequence[Annotation]) -> list[Annotation]:
 
 
 def _output_rows(pieces: Sequence[Piece]) -> list[Piece]:
+    def rank(piece: Piece) -> tuple[bool, int, bool]:
+        # At one position, the kind that the page starts with comes first.
+        unlike_first = (piece.kind == "text") != (pieces[0].kind == "text")
+        return piece.kind == "inline", piece.position, unlike_first
+
     split = []
-    for piece in sorted(pieces, key=lambda piece: (piece.kind == "inline", piece.position)):
+    for piece in sorted(pieces, key=rank):
         rows = None if piece.kind == "text" else array_rows(piece.content)
         if rows is None:
             split.append(piece)
@@ -146,7 +158,7 @@ def _compare_tables(gold: Sequence[Annotation], output: Sequence[Piece], budget:
             )
         )
         compared.append((left, right))
-    scores = {"table": pooled_similarity(compared), "table_teds": fmean(p.teds for p in pairs)}
+    scores = {"table": pooled_similarity(compared), "table_teds": mean(p.teds for p in pairs)}
     spare_cells = [
         Piece("text", text, table.position)
         for place, table in enumerate(output)
@@ -178,7 +190,8 @@ def _compare_blocks(
         budget,
     )
 
-    text, formulas = [], []
+    text: list[BlockPair] = []
+    formulas: list[BlockPair] = []
     positions: list[tuple[int | None, int]] = []
     for match in matches:
         blocks = [gold[i][0] for i in match.gold]
@@ -224,7 +237,7 @@ def _compare_numbers(gold: Json, output: str) -> Numbers:
     given = read_blocks(output, "output")
     if isinstance(gold, str):
         return compare_numbers(read_blocks(gold, "gold"), given)
-    annotations = read_annotations(gold)
+    annotations = [b for b in read_annotations(gold) if _MAY_HOLD_NUMBERS.search(b.content)]
     owed = annotated_blocks(block for block in annotations if block.category not in ASIDES)
     optional = annotated_blocks(block for block in annotations if block.category in ASIDES)
     return compare_numbers(owed, given, optional)

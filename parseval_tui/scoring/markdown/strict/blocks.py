@@ -18,7 +18,7 @@ from parseval_tui.scoring.markdown.limits import (
 from parseval_tui.scoring.markdown.scanning import Finder, admit
 from parseval_tui.scoring.markdown.strict.characters import fold
 from parseval_tui.scoring.markdown.strict.formula import as_text, formula_rows
-from parseval_tui.scoring.markdown.strict.inline import dollar_math, plain_text
+from parseval_tui.scoring.markdown.strict.inline import dollar_math, is_prose, plain_text
 from parseval_tui.scoring.markdown.strict.mathml import math_to_latex
 from parseval_tui.scoring.markdown.strict.paragraphs import paragraphs
 from parseval_tui.scoring.markdown.strict.table_syntax import (
@@ -29,6 +29,7 @@ from parseval_tui.scoring.markdown.strict.table_syntax import (
 from parseval_tui.scoring.markdown.tables import MAX_COLSPAN, Cell, Rows
 
 _DISPLAYS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
+_MAY_START = re.compile(r"[`~|<\\$]")
 _START = re.compile(
     r"^[ \t]*+(?P<fence>`{3,}+|~{3,}+)[ \t]*+(?P<language>[\w+#-]*+)[ \t]*+$"
     rf"|(?P<pipes>^(?=[^\n|]*+\|[^\n]*+\n{PIPE_RULE}))"
@@ -107,7 +108,7 @@ class _Reader:
         self._tables = self._cells = 0
 
     def read(self) -> list[Block]:
-        position = 0
+        position = 0 if _MAY_START.search(self._text) else len(self._text)
         while found := _START.search(self._text, position):
             position = self._take(found)
         self._add(len(self._text), len(self._text), [])
@@ -197,7 +198,7 @@ class _Reader:
         text, start = self._text, found.start()
         alone = "\n" in text[start - 1 : start] or not start
         if self._finder.find("\n\n", start) < close:
-            return alone and close - start < 5_000 and "\n\n" not in text[start + 2 : close].strip()
+            return alone and close - start < 5_000 and not is_prose(text[start:close])
         if close - start > 200:
             return True
         latex = text[found.end() : close]

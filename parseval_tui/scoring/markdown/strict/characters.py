@@ -9,13 +9,13 @@ _FRACTION = re.compile("[¼-¾⅐-⅞]")
 _CIRCLED = re.compile("[①-⑳]")
 # The bidirectional overrides stay: they reverse the digits that a reader sees.
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b-\u200f\u202a-\u202c\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]"
+    "[\x00-\x08\x0e-\x1b\x7f\xad\u061c\u200b-\u200f\u202a-\u202c\u2060\u2066-\u2069"
+    "\ufe0e\ufe0f\ufeff]"
 )
 _VARIANTS = {"-": "‐‑‒–—―−", "'": "‘’‚′ʼ", '"': "“”„", "/": "⁄∕", "·": "⋅∙", "*": "∗", "~": "∼〜"}
-_SPELLING = str.maketrans(
-    {variant: plain for plain, variants in _VARIANTS.items() for variant in variants}
-    | {"٫": ".", "٬": ",", "٪": "%", "∣": "|"}
-)
+_SPELLING = {variant: plain for plain, variants in _VARIANTS.items() for variant in variants}
+_SPELLING |= {"٫": ".", "٬": ",", "٪": "%", "∣": "|"}
+_VARIANT = re.compile(f"[{''.join(_SPELLING)}]")
 _ONE_SCRIPT = re.compile(r"([\^_])\{(\w)\}(?!\d)")
 _LEADER = re.compile(r"\.(?: ?\.){3,}|_{4,}|-{4,}")
 
@@ -31,13 +31,17 @@ def fold(text: str) -> str:
     """NFKC, save that 10², 1½ and ①5 do not turn into other numbers. Lines are kept."""
     text = _INVISIBLE.sub("", text)
     if not text.isascii():
-        text = _RAISED.sub(r"^{\g<0>}", _LOWERED.sub(r"_{\g<0>}", text))
-        text = _CIRCLED.sub(r"(\g<0>)", _FRACTION.sub(r" \g<0> ", text))
-        text = unicodedata.normalize("NFKC", text).translate(_SPELLING)
+        if not unicodedata.is_normalized("NFKC", text):
+            text = _RAISED.sub(r"^{\g<0>}", _LOWERED.sub(r"_{\g<0>}", text))
+            text = _CIRCLED.sub(r"(\g<0>)", _FRACTION.sub(r" \g<0> ", text))
+            text = unicodedata.normalize("NFKC", text)
+        text = _VARIANT.sub(lambda variant: _SPELLING[variant[0]], text)
     text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
     if "{" in text:
         text = _ONE_SCRIPT.sub(r"\1\2", text)
-    return _LEADER.sub(lambda leader: leader[0][0] * 4, text)
+    if ".." in text or ". ." in text or "____" in text or "----" in text:
+        text = _LEADER.sub(lambda leader: leader[0][0] * 4, text)
+    return text
 
 
 def squeeze(text: str) -> str:

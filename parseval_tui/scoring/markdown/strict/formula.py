@@ -206,6 +206,8 @@ class _Parser:
             return self._argument(depth, prose=name in _PROSE)
         if name in _FUNCTIONS:
             return list(name[1:])
+        if name == "\\textcircled":
+            return ["(", *self._argument(depth), ")"]
         tokens = [name]
         if name == "\\sqrt" and self._peek() == "[":
             self._waiting.pop()

@@ -7,6 +7,7 @@ before a price are text, since dropping them could hide an error.
 import re
 
 from parseval_tui.scoring.markdown.html_tree import unescaped
+from parseval_tui.scoring.markdown.scanning import search_at
 from parseval_tui.scoring.markdown.strict.characters import fold
 from parseval_tui.scoring.markdown.strict.formula import inline_formula
 from parseval_tui.scoring.markdown.strict.mathml import math_to_latex
@@ -19,12 +20,14 @@ BLOCK_TAGS = (
 DOLLAR_MATH = re.compile(r"\$((?:\\.|[^$\\]){1,2000}+)\$", re.S)
 
 _MAX_DEPTH = 8
+_PROSE = re.compile(r"(?<![\\\w])[a-zA-Z]{2,}+\s[a-z]{3,}+\s[a-z]{2}")
+_CLOSES_IN_WORD = re.compile(r"[^\s*]++\*")
 _TABLE_TAGS = "table|thead|tbody|tfoot|tr|td|th|colgroup|col"
 _STYLE_TAGS = "b|i|u|s|em|strong|span|font|a|mark|small|big|code|tt|ins|del|strike|img|wbr"
 _TARGET = r"""\((?:[^()\n]|\([^()\n]*+\))*+\)"""
 _LABEL = r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
+_MARKUP_HINTS = re.compile(r"[\\$`!\[<&*_~]")
 _MARKUP = re.compile(
-    r"(?=[\\$`!\[<&*_~])(?:"
     r"\\\((?P<parenthesised>(?:(?!\\[()]).)++)\\\)"
     r"|\\(?P<escaped>[!-/:-@\[-`{-~\n])"
     r"|\\(?:text(?:bf|it|rm|tt|sc)?|emph|underline|caption|title|author|(?:sub)*section\*?)"
@@ -40,13 +43,18 @@ _MARKUP = re.compile(
     rf"|(?P<gap></?(?i:br|{BLOCK_TAGS}|{_TABLE_TAGS}){ATTRIBUTES}>)"
     rf"|(?P<unseen></?(?i:{_STYLE_TAGS}){ATTRIBUTES}>|<!--(?:(?!<!--|-->).)*+-->)"
     r"|(?P<entity>&#?\w{1,30};)"
-    r"|(?P<emphasis>\*++|_++|~~))",
+    r"|(?P<emphasis>\*++|_++|~~)",
     re.S,
 )
 
 
 def plain_text(markdown: str) -> str:
     return fold(_render(markdown, 0))
+
+
+def is_prose(latex: str) -> bool:
+    """Whether it has words outside braces, as the text between two stray dollar signs does."""
+    return bool(_PROSE.search(re.sub(r"\{[^{}]*\}", "{}", latex)))
 
 
 def dollar_math(text: str, start: int) -> re.Match[str] | None:
@@ -57,6 +65,8 @@ def dollar_math(text: str, start: int) -> re.Match[str] | None:
     latex, after = found[1], text[found.end() : found.end() + 2]
     spaced = (latex[0].isspace(), latex[-1].isspace())
     if latex[0].isdigit() and (spaced[1] or after[:1].isdigit()) and "\\" not in latex:
+        return None
+    if is_prose(latex):
         return None
     if re.search(r"\\[a-zA-Z%]|\^|_\{", latex):
         return found
@@ -74,7 +84,7 @@ def _render(text: str, depth: int) -> str:
     pieces: list[str] = []
     openers: dict[str, list[int]] = {}
     position = 0
-    while found := _MARKUP.search(text, position):
+    while found := search_at(_MARKUP, _MARKUP_HINTS, text, position):
         pieces.append(text[position : found.start()])
         position = found.end()
         if found["emphasis"]:
@@ -117,7 +127,13 @@ def _emphasise(run: re.Match[str], pieces: list[str], openers: dict[str, list[in
     after = run.string[run.end() : run.end() + 1] or " "
     opens, closes = not after.isspace(), not before.isspace()
     if marks[0] == "_":
-        opens, closes = opens and not before.isalnum(), closes and not after.isalnum()
+        opens, closes = (
+            opens and not re.match(r"[^\W_]|[})\]]", before),
+            closes and not after.isalnum(),
+        )
+    elif marks == "*" and before.isalnum():
+        # Inside a word, as in a*b + c*d, it is emphasis only if it ends in that word.
+        opens = bool(_CLOSES_IN_WORD.match(run.string, run.end()))
     waiting = openers.setdefault(marks[0], [])
     if len(marks) > 4 or (before.isdigit() and after.isdigit() and marks == "*"):
         opens = closes = False

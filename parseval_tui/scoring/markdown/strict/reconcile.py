@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import pairwise, permutations
 
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extract, extractOne
@@ -17,7 +17,8 @@ _CONTEXT = 24
 _SAME_FURNITURE = 0.8
 _SAME_FORMULA = 0.6
 _MAX_PAIRED_FURNITURE = 12
-_HYPHENATED = re.compile(r"(?<![^\W\d_])([^\W\d_]++)-(\s?)(?=([^\W\d_]++))")
+_WORD = r"[^\W\d_]++"
+_HYPHENATED = re.compile(rf"(?<![^\W\d_])({_WORD})-\s?(?=({_WORD}))")
 _INLINE_ALONE = re.compile(r"\$([^$]+)\$|\\\((.+)\\\)", re.S)
 _BARE_LATEX = re.compile(r"\\[a-zA-Z]{2}|[\^_]\{|=")
 
@@ -28,7 +29,7 @@ def reconcile(
     output = _without_furniture(output, gold, furniture, budget)
     gold, output = _find_formulas(gold, output, budget), _find_formulas(output, gold, budget)
     gold, output = _restore_marks(gold, output, budget), _restore_marks(output, gold, budget)
-    broken = _broken_words([*gold, *output])
+    broken = _broken_words(gold) | _broken_words(output)
     return _mend_words(gold, broken), _mend_words(output, broken)
 
 
@@ -109,48 +110,55 @@ def _restore_marks(blocks: list[Block], other: Sequence[Block], budget: Budget) 
     if not any(block.mark for block in blocks):
         return blocks
     own, others = ("".join(" ".join(_lines(side)).split()) for side in (blocks, other))
+    result = list(blocks)
     restored: Counter[str] = Counter()
-    result = []
-    for block in blocks:
-        if block.mark:
-            budget.spend(1 + (len(own) + len(others)) // 2000)
-            mark = fold(block.mark)
-            key = "".join(f"{mark}{block.text.partition(chr(10))[0][:_CONTEXT]}".split())
-            if key in others and others.count(key) > own.count(key) + restored[key]:
-                restored[key] += 1
-                block = replace(block, text=f"{mark} {block.text}", mark="")
-        result.append(block)
+    # Items that start alike are told apart first by the text before them.
+    for with_lead in (True, False):
+        lead = ""
+        for place, block in enumerate(result):
+            if block.mark and (lead or not with_lead):
+                budget.spend(1 + (len(own) + len(others)) // 2000)
+                mark = fold(block.mark)
+                item = "".join(f"{mark}{block.text[:_CONTEXT].splitlines()[0]}".split())
+                key = lead + item if with_lead else item
+                if key in others and others.count(key) > own.count(key) + restored[key]:
+                    restored.update({key, item})
+                    result[place] = replace(block, text=f"{mark} {block.text}", mark="")
+            if block.kind == "text":
+                lead = "".join(block.text[-_CONTEXT:].split())
     return result
 
 
 def _broken_words(blocks: Sequence[Block]) -> set[tuple[str, str]]:
     """The halves of the words that a line's end breaks with a hyphen."""
-    return {
-        (head, tail)
-        for block in blocks
-        if "-\n" in block.text
-        for head, gap, tail in _HYPHENATED.findall(block.text)
-        if gap == "\n"
-    }
+    return {word for pair in pairwise(_lines(blocks)) if (word := _broken_word(*pair))}
+
+
+def _broken_word(line: str, next_line: str) -> tuple[str, str] | None:
+    if not line.endswith("-"):
+        return None
+    head, tail = re.match(_WORD, line[-2:-200:-1]), re.match(_WORD, next_line)
+    # In "pre-" and "Next", a sentence has ended in a dash.
+    if not head or not tail or (head[0].islower() and tail[0].istitle()):
+        return None
+    return head[0][::-1], tail[0]
 
 
 def _mend_words(blocks: list[Block], broken: set[tuple[str, str]]) -> list[Block]:
     """Such a hyphen may or may not be the word's own, so it counts on neither side."""
 
     def mend(word: re.Match[str]) -> str:
-        return word[1] if (word[1], word[3]) in broken else word[0]
+        return word[1] if (word[1], word[2]) in broken else word[0]
 
     if not broken:
         return blocks
     result: list[Block] = []
     for block in blocks:
         last = result[-1] if result else None
-        if last and last.kind == block.kind == "text" and last.text.endswith("-"):
-            word = _HYPHENATED.match(f"{last.text.split()[-1]}\n{block.text[:99]}")
-            if word and (word[1], word[3]) in broken:
-                result.pop()
-                text, raw = f"{last.text}\n{block.text}", f"{last.raw}\n\n{block.raw}"
-                block = replace(last, text=text, raw=raw)
+        is_text = last and last.kind == block.kind == "text"
+        if last and is_text and _broken_word(last.text, block.text) in broken:
+            text, raw = f"{last.text}\n{block.text}", f"{last.raw}\n\n{block.raw}"
+            block = replace(result.pop(), text=text, raw=raw)
         result.append(block)
     return [
         replace(block, text=_HYPHENATED.sub(mend, block.text))

@@ -1,13 +1,11 @@
 """A page's scores under the `strict` rules."""
 
 from collections.abc import Sequence
-from statistics import fmean
 from typing import TypeAlias
 
 from rapidfuzz.distance import Levenshtein
 
 from parseval_tui.jsonio import Json
-from parseval_tui.scoring.assignment import best_pairs
 from parseval_tui.scoring.markdown.annotations import read_annotations
 from parseval_tui.scoring.markdown.detail import (
     BlockPair,
@@ -17,9 +15,15 @@ from parseval_tui.scoring.markdown.detail import (
     TablePair,
     Text,
 )
-from parseval_tui.scoring.markdown.distance import order_similarity, pooled_similarity, similarity
+from parseval_tui.scoring.markdown.distance import (
+    mean,
+    order_similarity,
+    pooled_similarity,
+    similarity,
+)
 from parseval_tui.scoring.markdown.limits import MAX_BLOCK_PAIRS, Budget, check_pairs
 from parseval_tui.scoring.markdown.numbers import compare_numbers
+from parseval_tui.scoring.markdown.pairing import cheapest_pairs
 from parseval_tui.scoring.markdown.strict.blocks import Block, annotated_blocks, read_blocks
 from parseval_tui.scoring.markdown.strict.characters import squeeze
 from parseval_tui.scoring.markdown.strict.reconcile import reconcile
@@ -47,8 +51,8 @@ def compare_page(gold: Json, output: str) -> PageDetail:
     if formulas:
         scores["display_formula"] = pooled_similarity((_key(a), _key(b)) for a, b in formulas)
     if tables:
-        scores["table"] = fmean(pair.score for pair in tables)
-        scores["table_teds"] = fmean(pair.teds for pair in tables)
+        scores["table"] = mean(pair.score for pair in tables)
+        scores["table_teds"] = mean(pair.teds for pair in tables)
     if text.pairs or len(order.gold) > 1:
         scores["reading_order"] = order_similarity(order) if order.gold else 0.0
     if numbers.f1 is not None:
@@ -103,18 +107,16 @@ def _pair_up(
     owed, given = [_key(gold[i]) for i in left], [_key(output[j]) for j in right]
     if owed == given:
         return dict(zip(left, right, strict=True))
-    check_pairs(len(left), len(right), MAX_BLOCK_PAIRS // 8, f"{kind}s")
+    check_pairs(len(left), len(right), MAX_BLOCK_PAIRS, f"{kind}s")
     budget.compare(sum(map(len, owed)), sum(map(len, given)))
     # Of equally good pairings, the one that keeps the order.
     nudge = 1e-6 / max(len(left), len(right)) ** 2
-    weights = [
-        [
-            1 + Levenshtein.normalized_similarity(a, b) - nudge * (i - j) ** 2
-            for j, b in enumerate(given)
-        ]
+    distance = Levenshtein.normalized_distance
+    costs = [
+        [distance(a, b) + nudge * (i - j) ** 2 for j, b in enumerate(given)]
         for i, a in enumerate(owed)
     ]
-    return {left[i]: right[j] for i, j in best_pairs(weights)}
+    return {left[i]: right[j] for i, j in cheapest_pairs(costs, budget)}
 
 
 def _both_sides(

@@ -65,7 +65,7 @@ def read_html_table(text: str, start: int) -> Table:
 
 def read_pipe_table(text: str, start: int, side: Side) -> Table:
     """Short rows are filled up, as in GitHub's markdown. Unlike there, long ones are kept whole."""
-    lines = []
+    lines: list[str] = []
     position = start
     while position < len(text):
         stop = text.find("\n", position)

@@ -2,6 +2,7 @@
 
 Ties are common, since repeated labels are equally near and unrelated blocks equally far, and
 they move the scores. A solver that breaks them another way does not give the reference's numbers.
+This one also needs no numpy, and does not pad three formulas against 20,000 to a square.
 """
 
 from collections.abc import Sequence
