@@ -7,7 +7,6 @@ import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -16,6 +15,7 @@ from parseval_tui.errors import ConfigError, suggest
 
 T = TypeVar("T")
 
+_CONTAINERS: dict[type, str] = {dict: "a table", list: "a list"}
 _WANTED = {
     str: "text in quotes",
     Path: "a path in quotes",
@@ -35,7 +35,6 @@ class Key:
     metadata: Mapping[str, Any]
 
 
-@cache
 def keys_of(table: type) -> dict[str, Key]:
     """A table's keys, by their name in gates.toml."""
     return {
@@ -66,7 +65,7 @@ class TableReader:
 
     def table(self, kind: type[T], raw: object, where: KeyPath) -> T:
         given = self.mapping(raw, where)
-        keys = keys_of(kind)  # type: ignore[arg-type]
+        keys = keys_of(kind)
         self.only(given, keys, where)
         values = {}
         for name, key in keys.items():
@@ -146,7 +145,7 @@ class TableReader:
             raise self._mistyped(raw, f"at most {high}", where)
 
     def _mistyped(self, raw: object, wanted: str, where: KeyPath) -> ConfigError:
-        shown = {dict: "a table", list: "a list"}.get(type(raw)) or repr(raw)
+        shown = _CONTAINERS.get(type(raw)) or repr(raw)
         return self.error(f"{_dotted(where)} is {shown}", f"It must be {wanted}.", where)
 
 

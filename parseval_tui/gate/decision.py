@@ -21,6 +21,8 @@ class Check:
     reason: str = ""
     """Why it is undecided or passed over, with the remedy."""
     passed_over: bool = False
+    leaning: bool | None = None
+    """What `holds` would be, where only an unfinished or outdated run leaves it undecided."""
     machine_value: float | None = None
     """The value with people's verdicts left out."""
 

@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING, Literal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Evidence
-from parseval_tui.scoring.tally import Outcome
+from parseval_tui.scoring.tally import Human, Outcome
 
 if TYPE_CHECKING:
     from parseval_tui.scoring.markdown import PageDetail
-
-Human = Literal["accept", "reject"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +33,8 @@ class Part:
     field: str
     address: str
     """With `field`, what a verdict on this part names."""
+    content: str
+    """The hash that ties a verdict to these values."""
     status: Literal["matched", "moved", "missed", "invented", "duplicate"]
     gold: Json
     output: Json
@@ -51,6 +51,10 @@ class Cell:
     id: str
     field: str
     type: str
+    """A value type, `list`, `rows`, `column`, `page` or `judge`."""
+    content: str
+    document: str
+    """The hashes that tie a verdict to these values, and to the document as it was shown."""
     gold: Json
     output: Json
     gold_normalised: str | None

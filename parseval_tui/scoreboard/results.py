@@ -27,8 +27,8 @@ class FieldScore:
     """All that this field has, by the name that clauses and JSON use; None is n/a.
 
     Fields task: tp, fp, fn, precision, recall, f1, exact, partial, and the counts unresolved,
-    ambiguous, missing, invented and abstained; rows add duplicates, exact_row and row_f1; and
-    grounded and source_valid once documents were read. Pages: score, exact, unresolved.
+    ambiguous, mismatched, missing, invented and abstained; grounded and source_valid once documents
+    were read; for rows, duplicates, exact_row and row_f1. Pages: score, exact, unresolved.
     """
     table: str | None = None
     """The rows field that this one is a column of."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 Outcome: TypeAlias = Literal["right", "wrong", "ambiguous", "unjudged", "unresolved", "empty"]
@@ -39,6 +39,7 @@ class Counts(NamedTuple):
     open: int = 0
     """Ambiguous cells and unjudged pages."""
     failed: int = 0
+    """Cells of failed and abstained items."""
     with_gold: int = 0
     """Cells that did not fail and whose gold has a value: the evidence behind a score."""
     with_both: int = 0
@@ -95,15 +96,11 @@ class ItemScore:
     """The fields on which a verdict stands: `reject` if any of a field's is one."""
 
 
-def item_tally(
-    complete: bool, *, failed: bool = False, abstained: bool = False, unjudged: bool = False
-) -> Tally:
-    counts = Counts(
-        n=1,
-        exact=int(complete),
-        failed=int(failed and not abstained),
-        abstained=int(abstained),
-        open=int(unjudged),
-        with_gold=int(not (failed or unjudged)),
-    )
+@cache
+def item_tally(complete: bool, has_gold: bool, unjudged: bool = False) -> Tally:
+    counts = Counts(n=1, exact=int(complete), open=int(unjudged), with_gold=int(has_gold))
     return tally(ITEM, "right" if complete else "wrong", None, counts)
+
+
+def failed_item_tally(abstained: bool) -> Tally:
+    return tally(ITEM, "wrong", None, Counts(n=1, failed=1, abstained=int(abstained)))

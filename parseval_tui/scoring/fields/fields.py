@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from parseval_tui.config.schema import FieldRule
+from parseval_tui.config.schema import FieldRule, ValueType
 from parseval_tui.scoring.fields.locales import conventions
 from parseval_tui.scoring.fields.values import Comparer
 
@@ -16,7 +16,7 @@ class Field:
     rule: FieldRule
     """With all that it inherits."""
     shape: Literal["value", "list", "rows"]
-    type: str
+    type: ValueType
     """Declared, or that of its gold: of the entries, for a list. Values are typed one by one."""
     declared: bool
     table: "Table | None" = None

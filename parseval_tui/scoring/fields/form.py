@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Literal
 
-from parseval_tui.config.schema import Config, FieldRule
+from parseval_tui.config.schema import Config, FieldRule, ValueType
 from parseval_tui.errors import InputError, ParsevalError, suggest
 from parseval_tui.model import Dataset, Item
 from parseval_tui.scoring.fields.fields import Field, Form, Table
@@ -13,7 +13,7 @@ from parseval_tui.scoring.fields.records import NameClash, flatten
 from parseval_tui.scoring.fields.rules import check_locales, check_rule, inherit
 from parseval_tui.scoring.fields.shapes import Shapes
 
-_SINGLE_KINDS = ("text", "number", "bool")
+_SINGLE_KINDS: tuple[ValueType, ...] = ("text", "number", "bool")
 
 
 def build_form(config: Config, dataset: Dataset) -> Form:
@@ -159,7 +159,8 @@ def _field(
     if parent and outer.tier == "noise" and rule.tier == "credit":
         rule = replace(rule, tier="noise")
     declared_type = rule.entries if rule.type in ("list", "rows", None) else rule.type
-    kind = declared_type or next((kind for kind in _SINGLE_KINDS if kind in seen), "text")
+    usual: ValueType = next((kind for kind in _SINGLE_KINDS if kind in seen), "text")
+    kind = declared_type or usual
     field = Field(name, rule, shape, kind, name in config.fields, table, parent)
     check_rule(config, field, noise_around=bool(parent) and outer.tier == "noise")
     return field

@@ -38,8 +38,8 @@ def part_content(pair: Pair) -> str:
     return digest(pair.gold, raw(pair.output))
 
 
-def apply_rulings(pairs: Sequence[Pair], rulings: Rulings) -> dict[str, Human]:
-    """Set each pair's address, machine mark, verdict and mark. Gives the whole-cell verdicts."""
+def apply_rulings(pairs: Sequence[Pair], rulings: Rulings) -> None:
+    """Set each pair's address, machine mark, verdict and mark."""
     for pair in pairs:
         _set_addresses(pair)
     cells, ruled = cell_pairs(pairs), {field for field, _, _ in rulings}
@@ -49,14 +49,13 @@ def apply_rulings(pairs: Sequence[Pair], rulings: Rulings) -> dict[str, Human]:
         if (ruling := rulings.get((name, "", cell_content(cells[name]))))
     }
     for pair in pairs:
-        _rule(pair, None, whole, rulings if ruled else {})
+        _rule(pair, None, whole, rulings)
     for name, ruling in whole.items():
         if ruling == "reject" and not any(map(has_fault, cells[name])):
             _miss(cells[name][0])
     for pair in reversed(list(walk(pairs))):
         if pair.kind == "row" and pair.mark in (RIGHT, marks.INEXACT_ROW):
             pair.mark = paired_row_mark(pair.parts)
-    return whole
 
 
 def _rule(pair: Pair, outer: Human | None, whole: dict[str, Human], rulings: Rulings) -> None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from parseval_tui.errors import InputError
 from parseval_tui.model import Item, Output
@@ -15,13 +15,21 @@ from parseval_tui.scoring.fields.pairing import Unpairable
 from parseval_tui.scoring.fields.pairs import Pair, walk
 from parseval_tui.scoring.fields.records import NameClash
 from parseval_tui.scoring.fields.rulings import apply_rulings
-from parseval_tui.scoring.tally import Doubt, Human, ItemScore, Rulings, Tally, item_tally, tally
+from parseval_tui.scoring.tally import (
+    Doubt,
+    Human,
+    ItemScore,
+    Rulings,
+    Tally,
+    failed_item_tally,
+    item_tally,
+    tally,
+)
 
 VERSION = 1
 """Raised whenever the same gold and output could score differently."""
 
 _COMMON = 16
-_COMPLETE, _INCOMPLETE = item_tally(True), item_tally(False)
 
 
 class AmbiguousKeys(InputError):
@@ -33,8 +41,6 @@ class Compared:
     pairs: list[Pair]
     doubts: Iterable[Doubt]
     unscored: set[str]
-    whole: Mapping[str, Human] = field(default_factory=dict)
-    """The verdicts that stand on whole cells."""
 
 
 def compare_item(
@@ -44,8 +50,12 @@ def compare_item(
     locale: str | None,
     rulings: Rulings | None = None,
     lenient: bool = False,
+    also: Iterable[str] | None = None,
 ) -> Compared:
-    """With `rulings`, even none, every part gets its address."""
+    """With `rulings`, even none, every part gets its address.
+
+    A field that is ruled on or named in `also` gets a pair though neither side mentions it.
+    """
     failed = output.error is not None or output.abstained
     comparison = Comparison(locale, _abstained(form, output), lenient)
     try:
@@ -57,20 +67,19 @@ def compare_item(
         raise AmbiguousKeys(cause, "Rename one of them.") from None
     if rulings is not None or (failed and form.missing_is_null):
         present = {pair.field for pair in pairs}
-        named = {name for name, _, _ in rulings or ()}
+        named = {name for name, _, _ in rulings or () if not failed}.union(also or ())
         pairs += [
             comparison.pair(column, None, None)
             for column in form.record.columns.values()
             if column not in present and (form.missing_is_null or column.name in named)
         ]
-    compared = Compared(pairs, comparison.doubts, comparison.unscored)
     if rulings is not None:
-        compared.whole = apply_rulings(pairs, {} if failed else rulings)
+        apply_rulings(pairs, {} if failed else rulings)
     if failed:
         for pair in walk(pairs):
             if pair.mark is marks.MISSING:
                 pair.mark = pair.machine = marks.ABSTAINED if output.abstained else marks.LOST
-    return compared
+    return Compared(pairs, comparison.doubts, comparison.unscored)
 
 
 def score_item(
@@ -80,7 +89,8 @@ def score_item(
     if output.error is not None or output.abstained:
         return _failed_score(form, compared.pairs, output)
     shown = _tallies(form, compared.pairs)
-    best, doubts = None, ()
+    best = None
+    doubts: tuple[Doubt, ...] = ()
     if compared.doubts:
         best = _tallies(form, compare_item(form, item, output, locale, rulings, True).pairs)
         shown, doubts = _with_open_cells(shown, best, compared.doubts)
@@ -120,10 +130,9 @@ def _tallies(form: Form, pairs: Sequence[Pair]) -> tuple[Tally, ...]:
     cells: defaultdict[str, list[Mark]] = defaultdict(list)
     _gather(pairs, cells)
     tallies = _cell_tallies(form, cells, False)
-    for cell in tallies:
-        if cell.outcome == "wrong" and form.fields[cell.field].rule.tier != "noise":
-            return (*tallies, _INCOMPLETE)
-    return (*tallies, _COMPLETE)
+    wrong = (form.fields[cell.field] for cell in tallies if cell.outcome == "wrong")
+    complete = all(field.rule.tier == "noise" for field in wrong)
+    return (*tallies, item_tally(complete, any(cell.counts.with_gold for cell in tallies)))
 
 
 def _failed_score(form: Form, pairs: Sequence[Pair], output: Output) -> ItemScore:
@@ -135,7 +144,7 @@ def _failed_score(form: Form, pairs: Sequence[Pair], output: Output) -> ItemScor
         in_wrong_row = column.parent is not None and marks.INVENTED in wrong.get(column.parent, ())
         if name not in wrong and (column.declared or in_wrong_row):
             wrong[name] = [marks.INVENTED]
-    whole = item_tally(False, failed=True, abstained=output.abstained)
+    whole = failed_item_tally(output.abstained)
     return ItemScore(
         (*_cell_tallies(form, cells, True), whole),
         worst=(*_cell_tallies(form, wrong, True), whole),

@@ -19,7 +19,7 @@ class Shapes:
     def __init__(self, rules: Mapping[str, FieldRule], default: FieldRule, prefix: str) -> None:
         self.prefix = prefix
         self.kinds: defaultdict[str, dict[str, Item]] = defaultdict(dict)
-        """For each name, its kinds of value (`text`, `list`, `rows`…) and the first item of each."""
+        """For each name, its kinds (`text`, `list`, `rows`…) and the first item of each."""
         self.entry_kinds: defaultdict[str, set[str]] = defaultdict(set)
         self.tables: dict[str, Shapes] = {}
         self._rules = rules

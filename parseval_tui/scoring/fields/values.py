@@ -155,7 +155,7 @@ class Comparer:
             numbers = read_number(text)
             return numbers and Reading(*_settled(numbers, comma))
         money = read_money(text)
-        return money and Reading(*_settled(money.amounts, comma), money.currencies)
+        return Reading(*_settled(money.amounts, comma), money.currencies) if money else None
 
     def _currencies_agree(self, left: tuple[str, ...], right: tuple[str, ...]) -> bool:
         if left and right:

@@ -1,0 +1,6 @@
+"""`python -m parseval_tui`."""
+
+from parseval_tui.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,69 @@
+"""The entry point: lists the commands, and turns every way of ending into an exit code."""
+
+import sys
+from collections.abc import Mapping
+from typing import Annotated, NoReturn
+
+import typer
+
+from parseval_tui import __version__
+from parseval_tui.cli import exits
+from parseval_tui.cli.console import demo, open_console
+from parseval_tui.cli.export import export
+from parseval_tui.cli.gate import gate
+from parseval_tui.cli.init import init
+from parseval_tui.cli.options import ConfigOption, PipelineOption
+from parseval_tui.cli.report import report
+from parseval_tui.cli.streams import print_error, print_lines, print_note
+from parseval_tui.cli.verdict import verdict
+
+app = typer.Typer(
+    name="parseval-tui",
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (gate, report, verdict, init, demo):
+    app.command()(command)
+app.add_typer(export, name="export")
+
+
+@app.callback(invoke_without_command=True)
+def console(
+    context: typer.Context,
+    config: ConfigOption = None,
+    pipeline: PipelineOption = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """May this document parser ship? With no command, opens the console."""
+    if version and context.invoked_subcommand is None:
+        print_lines([f"parseval-tui {__version__}"])
+    elif context.invoked_subcommand is None:
+        open_console(config, pipeline)
+    else:
+        # Before the command, these mean what they mean after it. Dropped, they would let a
+        # script gate another project than the one that it names.
+        given = {key: value for key, value in (("config", config), ("pipeline", pipeline)) if value}
+        context.default_map = _defaults(context.command, given)
+
+
+def _defaults(command: object, given: Mapping[str, object]) -> dict[str, object]:
+    """The given values as the defaults of a command, and of every command below it."""
+    below: Mapping[str, object] = getattr(command, "commands", {})
+    return {**given, **{name: _defaults(inner, given) for name, inner in below.items()}}
+
+
+def main() -> NoReturn:
+    sys.exit(run_command(sys.argv[1:]))
+
+
+def run_command(arguments: list[str]) -> int:
+    try:
+        code = app(arguments, prog_name="parseval-tui", standalone_mode=False)
+    except typer.TyperException as error:
+        print_note(f"error: {error.format_message()} See `parseval-tui --help`.")
+        return exits.ERROR
+    except (Exception, KeyboardInterrupt) as error:
+        print_error(error)
+        return exits.ERROR
+    return exits.OK if code is None else code if code in exits.OF_ANSWER.values() else exits.ERROR

@@ -1,0 +1,219 @@
+"""One pipeline's scores, kept in step with its outputs and with people's verdicts."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.errors import InputError, suggest
+from parseval_tui.evaluation.batches import score_cases, without_garbage_collection
+from parseval_tui.evaluation.listing import Shown, cell_lines
+from parseval_tui.evaluation.summary import blocker, summarise
+from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.gate.decide import decide
+from parseval_tui.gate.decision import Decision
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Output, Outputs
+from parseval_tui.pipelines.collect import Collector
+from parseval_tui.review.book import Book
+from parseval_tui.scoreboard.cells import Cell, CellLine
+from parseval_tui.scoreboard.ledger import Ledger, Scored, where_of
+from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.scoring.fields.score import AmbiguousKeys
+from parseval_tui.scoring.tally import Counts, ItemScore, Rulings, Tally, tally, total
+
+_GROUNDING_METRICS = ("grounded", "source_valid")
+
+
+class Evaluation:
+    """Made by `Project.evaluate`. Nothing here calls a model, runs a command or needs to write."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        pipeline: str,
+        book: Book | None,
+        outputs_path: Path | None = None,
+    ) -> None:
+        """With no `book`, people's verdicts are left out."""
+        self.workspace = workspace
+        self.pipeline = pipeline
+        self.ledger = Ledger()
+        self.cases: dict[str, Case] = {}
+        """The items that are scored."""
+        self.outputs = Outputs({})
+        config, store, documents = workspace.config, workspace.store, workspace.documents
+        self.collector = Collector(
+            config, workspace.dataset, pipeline, store, documents, outputs_path
+        )
+        self._book = book
+        self._is_frozen = bool(outputs_path) or isinstance(
+            config.pipelines[pipeline], OutputsPipeline
+        )
+        self._grounding: dict[str, Mapping[str, Counts]] | None = None
+        if any(clause.metric in _GROUNDING_METRICS for clause in config.gate.require):
+            self._grounding = {}
+        self._machine: dict[str, ItemScore] = {}
+
+    def follow_outputs(self, *, files_changed: bool = True) -> bool:
+        """Score what is new or changed. Says whether anything was."""
+        with without_garbage_collection():
+            outputs = self.collector.collect(files_changed=files_changed)
+            cases = self._cases(outputs)
+            changed = [case for id, case in cases.items() if _differs(self.cases.get(id), case)]
+            scores = self._machine_scores(changed)
+            dropped = self.cases.keys() - cases.keys()
+            moved = replace(outputs, by_id={}) != replace(self.outputs, by_id={})
+            self.outputs, self.cases = outputs, cases
+            self._machine.update(zip((case.item.id for case in changed), scores, strict=True))
+            if self._grounding is not None:
+                self._ground(changed)
+            self.ledger.update([self._scored(case) for case in changed], dropped)
+            if files_changed and self._book is not None:
+                self.follow_verdicts(self._book.ids)  # a document that changed lets them lapse
+        self.workspace.documents.flush()
+        return bool(changed or dropped or moved)
+
+    def follow_verdicts(self, ids: Collection[str]) -> None:
+        """Lay the verdicts over these items again."""
+        self.ledger.update([self._scored(self.cases[id]) for id in ids if id in self.cases])
+
+    def ground(self, limit: int | None = None) -> bool:
+        """Read documents to add `grounded` and `source_valid`. Says whether all are now read."""
+        if self._grounding is None:
+            self._grounding = {}
+        waiting = [case for id, case in self.cases.items() if id not in self._grounding]
+        self._ground(waiting[:limit])
+        self.follow_verdicts([c.item.id for c in waiting[:limit] if self._grounding[c.item.id]])
+        self.workspace.documents.flush()
+        return limit is None or len(waiting) <= limit
+
+    def scoreboard(self, by: Sequence[str] = ()) -> Scoreboard:
+        """`by` names further meta keys: one adds its strata, several add their cross-tab."""
+        return summarise(self.workspace, self.pipeline, self.ledger, self.outputs, by)
+
+    def decision(self) -> Decision:
+        workspace = self.workspace
+        why_not = blocker(workspace, self.pipeline, self.outputs)
+        clauses = workspace.config.gate.require
+        return decide(workspace.scorer.rubric, self.ledger, clauses, self.pipeline, why_not)
+
+    def cell_lines(
+        self,
+        field: str | None = None,
+        where: Mapping[str, Json] | None = None,
+        show: Shown = "all",
+        search: str = "",
+    ) -> list[CellLine]:
+        """Wrong ones first. `search` looks through ids, field names and values, in any case."""
+        if field is not None:
+            self._check_field(field)
+        items = self.ledger.within(where_of(where or {}))
+        return cell_lines(self.workspace.scorer, items, self.cases, field, show, search)
+
+    def cell(self, id: str, field: str) -> Cell:
+        self._check_field(field)
+        cells = self.cells_of(id, [field])
+        if not cells:
+            cause = f'item "{id}" has no row with "{field}"'
+            raise InputError(cause, "Name the table itself.")
+        return cells[0]
+
+    def cells_of(self, id: str, fields: Collection[str] | None = None) -> list[Cell]:
+        if id not in self.workspace.items:
+            raise InputError(f'there is no item "{id}"', suggest(id, self.workspace.items))
+        if id not in self.cases:
+            cause = f'"{self.pipeline}" has no output for item "{id}" yet'
+            raise InputError(cause, f"Run `parseval-tui run {self.pipeline}`.")
+        case = self.cases[id]
+        document = self.workspace.document(case.item)
+        return self.workspace.scorer.cells(
+            self._readable(case), self._rulings(case), document, fields
+        )
+
+    def cells(self, field: str | None = None, show: Shown = "all") -> Iterator[Cell]:
+        """In full, in the order of the dataset."""
+        wanted = {(line.id, line.field) for line in self.cell_lines(field, show=show)}
+        ids = {id for id, _ in wanted}
+        for id in filter(ids.__contains__, self.cases):
+            yield from (cell for cell in self.cells_of(id) if (id, cell.field) in wanted)
+
+    def _check_field(self, field: str) -> None:
+        known = self.workspace.scorer.rubric.fields
+        if field not in known:
+            raise InputError(f'there is no field "{field}"', suggest(field, known))
+
+    def _cases(self, outputs: Outputs) -> dict[str, Case]:
+        cases = {}
+        for item in self.workspace.dataset.items:
+            output = outputs.by_id.get(item.id)
+            if outputs.selection is not None and item.id not in outputs.selection:
+                continue
+            if item.id not in outputs.untried or (output and outputs.outdated):
+                output = output or Output(item.id, error="no output")
+                cases[item.id] = Case(item, output, outputs.judgements.get(item.id))
+        return cases
+
+    def _machine_scores(self, cases: Sequence[Case]) -> list[ItemScore]:
+        scorer, cache = self.workspace.scorer, self.workspace.documents.cache
+        try:
+            return score_cases(scorer, cases, cache)
+        except AmbiguousKeys as error:
+            if self._is_frozen:
+                pipeline = self.workspace.config.pipelines[self.pipeline]
+                place = getattr(pipeline, "outputs", None)
+                raise InputError(error.cause, error.remedy, place) from None
+            return score_cases(scorer, list(map(self._readable, cases)), cache)
+
+    def _readable(self, case: Case) -> Case:
+        """An output of a run cannot be mended, so one whose keys clash is a failed item."""
+        try:
+            if not self._is_frozen and self.workspace.dataset.task == "fields":
+                self.workspace.scorer.score(case)
+        except AmbiguousKeys as error:
+            return case._replace(output=replace(case.output, error=error.cause))
+        return case
+
+    def _rulings(self, case: Case) -> Rulings:
+        if self._book is None or case.item.id not in self._book.ids:
+            return {}
+        return self._book.rulings(case.item.id, self.workspace.document(case.item))
+
+    def _ground(self, cases: Sequence[Case]) -> None:
+        assert self._grounding is not None
+        for case in cases:
+            known = self._readable(case) if self._machine[case.item.id].error else case
+            self._grounding[case.item.id] = self.workspace.scorer.grounding(known)
+
+    def _scored(self, case: Case) -> Scored:
+        machine = reviewed = self._machine[case.item.id]
+        if not machine.error and (rulings := self._rulings(case)):
+            ruled = self.workspace.scorer.score(case, rulings)
+            reviewed = ruled if ruled.reviewed else machine
+        if grounding := self._grounding and self._grounding.get(case.item.id):
+            grounded = _grounded(machine, grounding)
+            reviewed = grounded if reviewed is machine else _grounded(reviewed, grounding)
+            machine = grounded
+        return Scored(case.item, machine, reviewed)
+
+
+def _differs(old: Case | None, new: Case) -> bool:
+    if old is None or old.judgement != new.judgement:
+        return True
+    # Not `==` on values, under which true equals 1.
+    return old.output is not new.output and not (new.failed and old.output == new.output)
+
+
+def _grounded(score: ItemScore, grounding: Mapping[str, Counts]) -> ItemScore:
+    def added(tallies: tuple[Tally, ...]) -> tuple[Tally, ...]:
+        return tuple(
+            tally(t.field, t.outcome, t.score, total((t.counts, grounding[t.field])))
+            if t.field in grounding
+            else t
+            for t in tallies
+        )
+
+    if score.worst:
+        return replace(score, worst=added(score.worst))
+    return replace(score, shown=added(score.shown), best=score.best and added(score.best))

@@ -1,0 +1,67 @@
+"""Lists cells from their tallies, without rebuilding any in full."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Literal, TypeAlias
+
+from parseval_tui.jsonio import Json
+from parseval_tui.scoreboard.cells import CellLine
+from parseval_tui.scoreboard.ledger import Slice
+from parseval_tui.scoreboard.tasks.scorer import Case, Scorer
+
+Shown: TypeAlias = Literal["all", "wrong", "unreviewed", "reviewed", "right", "open", "failed"]
+
+_FAULTS = ("wrong", "ambiguous", "unjudged")
+_ORDER = {"wrong": 0, "ambiguous": 0, "unjudged": 1, "right": 2, "unresolved": 3, "empty": 4}
+
+FILTERS: Mapping[Shown, Callable[[CellLine], bool]] = {
+    "all": lambda line: True,
+    "wrong": lambda line: line.verdict in _FAULTS,
+    "unreviewed": lambda line: line.verdict in _FAULTS and not line.human and not line.failed,
+    "reviewed": lambda line: line.human is not None,
+    "right": lambda line: line.verdict == "right",
+    "open": lambda line: line.verdict in ("ambiguous", "unjudged", "unresolved"),
+    "failed": lambda line: line.failed,
+}
+
+
+def cell_lines(
+    scorer: Scorer,
+    items: Slice,
+    cases: Mapping[str, Case],
+    field: str | None,
+    show: Shown,
+    search: str,
+) -> list[CellLine]:
+    fields = scorer.rubric.fields if field is None else (field,)
+    lines = []
+    for id, entry in items.entries.items():
+        score = entry.reviewed
+        humans, failed = dict(score.reviewed), score.error is not None
+        for cell in score.shown:
+            if cell.field in fields:
+                human = humans.pop(cell.field, None)
+                lines.append(CellLine(id, cell.field, cell.score, cell.outcome, human, failed))
+        # An accepted invention leaves no tally, but its verdict must stay within reach.
+        lines += [
+            CellLine(id, f, None, "empty", h, failed) for f, h in humans.items() if f in fields
+        ]
+    lines = list(filter(FILTERS[show], lines))
+    if wanted := search.strip().casefold():
+        lines = [line for line in lines if _mentions(scorer, cases[line.id], line, wanted)]
+    lines.sort(key=lambda c: (_ORDER[c.verdict], c.failed, c.score or 0.0, c.id, c.field))
+    return lines
+
+
+def _mentions(scorer: Scorer, case: Case, line: CellLine, wanted: str) -> bool:
+    values = [line.id, line.field, case.output.error]
+    if not line.failed or case.failed:
+        values.append(scorer.searched(case, line.field))
+    return any(wanted in text.casefold() for text in _texts(values))
+
+
+def _texts(value: Json) -> Iterator[str]:
+    if isinstance(value, list | dict):
+        for entry in value.values() if isinstance(value, dict) else value:
+            yield from _texts(entry)
+    elif value is not None:
+        yield str(value)

@@ -1,0 +1,88 @@
+"""Reads a ledger out as a scoreboard, with what its reader has to know about the run."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from parseval_tui.errors import InputError, suggest
+from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.model import Outputs
+from parseval_tui.scoreboard.ledger import Ledger, Scored
+from parseval_tui.scoreboard.measures import dataset_metrics
+from parseval_tui.scoreboard.ranking import field_scores, strata
+from parseval_tui.scoreboard.results import Failure, Scoreboard
+from parseval_tui.scoring.tally import ITEM, NOTHING
+
+
+def blocker(workspace: Workspace, pipeline: str, outputs: Outputs) -> str | None:
+    """Why the gate may not rely on these outputs."""
+    remedy = f"Run `parseval-tui run {pipeline}`."
+    untried, items = len(outputs.untried), len(workspace.items)
+    if outputs.outdated:
+        return f'The run of "{pipeline}" is outdated: {outputs.outdated.rstrip(".")}. {remedy}'
+    if untried == items:
+        return f'"{pipeline}" has not been {"judged" if outputs.by_id else "run"} yet. {remedy}'
+    if untried:
+        return f'The run of "{pipeline}" is unfinished: {untried:,} of {items:,} untried. {remedy}'
+    return None
+
+
+def summarise(
+    workspace: Workspace, pipeline: str, ledger: Ledger, outputs: Outputs, by: Sequence[str]
+) -> Scoreboard:
+    rubric, totals = workspace.scorer.rubric, ledger.whole.totals()
+    whole = totals.get(ITEM, NOTHING)
+    remarkable = sorted(ledger.remarkable.values(), key=lambda entry: entry.item.id)
+    why_not = blocker(workspace, pipeline, outputs)
+    notes = [why_not] if why_not else []
+    if outputs.selection is not None:
+        notes.append(f"These scores are of the latest selection only: {whole.n:,} items.")
+    notes += [*outputs.warnings, *workspace.scorer.notes, *_ambiguities(remarkable)]
+    unscored = Counter(key for entry in remarkable for key in entry.machine.unscored_keys)
+    return Scoreboard(
+        pipeline=pipeline,
+        task=rubric.task,
+        signature=workspace.signature,
+        items=whole.n,
+        dataset_items=len(workspace.items),
+        failed=whole.failed - whole.abstained,
+        abstained=whole.abstained,
+        unjudged=whole.open,
+        headline=rubric.headline,
+        metrics=dataset_metrics(rubric, totals),
+        machine_metrics=dataset_metrics(rubric, ledger.whole.totals(machine=True)),
+        fields=field_scores(rubric, ledger.whole),
+        strata=strata(rubric, ledger, _groupings(workspace, by)),
+        failures=tuple(
+            Failure(entry.item.id, entry.machine.error, entry.machine.abstained)
+            for entry in remarkable
+            if entry.machine.error is not None
+        ),
+        unscored_keys=dict(unscored.most_common()),
+        nothing_to_score=tuple(e.item.id for e in remarkable if len(e.machine.shown) == 1),
+        reviewed=sum(len(entry.reviewed.reviewed) for entry in remarkable),
+        provisional=why_not is not None,
+        notes=tuple(notes),
+    )
+
+
+def _groupings(workspace: Workspace, by: Sequence[str]) -> list[tuple[str, ...]]:
+    if by:
+        known = {key for item in workspace.dataset.items for key in item.meta}
+        for key in by:
+            if key not in known:
+                raise InputError(f'no item\'s meta has the key "{key}"', suggest(key, known))
+    singles = [(key,) for key in workspace.config.dataset.strata]
+    return list(dict.fromkeys([*singles, tuple(by)] if by else singles))
+
+
+def _ambiguities(entries: Sequence[Scored]) -> Iterator[str]:
+    """A sentence for each field, with its first ambiguous value."""
+    doubts = [(entry.item.id, doubt) for entry in entries for doubt in entry.reviewed.doubts]
+    counts = Counter(doubt.field for _, doubt in doubts)
+    for id, (field, gold, output) in doubts:
+        if count := counts.pop(field, 0):
+            more = f", and so are {count - 1:,} more" if count > 1 else ""
+            yield (
+                f'{field}: "{output}" against the gold "{gold}" (item {id}) is ambiguous{more}. '
+                "Set `locale` under [dataset] or on the field."
+            )

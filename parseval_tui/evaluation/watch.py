@@ -1,0 +1,35 @@
+"""Notices when files change, by their stamps: nothing is read and no thread is needed."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from parseval_tui.config.schema import Config
+from parseval_tui.datasets import input_files
+from parseval_tui.documents import Stamp, stamp
+from parseval_tui.errors import ParsevalError
+
+
+class Watch:
+    """Made before the files are read, so that a change during the reading is not missed."""
+
+    def __init__(self, paths: Callable[[], Iterable[Path]]) -> None:
+        self._paths = paths
+        self._stamps = self._read()
+
+    def changed(self) -> bool:
+        """Since it was made."""
+        return self._read() != self._stamps
+
+    def _read(self) -> list[tuple[Path, Stamp | None]] | None:
+        try:
+            return [(path, stamp(path)) for path in self._paths()]
+        except (ParsevalError, OSError):
+            return None
+
+
+def dataset_files(config: Config) -> list[Path]:
+    """The `files` folder stands for itself: its stamp changes when a document comes or goes."""
+    settings = config.dataset
+    files = [*input_files(settings.path), settings.meta, settings.files]
+    prompts = [model.prompt for model in (config.judge, config.features) if model]
+    return [path for path in (*files, *prompts) if path]

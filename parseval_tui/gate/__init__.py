@@ -1,0 +1,1 @@
+"""Scores and clauses in, a decision out. Pure: no I/O, no clock."""

@@ -1,0 +1,40 @@
+"""What to look at next, after a decision other than SHIP."""
+
+from collections.abc import Sequence
+
+from parseval_tui.gate.decision import ClauseResult
+from parseval_tui.model import stratum_label
+from parseval_tui.scoreboard.ledger import Ledger, Slice, where_of
+from parseval_tui.scoreboard.ranking import field_scores
+from parseval_tui.scoreboard.rubric import Rubric
+
+_NAMED = 3
+
+
+def next_steps(rubric: Rubric, ledger: Ledger, results: Sequence[ClauseResult]) -> tuple[str, ...]:
+    steps = [_wrong_cells(rubric, ledger, r) for r in results if r.holds is False]
+    return tuple(dict.fromkeys(filter(None, steps)))
+
+
+def _wrong_cells(rubric: Rubric, ledger: Ledger, result: ClauseResult) -> str:
+    clause, stratum = result.clause, result.worst.stratum
+    meta = {**clause.where, **({clause.each: stratum} if clause.each and stratum else {})}
+    items = ledger.within(where_of(meta))
+    within = "".join(f", {key} = {stratum_label(value)}" for key, value in meta.items())
+    field = clause.field or _worst_field(rubric, items)
+    ids = sorted(
+        id
+        for id, entry in items.entries.items()
+        for cell in entry.tallies()
+        if cell.field == field and cell.counts.n > cell.counts.exact
+    )
+    if not ids:
+        return ""
+    named = ", ".join(ids[:_NAMED]) + (f" and {len(ids) - _NAMED} more" * (len(ids) > _NAMED))
+    worst = "" if clause.field else " (the worst field)"
+    return f"{field}{worst}{within}: wrong on {named}"
+
+
+def _worst_field(rubric: Rubric, items: Slice) -> str | None:
+    fields = field_scores(rubric, items)
+    return next((field.name for field in fields if field.tier != "noise" and field.wrong), None)

@@ -1,0 +1,88 @@
+"""The clauses in force: those of gates.toml, checked against the data, and the implied ones."""
+
+from collections.abc import Sequence
+
+from parseval_tui.config.schema import Clause, Config
+from parseval_tui.errors import suggest
+from parseval_tui.model import NO_STRATUM, Item
+from parseval_tui.scoreboard.ledger import where_of
+from parseval_tui.scoreboard.measures import FIELD_METRICS, dataset_metric_names, is_count
+from parseval_tui.scoreboard.rubric import FieldSpec, Rubric
+
+_GUARDING = {
+    "values": {"exact", "f1", "recall"},
+    "rows": {"exact", "row_f1", "exact_row"},
+    "page": {"score"},
+}
+"""The metrics that notice a missing value. Precision, for one, is perfect when little is said."""
+
+
+def implied_clauses(rubric: Rubric, written: Sequence[Clause]) -> list[Clause]:
+    """`exact ≥ 1` for each gate-tier field that no written clause guards."""
+    return [
+        Clause(field=name, metric="exact", min=1.0)
+        for name, spec in rubric.fields.items()
+        if spec.tier == "gate" and not any(_guards(clause, spec) for clause in written)
+    ]
+
+
+def _guards(clause: Clause, spec: FieldSpec) -> bool:
+    metric = spec.lens if clause.metric == "score" else clause.metric
+    is_floor = clause.field == spec.name and clause.min is not None and not clause.where
+    return is_floor and metric in _GUARDING[spec.family]
+
+
+def check_clauses(config: Config, rubric: Rubric, items: Sequence[Item]) -> None:
+    """Raise on a clause or stratum key that names something unknown or cannot be met."""
+    keys = {key for item in items for key in item.meta}
+    for key in config.dataset.strata:
+        check_meta_key(config, key, keys, "dataset", "strata")
+    for number, clause in enumerate(config.gate.require):
+        place = ("gate", "require", number)
+        _check_metric(config, rubric, clause, place)
+        _check_lines(config, rubric, clause, place)
+        if clause.each is not None:
+            check_meta_key(config, clause.each, keys, *place, "each")
+        for key, labels in where_of(clause.where):
+            check_meta_key(config, key, keys, *place, "where")
+            known = {label for item in items for label in item.strata(key)}
+            for label in sorted(labels - known):
+                cause = f'no item has {key} = "{label}"'
+                raise config.error(cause, suggest(label, known - {NO_STRATUM}), *place, "where")
+
+
+def check_meta_key(config: Config, key: str, keys: set[str], *place: str | int) -> None:
+    if key not in keys:
+        remedy = suggest(key, keys) if keys else 'Give the items a "meta", or set [dataset] meta.'
+        raise config.error(f'no item\'s meta has the key "{key}"', remedy, *place)
+
+
+def _check_metric(
+    config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
+) -> None:
+    if clause.field is None:
+        known, subject = dataset_metric_names(rubric), "a clause with no field"
+    elif clause.field in rubric.fields:
+        known = ["score", *FIELD_METRICS[rubric.fields[clause.field].family]]
+        subject = f'"{clause.field}"'
+    else:
+        remedy = suggest(clause.field, rubric.fields)
+        raise config.error(f'there is no field "{clause.field}"', remedy, *place, "field")
+    if clause.metric not in known:
+        cause = f'{subject} has no metric "{clause.metric}"'
+        raise config.error(cause, suggest(clause.metric, known), *place, "metric")
+
+
+def _check_lines(
+    config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
+) -> None:
+    if clause.min is None and clause.max is None:
+        raise config.error("this clause has no line", "Give it a min, a max or both.", *place)
+    if clause.min is not None and clause.max is not None and clause.min > clause.max:
+        raise config.error("min is above max", "No value could pass: swap them.", *place, "min")
+    counted = is_count(rubric.fields[clause.field] if clause.field else None, clause.metric)
+    for key, line in (("min", clause.min), ("max", clause.max)):
+        if line is not None and (line < 0 or (line > 1 and not counted)):
+            span = "is a count" if counted else "runs from 0 to 1"
+            remedy = f"Write {line / 100:g} for {line:g}%." if 1 < line <= 100 else "Mend the line."
+            raise config.error(f"{key} = {line:g}, but {clause.metric} {span}", remedy, *place, key)

@@ -1,0 +1,59 @@
+"""The conjunction: SHIP only when every clause holds."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from parseval_tui.config.schema import Clause
+from parseval_tui.gate.advice import next_steps
+from parseval_tui.gate.checks import try_clause
+from parseval_tui.gate.clauses import implied_clauses
+from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision
+from parseval_tui.gate.veto import veto_test
+from parseval_tui.scoreboard.ledger import Ledger
+from parseval_tui.scoreboard.rubric import Rubric
+
+NO_CLAUSES = "gates.toml has no clauses. Add a [[gate.require]] table, or a gate-tier field."
+
+
+def decide(
+    rubric: Rubric,
+    ledger: Ledger,
+    written: Sequence[Clause],
+    pipeline: str,
+    blocker: str | None = None,
+) -> Decision:
+    """`blocker` says why these scores are not those of the whole, current pipeline."""
+    clauses = [(clause, False) for clause in written]
+    clauses += [(clause, True) for clause in implied_clauses(rubric, written)]
+
+    def tried(machine: bool) -> list[ClauseResult]:
+        return [try_clause(rubric, ledger, clause, implied, machine) for clause, implied in clauses]
+
+    results = tried(machine=False)
+    veto = veto_test(rubric, ledger.whole.totals(), written)
+    if blocker or not results:
+        provisional = tuple(map(_provisional, results))
+        return Decision("undecided", pipeline, provisional, blocker or NO_CLAUSES, veto)
+    answer = _answer(results)
+    return Decision(
+        answer,
+        pipeline,
+        tuple(results),
+        veto=veto,
+        rests_on_verdicts=answer == "ship" and _answer(tried(machine=True)) != "ship",
+        next_steps=next_steps(rubric, ledger, results),
+    )
+
+
+def _answer(results: Sequence[ClauseResult]) -> Answer:
+    if any(result.holds is False for result in results):
+        return "no-ship"
+    return "ship" if all(result.holds is True for result in results) else "undecided"
+
+
+def _provisional(result: ClauseResult) -> ClauseResult:
+    def unsettled(check: Check) -> Check:
+        return replace(check, holds=None, leaning=check.holds)
+
+    strata = tuple(map(unsettled, result.strata))
+    return replace(result, worst=unsettled(result.worst), strata=strata)

@@ -1,0 +1,1 @@
+"""Plain results in; text, JSON and files for other programs out."""

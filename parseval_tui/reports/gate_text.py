@@ -1,0 +1,85 @@
+"""What `gate` prints: the decision, each clause with failing ones first, then where to look."""
+
+import shlex
+from collections.abc import Iterator
+
+from parseval_tui.gate.decision import Check, ClauseResult, Decision
+from parseval_tui.reports import wording
+from parseval_tui.reports.columns import aligned
+from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.textio import visible
+
+_MOST_STRATA = 8
+_MOST_FAILURES = 3
+
+
+def gate_lines(decision: Decision, board: Scoreboard) -> list[str]:
+    answer = f"{wording.ANSWER_SYMBOLS[decision.answer]} {wording.ANSWERS[decision.answer]}"
+    sections = [
+        [
+            f"{answer}  {decision.pipeline}: {wording.decision_summary(decision)}",
+            f"  {wording.counts_line(board)}",
+        ],
+        list(_clauses(decision)) if board.items else [],
+        list(_vetoes(decision, board)) if not decision.blocker else [],
+        [f"Note: {note}" for note in board.notes if note != decision.blocker],
+        list(_next_steps(decision, board)) if decision.answer != "ship" else [],
+    ]
+    return [visible(line) for section in sections if section for line in ("", *section)][1:]
+
+
+def _clauses(decision: Decision) -> Iterator[str]:
+    rows, remarks = [], []
+    for result in wording.failing_first(decision.clauses):
+        for check, row in _rows(result):
+            rows.append(row)
+            remarks.append(wording.check_remark(result, check) if check else "")
+    for line, remark in zip(aligned(rows, "<<><<"), remarks, strict=True):
+        yield f"  {line}"
+        if remark:
+            yield f"       {remark}"
+
+
+def _rows(result: ClauseResult) -> Iterator[tuple[Check | None, list[str]]]:
+    """The clause; under it, the strata that keep it from holding and those passed over."""
+    clause = result.clause
+
+    def row(symbol: str, subject: str, check: Check) -> list[str]:
+        value = wording.value_text(clause, check.value)
+        return [symbol, subject, value, wording.clause_line(clause), f"n={check.n:,}"]
+
+    listed = [c for c in result.strata if c.holds is not True and c.leaning is not True]
+    subject = wording.clause_subject(clause)
+    yield (
+        None if result.worst in listed else result.worst,
+        row(wording.HOLDS_SYMBOLS[result.holds], subject, result.worst),
+    )
+    for check in listed[:_MOST_STRATA]:
+        symbol = "–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds]
+        name = f"{check.stratum} (passed over)" if check.passed_over else check.stratum
+        yield check, row("", f"{symbol} {name}", check)
+    if len(listed) > _MOST_STRATA:
+        yield None, ["", f"… and {len(listed) - _MOST_STRATA:,} more", "", "", ""]
+
+
+def _vetoes(decision: Decision, board: Scoreboard) -> Iterator[str]:
+    if decision.veto:
+        yield "Veto test:"
+    for veto in decision.veto:
+        yield f"  {'!' if veto.still_clears else '·'} {wording.veto_text(veto, board.headline)}"
+        if veto.feared:
+            yield f"       feared: {veto.feared}"
+
+
+def _next_steps(decision: Decision, board: Scoreboard) -> Iterator[str]:
+    if decision.blocker:
+        return
+    yield "Look at next:"
+    yield from (f"  {step}" for step in decision.next_steps)
+    for failure in board.failures[:_MOST_FAILURES]:
+        yield f"  item {failure.id} failed: {failure.error.strip()[:200]}"
+    if len(board.failures) > _MOST_FAILURES:
+        yield f"  … and {wording.plural(len(board.failures) - _MOST_FAILURES, 'more failed item')}"
+    pipeline = f"--pipeline {shlex.quote(decision.pipeline)}"
+    yield f"  Beside the page:  parseval-tui {pipeline}"
+    yield f"  As a list:        parseval-tui export cells --show wrong {pipeline}"

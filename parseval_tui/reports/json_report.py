@@ -1,0 +1,109 @@
+"""Scoreboards and decisions as JSON. Keys may be added here; none may go or change meaning."""
+
+from dataclasses import asdict
+
+from parseval_tui.gate.decision import Check, ClauseResult, Decision
+from parseval_tui.jsonio import Json
+from parseval_tui.reports.wording import unresolved_count
+from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
+
+FORMAT = 1
+
+
+def scoreboard_json(board: Scoreboard) -> dict[str, Json]:
+    judged = board.task == "judge"
+    return {
+        "format": FORMAT,
+        "pipeline": board.pipeline,
+        "task": board.task,
+        "signature": board.signature,
+        **_counts(board),
+        "provisional": board.provisional,
+        "metrics": board.metrics,
+        "machine_metrics": board.machine_metrics,
+        "fields": [_field(field) for field in board.fields],
+        "strata": [_stratum(stratum, judged) for stratum in board.strata],
+        "failures": [asdict(failure) for failure in board.failures],
+        "unscored_keys": board.unscored_keys,
+        "nothing_to_score": board.nothing_to_score,
+        "notes": board.notes,
+    }
+
+
+def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
+    return {
+        "format": FORMAT,
+        "decision": decision.answer,
+        **({"error": decision.blocker} if decision.blocker else {}),
+        "pipeline": decision.pipeline,
+        "signature": board.signature,
+        **_counts(board),
+        "rests_on_verdicts": decision.rests_on_verdicts,
+        "clauses": [_clause(result) for result in decision.clauses],
+        "veto": [asdict(veto) for veto in decision.veto],
+        "next_steps": decision.next_steps,
+        "notes": board.notes,
+    }
+
+
+def error_json(message: str) -> dict[str, Json]:
+    """What `gate --json` prints when there is nothing to decide on."""
+    return {"format": FORMAT, "decision": "undecided", "error": message, "clauses": [], "veto": []}
+
+
+def _counts(board: Scoreboard) -> dict[str, Json]:
+    return {
+        "items": board.items,
+        "dataset_items": board.dataset_items,
+        "failed": board.failed,
+        "abstained": board.abstained,
+        "unresolved": unresolved_count(board),
+        **({"unjudged": board.unjudged} if board.task == "judge" else {}),
+        "reviewed": board.reviewed,
+    }
+
+
+def _field(field: FieldScore) -> dict[str, Json]:
+    return {
+        "name": field.name,
+        "type": field.type,
+        "tier": field.tier,
+        "lens": field.lens,
+        "score": field.score,
+        "machine_score": field.machine_score,
+        "n": field.n,
+        "wrong": field.wrong,
+        **field.metrics,
+    }
+
+
+def _stratum(stratum: Stratum, judged: bool) -> dict[str, Json]:
+    return {
+        "by": stratum.by,
+        "value": stratum.value,
+        "values": stratum.values,
+        "items": stratum.items,
+        "failed": stratum.failed,
+        **({"unjudged": stratum.unjudged} if judged else {}),
+        "metrics": stratum.metrics,
+        "fields": [_field(field) for field in stratum.fields],
+    }
+
+
+def _clause(result: ClauseResult) -> dict[str, Json]:
+    written = {
+        key: value for key, value in asdict(result.clause).items() if value not in (None, {})
+    }
+    strata = {"strata": [_check(check) for check in result.strata]} if result.clause.each else {}
+    return {"field": None, **written, **_check(result.worst), "implied": result.implied, **strata}
+
+
+def _check(check: Check) -> dict[str, Json]:
+    said = {"stratum": check.stratum, "reason": check.reason, "passed_over": check.passed_over}
+    return {
+        "value": check.value,
+        "holds": check.holds,
+        "n": check.n,
+        "machine_value": check.machine_value,
+        **{key: value for key, value in said.items() if value},
+    }

@@ -1,0 +1,98 @@
+"""A scoreboard as plain text tables."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from parseval_tui.reports import wording
+from parseval_tui.reports.columns import aligned
+from parseval_tui.reports.wording import count_text, score_text
+from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
+from parseval_tui.textio import visible
+
+_SHARES = {"precision": "prec", "recall": "recall", "exact": "exact"}
+_COUNTS = ("tp", "fp", "fn")
+_WHERE_PRESENT = ("grounded", "source_valid")
+_MOST_FAILURES = 10
+
+
+def scoreboard_lines(board: Scoreboard) -> list[str]:
+    by_key = groupby(sorted(board.strata, key=lambda stratum: stratum.by), lambda s: s.by)
+    sections = [
+        [_headline(board), wording.counts_line(board)],
+        _fields(board),
+        *(_strata(board, by, list(strata)) for by, strata in by_key),
+        list(_remarks(board)),
+    ]
+    return [visible(line) for section in sections if section for line in ("", *section)][1:]
+
+
+def _headline(board: Scoreboard) -> str:
+    shown = []
+    for name, value in board.metrics.items():
+        if name != "score":
+            machine = board.machine_metrics.get(name, value)
+            beside = f" (machine {score_text(machine)})" if machine != value else ""
+            shown.append(f"{name} {score_text(value)}{beside}")
+    return f"{board.pipeline}{' (provisional)' * board.provisional}: {', '.join(shown)}"
+
+
+def _fields(board: Scoreboard) -> list[str]:
+    fields = board.fields
+    shares = {name: title for name, title in _SHARES.items() if name in fields[0].metrics}
+    shares |= {n: n for n in _WHERE_PRESENT if any(f.metrics.get(n) is not None for f in fields)}
+    counts = [name for name in _COUNTS if name in fields[0].metrics]
+    reviewed = any(field.machine_score != field.score for field in fields)
+    header = ["field", "tier", "score", "machine" * reviewed, *shares.values(), *counts, "n"]
+    rows = [
+        [
+            field.name,
+            field.tier,
+            score_text(field.score),
+            score_text(field.machine_score) if reviewed else "",
+            *(score_text(field.metrics[name]) for name in shares),
+            *(count_text(field.metrics[name]) for name in counts),
+            count_text(field.n),
+        ]
+        for field in fields
+    ]
+    return aligned([header, *rows], "<<".ljust(len(header), ">"))
+
+
+def _strata(board: Scoreboard, by: str, strata: Sequence[Stratum]) -> list[str]:
+    judged = board.task == "judge"
+    header = [by, "items", "share", "failed", "unjudged" * judged, board.headline, "worst field"]
+    rows = [
+        [
+            stratum.value,
+            count_text(stratum.items),
+            f"{stratum.items / board.items:.0%}",
+            _part_of(stratum.failed, stratum.items),
+            _part_of(stratum.unjudged, stratum.items) if judged else "",
+            score_text(stratum.metrics["score"]),
+            _worst(stratum.fields),
+        ]
+        for stratum in strata
+    ]
+    return aligned([header, *rows], "<>>>>><")
+
+
+def _part_of(count: int, items: int) -> str:
+    return f"{count:,} ({count / items:.0%})" if count else "0"
+
+
+def _worst(fields: Sequence[FieldScore]) -> str:
+    worst = next((field for field in fields if field.tier != "noise" and field.wrong), None)
+    return f"{worst.name} {score_text(worst.score)}" if worst else ""
+
+
+def _remarks(board: Scoreboard) -> Iterator[str]:
+    for failure in board.failures[:_MOST_FAILURES]:
+        said = "" if failure.abstained else f": {failure.error.strip()[:200]}"
+        yield f"{'Abstained' if failure.abstained else 'Failed'}: {failure.id}{said}"
+    if len(board.failures) > _MOST_FAILURES:
+        yield f"… and {len(board.failures) - _MOST_FAILURES:,} more (see --format json)"
+    if board.unscored_keys:
+        yield f"Not scored, as no gold has them: {wording.some_of(board.unscored_keys)}"
+    if board.nothing_to_score:
+        yield f"Nothing to score: {wording.some_of(board.nothing_to_score)}"
+    yield from (f"Note: {note}" for note in board.notes)

@@ -1,0 +1,120 @@
+"""The words and digits for scores, clauses and decisions, the same in every report and screen."""
+
+from collections.abc import Iterable, Mapping
+
+from parseval_tui.config.schema import Clause
+from parseval_tui.gate.checks import side
+from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision, Veto
+from parseval_tui.scoreboard.ledger import where_of
+from parseval_tui.scoreboard.results import Scoreboard
+
+ANSWERS: Mapping[Answer, str] = {"ship": "SHIP", "no-ship": "NO-SHIP", "undecided": "CANNOT DECIDE"}
+ANSWER_SYMBOLS: Mapping[Answer, str] = {"ship": "✓", "no-ship": "✗", "undecided": "?"}
+HOLDS_SYMBOLS: Mapping[bool | None, str] = {True: "✓", False: "✗", None: "?"}
+
+
+def score_text(score: float | None, digits: int = 3) -> str:
+    """Rounded, but never to a perfect 1 or to 0 from anything else."""
+    if score is None:
+        return "n/a"
+    step = 10**-digits
+    if 1e-12 < score < 1 - 1e-12:
+        score = min(max(score, step), 1 - step)
+    return f"{score:.{digits}f}"
+
+
+def count_text(count: float | None) -> str:
+    """Part credit makes a count fractional."""
+    if count is None:
+        return ""
+    return f"{count:,.0f}" if count == int(count) else f"{count:,.1f}"
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def value_text(clause: Clause, value: float | None) -> str:
+    """With enough digits to show on which side of the clause's line it is."""
+    if value is None or isinstance(value, int):
+        return score_text(None) if value is None else count_text(value)
+    for digits in range(3, 16):
+        text = score_text(value, digits)
+        if side(clause, float(text)) == side(clause, value):
+            break
+    return text
+
+
+def clause_subject(clause: Clause) -> str:
+    """Such as `total exact, each vendor`."""
+    words = [f"{clause.field} {clause.metric}" if clause.field else clause.metric]
+    words += [f"{key} = {' or '.join(sorted(labels))}" for key, labels in where_of(clause.where)]
+    return ", ".join([*words, f"each {clause.each}"] if clause.each else words)
+
+
+def clause_line(clause: Clause) -> str:
+    lines = (("≥", clause.min), ("≤", clause.max))
+    return ", ".join(f"{sign} {line:.15g}" for sign, line in lines if line is not None)
+
+
+def check_remark(result: ClauseResult, check: Check) -> str:
+    """All that there is to say of a check besides its value, line and n."""
+    remarks = [check.reason]
+    if check.machine_value != check.value and check.value is not None:
+        remarks.append(f"machine: {value_text(result.clause, check.machine_value)}")
+    if result.implied:
+        remarks.append("implied by its gate tier")
+    return "; ".join(filter(None, remarks))
+
+
+def failing_first(results: Iterable[ClauseResult]) -> list[ClauseResult]:
+    def rank(result: ClauseResult) -> int:
+        holds = result.worst.leaning if result.holds is None else result.holds
+        return {False: 0, None: 1, True: 2}[holds]
+
+    return sorted(results, key=rank)
+
+
+def decision_summary(decision: Decision) -> str:
+    """Why the answer is what it is, in one sentence."""
+    if decision.blocker:
+        return decision.blocker
+    holds = [result.holds for result in decision.clauses]
+    of_all = f"of {plural(len(holds), 'clause')}"
+    if decision.answer == "no-ship":
+        return f"{holds.count(False)} {of_all} {'fails' if holds.count(False) == 1 else 'fail'}."
+    if decision.answer == "undecided":
+        return (
+            f"{holds.count(None)} {of_all} {'is' if holds.count(None) == 1 else 'are'} undecided."
+        )
+    resting = " This rests on human verdicts." if decision.rests_on_verdicts else ""
+    return f"Every clause holds.{resting}"
+
+
+def counts_line(board: Scoreboard) -> str:
+    """Such as `60 items, 1 failed, 2 unresolved`."""
+    items = plural(board.items, "item")
+    if board.items < board.dataset_items:
+        items = f"{board.items:,} of {plural(board.dataset_items, 'item')}"
+    counts = [items, f"{board.failed:,} failed", f"{unresolved_count(board):,} unresolved"]
+    rarer = {"abstained": board.abstained, "unjudged": board.unjudged, "reviewed": board.reviewed}
+    return ", ".join(counts + [f"{count:,} {word}" for word, count in rarer.items() if count])
+
+
+def unresolved_count(board: Scoreboard) -> int:
+    return sum(int(field.metrics.get("unresolved") or 0) for field in board.fields)
+
+
+def veto_text(veto: Veto, headline: str) -> str:
+    text = f"{veto.field} always wrong: {headline} {score_text(veto.headline_if_zero)}"
+    if not veto.still_clears:
+        return text + ("" if veto.still_clears is None else ", below its line")
+    weight = veto.weight_needed
+    fix = f" (not with weight > {weight:.3g})" if weight else ""
+    return f"{text}, still passing{fix}"
+
+
+def some_of(names: Iterable[str], most: int = 5) -> str:
+    listed = list(names)
+    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more

@@ -1,0 +1,23 @@
+"""Who gives a verdict, and when."""
+
+import getpass
+import os
+from datetime import UTC, datetime, timedelta
+
+
+def author() -> str:
+    """PARSEVAL_AUTHOR tells apart people who share a login."""
+    if name := os.environ.get("PARSEVAL_AUTHOR", "").strip():
+        return name
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError):
+        return "unknown"
+
+
+def time_after(earlier: str | None) -> str:
+    """Now, or just after `earlier` if a wrong clock put that ahead: the new verdict must win."""
+    now = datetime.now(UTC)
+    if earlier is not None:
+        now = max(now, datetime.fromisoformat(earlier) + timedelta(microseconds=1))
+    return now.astimezone(UTC).isoformat(timespec="microseconds")

@@ -1,0 +1,1 @@
+"""Cells and verdicts in, scores by field and stratum out."""

@@ -1,0 +1,152 @@
+"""Running totals over items and strata. Changing one item costs the same at any size."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, product
+from typing import Literal, TypeAlias
+
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Item, stratum_label
+from parseval_tui.scoreboard.measures import Totals
+from parseval_tui.scoring.tally import NOTHING, Counts, ItemScore, Tally, total
+
+Scenario: TypeAlias = Literal["shown", "best", "worst"]
+Where: TypeAlias = tuple[tuple[str, frozenset[str]], ...]
+"""Meta keys, each with the strata that an item may be in."""
+
+_SCENARIOS: tuple[Scenario, ...] = ("shown", "best", "worst")
+
+
+@dataclass(frozen=True, slots=True)
+class Scored:
+    item: Item
+    machine: ItemScore
+    reviewed: ItemScore
+    """The same object as `machine` where no verdict stands."""
+
+    def tallies(self, scenario: Scenario = "shown", machine: bool = False) -> tuple[Tally, ...]:
+        score = self.machine if machine else self.reviewed
+        return getattr(score, scenario) or score.shown
+
+
+def where_of(meta: Mapping[str, Json]) -> Where:
+    """From the `where` of gates.toml, in which a list of values means any of them."""
+    return tuple(
+        (key, frozenset(map(stratum_label, value if isinstance(value, list) else [value])))
+        for key, value in sorted(meta.items())
+    )
+
+
+def is_within(item: Item, where: Where) -> bool:
+    return not any(labels.isdisjoint(item.strata(key)) for key, labels in where)
+
+
+class Slice:
+    """Some items and their totals, under each scenario, with and without verdicts."""
+
+    def __init__(self) -> None:
+        self.entries: dict[str, Scored] = {}
+        self._base: dict[str, Counts] = {}
+        # Few items differ between the views, so each view is kept as its difference from the base.
+        self._differences: defaultdict[tuple[Scenario, bool], dict[str, Counts]] = defaultdict(dict)
+
+    def totals(self, scenario: Scenario = "shown", machine: bool = False) -> Totals:
+        difference = self._differences.get((scenario, machine))
+        if not difference:
+            return self._base
+        base = self._base
+        return base | {name: total((base.get(name, NOTHING), d)) for name, d in difference.items()}
+
+    def change(self, removed: Collection[Scored], added: Collection[Scored]) -> None:
+        for entry in removed:
+            del self.entries[entry.item.id]
+        self.entries.update((entry.item.id, entry) for entry in added)
+        change = Counter(chain.from_iterable(entry.machine.shown for entry in added))
+        change.subtract(Counter(chain.from_iterable(entry.machine.shown for entry in removed)))
+        _add(self._base, change)
+        unusual = [
+            (entry, sign)
+            for entries, sign in ((removed, -1), (added, 1))
+            for entry in entries
+            if entry.reviewed is not entry.machine or entry.machine.best or entry.machine.worst
+        ]
+        for view in product(_SCENARIOS, (False, True)) if unusual else ():
+            change = Counter()
+            for entry, sign in unusual:
+                if (tallies := entry.tallies(*view)) is not entry.machine.shown:
+                    (change.update if sign > 0 else change.subtract)(tallies)
+                    (change.subtract if sign > 0 else change.update)(entry.machine.shown)
+            _add(self._differences[view], change)
+
+
+def _add(totals: dict[str, Counts], change: Mapping[Tally, int]) -> None:
+    terms: defaultdict[str, list[Sequence[int]]] = defaultdict(list)
+    for tally, times in change.items():
+        if times:
+            counts = tally.counts
+            terms[tally.field].append(counts if times == 1 else [n * times for n in counts])
+    for name, summands in terms.items():
+        totals[name] = total((totals.get(name, NOTHING), *summands))
+
+
+class Ledger:
+    """Every scored item of one pipeline. A grouping, once asked for, is kept up to date."""
+
+    def __init__(self) -> None:
+        self.whole = Slice()
+        self.remarkable: dict[str, Scored] = {}
+        """The few items with more to tell than counts, so that no summary reads them all."""
+        self._groupings: dict[tuple[tuple[str, ...], Where], dict[tuple[str, ...], Slice]] = {}
+
+    def update(self, scored: Collection[Scored], dropped: Iterable[str] = ()) -> None:
+        """Add or replace some items and take others out."""
+        entries = self.whole.entries
+        ids = chain(dropped, (entry.item.id for entry in scored))
+        removed = [entries[id] for id in ids if id in entries]
+        self.whole.change(removed, scored)
+        for entry in removed:
+            self.remarkable.pop(entry.item.id, None)
+        self.remarkable.update((entry.item.id, entry) for entry in scored if _is_remarkable(entry))
+        for (by, where), groups in self._groupings.items():
+            _regroup(groups, by, where, removed, scored)
+
+    def groups(self, by: Sequence[str], where: Where = ()) -> Mapping[tuple[str, ...], Slice]:
+        """The items within `where`, by their strata under each key of `by`."""
+        if not by and not where:
+            return {(): self.whole}
+        key = tuple(by), where
+        if key not in self._groupings:
+            self._groupings[key] = {}
+            _regroup(self._groupings[key], *key, (), self.whole.entries.values())
+        return self._groupings[key]
+
+    def within(self, where: Where) -> Slice:
+        return self.groups((), where).get(()) or Slice()
+
+
+def _is_remarkable(entry: Scored) -> bool:
+    score = entry.machine
+    has_no_cell = len(score.shown) == 1
+    said = score.error or score.doubts or score.unscored_keys or entry.reviewed.reviewed
+    return has_no_cell or bool(said)
+
+
+def _regroup(
+    groups: dict[tuple[str, ...], Slice],
+    by: tuple[str, ...],
+    where: Where,
+    removed: Iterable[Scored],
+    added: Iterable[Scored],
+) -> None:
+    changes: defaultdict[tuple[str, ...], tuple[list[Scored], list[Scored]]]
+    changes = defaultdict(lambda: ([], []))
+    for side, entries in enumerate((removed, added)):
+        for entry in entries:
+            if not where or is_within(entry.item, where):
+                for labels in product(*map(entry.item.strata, by)):
+                    changes[labels][side].append(entry)
+    for labels, change in changes.items():
+        groups.setdefault(labels, Slice()).change(*change)
+        if not groups[labels].entries:
+            del groups[labels]

@@ -1,0 +1,1 @@
+"""One scorer for each task. All three yield the same cells."""

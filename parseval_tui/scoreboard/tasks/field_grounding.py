@@ -1,0 +1,70 @@
+"""Counts the output values that stand in their document, and at the places cited for them."""
+
+from collections import defaultdict
+from decimal import Decimal
+
+from parseval_tui.documents import Documents
+from parseval_tui.errors import ParsevalError
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Evidence, Item
+from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.scoring.fields.fields import Field, Form
+from parseval_tui.scoring.fields.grounding import Haystack
+from parseval_tui.scoring.fields.pairs import walk
+from parseval_tui.scoring.fields.score import compare_item
+from parseval_tui.scoring.tally import Counts
+
+
+def ground(form: Form, case: Case, locale: str | None, documents: Documents) -> dict[str, Counts]:
+    """Nothing for a document with no text. A failed item's counts are those of its worst case."""
+    item = case.item
+    text = _text(documents, item, item.page)
+    if not text.strip():
+        return {}
+    values: defaultdict[Field, list[Json]] = defaultdict(list)
+    for pair in walk(compare_item(form, item, case.output, locale).pairs):
+        value = pair.gold if case.failed else pair.output
+        # True and false are conclusions, not words on the page.
+        is_quotable = pair.field.type != "bool" and type(value) in (str, int, Decimal)
+        if is_quotable and not pair.field.comparer(locale).absent(value):
+            values[pair.field].append(value)
+    if case.failed:
+        return {field.name: Counts(sought=len(each), cited=1) for field, each in values.items()}
+    document, counts = Haystack(text), {}
+    for field, each in values.items():
+        found = sum(_holds(document, field, locale, value) for value in each)
+        counts[field.name] = Counts(sought=len(each), found=found)
+        if evidence := case.output.evidence.get(field.name):
+            place = _cited_place(documents, item, evidence, field, locale)
+            valid = all(_holds(place, field, locale, value) for value in each)
+            counts[field.name] = counts[field.name]._replace(cited=1, valid=int(valid))
+    return counts
+
+
+def _holds(place: Haystack, field: Field, locale: str | None, value: Json) -> bool:
+    comparer = field.comparer(locale)
+    return place.holds(comparer, value, comparer.type_of(value))
+
+
+def _cited_place(
+    documents: Documents, item: Item, evidence: Evidence, field: Field, locale: str | None
+) -> Haystack:
+    """The page, the box or the quote. A quote that is not really there holds nothing."""
+    place = Haystack(_text(documents, item, evidence.page or item.page, evidence))
+    quote = (evidence.quote or "").strip()
+    if not quote:
+        return place
+    return Haystack(quote if place.holds(field.comparer(locale), quote, "text") else "")
+
+
+def _text(
+    documents: Documents, item: Item, page: int | None, evidence: Evidence | None = None
+) -> str:
+    if item.file is None or not documents.digest(item.file):
+        return ""
+    try:
+        if evidence and evidence.box:
+            return documents.text_in_box(item.file, page or 1, evidence.box)
+        return documents.text(item.file, page)
+    except ParsevalError:
+        return ""

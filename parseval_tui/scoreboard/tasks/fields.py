@@ -1,0 +1,95 @@
+"""The `fields` task: a record of values, lists and rows against its gold."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from parseval_tui.config.schema import Config
+from parseval_tui.documents import Documents
+from parseval_tui.jsonio import Json, digest
+from parseval_tui.model import Dataset
+from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.scoreboard.rubric import FieldSpec, Rubric
+from parseval_tui.scoreboard.tasks.field_cells import field_cell
+from parseval_tui.scoreboard.tasks.field_grounding import ground
+from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.scoring.fields.fields import Field
+from parseval_tui.scoring.fields.form import build_form
+from parseval_tui.scoring.fields.reasons import Reasons
+from parseval_tui.scoring.fields.records import flatten
+from parseval_tui.scoring.fields.rules import item_locale
+from parseval_tui.scoring.fields.rulings import cell_pairs
+from parseval_tui.scoring.fields.score import VERSION, compare_item, score_item
+from parseval_tui.scoring.tally import Counts, ItemScore, Rulings
+
+
+class FieldsScorer:
+    batch = 128
+
+    def __init__(self, config: Config, dataset: Dataset, documents: Documents) -> None:
+        self._config = config
+        self._documents = documents
+        self.form = build_form(config, dataset)
+        fields = self.form.fields
+        self.rubric = Rubric("fields", {n: _spec(f) for n, f in fields.items()}, config.composed)
+        self.notes = self.form.notes
+        settings = config.dataset
+        self.rules = digest(
+            VERSION,
+            (settings.absent, settings.locale, settings.locale_key),
+            {name: _rule(field) for name, field in fields.items()},
+        )
+
+    def inputs(self, case: Case) -> object:
+        item, output, _ = case
+        said = output.value, output.error, output.abstained, sorted(output.abstained_fields)
+        return item.gold, self._locale(case), said
+
+    def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
+        return score_item(self.form, case.item, case.output, self._locale(case), rulings)
+
+    def cells(
+        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+    ) -> list[Cell]:
+        locale = self._locale(case)
+        compared = compare_item(self.form, case.item, case.output, locale, rulings, also=fields)
+        reasons = Reasons(compared.pairs, locale)
+        machine = self.score(case)
+        reviewed = self.score(case, rulings) if rulings else machine
+        return [
+            field_cell(case, pairs, machine, reviewed, reasons, locale, document)
+            for name, pairs in cell_pairs(compared.pairs).items()
+            if fields is None or name in fields
+        ]
+
+    def searched(self, case: Case, field: str) -> Json:
+        while parent := self.form.fields[field].parent:
+            field = parent
+        records = [case.item.gold] if case.failed else [case.item.gold, case.output.value]
+        return [flatten(record, self.form.record.leaves).get(field) for record in records]
+
+    def grounding(self, case: Case) -> Mapping[str, Counts]:
+        return ground(self.form, case, self._locale(case), self._documents)
+
+    def _locale(self, case: Case) -> str | None:
+        return item_locale(self._config, case.item)
+
+
+def _spec(field: Field) -> FieldSpec:
+    rule, is_table = field.rule, field.shape == "rows"
+    return FieldSpec(
+        name=field.name,
+        type=field.type if field.shape == "value" else field.shape,
+        family="rows" if is_table else "values",
+        tier=rule.tier,
+        weight=0.0 if rule.tier == "noise" else rule.weight,
+        lens=rule.lens or ("row_f1" if is_table else "f1"),
+        feared=rule.feared,
+        table=field.parent,
+    )
+
+
+def _rule(field: Field) -> object:
+    """What of a field bears on its tallies. Weights and lenses only say how to read them."""
+    tier = "noise" if field.rule.tier == "noise" else "credit"
+    rule = replace(field.rule, tier=tier, weight=1.0, lens=None, feared="", given=frozenset())
+    return rule, field.shape, field.parent, field.declared

@@ -1,0 +1,160 @@
+"""The `markdown` task: a page's markdown against its gold."""
+
+from collections.abc import Collection, Mapping
+from functools import lru_cache
+
+from parseval_tui.config.schema import Config
+from parseval_tui.documents import Documents
+from parseval_tui.errors import InputError
+from parseval_tui.jsonio import Json, digest
+from parseval_tui.model import Dataset
+from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.scoreboard.tasks.page_scores import (
+    is_complete,
+    page_rubric,
+    page_tally,
+    standing_on,
+)
+from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.scoring import markdown
+from parseval_tui.scoring.tally import (
+    ONE,
+    REWARD,
+    Counts,
+    ItemScore,
+    Rulings,
+    Tally,
+    failed_item_tally,
+    item_tally,
+    tally,
+)
+
+_REWARDED = markdown.FIELDS[:4]
+
+
+class MarkdownScorer:
+    batch = 1
+    notes: tuple[str, ...] = ()
+
+    def __init__(self, config: Config, dataset: Dataset, _: Documents) -> None:
+        self.rubric = page_rubric(config, "markdown", markdown.FIELDS)
+        self._rule_set = config.dataset.scoring or (
+            "omnidocbench" if dataset.annotated else "strict"
+        )
+        self._declared = sorted(config.fields)
+        noise = [name for name, spec in self.rubric.fields.items() if not spec.weight]
+        self.rules = digest(markdown.VERSION, self._rule_set, self._declared, noise)
+        self._items = {item.id: item for item in dataset.items}
+        # A reviewer flips several cells of one page, and each flip scores it again.
+        self._page_scores = lru_cache(maxsize=64)(self._score_page)
+
+    def inputs(self, case: Case) -> object:
+        return case.item.gold, case.output.value, case.output.error, case.output.abstained
+
+    def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
+        in_gold = self._page_scores(case.item.id, None)
+        if case.failed:
+            return self._failed(in_gold, case.output.error or "abstained", case.output.abstained)
+        try:
+            scores = dict(self._page_scores(case.item.id, case.output.value))
+        except markdown.PageTooLarge as error:
+            return self._failed(in_gold, error.cause, False)
+        verdicts = standing_on(rulings, _content(case)) if rulings else {}
+        for name, verdict in verdicts.items():
+            if verdict == "reject" or name in in_gold:
+                scores[name] = float(verdict == "accept")
+            else:
+                scores.pop(name, None)
+        whole = item_tally(is_complete(self.rubric, scores), bool(in_gold))
+        tallies = (*_tallies(scores, in_gold, False), whole)
+        return ItemScore(tallies, reviewed=tuple(verdicts.items()))
+
+    def cells(
+        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+    ) -> list[Cell]:
+        item = case.item
+        machine, reviewed = self.score(case), self.score(case, rulings)
+        before = {cell.field: cell for cell in machine.shown}
+        after = {cell.field: cell for cell in reviewed.shown}
+        failed = machine.error is not None
+        output = None if failed else case.output.value
+        # The matched blocks are for a reviewer, who asks for one field at a time.
+        detail = markdown.explain_page(item.gold, output, self._rule_set) if fields else None
+        gold, content = markdown.gold_text(item.gold), _content(case)
+        return [
+            Cell(
+                id=item.id,
+                field=name,
+                type="page",
+                content=content,
+                document=document,
+                gold=gold,
+                output=case.output.value,
+                gold_normalised=None,
+                output_normalised=None,
+                score=after[name].score if name in after else None,
+                verdict=after[name].outcome if name in after else "empty",
+                machine=before[name].outcome if name in before else "empty",
+                human=dict(reviewed.reviewed).get(name),
+                reason=machine.error or _reason(before.get(name)),
+                failed=failed,
+                file=item.file,
+                page=item.page,
+                detail=detail,
+            )
+            for name in fields or markdown.FIELDS
+            if fields or name in before or name in after
+        ]
+
+    def searched(self, case: Case, field: str) -> Json:
+        return [markdown.gold_text(case.item.gold), case.output.value]
+
+    def grounding(self, case: Case) -> Mapping[str, Counts]:
+        return {}
+
+    def _score_page(self, id: str, output: str | None) -> dict[str, float]:
+        item = self._items[id]
+        try:
+            return markdown.score_page(item.gold, output, self._rule_set)
+        except markdown.PageTooLarge as error:
+            if error.side == "output":
+                raise
+            raise InputError(
+                f'"{id}": {error.cause}', error.remedy, item.source, item.line
+            ) from None
+
+    def _failed(self, in_gold: Mapping[str, float], error: str, abstained: bool) -> ItemScore:
+        whole = failed_item_tally(abstained)
+        # Under the other rule set, what a page invents is free.
+        invented = dict.fromkeys(self._declared, 0.0) if self._rule_set == "strict" else {}
+        return ItemScore(
+            (*_tallies(in_gold, in_gold, True), whole),
+            worst=(*_tallies({**invented, **in_gold}, in_gold, True), whole),
+            error=error,
+            abstained=abstained,
+        )
+
+
+def _tallies(scores: Mapping[str, float], in_gold: Collection[str], failed: bool) -> list[Tally]:
+    tallies = [
+        page_tally(name, score, has_gold=name in in_gold, failed=failed)
+        for name, score in scores.items()
+    ]
+    rewarded = {name: scores[name] for name in _REWARDED if name in scores}
+    if rewarded:
+        reward = sum(rewarded.values()) / len(rewarded)
+        tallies.append(page_tally(REWARD, reward, has_gold=bool(in_gold), failed=failed))
+        for name, score in rewarded.items():
+            part = Counts(similarity=int(score / len(rewarded) * ONE))
+            tallies.append(tally(REWARD + name, "empty", None, part))
+    return tallies
+
+
+def _content(case: Case) -> str:
+    return digest(case.item.gold, case.output.value)
+
+
+def _reason(cell: Tally | None) -> str:
+    if cell is None or cell.outcome == "right":
+        return ""
+    return "differs from the gold" if cell.counts.with_gold else "invented"

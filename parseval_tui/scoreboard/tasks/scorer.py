@@ -1,0 +1,47 @@
+"""What a task has to provide."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple, Protocol
+
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Item, Judgement, Output
+from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.scoreboard.rubric import Rubric
+from parseval_tui.scoring.tally import Counts, ItemScore, Rulings
+
+
+class Case(NamedTuple):
+    """An item with all that a pipeline and the judge have said about it."""
+
+    item: Item
+    output: Output
+    judgement: Judgement | None = None
+
+    @property
+    def failed(self) -> bool:
+        return self.output.error is not None or self.output.abstained
+
+
+class Scorer(Protocol):
+    rubric: Rubric
+    notes: tuple[str, ...]
+    rules: str
+    """A hash of the rules and the scorer's version."""
+    batch: int
+    """Items to one entry of the cache: more where an item is cheap to score."""
+
+    def inputs(self, case: Case) -> object:
+        """All that the case's score depends on besides the rules, as JSON."""
+
+    def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore: ...
+
+    def cells(
+        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+    ) -> list[Cell]:
+        """In full: those of the given fields, or all that the item has."""
+
+    def searched(self, case: Case, field: str) -> Json:
+        """The values that a search among this field's cells looks through."""
+
+    def grounding(self, case: Case) -> Mapping[str, Counts]:
+        """By field, how many output values stand in the document. This reads the document."""
