@@ -16,7 +16,14 @@ from parseval_tui.config.pipelines import (
     RoutePipeline,
 )
 from parseval_tui.config.places import KeyPath, Places
-from parseval_tui.config.schema import Config, DatasetSettings, FieldRule, GateSettings, Mix
+from parseval_tui.config.schema import (
+    Config,
+    DatasetSettings,
+    FieldRule,
+    GateSettings,
+    Mix,
+    ReviewSettings,
+)
 from parseval_tui.config.tables import TableReader, keys_of
 from parseval_tui.errors import ConfigError, suggest
 from parseval_tui.textio import read_text
@@ -27,6 +34,7 @@ TABLES: Mapping[str, Any] = {
     "dataset": DatasetSettings,
     "composed": Mix,
     "gate": GateSettings,
+    "review": ReviewSettings,
     "judge": ModelSettings,
     "features": FeatureSettings,
     "keys": Mapping[str, str],

@@ -95,6 +95,11 @@ class GateSettings:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class ReviewSettings:
+    verdicts: Path | None = key("A file of exported verdicts, read beside the store's.", None)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Config:
     path: Path
     """gates.toml itself. Every path in here is absolute."""
@@ -103,6 +108,7 @@ class Config:
     fields: Mapping[str, FieldRule] = field(default_factory=dict)
     composed: Mix = field(default_factory=Mix)
     gate: GateSettings = field(default_factory=GateSettings)
+    review: ReviewSettings = field(default_factory=ReviewSettings)
     judge: ModelSettings | None = None
     features: FeatureSettings | None = None
     keys: Mapping[str, str] = field(default_factory=dict)

@@ -47,7 +47,7 @@ class Evaluation:
         self.collector = Collector(
             config, workspace.dataset, pipeline, store, documents, outputs_path
         )
-        self._book = book
+        self.book = book
         self._is_frozen = bool(outputs_path) or isinstance(
             config.pipelines[pipeline], OutputsPipeline
         )
@@ -70,8 +70,8 @@ class Evaluation:
             if self._grounding is not None:
                 self._ground(changed)
             self.ledger.update([self._scored(case) for case in changed], dropped)
-            if files_changed and self._book is not None:
-                self.follow_verdicts(self._book.ids)  # a document that changed lets them lapse
+            if files_changed and self.book is not None:
+                self.follow_verdicts(self.book.ids)  # a document that changed lets them lapse
         self.workspace.documents.flush()
         return bool(changed or dropped or moved)
 
@@ -176,9 +176,9 @@ class Evaluation:
         return case
 
     def _rulings(self, case: Case) -> Rulings:
-        if self._book is None or case.item.id not in self._book.ids:
+        if self.book is None or case.item.id not in self.book.ids:
             return {}
-        return self._book.rulings(case.item.id, self.workspace.document(case.item))
+        return self.book.rulings(case.item.id, self.workspace.document(case.item))
 
     def _ground(self, cases: Sequence[Case]) -> None:
         assert self._grounding is not None
@@ -195,7 +195,7 @@ class Evaluation:
             grounded = _grounded(machine, grounding)
             reviewed = grounded if reviewed is machine else _grounded(reviewed, grounding)
             machine = grounded
-        return Scored(case.item, machine, reviewed)
+        return Scored(case.item, case.output, machine, reviewed)
 
 
 def _differs(old: Case | None, new: Case) -> bool:

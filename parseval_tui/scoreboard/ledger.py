@@ -7,7 +7,7 @@ from itertools import chain, product
 from typing import Literal, TypeAlias
 
 from parseval_tui.jsonio import Json
-from parseval_tui.model import Item, stratum_label
+from parseval_tui.model import Item, Output, stratum_label
 from parseval_tui.scoreboard.measures import Totals
 from parseval_tui.scoring.tally import NOTHING, Counts, ItemScore, Tally, total
 
@@ -21,6 +21,7 @@ _SCENARIOS: tuple[Scenario, ...] = ("shown", "best", "worst")
 @dataclass(frozen=True, slots=True)
 class Scored:
     item: Item
+    output: Output
     machine: ItemScore
     reviewed: ItemScore
     """The same object as `machine` where no verdict stands."""

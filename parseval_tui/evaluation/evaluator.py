@@ -1,0 +1,174 @@
+"""Keeps the evaluations of one gates.toml in step with its files and its store."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from parseval_tui.config.load import load_config
+from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.config.schema import Config
+from parseval_tui.datasets import input_files
+from parseval_tui.documents import Documents
+from parseval_tui.errors import InputError, ParsevalError
+from parseval_tui.evaluation.batches import without_garbage_collection
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.verdicts import Recorded, Verdicts
+from parseval_tui.evaluation.watch import Watch, dataset_files
+from parseval_tui.evaluation.workspace import Workspace, read_workspace
+from parseval_tui.model import Action, Dataset
+from parseval_tui.pipelines.frozen import keep_frozen
+from parseval_tui.pipelines.watched import pipeline_files
+from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.store.store import Store, store_folder
+
+_SNAPSHOT_ATTEMPTS = 3
+
+
+class Evaluator:
+    """Every method may raise a `ParsevalError`."""
+
+    def __init__(self, path: Path, meta_keys: Sequence[str] = ()) -> None:
+        self.path = path
+        self._meta_keys = meta_keys
+        folder = store_folder(path.parent)
+        self._store = Store.read(folder)
+        self._documents = Documents(folder)
+        self.verdicts = Verdicts(self._store)
+        self._evaluations: dict[tuple[str, Path | None, bool], tuple[Evaluation, Watch]] = {}
+        self._watches: list[Watch] = []
+        self._broken: ParsevalError | None = None
+        self._store_seen = self._store.changes()
+        self.workspace = self._read()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._documents.flush()
+        self._documents.cache.close()
+        self.verdicts.close()
+        self._store.close()
+
+    @property
+    def config(self) -> Config:
+        return self.workspace.config
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.workspace.dataset
+
+    def current(
+        self, pipeline: str | None = None, *, outputs: Path | None = None, machine: bool = False
+    ) -> Evaluation:
+        """An evaluation of one snapshot: no file changed while it was being read."""
+        if self._evaluations:
+            self.refresh()
+        for _ in range(_SNAPSHOT_ATTEMPTS):
+            evaluation = self.evaluate(pipeline, outputs=outputs, machine=machine)
+            watches = [*self._watches, *(watch for _, watch in self._evaluations.values())]
+            if not any(watch.changed() for watch in watches):
+                return evaluation
+            self.refresh()
+        remedy = "Try again when whatever writes them has finished."
+        raise InputError("the input files keep changing while they are read", remedy, self.path)
+
+    def evaluate(
+        self, pipeline: str | None = None, *, outputs: Path | None = None, machine: bool = False
+    ) -> Evaluation:
+        """A pipeline's evaluation as of the last `refresh`. Ask again after each of those.
+
+        `outputs` replaces the pipeline's own; `machine` leaves people's verdicts out.
+        """
+        key = self.config.pipeline_name(pipeline), outputs, machine
+        if key not in self._evaluations:
+            book = None if machine else self.verdicts.book
+            watch = self._watch_outputs(*key[:2])
+            evaluation = Evaluation(self.workspace, key[0], book, outputs)
+            with self._store.snapshot():
+                self._follow_verdicts()
+                evaluation.follow_outputs()
+            self._evaluations[key] = evaluation, watch
+        return self._evaluations[key][0]
+
+    def refresh(self, *, files: bool = True) -> bool:
+        """Catch up with the store and, unless told not to, the files. Says if anything changed.
+
+        After a broken edit this raises until the edit is mended, and the last good
+        evaluations stay as they were.
+        """
+        if files and any(watch.changed() for watch in self._watches):
+            return self._reload()
+        if self._broken is not None:
+            raise self._broken
+        changes, seen = self._store.changes(), self._store_seen
+        with self._store.snapshot():
+            changed = self._follow_verdicts()
+            for key, (evaluation, watch) in self._evaluations.items():
+                if files and watch.changed():
+                    watch = self._watch_outputs(*key[:2])
+                    evaluation.follow_outputs()
+                    self._evaluations[key] = evaluation, watch
+                    changed = True
+                elif changes != seen:
+                    changed |= evaluation.follow_outputs(files_changed=False)
+        self._store_seen = changes
+        return changed
+
+    def judge(
+        self, cell: Cell, action: Action, part: Part | None = None, **details: Any
+    ) -> Recorded:
+        """Give a verdict. It is on disk, and in every score, when this returns.
+
+        The details are those of `Verdicts.record`: note, category, blind, seconds and by.
+        """
+        return self._applied(self.verdicts.record(cell, action, part, **details))
+
+    def undo(self, recorded: Recorded) -> Recorded:
+        return self._applied(self.verdicts.undo(recorded))
+
+    def keep_outputs(self, pipeline: str | None = None) -> None:
+        """Copy a pipeline's frozen outputs into the store, so that history outlives their file."""
+        name = self.config.pipeline_name(pipeline)
+        if isinstance(self.config.pipelines[name], OutputsPipeline):
+            with Store.open(self._store.folder) as store:
+                keep_frozen(self.config, name, self.evaluate(name).outputs.by_id, store)
+
+    def _read(self) -> Workspace:
+        self._watches = [Watch(lambda: [self.path])]
+        config = load_config(self.path)
+        self._watches.append(Watch(lambda: dataset_files(config)))
+        with without_garbage_collection():
+            return read_workspace(config, self._store, self._documents, self._meta_keys)
+
+    def _reload(self) -> bool:
+        try:
+            workspace = self._read()
+        except ParsevalError as error:
+            self._broken = error
+            raise
+        self.workspace, self._broken, self._evaluations = workspace, None, {}
+        return True
+
+    def _watch_outputs(self, pipeline: str, outputs: Path | None) -> Watch:
+        config = self.config
+        documents = list({item.file: None for item in self.dataset.items if item.file})
+        return Watch(
+            lambda: [
+                *(input_files(outputs) if outputs else pipeline_files(config, pipeline)),
+                *documents,
+            ]
+        )
+
+    def _follow_verdicts(self) -> bool:
+        changed = self.verdicts.follow()
+        for evaluation, _ in self._evaluations.values():
+            evaluation.follow_verdicts(changed)
+        return bool(changed)
+
+    def _applied(self, recorded: Recorded) -> Recorded:
+        for evaluation, _ in self._evaluations.values():
+            evaluation.follow_verdicts([recorded.verdict.id])
+        return recorded
