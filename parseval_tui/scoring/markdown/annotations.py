@@ -26,7 +26,7 @@ ASIDES = (
     "page_number",
 )
 _CATEGORIES = (*BODY, *ASIDES, FORMULA, TABLE)
-_WRITTEN_TAB = re.compile(r"(?m)^[ ]*+(?:[\\/]t(?![a-z])[ ]*+)++")
+_WRITTEN_TAB = re.compile(r"(?m)(?:^|(?<=\t))[ ]*+(?:[\\/]t(?![a-z])[ ]*+)++")
 """The annotations indent a line with the two characters \\t or /t."""
 
 

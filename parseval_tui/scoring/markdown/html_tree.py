@@ -82,15 +82,15 @@ def unescaped(text: str) -> str:
 def table_tree(html: str) -> Tree | None:
     """The first table in `html`."""
     builder = _TreeBuilder()
-    for token in tokens(html):
-        if token.kind == "open" and (builder.opened or token.value == "table"):
-            builder.open(token.value, token.attributes)
-        elif token.kind == "close" and builder.opened:
-            builder.close(token.value)
+    for kind, value, source in tokens(html):
+        if kind == "open" and (builder.opened or value == "table"):
+            builder.open(value, source)
+        elif kind == "close" and builder.opened:
+            builder.close(value)
             if not builder.opened:
                 break
-        elif token.kind == "text" and builder.cell_depth:
-            builder.content += unescaped(token.value)
+        elif kind == "text" and builder.cell_depth:
+            builder.content += unescaped(value)
     while builder.opened:
         builder.pop()
     return Tree(tuple(builder.nodes), builder.elements - 1) if builder.nodes else None

@@ -14,7 +14,9 @@ MAX_TABLE_CELLS = 50_000
 MAX_NODE_PAIRS = 36_000_000
 """TEDS holds a float for each pair of a gold and an output node: this is 288 MB."""
 MAX_BLOCK_PAIRS = 2_000_000
-MAX_STEPS = 10_000_000
+BASE_STEPS = 10_000_000
+STEPS_A_GOLD_CHARACTER = 1_000
+MAX_STEPS = 60_000_000
 
 
 class PageTooLarge(ParsevalError):
@@ -49,18 +51,20 @@ def check_pairs(gold: int, output: int, limit: int, unit: str) -> None:
 class Budget:
     """Counts the steps of a search whose cost cannot be told beforehand.
 
-    A step is about one comparison of two short strings.
+    A step is about one comparison of two short strings. The allowance grows with the gold, which
+    the output cannot inflate, so that a poor reading of a dense newspaper page is still scored.
     """
 
-    __slots__ = ("_left",)
+    __slots__ = ("_allowed", "_spent")
 
-    def __init__(self) -> None:
-        self._left = MAX_STEPS
+    def __init__(self, gold_length: int) -> None:
+        self._allowed = min(BASE_STEPS + STEPS_A_GOLD_CHARACTER * gold_length, MAX_STEPS)
+        self._spent = 0
 
     def spend(self, steps: int) -> None:
-        self._left -= steps
-        if self._left < 0:
-            raise PageTooLarge("output", f"matching it takes over {MAX_STEPS:,} steps")
+        self._spent += steps
+        if self._spent > self._allowed:
+            raise PageTooLarge("output", f"matching it takes over {self._allowed:,} steps")
 
     def compare(self, length: int, other_length: int) -> None:
         """Pay for one edit distance between strings of these lengths."""

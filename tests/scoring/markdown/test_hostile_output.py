@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parseval_tui.scoring.markdown import PageTooLarge, explain_page, score_page
+from parseval_tui.scoring.markdown import PageTooLarge, explain_page, limits, score_page
 
 both_rules = pytest.mark.parametrize("rules", ["strict", "omnidocbench"])
 
@@ -101,6 +101,15 @@ def test_a_refusal_names_the_side_and_survives_a_trip_between_processes(side, ru
         score_page(pages["gold"], pages["output"], rules)
     copy = pickle.loads(pickle.dumps(refusal.value))
     assert (copy.side, str(copy)) == (side, str(refusal.value))
+
+
+@both_rules
+def test_a_search_that_takes_too_many_steps_is_refused(rules, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_STEPS", 1_000)
+    assert score_page(LINE, LINE, rules)["text_block"] == 1
+    with pytest.raises(PageTooLarge, match="1,000 steps") as refusal:
+        score_page(LINE, "Nothing like it.\n\n" * 2_000, rules)
+    assert refusal.value.side == "output"
 
 
 @both_rules

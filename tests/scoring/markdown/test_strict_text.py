@@ -143,6 +143,18 @@ def test_invented_text_costs_what_missing_text_does():
     assert strict(longer, FIRST)["text_block"] == share
 
 
+def test_an_invention_in_a_lost_paragraphs_place_is_worse_than_the_gap():
+    scores = strict(f"{FIRST}\n\n{SECOND}", f"{FIRST}\n\n{THIRD}")
+    assert scores["text_block"] == pytest.approx(len(FIRST) / len(FIRST + SECOND + THIRD))
+    assert strict(FIRST, THIRD) == {"text_block": 0.0, "reading_order": 0.0}
+
+
+def test_a_paragraph_cut_short_earns_its_share():
+    scores = strict(f"{FIRST} {SECOND} {THIRD}", FIRST[:30])
+    share = pytest.approx(30 / len(FIRST + SECOND + THIRD))
+    assert scores == {"text_block": share, "reading_order": 1.0}
+
+
 def test_a_lost_sign_and_point_cost_text_and_every_number():
     scores = strict("Profit was -1.5%", "Profit was 15")
     assert scores["text_block"] < 1

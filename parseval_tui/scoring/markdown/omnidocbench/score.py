@@ -67,7 +67,7 @@ def compare_page(gold: Json, output: str) -> PageDetail:
     annotated = not isinstance(gold, str)
     annotations = read_annotations(gold, as_reference=True) if annotated else _annotate(gold)
     pieces = split_page(output, "output")
-    budget = Budget()
+    budget = Budget(sum(len(block.content) for block in annotations))
     tables = _compare_tables(
         [block for block in annotations if block.category == TABLE and block.content],
         [piece for piece in pieces if piece.kind == "table"],

@@ -11,7 +11,7 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 
 from parseval_tui.scoring.markdown.limits import Budget
 
-_PROBE = 48
+PROBE = 48
 _PROBE_CUTOFF = 60
 _FOUND = 0.5
 _MAX_TILING_STEPS = 200_000
@@ -116,7 +116,7 @@ class _Search:
 
     def _nearest(self, block: str, expected: int) -> Place | None:
         """Short probes from the block's start, middle and end say where to look."""
-        last = max(len(block) - _PROBE, 0)
+        last = max(len(block) - PROBE, 0)
         places = []
         for start, end in self._gaps:
             if end - start < _FOUND * len(block):
@@ -125,7 +125,7 @@ class _Search:
             tried: list[int] = []
             for offset in sorted({0, last // 2, last}):
                 self._budget.spend(2 + len(gap) // 16)
-                probe = block[offset : offset + _PROBE]
+                probe = block[offset : offset + PROBE]
                 hit = partial_ratio_alignment(probe, gap, score_cutoff=_PROBE_CUTOFF)
                 if hit is None:
                     continue

@@ -35,8 +35,8 @@ _Partners: TypeAlias = list[tuple[Block | None, Block | None]]
 
 
 def compare_page(gold: Json, output: str) -> PageDetail:
-    budget = Budget()
     owed, furniture = _read_gold(gold)
+    budget = Budget(sum(len(block.text) for block in owed))
     owed, given = reconcile(owed, read_blocks(output, "output"), furniture, budget)
     text = match_text(_of_kind(owed, "text"), _of_kind(given, "text"), budget)
     partners = {kind: _pair_up(owed, given, kind, budget) for kind in ("formula", "table")}

@@ -4,150 +4,159 @@ The output is taken as one string, so its own paragraph breaks cannot matter, an
 blocks can move, so words that change places within one still cost.
 """
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from rapidfuzz.fuzz import partial_ratio
+
 from parseval_tui.scoring.markdown.detail import BlockPair, Text
-from parseval_tui.scoring.markdown.distance import similarity
+from parseval_tui.scoring.markdown.distance import pooled_similarity, similarity
 from parseval_tui.scoring.markdown.limits import Budget
+from parseval_tui.scoring.markdown.scanning import splice
 from parseval_tui.scoring.markdown.strict.blocks import Block
 from parseval_tui.scoring.markdown.strict.characters import squeeze
-from parseval_tui.scoring.markdown.strict.locate import Place, locate
+from parseval_tui.scoring.markdown.strict.locate import PROBE, Place, locate
+from parseval_tui.scoring.markdown.strict.stream import Stream
 
 _RELATED = 0.35
 """Unrelated prose of one language is about 0.25 alike."""
+_EXCERPT = 75
+_SHORTEST_TO_JUDGE = 20
 
 
 class TextMatch(NamedTuple):
     score: float
     pairs: list[BlockPair]
     positions: dict[int, float]
-    """For each gold block found, how many of the output's text blocks stand before its middle."""
+    """For each gold block that was found, its `Stream.position`."""
 
 
-class _Stream:
-    """The output's text blocks as one string."""
+class _Gap(NamedTuple):
+    """Output between two blocks that were found, and the lost gold blocks that belong there."""
 
-    def __init__(self, blocks: Sequence[Block]) -> None:
-        self.blocks = blocks
-        self.text = squeeze(" ".join(block.text for block in blocks))
-        self.starts: list[int] = []
-        self.ends: list[int] = []
-        position = 0
-        for block in blocks:
-            position += self.text.startswith(" ", position)
-            self.starts.append(position)
-            position = _advance(self.text, position, len("".join(block.text.split())))
-            self.ends.append(position)
-
-    def position(self, place: Place) -> float:
-        middle = (place.start + place.end) / 2
-        index = bisect_right(self.starts, middle) - 1
-        return index + (middle - self.starts[index]) / (self.ends[index] - self.starts[index] + 2)
-
-    def side(self, start: int, end: int) -> Text:
-        """The source of the whole blocks in a stretch, and the plain text of those cut by it."""
-        parts = []
-        for i in range(bisect_right(self.ends, start), bisect_left(self.starts, end)):
-            if start <= self.starts[i] and self.ends[i] <= end:
-                parts.append(self.blocks[i].raw)
-                continue
-            plain = self.blocks[i].text.replace("\n", " ")
-            first, last = (
-                _advance(plain, 0, at - self.starts[i] - self.text.count(" ", self.starts[i], at))
-                for at in (max(start, self.starts[i]), min(end, self.ends[i]))
-            )
-            parts.append(plain[first:last].strip())
-        return Text("\n\n".join(parts), self.text[start:end].strip())
-
-
-def _advance(text: str, position: int, characters: int) -> int:
-    """The place after so many more characters that are not spaces."""
-    while characters > 0:
-        position, characters = (
-            position + characters,
-            text.count(" ", position, position + characters),
-        )
-    return position
+    lost: list[int]
+    start: int
+    end: int
 
 
 def match_text(gold: Sequence[Block], output: Sequence[Block], budget: Budget) -> TextMatch:
-    stream = _Stream(output)
+    stream = Stream(output)
     wanted = [squeeze(block.text) for block in gold]
-    places = _fill_gaps(wanted, stream, locate(wanted, stream.text, budget))
+    found = locate(wanted, stream.text, budget)
+    order = _output_order(len(gold), found)
+    gaps = [gap for gap in _gaps(order, found, len(stream.text)) if gap.lost]
+    unrelated = [gap for gap in gaps if _is_invention(gap, wanted, stream.text, budget)]
+    places = _widened(found | dict(_loose_places(gaps, wanted, stream, budget)), stream)
+    positions = {index: stream.position(place.start, place.end) for index, place in places.items()}
 
-    def score_in(order: Sequence[int]) -> float:
-        joined = squeeze(" ".join(gold[index].text for index in order))
-        budget.compare(len(joined), len(stream.text) if joined != stream.text else 0)
-        return similarity(joined, stream.text)
-
-    positions = {index: stream.position(place) for index, place in places.items()}
-    written, order = list(range(len(gold))), _output_order(len(gold), places)
-    score = score_in(order)
-    if order != written and (unmoved := score_in(written)) >= score:
-        # Moving blocks explains nothing, so those that seemed to move were only alike.
-        score = unmoved
-        positions = dict(zip(sorted(positions), sorted(positions.values()), strict=True))
+    score = _score(gold, order, stream.text, unrelated, budget)
+    if order != sorted(order):
+        unmoved = _score(gold, sorted(order), stream.text, unrelated, budget)
+        if unmoved >= score:
+            # Moving blocks explains nothing, so those that seemed to move were only alike.
+            score = unmoved
+            positions = dict(zip(sorted(positions), sorted(positions.values()), strict=True))
     return TextMatch(score, _pairs(gold, wanted, stream, places), positions)
 
 
-def _output_order(count: int, places: dict[int, Place]) -> list[int]:
+def _score(
+    gold: Sequence[Block],
+    order: Sequence[int],
+    text: str,
+    unrelated: Sequence[_Gap],
+    budget: Budget,
+) -> float:
+    """An invention in a lost block's place is kept apart, or their chance likeness would pay."""
+    lost = {index for gap in unrelated for index in gap.lost}
+    owed = squeeze(" ".join(gold[index].text for index in order if index not in lost))
+    given = text
+    if unrelated:
+        given = squeeze(splice(text, [(gap.start, gap.end, " ") for gap in unrelated]))
+    budget.compare(len(owed), len(given) if owed != given else 0)
+    missed = squeeze(" ".join(gold[index].text for index in sorted(lost)))
+    invented = "".join(text[gap.start : gap.end] for gap in unrelated)
+    return pooled_similarity([(owed, given), (missed, ""), ("", invented)])
+
+
+def _output_order(count: int, found: dict[int, Place]) -> list[int]:
     """A block that was not found stays behind the one that it follows in the gold."""
-    starts = accumulate(
-        range(count), lambda at, i: places[i].start if i in places else at, initial=-1
-    )
-    keys = list(starts)[1:]
-    return sorted(range(count), key=lambda index: keys[index])
+    starts, start = [], -1
+    for index in range(count):
+        start = found[index].start if index in found else start
+        starts.append(start)
+    return sorted(range(count), key=starts.__getitem__)
 
 
-def _fill_gaps(
-    wanted: Sequence[str], stream: _Stream, places: dict[int, Place]
-) -> dict[int, Place]:
-    """Widen places to their output block's edges, and give what is left to related lost blocks."""
-    text = stream.text
-    result: dict[int, Place] = {}
-    order = _output_order(len(wanted), places)
-    found = [index for index in order if index in places]
-    limits = dict(zip(found, [*(places[i].start for i in found[1:]), len(text)], strict=False))
-    position, limit = 0, places[found[0]].start if found else len(text)
+def _gaps(order: Sequence[int], found: dict[int, Place], length: int) -> Iterator[_Gap]:
+    lost: list[int] = []
+    start = 0
     for index in order:
-        if index in places:
-            limit = limits[index]
-            start, end, _ = places[index]
-            first = stream.starts[bisect_right(stream.starts, start) - 1]
-            last = stream.ends[min(bisect_left(stream.ends, end), len(stream.ends) - 1)]
-            lost_next = index + 1 < len(wanted) and index + 1 not in places and last >= limit - 1
-            keeps_end = lost_next and limit - end > _RELATED * len(wanted[index + 1])
-            keeps_end = keeps_end or (last > limit and not places[index].edits)
-            place = Place(max(first, position), end if keeps_end else min(last, limit))
-        elif not (place := _related(wanted[index], stream, position, limit)).end:
-            continue
-        result[index] = place
-        position = place.end
-    return result
+        if index in found:
+            yield _Gap(lost, start, found[index].start)
+            lost, start = [], found[index].end
+        else:
+            lost.append(index)
+    yield _Gap(lost, start, length)
 
 
-def _related(block: str, stream: _Stream, start: int, limit: int) -> Place:
-    """The start of a gap, up to the nearest block's end that makes it like `block`."""
-    rank = bisect_left(stream.ends, start + len(block))
-    ends = {min(end, limit) for end in stream.ends[max(rank - 1, 0) : rank + 1] if end > start}
-    scored = [
-        (similarity(block, stream.text[start:end].strip()), end)
-        for end in ends
-        if _RELATED * (end - start) <= len(block)
-    ]
-    score, end = max(scored, default=(0, 0))
-    return Place(start, end) if score >= _RELATED else Place(0, 0)
+def _is_invention(gap: _Gap, wanted: Sequence[str], text: str, budget: Budget) -> bool:
+    lost, given = " ".join(wanted[index] for index in gap.lost), text[gap.start : gap.end]
+    return min(len(lost), len(given)) >= _SHORTEST_TO_JUDGE and not _related(lost, given, budget)
+
+
+def _related(block: str, given: str, budget: Budget) -> bool:
+    """They are more alike than by chance, or `given` starts or ends with a part of the block."""
+    budget.compare(len(block), len(given))
+    if similarity(block, given) >= _RELATED:
+        return True
+    if len(given) < _SHORTEST_TO_JUDGE:
+        return False
+    budget.spend(len(block) // 8)
+    ends = (given[:PROBE], given[-PROBE:])
+    return any(partial_ratio(end, block, score_cutoff=_EXCERPT) for end in ends)
+
+
+def _loose_places(
+    gaps: Sequence[_Gap], wanted: Sequence[str], stream: Stream, budget: Budget
+) -> Iterator[tuple[int, Place]]:
+    """Lost blocks that the start of their gap is a poor or partial copy of."""
+    for lost, start, limit in gaps:
+        for index in lost:
+            block = wanted[index]
+            ends = {min(end, limit) for end in stream.ends_around(start + len(block))}
+            related = [
+                (similarity(block, given), end)
+                for end in ends
+                if (given := stream.text[start:end].strip()) and _related(block, given, budget)
+            ]
+            if related:
+                end = max(related)[1]
+                yield index, Place(start, end, len(block))
+                start = end
+
+
+def _widened(places: dict[int, Place], stream: Stream) -> dict[int, Place]:
+    """Give each place the rest of its output block, so that a wrong last word stays with it."""
+    widened = {}
+    position = 0
+    beyond = (-1, Place(len(stream.text), 0))
+    in_order = sorted(places.items(), key=lambda entry: entry[1])
+    for (index, place), (_, following) in pairwise([*in_order, beyond]):
+        first, last = stream.edges(place.start, place.end)
+        if last > following.start and following.edits and not place.edits:
+            last = place.end
+        widened[index] = Place(max(first, position), min(last, following.start))
+        position = widened[index].end
+    return widened
 
 
 def _pairs(
-    gold: Sequence[Block], wanted: Sequence[str], stream: _Stream, places: dict[int, Place]
+    gold: Sequence[Block], wanted: Sequence[str], stream: Stream, places: dict[int, Place]
 ) -> list[BlockPair]:
     pairs = []
     for index, block in enumerate(gold):
-        given = stream.side(*places[index][:2]) if index in places else None
+        given = stream.side(places[index].start, places[index].end) if index in places else None
         score = similarity(wanted[index], given.normalised) if given else 0.0
         pairs.append(BlockPair(Text(block.raw, wanted[index]), given, score, block.box))
     position = 0
