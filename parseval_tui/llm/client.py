@@ -28,10 +28,10 @@ import litellm
 litellm.suppress_debug_info = True
 litellm.disable_hf_tokenizer_download = True
 logging.getLogger("LiteLLM").disabled = True  # Its messages can hold a URL with the key in it.
-warnings.filterwarnings("ignore", message="Pydantic serializer warnings")
+warnings.filterwarnings("ignore", module="pydantic")
 
 _ABOUT_THE_SCHEMA = re.compile(r"schema|response_format|output_format|structured", re.IGNORECASE)
-_WRAPPERS = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)\w*(: | - ))+")
+_WRAPPERS = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)\w*(: | - | ))+")
 
 
 class Client:
@@ -103,7 +103,7 @@ class Client:
         hidden = response._hidden_params
         return Reply(
             text=(choice.message.content or "") if choice else "",
-            finish_reason=str(choice.finish_reason) if choice else "no choices",
+            finish_reason=str(choice.finish_reason) if choice else "",
             model=response.model or "",
             input_tokens=tokens and tokens[0],
             output_tokens=tokens and tokens[1],
@@ -130,6 +130,8 @@ def _fault(error: Exception) -> Fault:
     message = " ".join(message.partition("\nTraceback")[0].split()) or type(error).__name__
     if isinstance(error, litellm.UnsupportedParamsError):
         return Fault("settings", message)
+    if "Error converting to valid response" in message:  # a 200 that litellm reports as a 422
+        return Fault("server error", "the reply is not in the provider's format")
     response_headers = getattr(getattr(error, "response", None), "headers", None)
     headers = getattr(error, "litellm_response_headers", None) or response_headers or {}
     return classify(getattr(error, "status_code", None), message, headers, time.time())

@@ -1,5 +1,6 @@
 """What a provider's error means for the run."""
 
+import json
 import math
 import re
 from collections.abc import Mapping
@@ -49,7 +50,16 @@ class Fault(Exception):
 
 def classify(status: int | None, message: str, headers: Mapping[str, str], now: float) -> Fault:
     wait = _retry_after({name.lower(): value for name, value in headers.items()}, message, now)
-    return Fault(_kind(status, message, wait), message, wait)
+    return Fault(_kind(status, message, wait), _words(message), wait)
+
+
+def _words(message: str) -> str:
+    """The provider's own sentence, where the message is its JSON body."""
+    try:
+        words = json.loads(message)["error"]["message"]
+    except (ValueError, KeyError, TypeError):
+        return message
+    return words if words and isinstance(words, str) else message
 
 
 def _kind(status: int | None, message: str, wait: float | None) -> Kind:

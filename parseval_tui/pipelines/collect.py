@@ -133,7 +133,8 @@ class Collector:
         for item in self._dataset.items:
             found = self._features.of(item.id)
             # Under `each`, a page that the model failed on is checked in the stratum (none).
-            needed = gated if found is None else () if found else filters
+            # Features that arrived after the dataset was read are in no stratum yet.
+            needed = gated if found is None else gated.intersection(found) if found else filters
             if any(name not in item.meta for name in needed):
                 waiting.add(item.id)
         if not waiting:

@@ -27,7 +27,6 @@ _UNREACHABLE_AFTER = 50
 _UNFINISHED = {
     "length": ("cut off", "the reply was cut off: raise max_tokens in `options`"),
     "content_filter": ("filtered", "the provider's content filter withheld the reply"),
-    "no choices": ("empty reply", "the reply is empty"),
 }
 
 
@@ -216,4 +215,4 @@ def _flaw_of(reply: Reply, flaw: Flaw) -> tuple[str, str] | None:
     found = flaw(reply.text)
     if found is None:
         return None
-    return ("unreadable", found) if reply.text.strip() else _UNFINISHED["no choices"]
+    return ("unreadable", found) if reply.text.strip() else ("empty reply", "the reply is empty")

@@ -1,0 +1,191 @@
+"""`parseval-tui run`, `stop` and `runs`."""
+
+import os
+import shutil
+import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from parseval_tui.cli import exits
+from parseval_tui.cli.options import ConfigOption, JsonOption
+from parseval_tui.cli.streams import print_json, print_lines, print_note
+from parseval_tui.errors import InputError, suggest
+from parseval_tui.textio import visible
+
+if TYPE_CHECKING:
+    from parseval_tui.runner.estimate import Estimate
+    from parseval_tui.runner.status import RunStatus
+
+PipelinesArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[PIPELINE]...", help="Default: all of them.")
+]
+OnePipeline = Annotated[
+    str | None, typer.Option("--pipeline", metavar="NAME", help="Only this pipeline.")
+]
+
+_LOG_EVERY_S = 10
+
+
+def run(
+    pipelines: PipelinesArgument = None,
+    config: ConfigOption = None,
+    pipeline: OnePipeline = None,
+    limit: Annotated[int | None, typer.Option(metavar="N", help="Only N items.")] = None,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Which items --limit draws. -1 takes the first.")
+    ] = 0,
+    item: Annotated[
+        list[str] | None, typer.Option(metavar="ID", help="Only this item. May be repeated.")
+    ] = None,
+    fresh: Annotated[
+        bool, typer.Option("--fresh", help="Call again for all. The old outputs are kept.")
+    ] = False,
+    repeats: Annotated[int, typer.Option(metavar="N", help="Make each output N times.")] = 1,
+    detach: Annotated[bool, typer.Option("--detach", help="Run in the background.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Only estimate calls, tokens, cost and time.")
+    ] = False,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Run commands and built-in parsers on Dask."),
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Produce and judge what is missing, and retry what failed. Exit 0: every item was tried."""
+    from parseval_tui.cli.run_text import estimate_lines
+    from parseval_tui.project import Project
+    from parseval_tui.runner.request import RunRequest
+
+    names = _names(pipelines, pipeline)
+    request = RunRequest(names, limit, seed, tuple(item or ()), fresh, repeats, scheduler)
+    with Project.load(config) as project:
+        if dry_run:
+            estimate = project.runs.estimate(request)
+            _print(_estimate_json(estimate) if as_json else None, estimate_lines(estimate))
+        elif detach:
+            started = project.runs.start(request)
+            lines = [visible(f"{s.pipeline}: run {s.id} has started.") for s in started]
+            hint = "Watch with `parseval-tui` or `parseval-tui runs`; end with `parseval-tui stop`."
+            _print(_runs_json(started) if as_json else None, [*lines, hint])
+        else:
+            display = _Display()
+            try:
+                statuses = project.runs.run(request, display.show)
+            finally:
+                display.clear()
+            _report_ending(statuses, as_json)
+
+
+def stop(
+    pipelines: PipelinesArgument = None, config: ConfigOption = None, pipeline: OnePipeline = None
+) -> None:
+    """End the runs that are going. What they finished is kept, and `run` resumes."""
+    from parseval_tui.cli.run_text import ending_lines
+    from parseval_tui.config.load import find_config, load_config
+    from parseval_tui.runner.runs import Runs
+
+    # Not through `Project`: a run must be stoppable while gates.toml is broken.
+    path, names = find_config(config), _names(pipelines, pipeline)
+    stopped = Runs(path).stop(names)
+    print_lines(
+        [line for status in stopped for line in ending_lines(status)] or ["No run is going."]
+    )
+    for name in set(names).difference(status.pipeline for status in stopped):
+        load_config(path).pipeline_name(name)
+
+
+def runs(
+    config: ConfigOption = None, pipeline: OnePipeline = None, as_json: JsonOption = False
+) -> None:
+    """List the runs, newest first."""
+    from parseval_tui.cli.run_text import history_lines, progress_line
+    from parseval_tui.project import Project
+
+    with Project.load(config) as project:
+        history = project.runs.history(pipeline)
+        if pipeline and not history and pipeline not in (known := project.config.pipelines):
+            raise InputError(f'there is no pipeline "{pipeline}"', suggest(pipeline, known))
+    if as_json:
+        records = [asdict(past) for past in history]
+        print_json({"format": 1, "runs": [record.pop("status") | record for record in records]})
+        return
+    latest = {past.status.pipeline: past.status for past in reversed(history)}.values()
+    news = [
+        progress_line(s) if s.state == "running" else visible(f"{s.pipeline}: {s.message}")
+        for s in latest
+        if s.state == "running" or s.message
+    ]
+    table = (
+        history_lines(history) if history else ["No run yet: start one with `parseval-tui run`."]
+    )
+    print_lines([*table, "", *news] if news else table)
+
+
+class _Display:
+    """Progress on stderr: redrawn in place on a terminal, and now and then in a log."""
+
+    def __init__(self) -> None:
+        self._live = bool(sys.stderr) and sys.stderr.isatty() and os.getenv("TERM") != "dumb"
+        self._drawn = 0
+        self._logged = time.monotonic()
+
+    def show(self, statuses: Sequence["RunStatus"]) -> None:
+        from rich.cells import set_cell_size
+
+        from parseval_tui.cli.run_text import progress_line
+
+        lines = [progress_line(status) for status in statuses if status.state == "running"]
+        if self._live:
+            # A line that wrapped or scrolled away could not be redrawn.
+            width, height = shutil.get_terminal_size()
+            self._draw([set_cell_size(line, width - 1).rstrip() for line in lines[: height - 1]])
+        elif lines and time.monotonic() - self._logged >= _LOG_EVERY_S:
+            self._logged = time.monotonic()
+            print_note("\n".join(lines))
+
+    def clear(self) -> None:
+        self._draw([])
+
+    def _draw(self, lines: list[str]) -> None:
+        with suppress(OSError):
+            if self._drawn:
+                sys.stderr.write(f"\x1b[{self._drawn}F\x1b[J")
+            print_lines(lines, sys.stderr)
+        self._drawn = len(lines)
+
+
+def _report_ending(statuses: Sequence["RunStatus"], as_json: bool) -> None:
+    from parseval_tui.cli.run_text import ending_lines
+
+    lines = [line for status in statuses for line in ending_lines(status)]
+    _print(_runs_json(statuses) if as_json else None, lines)
+    unfinished = {status.message: status.state for status in statuses if status.state != "finished"}
+    for message, state in unfinished.items():
+        print_note(f"{'error' if state == 'failed' else state}: {message}")
+    if unfinished:
+        raise typer.Exit(exits.ERROR)
+
+
+def _names(pipelines: list[str] | None, pipeline: str | None) -> tuple[str, ...]:
+    return tuple(filter(None, [*(pipelines or ()), pipeline]))
+
+
+def _print(as_json: object, lines: Sequence[str]) -> None:
+    if as_json is None:
+        print_lines(lines)
+    else:
+        print_json(as_json)
+
+
+def _runs_json(statuses: Sequence["RunStatus"]) -> object:
+    return {"format": 1, "runs": statuses}
+
+
+def _estimate_json(estimate: "Estimate") -> object:
+    totals = {"calls": estimate.calls, "tokens": estimate.tokens, "cost_usd": estimate.cost_usd}
+    return {"format": 1, **totals, **asdict(estimate)}

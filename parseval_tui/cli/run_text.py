@@ -1,0 +1,109 @@
+"""Estimates, progress and past runs in words."""
+
+import time
+from collections.abc import Mapping, Sequence
+
+from parseval_tui.reports.columns import aligned
+from parseval_tui.reports.wording import plural
+from parseval_tui.runner.estimate import Estimate
+from parseval_tui.runner.status import PastRun, Progress, RunStatus
+from parseval_tui.textio import visible
+
+
+def duration_text(seconds: float | None) -> str:
+    if seconds is None:
+        return "unknown"
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def cost_text(usd: float | None) -> str:
+    if usd is None:
+        return "unknown"
+    return f"${usd:.2g}" if 1e-4 <= usd < 0.01 else f"${usd:,.2f}"
+
+
+def spend_text(progress: Progress) -> str:
+    """Empty where no model was paid."""
+    if progress.unpriced:
+        return f"over {cost_text(progress.spend_usd)}" if progress.spend_usd else "cost unknown"
+    return cost_text(progress.spend_usd) if progress.tokens else ""
+
+
+def progress_line(status: RunStatus) -> str:
+    progress = status.progress
+    parts = [f"{progress.done:,}/{progress.total:,}"]
+    if progress.failed:
+        parts.append(f"{progress.failed:,} failed")
+    if progress.rate and progress.eta_s is not None:
+        parts += f"{progress.rate:.3g}/s", f"{duration_text(progress.eta_s)} left"
+    if progress.retried:
+        parts.append(f"{sum(progress.retried.values()):,} retried")
+    return visible(f"{status.pipeline}: {', '.join(filter(None, [*parts, spend_text(progress)]))}")
+
+
+def ending_lines(status: RunStatus) -> list[str]:
+    progress = status.progress
+    parts = [
+        f"{progress.done:,} of {progress.total:,} tried",
+        f"{progress.failed:,} failed",
+        plural(progress.calls, "call"),
+        spend_text(progress),
+        duration_text(status.updated - status.started),
+    ]
+    symbol = "✗" if status.state != "finished" else "!" if progress.failed else "✓"
+    lines = [f"{symbol} {status.pipeline} {status.state}  {', '.join(filter(None, parts))}"]
+    if progress.failures:
+        lines += f"  failures: {_counted(progress.failures)}", f"  first: {progress.first_error}"
+    if progress.retried:
+        lines.append(f"  retried: {_counted(progress.retried)}")
+    return [visible(line) for line in lines]
+
+
+def estimate_lines(estimate: Estimate) -> list[str]:
+    rows = [("pipeline", "stage", "model", "calls", "stored", "tokens", "cost", "time")]
+    rows += [
+        (
+            *(stage.pipeline, stage.stage, stage.model, f"{stage.calls:,}", f"{stage.reused:,}"),
+            f"{stage.input_tokens + stage.output_tokens:,}" if stage.model else "",
+            *(cost_text(stage.cost_usd), duration_text(stage.seconds)),
+        )
+        for stage in estimate.stages
+    ]
+    total = (
+        f"{plural(estimate.calls, 'call')} for {plural(estimate.items, 'item')}: "
+        f"{plural(estimate.tokens, 'token')}, cost {cost_text(estimate.cost_usd)}, "
+        f"time {duration_text(estimate.seconds)}. Nothing was called."
+    )
+    table = [*aligned(rows, "<<<>>>>>"), ""] if estimate.stages else []
+    return [*table, total, *map(visible, estimate.notes)]
+
+
+def history_lines(runs: Sequence[PastRun]) -> list[str]:
+    header = "run", "started", "pipeline", "state", "tried", "failed", "cost", "commit"
+    rows = [(*header, "parser", "judge"), *map(_history_row, runs)]
+    used = [at for at in range(len(rows[0])) if any(row[at] for row in rows[1:])]
+    return aligned(
+        [[row[at] for at in used] for row in rows], "".join("><<<>>><<<"[n] for n in used)
+    )
+
+
+def _history_row(run: PastRun) -> tuple[str, ...]:
+    status, progress = run.status, run.status.progress
+    return (
+        str(status.id),
+        time.strftime("%Y-%m-%d %H:%M", time.localtime(status.started)),
+        status.pipeline,
+        status.state,
+        f"{progress.done:,}/{progress.total:,}" if progress.total else "",
+        f"{progress.failed:,}" if progress.total else "",
+        spend_text(progress),
+        run.git_commit,
+        f"{run.model} {run.prompt}".strip(),
+        f"{run.judge_model} {run.judge_prompt}".strip(),
+    )
+
+
+def _counted(causes: Mapping[str, int]) -> str:
+    return ", ".join(f"{cause} ({count:,})" for cause, count in causes.items())

@@ -1,0 +1,56 @@
+import psutil
+import pytest
+
+from parseval_tui.errors import RunError
+from parseval_tui.runner import cluster as cluster_module
+from parseval_tui.runner.request import RunRequest
+from tests.runner.projects import is_gone, until
+
+distributed = pytest.importorskip("distributed")
+
+
+@pytest.fixture(scope="module")
+def address():
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        yield cluster.scheduler_address
+
+
+def test_built_in_parser_runs_on_workers(bench, address):
+    bench.pages(3, pipelines={"p": {"builtin": "pymupdf"}})
+    assert bench.run(scheduler=address).progress.failed == 0
+    assert "Page 3" in bench.collect().by_id["d:3"].value
+
+
+def test_stop_ends_the_command_on_its_worker(bench, address):
+    bench.records("a")
+    bench.write("hang-a")
+    bench.runs.start(RunRequest(scheduler=address))
+    until(bench.log)
+    assert bench.runs.stop()[0].state == "stopped"
+    until(lambda: is_gone(bench.log()[0][1]))
+
+
+def test_killed_worker_costs_only_its_call(bench, address):
+    bench.records("abcdef")
+    flag = bench.write("hang-c")
+    bench.runs.start(RunRequest(scheduler=address))
+    until(lambda: "c" in bench.calls())
+    command = dict(bench.log())["c"]
+    worker = psutil.Process(command).parent()
+    assert worker in psutil.Process().children(recursive=True)
+    worker.kill()
+    until(lambda: is_gone(command))
+    flag.unlink()
+    status = bench.ended()
+    assert (status.state, status.progress.failed) == ("finished", 0)
+    assert {id: o.value["total"] for id, o in bench.collect().by_id.items()} == {
+        id: id for id in "abcdef"
+    }
+    assert bench.calls().count("c") == 2
+
+
+def test_worker_with_another_copy_of_a_file_is_refused(tmp_path):
+    (tmp_path / "parse.py").write_text("older")
+    with pytest.raises(RunError, match="different on a Dask worker"):
+        cluster_module._check_files({str(tmp_path / "parse.py"): "the driver's hash"})
