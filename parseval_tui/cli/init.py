@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from parseval_tui.cli.streams import print_lines
 from parseval_tui.errors import InputError
 from parseval_tui.textio import visible
 
@@ -15,15 +16,26 @@ def init(
         Path | None,
         typer.Argument(help="The folder with your files, or the gold itself. Default: here."),
     ] = None,
-    gold: Annotated[Path | None, typer.Option(help="The gold: a file or a folder.")] = None,
+    gold: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="The gold: a file or a folder.")
+    ] = None,
     outputs: Annotated[
         list[Path] | None,
-        typer.Option(help="One pipeline's outputs: a file or a folder. May be repeated."),
+        typer.Option(
+            metavar="PATH", help="One pipeline's outputs: a file or a folder. May be repeated."
+        ),
     ] = None,
-    files: Annotated[Path | None, typer.Option(help="The folder of the documents.")] = None,
-    schema: Annotated[Path | None, typer.Option(help="A JSON Schema of the record.")] = None,
+    files: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="The folder of the documents.")
+    ] = None,
+    schema: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="A JSON Schema of the record.")
+    ] = None,
     config: Annotated[
-        Path, typer.Option(help="The file to write. An existing one is never overwritten.")
+        Path,
+        typer.Option(
+            metavar="PATH", help="The file to write. An existing one is never overwritten."
+        ),
     ] = Path("gates.toml"),
 ) -> None:
     """Write a gates.toml from your gold, outputs and documents, and say what was guessed."""
@@ -49,16 +61,16 @@ def init(
     drafted = draft(given, _count_pages)
     written = write_draft(drafted)
 
-    typer.echo(visible(f"Wrote {' and '.join(map(_shown, written))}. Check these guesses:"))
-    for note in drafted.notes:
-        typer.echo(f"  {visible(note)}")
     is_nearest = given.config == Path.cwd() / "gates.toml"
-    option = "" if is_nearest else f" --config {visible(shlex.quote(str(config)))}"
+    option = "" if is_nearest else f" --config {shlex.quote(str(config))}"
     gated = drafted.config.pipelines[drafted.config.pipeline_name()]
     first = f"`parseval-tui run{option}`, then " if isinstance(gated, BuiltinPipeline) else ""
-    typer.echo(
-        f"Next: {first}`parseval-tui{option}` to review, `parseval-tui gate{option}` to decide."
-    )
+    lines = [
+        f"Wrote {' and '.join(map(_shown, written))}. Check these guesses:",
+        *(f"  {note}" for note in drafted.notes),
+        f"Next: {first}`parseval-tui{option}` to review, `parseval-tui gate{option}` to decide.",
+    ]
+    print_lines(map(visible, lines))
 
 
 def _existing(path: Path | None) -> Path | None:

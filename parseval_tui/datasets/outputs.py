@@ -5,6 +5,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from parseval_tui.datasets.checked_json import UnreadableError
+from parseval_tui.datasets.date_serials import refuse_date_serials
 from parseval_tui.datasets.decimal_commas import refuse_mixed_marks
 from parseval_tui.datasets.entries import (
     MISSING,
@@ -66,6 +67,7 @@ def load_outputs(
             _refuse_unused_key(record_key, entries, outputs.values())
         if dataset.task == "fields" and (_is_table(path) or _is_table(dataset.items[0].source)):
             refuse_mixed_marks(dataset, outputs, known_fields, path)
+            refuse_date_serials(dataset, outputs, path)
         return outputs
 
 

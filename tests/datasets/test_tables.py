@@ -176,3 +176,11 @@ def test_a_cell_merged_down_several_rows_counts_in_each(tmp_path):
     book.active.merge_cells("B2:B3")
     book.save(path)
     assert [item.gold["vendor"] for item in dataset_at(path).items] == ["acme", "acme", None]
+
+
+@pytest.mark.parametrize(("gold", "output"), [("45355", "2024-03-04"), ("4 March 2024", "45355")])
+def test_a_date_saved_as_a_serial_number_is_named_as_the_cause(tmp_path, gold, output):
+    dataset = dataset_at(write(tmp_path / "gold.csv", f"id,due\na,{gold}\n"))
+    with pytest.raises(InputError, match="45355, a spreadsheet's number"):
+        load_outputs(write(tmp_path / "out.csv", f"id,due\na,{output}\n"), dataset)
+    assert load_outputs(write(tmp_path / "out.csv", "id,due\na,45356\n"), dataset)["a"].value
