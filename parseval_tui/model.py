@@ -9,7 +9,21 @@ from typing import Literal, TypeAlias
 from parseval_tui.jsonio import Json, dumps
 
 Task: TypeAlias = Literal["fields", "markdown", "judge"]
-Action: TypeAlias = Literal["accept", "reject", "clear"]
+Action: TypeAlias = Literal[
+    "accept",
+    "reject",
+    "clear",
+    "correct",
+    "gold-wrong",
+    "unresolved",
+    "withdraw",
+    "pin",
+    "unpin",
+    "note",
+    "seen",
+    "forfeit",
+]
+"""Only `accept` and `reject` change a cell's score. `review.actions` says what the others do."""
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom from the page's top left: points for a PDF, pixels for an image.
 
@@ -139,3 +153,5 @@ class Verdict:
     blind: bool = False
     seconds: float | None = None
     """How long the reviewer looked at the cell."""
+    value: str = ""
+    """Of a correction: what the gold should be, as JSON."""

@@ -1,16 +1,23 @@
-"""Records verdicts, and follows those that other people record."""
+"""Records verdicts, and follows those that others record in the store or commit in a file."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
-from parseval_tui.errors import InputError, suggest
-from parseval_tui.jsonio import Json
+from parseval_tui.documents import stamp
+from parseval_tui.errors import InputError, StoreError, suggest
+from parseval_tui.jsonio import Json, digest, dumps
 from parseval_tui.model import Action, Verdict
+from parseval_tui.review.actions import CATEGORIES, RETRACTIONS, TOPICS, Topic
 from parseval_tui.review.authorship import author, time_after
 from parseval_tui.review.book import Book, Subject, subject_of
+from parseval_tui.review.records import Records, records_of
+from parseval_tui.review.sample import Sample, read_sample, sample_text
 from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.scoring.fields.values import as_text
-from parseval_tui.store.store import Store
+from parseval_tui.store.review import add_samples, samples_after, verdicts_after
+from parseval_tui.store.store import Store, storable
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,23 +26,50 @@ class Recorded:
 
     verdict: Verdict
     replaced: Verdict | None
+    replaced_label: Verdict | None = None
+    """The audit label that it replaced, which may be older than `replaced`."""
 
 
 class Verdicts:
     def __init__(self, store: Store) -> None:
         """`store` is for reading. One for writing is opened with the first verdict."""
         self.book = Book()
+        self.file: Path | None = None
+        self.committed = Records()
+        """What `file` held at the last `follow`."""
+        self.file_may_be_missing = False
+        """For commands that decide nothing, and may come before the first export."""
         self._store = store
         self._writable: Store | None = None
         self._seen: Hashable = None
+        self._sources: Hashable = None
+        self._read_up_to = 0, 0
+        self._kept = self.committed
+
+    def use_file(self, path: Path | None) -> None:
+        """From the next `follow` on, the verdicts in this file count beside the store's."""
+        self.file = path
 
     def follow(self) -> set[str]:
-        """Read the store again. Gives the ids of the items whose verdicts changed."""
+        """Read the store and the file again. Gives the ids of the items whose verdicts changed.
+
+        Raises for as long as the file is missing or broken.
+        """
         changes = self._store.changes()
-        if changes == self._seen:
+        file = self.file, self.file and stamp(self.file), self.file_may_be_missing
+        sources = file, self._store.generation
+        if sources != self._sources:
+            committed = self._read_file()
+            verdicts, samples = self._read_store(0, 0)
+            self.committed = committed
+            changed = self.book.reset(
+                [*verdicts, *committed.verdicts], [*samples, *committed.samples]
+            )
+        elif changes != self._seen:
+            changed = self.book.add(*self._read_store(*self._read_up_to))
+        else:
             return set()
-        changed = self.book.add(self._store.verdicts())
-        self._seen = changes
+        self._seen, self._sources = changes, sources
         return changed
 
     def record(
@@ -49,48 +83,127 @@ class Verdicts:
         category: str = "",
         blind: bool = False,
         seconds: float | None = None,
+        value: Json = None,
     ) -> Recorded:
-        """The verdict is tied to the cell as it was shown, even if the files have moved on."""
-        _check(cell, part or cell, action)
-        target, address = part or cell, part.address if part else ""
+        """The verdict is tied to the cell as it was shown, even if the files have moved on.
+
+        `value` is a correction's. A label is not `blind` once its author has seen the judge's.
+        """
+        _check(cell, part, action, category, blind)
+        by = storable(by or author())
+        field, address, content, document = subject(cell, part, TOPICS[action])
         verdict = Verdict(
-            *(cell.id, target.field, address, action, cell.document, target.content),
-            *(by or author(), "", note, category, blind, seconds),
+            *(cell.id, field, address, action, document, content, by, "", storable(note), category),
+            blind=blind and not self.has_seen(cell, by),
+            seconds=None if seconds is None else round(max(0.0, float(seconds)), 2),
+            value=dumps(value) if action == "correct" else "",
         )
         return self._append(verdict)
 
     def undo(self, recorded: Recorded) -> Recorded:
-        """Verdicts are never deleted: this appends the one that stood before, or a `clear`."""
-        blank = replace(recorded.verdict, action="clear", note="", category="")
-        return self._append(replace(recorded.replaced or blank, seconds=None))
+        """Verdicts are never deleted: this appends the one that stood before, or a retraction."""
+        verdict = recorded.verdict
+        retraction = RETRACTIONS[TOPICS[verdict.action]]
+        blank = replace(verdict, action=retraction, note="", category="", value="", blind=False)
+        steps = [recorded.replaced or blank]
+        if verdict.blind or verdict.action == "clear":
+            label = recorded.replaced_label or blank
+            steps = [label] if label == steps[0] else [label, *steps]
+        undone = [self._append(replace(step, seconds=None)) for step in steps]
+        return Recorded(undone[-1].verdict, verdict, undone[0].replaced_label)
 
-    def own(self, cell: Cell, part: Part | None = None) -> Verdict | None:
+    def own(self, cell: Cell, part: Part | None = None, topic: Topic = "ruling") -> Verdict | None:
         """This user's latest verdict on a cell or part."""
-        target, address = part or cell, part.address if part else ""
-        subject = Subject(target.field, address, target.content, cell.document)
-        return self.book.latest(cell.id, subject, author())
+        return self.book.latest(cell.id, subject(cell, part, topic), author(), topic)
+
+    def has_seen(self, cell: Cell, by: str | None = None) -> bool:
+        return bool(self.book.latest(cell.id, subject(cell, None, "seen"), by or author(), "seen"))
+
+    def saw(self, cell: Cell) -> None:
+        """Note that the judge's verdict on this cell was shown. Writes only the first time."""
+        if cell.field == IS_ACCURATE and cell.type == "judge" and not self.has_seen(cell):
+            self.record(cell, "seen")
+
+    def records(self) -> Records:
+        """All that an export holds, as of the last `follow`."""
+        return records_of([*self.book.history, *self.book.samples])
+
+    def keep(self, records: Records) -> None:
+        """Put these in the store. The book has them after the next `follow`."""
+        if self._writable is None:
+            self._writable = Store.open(self._store.folder)
+        if records.samples:
+            add_samples(self._writable, list(map(sample_text, records.samples)))
+        if records.verdicts:
+            self._writable.add_verdicts(sorted(records.verdicts, key=lambda v: v.time))
 
     def close(self) -> None:
         if self._writable is not None:
             self._writable.close()
 
     def _append(self, verdict: Verdict) -> Recorded:
-        replaced = self.book.latest(verdict.id, subject_of(verdict), verdict.author)
-        verdict = replace(verdict, time=time_after(replaced.time if replaced else None))
-        if self._writable is None:
-            self._writable = Store.open(self._store.folder)
-        self._writable.add_verdicts([verdict])
+        topic, about = TOPICS[verdict.action], (verdict.id, subject_of(verdict), verdict.author)
+        replaced, label = self.book.latest(*about, topic), self.book.latest(*about, "label")
+        earlier = [each.time for each in (replaced, label) if each]
+        if topic in ("pin", "gold"):
+            earlier += [each.time for each in self.book.said(verdict.id, topic)]
+        if verdict.blind or topic == "label":
+            earlier += [sample.time for sample in self.book.samples]
+        verdict = replace(verdict, time=time_after(max(earlier, default=None)))
+        # `export verdicts > FILE` empties the file before it can be read, so the store keeps what
+        # others have committed.
+        others = Records() if self._kept is self.committed else self.committed
+        self.keep(others | Records(frozenset([verdict])))
+        self._kept = self.committed
         self.book.add([verdict])
-        return Recorded(verdict, replaced)
+        return Recorded(verdict, replaced, label)
+
+    def _read_store(self, verdict: int, sample: int) -> tuple[list[Verdict], list[Sample]]:
+        verdicts, verdict = verdicts_after(self._store, verdict)
+        texts, sample = samples_after(self._store, sample)
+        try:
+            samples = list(map(read_sample, texts))
+        except ValueError as error:
+            remedy = "Restore the store from a backup."
+            raise StoreError(f"a sample is damaged: {error}", remedy, self._store.path) from None
+        self._read_up_to = verdict, sample
+        return verdicts, samples
+
+    def _read_file(self) -> Records:
+        if self.file is None or (self.file_may_be_missing and not self.file.exists()):
+            return Records()
+        if not self.file.exists():
+            remedy = "Restore it, or start it with `parseval-tui export verdicts --write`."
+            raise InputError("the file of [review] verdicts is missing", remedy, self.file)
+        from parseval_tui.evaluation.verdict_file import read_verdict_file
+
+        return read_verdict_file(self.file)
 
 
-def _check(cell: Cell, target: Cell | Part, action: Action) -> None:
+def subject(cell: Cell, part: Part | None, topic: Topic) -> Subject:
+    """A pin outlives every change, and a word on the gold outlives a change of output."""
+    target, address = part or cell, part.address if part else ""
+    if topic == "pin":
+        return Subject(target.field, "", "", "")
+    content = digest("gold", target.gold) if topic == "gold" else target.content
+    return Subject(target.field, address, content, cell.document)
+
+
+def _check(cell: Cell, part: Part | None, action: Action, category: str, blind: bool) -> None:
+    target = part or cell
     if action == "accept" and cell.failed:
         cause = f'item "{cell.id}" failed, so its cells cannot be accepted'
         raise InputError(cause, "Mend its output, or run it again.")
-    if action != "clear" and target.machine == "unresolved":
+    if action in ("accept", "reject", "pin") and target.machine == "unresolved":
         cause = f'the gold of "{target.field}" on item "{cell.id}" is unresolved'
         raise InputError(cause, "Settle it in the gold.")
+    if category and category not in CATEGORIES:
+        raise InputError(f'there is no category "{category}"', suggest(category, CATEGORIES))
+    if blind and TOPICS[action] != "ruling":
+        raise InputError(f'"{action}" is not an audit label', "Only accept and reject are blind.")
+    if TOPICS[action] == "gold" and cell.type == "column" and part is None:
+        cause = f'"{cell.field}" is a column, with a value in each row'
+        raise InputError(cause, "Name the row with --part.")
 
 
 def find_part(cell: Cell, name: str) -> Part:

@@ -1,11 +1,15 @@
 """Which verdicts stand: each author's latest, with reject winning between authors."""
 
 from collections import defaultdict
-from collections.abc import Iterable, KeysView
+from collections.abc import Iterable, KeysView, Mapping
 from typing import NamedTuple
 
 from parseval_tui.model import Verdict
+from parseval_tui.review.actions import Topic, topics_of
+from parseval_tui.review.sample import Sample, sample_text
 from parseval_tui.scoring.tally import Human, Rulings
+
+_RETRACTED = ("clear", "withdraw", "unpin")
 
 
 class Subject(NamedTuple):
@@ -23,37 +27,70 @@ def subject_of(verdict: Verdict) -> Subject:
 
 class Book:
     def __init__(self, verdicts: Iterable[Verdict] = ()) -> None:
-        self._latest: defaultdict[str, dict[tuple[Subject, str], Verdict]] = defaultdict(dict)
+        self.version = 0
+        """Goes up with every change, so that what is derived from the book can be kept."""
+        self.history: set[Verdict] = set()
+        """Replaced and lapsed ones too."""
+        self.samples: list[Sample] = []
+        """Oldest first."""
+        self._latest: defaultdict[Topic, dict[str, dict[tuple[Subject, str], Verdict]]]
+        self._latest = defaultdict(dict)
         self.add(verdicts)
 
     @property
     def ids(self) -> KeysView[str]:
-        return self._latest.keys()
+        """The items that have had a ruling."""
+        return self.ids_with("ruling")
 
-    def add(self, verdicts: Iterable[Verdict]) -> set[str]:
-        """Take in verdicts, known ones too. Gives the ids of the items that they change."""
+    def ids_with(self, topic: Topic) -> KeysView[str]:
+        return self._latest[topic].keys()
+
+    def add(self, verdicts: Iterable[Verdict], samples: Iterable[Sample] = ()) -> set[str]:
+        """Take these in, known ones too. Gives the ids of the items that they change."""
         changed = set()
         for verdict in verdicts:
-            key = subject_of(verdict), verdict.author
-            known = self._latest[verdict.id].get(key)
-            if known is None or _order(verdict) > _order(known):
-                self._latest[verdict.id][key] = verdict
-                changed.add(verdict.id)
+            if verdict not in self.history:
+                self.history.add(verdict)
+                self.version += 1
+                if self._enter(verdict):
+                    changed.add(verdict.id)
+        for sample in samples:
+            if sample not in self.samples:
+                self.samples.append(sample)
+                self.samples.sort(key=lambda each: (each.time, sample_text(each)))
+                self.version += 1
+                changed.update(sample.ids)
         return changed
 
-    def latest(self, id: str, subject: Subject, author: str) -> Verdict | None:
-        return self._latest.get(id, {}).get((subject, author))
+    def reset(self, verdicts: Iterable[Verdict], samples: Iterable[Sample]) -> set[str]:
+        """Hold these and no others. Gives the ids of the items that this may change."""
+        history, drawn = self.history, self.samples
+        self.history, self.samples = set(), []
+        self._latest.clear()
+        self.version += 1
+        self.add(verdicts, samples)
+        redrawn = {id for sample in set(drawn) ^ set(self.samples) for id in sample.ids}
+        return {verdict.id for verdict in history ^ self.history} | redrawn
 
-    def standing(self, id: str, document: str) -> list[Verdict]:
-        """Each author's latest on the item as its document is now.
+    def latest(
+        self, id: str, subject: Subject, author: str, topic: Topic = "ruling"
+    ) -> Verdict | None:
+        return self._latest[topic].get(id, {}).get((subject, author))
+
+    def said(self, id: str, topic: Topic) -> list[Verdict]:
+        """Each author's latest on each subject, lapsed or retracted as it may be; oldest first."""
+        return sorted(self._latest[topic].get(id, {}).values(), key=_order)
+
+    def standing(self, id: str, document: str, topic: Topic = "ruling") -> list[Verdict]:
+        """Each author's latest on the item as its document is now; oldest first.
 
         Where the document is not at hand, as in a checkout without it, nothing shows that it has
         changed or that it has not. A reject then stands and an accept does not.
         """
         return [
             verdict
-            for verdict in self._latest.get(id, {}).values()
-            if verdict.action != "clear"
+            for verdict in self.said(id, topic)
+            if verdict.action not in _RETRACTED
             if verdict.document == document
             or (verdict.action == "reject" and not (document and verdict.document))
         ]
@@ -66,7 +103,25 @@ class Book:
                 rulings[key] = "reject" if verdict.action == "reject" else "accept"
         return rulings
 
+    def pins(self) -> Mapping[str, frozenset[str]]:
+        """The pinned fields by item. A pin is the team's: the last word on it stands."""
+        pins = {}
+        for id in self.ids_with("pin"):
+            last = {verdict.field: verdict.action for verdict in self.said(id, "pin")}
+            if fields := frozenset(field for field, action in last.items() if action == "pin"):
+                pins[id] = fields
+        return pins
 
-def _order(verdict: Verdict) -> tuple[str, bool, str]:
-    """By time; at one instant the same on every machine, with reject last."""
-    return verdict.time, verdict.action == "reject", verdict.action
+    def _enter(self, verdict: Verdict) -> bool:
+        key, stands = (subject_of(verdict), verdict.author), False
+        for topic in topics_of(verdict):
+            latest = self._latest[topic].setdefault(verdict.id, {})
+            if key not in latest or _order(verdict) > _order(latest[key]):
+                latest[key], stands = verdict, True
+        return stands and verdict.action != "seen"
+
+
+def _order(verdict: Verdict) -> tuple[object, ...]:
+    """By time; at one instant the same on every machine, with the stricter word last."""
+    is_strict = verdict.action in ("reject", "pin")
+    return verdict.time, is_strict, verdict.action, verdict.author, verdict.value, verdict.note

@@ -1,0 +1,143 @@
+"""Which sample audits a pipeline as it is now, and which labels count on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from parseval_tui.jsonio import digest
+from parseval_tui.model import Output, Verdict
+from parseval_tui.pipelines.judging import is_judged
+from parseval_tui.pipelines.recipes import judge_recipe
+from parseval_tui.review.book import Book
+from parseval_tui.review.sample import Sample
+from parseval_tui.scoreboard.rubric import IS_ACCURATE
+
+if TYPE_CHECKING:
+    from parseval_tui.evaluation.evaluation import Evaluation
+
+
+@dataclass(frozen=True, slots=True)
+class Audited:
+    """Hashes of what a sample speaks for. A change to any of them may have been led by its labels,
+    or may have fallen on pages that it cannot see."""
+
+    pages: str
+    judge: str
+    outputs: str
+    """Empty until every output is made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    sample: Sample | None
+    passed: Mapping[str, bool]
+    """The labels that count, by item id."""
+    waiting: tuple[str, ...]
+    """The sampled pages that still need one. A failed page is wrong without."""
+    why_not: str
+    """Why there is no corrected accuracy; empty where there is one."""
+
+
+_DRAW = "`parseval-tui sample`"
+_hashes: WeakKeyDictionary["Evaluation", tuple[object, Audited]] = WeakKeyDictionary()
+_audits: WeakKeyDictionary["Evaluation", tuple[object, int, Audit]] = WeakKeyDictionary()
+
+
+def audited(evaluation: "Evaluation") -> Audited:
+    known = _hashes.get(evaluation)
+    if known is None or known[0] is not evaluation.outputs:
+        known = _hashes[evaluation] = evaluation.outputs, _hash(evaluation)
+    return known[1]
+
+
+def audit_of(evaluation: "Evaluation") -> Audit:
+    """Kept until the outputs or the verdicts change, as every stratum asks for it."""
+    book = evaluation.book
+    if book is None:
+        return Audit(None, {}, (), "people's verdicts are left out")
+    known = _audits.get(evaluation)
+    if known is None or known[0] is not evaluation.outputs or known[1] != book.version:
+        known = _audits[evaluation] = evaluation.outputs, book.version, _audit(evaluation, book)
+    return known[2]
+
+
+def labels_on(evaluation: "Evaluation", id: str, since: str = "") -> list[Verdict]:
+    """Each author's blind label or forfeit on the page's present output."""
+    output, workspace = evaluation.outputs.by_id.get(id), evaluation.workspace
+    if evaluation.book is None or output is None or not is_judged(output):
+        return []
+    labels = evaluation.book.standing(id, workspace.document(workspace.items[id]), "label")
+    about = IS_ACCURATE, "", digest(None, output.value) if labels else ""
+    labels = [label for label in labels if (label.field, label.part, label.content) == about]
+    if not any(label.time > since for label in labels):
+        return []
+    # A reject is never too old: labelling a page again must not lose a colleague's.
+    return [label for label in labels if label.time > since or label.action == "reject"]
+
+
+def _audit(evaluation: "Evaluation", book: Book) -> Audit:
+    if not book.samples:
+        return Audit(None, {}, (), f"no audit sample has been drawn: draw one with {_DRAW}")
+    now = audited(evaluation)
+    sample = _in_force(book, evaluation.pipeline, now)
+    if sample is None:
+        return Audit(None, {}, (), _what_changed(book, evaluation.pipeline, now))
+    passed, waiting, outputs = {}, [], evaluation.outputs
+    for id in sample.ids:
+        if labels := labels_on(evaluation, id, sample.since):
+            given = [label.action == "accept" for label in labels if label.action != "forfeit"]
+            passed[id] = bool(given) and all(given)
+        elif id in outputs.untried or is_judged(outputs.by_id.get(id)):
+            waiting.append(id)
+    return Audit(sample, passed, tuple(waiting), _why_not(evaluation, sample, len(waiting)))
+
+
+def _in_force(book: Book, pipeline: str, now: Audited) -> Sample | None:
+    """By the outputs' content and not their name, so that exported ones keep their audit."""
+    fitting = [s for s in book.samples if (s.pages, s.judge) == (now.pages, now.judge)]
+    bound = [sample for sample in fitting if sample.outputs and sample.outputs == now.outputs]
+    if bound:
+        return bound[-1]
+    own = [sample for sample in fitting if sample.pipeline == pipeline]
+    return own[-1] if own and not own[-1].outputs else None
+
+
+def _why_not(evaluation: "Evaluation", sample: Sample, waiting: int) -> str:
+    if evaluation.workspace.dataset.task != "judge":
+        return "only the judge task has a corrected accuracy"
+    if waiting:
+        return f"{waiting:,} of the {len(sample.ids):,} sampled pages still need a blind label"
+    if evaluation.outputs.untried or evaluation.outputs.outdated:
+        return f"not every page is judged yet: run `parseval-tui run {evaluation.pipeline}`"
+    if not sample.outputs:
+        return f"the sample was labelled before the run ended: run {_DRAW} again to confirm it"
+    return ""
+
+
+def _what_changed(book: Book, pipeline: str, now: Audited) -> str:
+    own = [sample for sample in book.samples if sample.pipeline == pipeline]
+    if not own:
+        return f'no audit sample has been drawn for "{pipeline}": draw one with {_DRAW}'
+    if own[-1].pages != now.pages:
+        cause = "the dataset's pages have changed since the sample was drawn"
+    elif own[-1].judge != now.judge:
+        cause = "the judge has changed since the sample was drawn, and may be tuned on its labels"
+    else:
+        cause = "the outputs have changed since the sample was drawn"
+    return f"{cause}: draw a fresh one with {_DRAW}"
+
+
+def _hash(evaluation: "Evaluation") -> Audited:
+    workspace, outputs = evaluation.workspace, evaluation.outputs
+    ids, settings = sorted(workspace.items), workspace.config.judge
+    pages = digest([(id, workspace.document(workspace.items[id])) for id in ids])
+    recipe = dict(judge_recipe(settings).parts) if settings else {}
+    recipe.pop("`api_base`", None)
+    is_made = not outputs.outdated and outputs.untried <= outputs.by_id.keys()
+    made = digest([_said(outputs.by_id.get(id)) for id in ids]) if is_made else ""
+    return Audited(pages, digest(recipe), made)
+
+
+def _said(output: Output | None) -> object:
+    return output.value if output is not None and is_judged(output) else None
