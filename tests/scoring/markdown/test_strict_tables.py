@@ -24,6 +24,7 @@ def strict(gold, output):
         GOLD.replace("<td>", '\n\n<TD style="x" colspan=1>\n <b>').replace("</td>", "</b></TD>"),
         GOLD.replace("</td>", "").replace("</tr>", ""),
         GOLD.removesuffix("</tbody></table>"),
+        GOLD.replace("<tr>", "</td>"),
         f"```html\n<html><body>{GOLD}</body></html>\n```",
         "| Train | Time |\n|---|---|\n| R&D 5% | 10:30 |",
         "Train | Time\n:-- | --:\nR&D<br>5% | **10:30**\n",

@@ -50,9 +50,10 @@ def read_html_table(text: str, start: int) -> Table:
             rows[-1].append(Cell(text[position : tag.start()], *cell))
         position = tag.end()
         cell = spans(tag[3]) if name in ("td", "th") and not closing else None
-        if (name == "tr" and not closing) or (cell and not row_open):
+        row_open = row_open and name in ("td", "th")
+        if not row_open and not closing and name in ("tr", "td", "th"):
             rows.append([])
-        row_open = name in ("td", "th") or (name == "tr" and not closing)
+            row_open = True
         if name == "table" and closing:
             break
     if cell is not None:
