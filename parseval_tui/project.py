@@ -5,13 +5,13 @@ project.score().fields[0]        # the worst field
 project.gate().answer            # "ship", "no-ship" or "undecided"
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from parseval_tui.config.load import find_config
+from parseval_tui.config.load import find_config, load_config
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.gate.decision import Decision
 from parseval_tui.scoreboard.results import Scoreboard
@@ -49,3 +49,15 @@ class Project(Evaluator):
         from parseval_tui.runner.runs import Runs
 
         return Runs(self.path)
+
+
+def split_dataset(
+    config: Path | None, group_by: str | None, held_out: float, seed: int, *, redraw: bool = False
+) -> tuple[Path, Mapping[str, str], list[str]]:
+    """Write the splits file. Gives its path, each item's side and any leakage.
+
+    Not a method, since a project whose gate names a split cannot load until there is one.
+    """
+    from parseval_tui.evaluation.splitting import split_dataset
+
+    return split_dataset(load_config(find_config(config)), group_by, held_out, seed, redraw)

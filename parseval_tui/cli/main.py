@@ -14,6 +14,8 @@ from parseval_tui.cli.gate import gate
 from parseval_tui.cli.init import init
 from parseval_tui.cli.options import ConfigOption, PipelineOption
 from parseval_tui.cli.report import report
+from parseval_tui.cli.run import run, runs, stop
+from parseval_tui.cli.split import split
 from parseval_tui.cli.streams import print_error, print_lines, print_note
 from parseval_tui.cli.verdict import verdict
 
@@ -23,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (gate, report, verdict, init, demo):
+for command in (gate, report, run, stop, runs, verdict, split, init, demo):
     app.command()(command)
 app.add_typer(export, name="export")
 

@@ -26,6 +26,7 @@ class DatasetSettings:
     task: Task | None = key("What is scored. Left out, it is inferred from the gold.", None)
     strata: tuple[str, ...] = key("Keys of an item's meta to break scores down by.", ())
     meta: Path | None = key("A table of further meta, joined by id.", None)
+    splits: Path | None = key("The file that `split` writes. Default: `splits.jsonl`.", None)
     id_key: str | None = key("The key or column that holds the id, if not `id`.", None)
     record_key: str | None = key("The key that holds the record, if not `gold`.", None)
     locale: str | None = key("Settles `1,234` and `03/04/2024`, for example `en_US`.", None)
@@ -86,17 +87,32 @@ class Clause:
     each: str | None = key("A meta key: the clause must hold in each of its strata.", None)
     where: Mapping[str, Json] = key("Only the items whose meta has these values.", {})
     min_items: int | None = key("With fewer items than this, the clause is undecided.", None, low=0)
+    confidence: float | None = key(
+        "The clause holds only if its one-sided bound at this level does.",
+        None,
+        low=0.5,
+        high=0.9999,
+    )
+    baseline: str | None = key("Another pipeline, for `max_drop`.", None)
+    max_drop: float | None = key("How far the metric may be below the baseline's.", None)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class GateSettings:
     pipeline: str | None = key("The pipeline to decide on, when there are several.", None)
+    split: str | None = key("Decide on this split alone: `dev` or `held-out`.", None)
     require: tuple[Clause, ...] = key("The clauses, each a `[[gate.require]]` table.", ())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReviewSettings:
     verdicts: Path | None = key("A file of exported verdicts, read beside the store's.", None)
+    max_error: float = key(
+        "The error rate to allow among outputs accepted unseen.", 0.02, low=0, high=1
+    )
+    threshold: float | None = key(
+        "The confidence from which an output is accepted unseen. Default: chosen on dev.", None
+    )
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

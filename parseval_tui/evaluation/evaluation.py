@@ -1,16 +1,18 @@
 """One pipeline's scores, kept in step with its outputs and with people's verdicts."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.batches import score_cases, without_garbage_collection
+from parseval_tui.evaluation.deciding import decision_of
 from parseval_tui.evaluation.listing import Shown, cell_lines
-from parseval_tui.evaluation.summary import blocker, summarise
+from parseval_tui.evaluation.summary import summarise
+from parseval_tui.evaluation.workload import workload_of
 from parseval_tui.evaluation.workspace import Workspace
-from parseval_tui.gate.decide import decide
 from parseval_tui.gate.decision import Decision
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Output, Outputs
@@ -20,6 +22,7 @@ from parseval_tui.scoreboard.cells import Cell, CellLine
 from parseval_tui.scoreboard.ledger import Ledger, Scored, where_of
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.scoreboard.workload import Workload
 from parseval_tui.scoring.fields.score import AmbiguousKeys
 from parseval_tui.scoring.tally import Counts, ItemScore, Rulings, Tally, tally, total
 
@@ -35,31 +38,47 @@ class Evaluation:
         pipeline: str,
         book: Book | None,
         outputs_path: Path | None = None,
+        given: Outputs | None = None,
+        baseline: Callable[[str], "Evaluation"] | None = None,
     ) -> None:
-        """With no `book`, people's verdicts are left out."""
+        """With no `book`, people's verdicts are left out. `given` outputs, such as a past run's,
+        are scored in place of the pipeline's. `baseline` evaluates the one that a clause names."""
         self.workspace = workspace
         self.pipeline = pipeline
+        self.book = book
         self.ledger = Ledger()
         self.cases: dict[str, Case] = {}
         """The items that are scored."""
         self.outputs = Outputs({})
-        config, store, documents = workspace.config, workspace.store, workspace.documents
-        self.collector = Collector(
-            config, workspace.dataset, pipeline, store, documents, outputs_path
-        )
-        self.book = book
-        self._is_frozen = bool(outputs_path) or isinstance(
-            config.pipelines[pipeline], OutputsPipeline
+        self._given = given
+        self._baseline = baseline
+        self._outputs_path = outputs_path
+        config = workspace.config
+        source = config.pipelines[pipeline]
+        self._frozen = outputs_path or (
+            source.outputs if isinstance(source, OutputsPipeline) else None
         )
         self._grounding: dict[str, Mapping[str, Counts]] | None = None
         if any(clause.metric in _GROUNDING_METRICS for clause in config.gate.require):
             self._grounding = {}
         self._machine: dict[str, ItemScore] = {}
 
+    @cached_property
+    def collector(self) -> Collector:
+        space = self.workspace
+        return Collector(
+            space.config,
+            space.dataset,
+            self.pipeline,
+            space.store,
+            space.documents,
+            self._outputs_path,
+        )
+
     def follow_outputs(self, *, files_changed: bool = True) -> bool:
         """Score what is new or changed. Says whether anything was."""
         with without_garbage_collection():
-            outputs = self.collector.collect(files_changed=files_changed)
+            outputs = self._given or self.collector.collect(files_changed=files_changed)
             cases = self._cases(outputs)
             changed = [case for id, case in cases.items() if _differs(self.cases.get(id), case)]
             scores = self._machine_scores(changed)
@@ -89,15 +108,20 @@ class Evaluation:
         self.workspace.documents.flush()
         return limit is None or len(waiting) <= limit
 
-    def scoreboard(self, by: Sequence[str] = ()) -> Scoreboard:
+    def scoreboard(self, by: Sequence[str] = (), *, intervals: bool = False) -> Scoreboard:
         """`by` names further meta keys: one adds its strata, several add their cross-tab."""
-        return summarise(self.workspace, self.pipeline, self.ledger, self.outputs, by)
+        return summarise(self, by, intervals)
 
     def decision(self) -> Decision:
-        workspace = self.workspace
-        why_not = blocker(workspace, self.pipeline, self.outputs)
-        clauses = workspace.config.gate.require
-        return decide(workspace.scorer.rubric, self.ledger, clauses, self.pipeline, why_not)
+        names = {
+            clause.baseline for clause in self.workspace.config.gate.require if clause.baseline
+        }
+        if names and self._baseline is None:
+            raise InputError("a clause has a baseline, which these outputs were scored without")
+        return decision_of(self, {n: self._baseline(n) for n in sorted(names) if self._baseline})
+
+    def workload(self) -> Workload:
+        return workload_of(self)
 
     def cell_lines(
         self,
@@ -146,9 +170,11 @@ class Evaluation:
 
     def _cases(self, outputs: Outputs) -> dict[str, Case]:
         cases = {}
+        # Once the gated split is whole, a narrower run of the other one must not hide it.
+        selection = None if outputs.untried.isdisjoint(self.workspace.gated) else outputs.selection
         for item in self.workspace.dataset.items:
             output = outputs.by_id.get(item.id)
-            if outputs.selection is not None and item.id not in outputs.selection:
+            if selection is not None and item.id not in selection:
                 continue
             if item.id not in outputs.untried or (output and outputs.outdated):
                 output = output or Output(item.id, error="no output")
@@ -160,16 +186,14 @@ class Evaluation:
         try:
             return score_cases(scorer, cases, cache)
         except AmbiguousKeys as error:
-            if self._is_frozen:
-                pipeline = self.workspace.config.pipelines[self.pipeline]
-                place = getattr(pipeline, "outputs", None)
-                raise InputError(error.cause, error.remedy, place) from None
+            if self._frozen:
+                raise InputError(error.cause, error.remedy, self._frozen) from None
             return score_cases(scorer, list(map(self._readable, cases)), cache)
 
     def _readable(self, case: Case) -> Case:
         """An output of a run cannot be mended, so one whose keys clash is a failed item."""
         try:
-            if not self._is_frozen and self.workspace.dataset.task == "fields":
+            if not self._frozen and self.workspace.dataset.task == "fields":
                 self.workspace.scorer.score(case)
         except AmbiguousKeys as error:
             return case._replace(output=replace(case.output, error=error.cause))

@@ -1,6 +1,7 @@
 """Keeps the evaluations of one gates.toml in step with its files and its store."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,8 +15,9 @@ from parseval_tui.evaluation.batches import without_garbage_collection
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.verdicts import Recorded, Verdicts
 from parseval_tui.evaluation.watch import Watch, dataset_files
-from parseval_tui.evaluation.workspace import Workspace, read_workspace
+from parseval_tui.evaluation.workspace import Workspace, read_dataset, workspace_of
 from parseval_tui.model import Action, Dataset
+from parseval_tui.pipelines.features import with_features
 from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.pipelines.watched import pipeline_files
 from parseval_tui.scoreboard.cells import Cell, Part
@@ -67,7 +69,11 @@ class Evaluator:
         if self._evaluations:
             self.refresh()
         for _ in range(_SNAPSHOT_ATTEMPTS):
-            evaluation = self.evaluate(pipeline, outputs=outputs, machine=machine)
+            with self._store.snapshot():
+                self.refresh(files=False)
+                evaluation = self.evaluate(pipeline, outputs=outputs, machine=machine)
+                for name in {clause.baseline for clause in self.config.gate.require} - {None}:
+                    self.evaluate(name, machine=machine)
             watches = [*self._watches, *(watch for _, watch in self._evaluations.values())]
             if not any(watch.changed() for watch in watches):
                 return evaluation
@@ -86,7 +92,8 @@ class Evaluator:
         if key not in self._evaluations:
             book = None if machine else self.verdicts.book
             watch = self._watch_outputs(*key[:2])
-            evaluation = Evaluation(self.workspace, key[0], book, outputs)
+            baseline = partial(self.evaluate, machine=machine)
+            evaluation = Evaluation(self.workspace, key[0], book, outputs, baseline=baseline)
             with self._store.snapshot():
                 self._follow_verdicts()
                 evaluation.follow_outputs()
@@ -105,7 +112,8 @@ class Evaluator:
             raise self._broken
         changes, seen = self._store.changes(), self._store_seen
         with self._store.snapshot():
-            changed = self._follow_verdicts()
+            changed = changes != seen and self._follow_features()
+            changed |= self._follow_verdicts()
             for key, (evaluation, watch) in self._evaluations.items():
                 if files and watch.changed():
                     watch = self._watch_outputs(*key[:2])
@@ -116,6 +124,10 @@ class Evaluator:
                     changed |= evaluation.follow_outputs(files_changed=False)
         self._store_seen = changes
         return changed
+
+    def variant(self, config: Config) -> "Variant":
+        """The same dataset, outputs and verdicts under other rules or clauses."""
+        return Variant(workspace_of(config, self.dataset, self._store, self._documents), self)
 
     def judge(
         self, cell: Cell, action: Action, part: Part | None = None, **details: Any
@@ -141,7 +153,19 @@ class Evaluator:
         config = load_config(self.path)
         self._watches.append(Watch(lambda: dataset_files(config)))
         with without_garbage_collection():
-            return read_workspace(config, self._store, self._documents, self._meta_keys)
+            self._plain = read_dataset(config, self._documents)
+            return workspace_of(config, self._featured(config), self._store, self._documents)
+
+    def _featured(self, config: Config) -> Dataset:
+        return with_features(config, self._plain, self._store, self._documents, self._meta_keys)
+
+    def _follow_features(self) -> bool:
+        """A run of the `[features]` model moves pages between strata."""
+        if self.config.features is None or (dataset := self._featured(self.config)) == self.dataset:
+            return False
+        self.workspace = workspace_of(self.config, dataset, self._store, self._documents)
+        self._evaluations = {}
+        return True
 
     def _reload(self) -> bool:
         try:
@@ -172,3 +196,25 @@ class Evaluator:
         for evaluation, _ in self._evaluations.values():
             evaluation.follow_verdicts([recorded.verdict.id])
         return recorded
+
+
+class Variant:
+    """A what-if. It reads no file again, and follows nothing."""
+
+    def __init__(self, workspace: Workspace, base: Evaluator) -> None:
+        self.workspace = workspace
+        self._base = base
+        self._evaluations: dict[str, Evaluation] = {}
+
+    @property
+    def config(self) -> Config:
+        return self.workspace.config
+
+    def evaluate(self, pipeline: str | None = None) -> Evaluation:
+        name = self.config.pipeline_name(pipeline)
+        if name not in self._evaluations:
+            book, given = self._base.verdicts.book, self._base.evaluate(name).outputs
+            evaluation = Evaluation(self.workspace, name, book, given=given, baseline=self.evaluate)
+            evaluation.follow_outputs()
+            self._evaluations[name] = evaluation
+        return self._evaluations[name]

@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.model import Outputs
-from parseval_tui.scoreboard.ledger import Ledger, Scored
+from parseval_tui.scoreboard.ledger import Scored
 from parseval_tui.scoreboard.measures import dataset_metrics
-from parseval_tui.scoreboard.ranking import field_scores, strata
+from parseval_tui.scoreboard.ranking import field_scores, strata, with_intervals
 from parseval_tui.scoreboard.results import Failure, Scoreboard
 from parseval_tui.scoring.tally import ITEM, NOTHING
+
+if TYPE_CHECKING:
+    from parseval_tui.evaluation.evaluation import Evaluation
 
 
 def blocker(workspace: Workspace, pipeline: str, outputs: Outputs) -> str | None:
@@ -26,18 +30,21 @@ def blocker(workspace: Workspace, pipeline: str, outputs: Outputs) -> str | None
     return None
 
 
-def summarise(
-    workspace: Workspace, pipeline: str, ledger: Ledger, outputs: Outputs, by: Sequence[str]
-) -> Scoreboard:
+def summarise(evaluation: "Evaluation", by: Sequence[str], uncertainty: bool) -> Scoreboard:
+    workspace, pipeline = evaluation.workspace, evaluation.pipeline
+    ledger, outputs = evaluation.ledger, evaluation.outputs
     rubric, totals = workspace.scorer.rubric, ledger.whole.totals()
     whole = totals.get(ITEM, NOTHING)
     remarkable = sorted(ledger.remarkable.values(), key=lambda entry: entry.item.id)
     why_not = blocker(workspace, pipeline, outputs)
     notes = [why_not] if why_not else []
-    if outputs.selection is not None:
+    if outputs.selection is not None and ledger.whole.entries.keys() <= outputs.selection:
         notes.append(f"These scores are of the latest selection only: {whole.n:,} items.")
-    notes += [*outputs.warnings, *workspace.scorer.notes, *_ambiguities(remarkable)]
+    notes += [*outputs.warnings, *workspace.notes, *_ambiguities(remarkable)]
     unscored = Counter(key for entry in remarkable for key in entry.machine.unscored_keys)
+    interval, fields = None, field_scores(rubric, ledger.whole)
+    if uncertainty:
+        interval, fields = with_intervals(rubric, ledger.whole, fields)
     return Scoreboard(
         pipeline=pipeline,
         task=rubric.task,
@@ -50,8 +57,8 @@ def summarise(
         headline=rubric.headline,
         metrics=dataset_metrics(rubric, totals),
         machine_metrics=dataset_metrics(rubric, ledger.whole.totals(machine=True)),
-        fields=field_scores(rubric, ledger.whole),
-        strata=strata(rubric, ledger, _groupings(workspace, by)),
+        fields=fields,
+        strata=strata(rubric, ledger, _groupings(workspace, by), uncertainty),
         failures=tuple(
             Failure(entry.item.id, entry.machine.error, entry.machine.abstained)
             for entry in remarkable
@@ -62,6 +69,7 @@ def summarise(
         reviewed=sum(len(entry.reviewed.reviewed) for entry in remarkable),
         provisional=why_not is not None,
         notes=tuple(notes),
+        interval=interval,
     )
 
 
@@ -71,7 +79,7 @@ def _groupings(workspace: Workspace, by: Sequence[str]) -> list[tuple[str, ...]]
         for key in by:
             if key not in known:
                 raise InputError(f'no item\'s meta has the key "{key}"', suggest(key, known))
-    singles = [(key,) for key in workspace.config.dataset.strata]
+    singles = [(key,) for key in workspace.strata]
     return list(dict.fromkeys([*singles, tuple(by)] if by else singles))
 
 

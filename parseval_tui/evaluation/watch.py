@@ -7,6 +7,7 @@ from parseval_tui.config.schema import Config
 from parseval_tui.datasets import input_files
 from parseval_tui.documents import Stamp, stamp
 from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.splits import splits_path
 
 
 class Watch:
@@ -30,6 +31,6 @@ class Watch:
 def dataset_files(config: Config) -> list[Path]:
     """The `files` folder stands for itself: its stamp changes when a document comes or goes."""
     settings = config.dataset
-    files = [*input_files(settings.path), settings.meta, settings.files]
+    files = [*input_files(settings.path), settings.meta, settings.files, splits_path(config)]
     prompts = [model.prompt for model in (config.judge, config.features) if model]
     return [path for path in (*files, *prompts) if path]

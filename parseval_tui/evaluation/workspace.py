@@ -1,6 +1,6 @@
 """One reading of gates.toml and the dataset, shared by the evaluations of all pipelines."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
 
@@ -8,15 +8,18 @@ from parseval_tui import __version__
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
+from parseval_tui.evaluation import splits
 from parseval_tui.gate.clauses import check_clauses
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Item
-from parseval_tui.pipelines.features import with_features
+from parseval_tui.pipelines.features import model_feature_names
+from parseval_tui.scoreboard.ledger import Where, where_of
 from parseval_tui.scoreboard.tasks.scorer import Scorer
 from parseval_tui.store.store import Store
 
 # By name, so that a task's scoring libraries are imported only for that task.
 _SCORERS = {"fields": "FieldsScorer", "markdown": "MarkdownScorer", "judge": "JudgeScorer"}
+_MOST_LEAKS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +33,16 @@ class Workspace:
     documents: Documents
     signature: str
     """A hash of all that a score depends on, outputs and verdicts aside."""
+    strata: tuple[str, ...]
+    """The meta keys that scores are broken down by."""
+    split: str | None
+    gated: frozenset[str]
+    """The ids that the gate decides on: those of `split`, or all."""
+    notes: tuple[str, ...]
+
+    @property
+    def scope(self) -> Where:
+        return where_of({splits.KEY: self.split} if self.split else {})
 
     def document(self, item: Item) -> str:
         """The hash that ties a verdict to the item's page; empty where there is no document."""
@@ -37,25 +50,31 @@ class Workspace:
         return digest(content, item.page) if content else ""
 
 
-def read_workspace(
-    config: Config, store: Store, documents: Documents, meta_keys: Sequence[str] = ()
-) -> Workspace:
+def read_dataset(config: Config, documents: Documents) -> Dataset:
+    """As the files have it, without page features."""
     dataset = load_dataset(config.dataset, documents.page_count, list(config.fields))
-    dataset = with_features(config, dataset, store, documents, meta_keys)
-    return workspace_of(config, dataset, store, documents)
+    return splits.with_splits(dataset, splits.read_splits(config))
 
 
 def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Documents) -> Workspace:
     module = import_module(f"parseval_tui.scoreboard.tasks.{dataset.task}")
     make: Callable[[Config, Dataset, Documents], Scorer] = getattr(module, _SCORERS[dataset.task])
     scorer = make(config, dataset, documents)
-    check_clauses(config, scorer.rubric, dataset.items)
+    check_clauses(config, scorer.rubric, dataset.items, model_feature_names(config))
     reading = {name: replace(spec, feared="") for name, spec in scorer.rubric.fields.items()}
     judged = _judged_by(config, dataset, documents) if dataset.task == "judge" else None
     signature = digest(dataset.checksum, scorer.rules, reading, config.composed, judged)[:16]
     documents.flush()
     items = {item.id: item for item in dataset.items}
-    return Workspace(config, dataset, items, scorer, store, documents, signature)
+    split, strata, notes = splits.gated_split(config, dataset.items), config.dataset.strata, []
+    gated = frozenset(id for id in items if not split or split in items[id].strata(splits.KEY))
+    if split or splits.splits_path(config).exists():
+        strata = tuple(dict.fromkeys((*strata, splits.KEY)))
+        notes = splits.leakage(dataset.items, documents, splits.read_splits(config).group_by)
+    return Workspace(
+        *(config, dataset, items, scorer, store, documents, signature),
+        *(strata, split, gated, (*scorer.notes, *notes[:_MOST_LEAKS])),
+    )
 
 
 def _judged_by(config: Config, dataset: Dataset, documents: Documents) -> object:

@@ -3,25 +3,28 @@
 from collections.abc import Sequence
 
 from parseval_tui.gate.decision import ClauseResult
+from parseval_tui.gate.gauges import Facts, scale_of
 from parseval_tui.model import stratum_label
-from parseval_tui.scoreboard.ledger import Ledger, Slice, where_of
+from parseval_tui.scoreboard.ledger import Slice, where_of
 from parseval_tui.scoreboard.ranking import field_scores
 from parseval_tui.scoreboard.rubric import Rubric
 
 _NAMED = 3
 
 
-def next_steps(rubric: Rubric, ledger: Ledger, results: Sequence[ClauseResult]) -> tuple[str, ...]:
-    steps = [_wrong_cells(rubric, ledger, r) for r in results if r.holds is False]
+def next_steps(facts: Facts, results: Sequence[ClauseResult]) -> tuple[str, ...]:
+    steps = [_wrong_cells(facts, result) for result in results if result.holds is False]
     return tuple(dict.fromkeys(filter(None, steps)))
 
 
-def _wrong_cells(rubric: Rubric, ledger: Ledger, result: ClauseResult) -> str:
+def _wrong_cells(facts: Facts, result: ClauseResult) -> str:
     clause, stratum = result.clause, result.worst.stratum
+    if clause.field is None and scale_of(facts.rubric, clause) == "amount":
+        return ""
     meta = {**clause.where, **({clause.each: stratum} if clause.each and stratum else {})}
-    items = ledger.within(where_of(meta))
+    items = facts.ledger.within((*facts.scope, *where_of(meta)))
     within = "".join(f", {key} = {stratum_label(value)}" for key, value in meta.items())
-    field = clause.field or _worst_field(rubric, items)
+    field = clause.field or _worst_field(facts.rubric, items)
     ids = sorted(
         id
         for id, entry in items.entries.items()

@@ -1,12 +1,14 @@
 """The clauses in force: those of gates.toml, checked against the data, and the implied ones."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from parseval_tui.config.schema import Clause, Config
 from parseval_tui.errors import suggest
+from parseval_tui.gate.gauges import SPECIAL, scale_of
 from parseval_tui.model import NO_STRATUM, Item
 from parseval_tui.scoreboard.ledger import where_of
-from parseval_tui.scoreboard.measures import FIELD_METRICS, dataset_metric_names, is_count
+from parseval_tui.scoreboard.measures import FIELD_METRICS, dataset_metric_names
 from parseval_tui.scoreboard.rubric import FieldSpec, Rubric
 
 _GUARDING = {
@@ -26,27 +28,39 @@ def implied_clauses(rubric: Rubric, written: Sequence[Clause]) -> list[Clause]:
     ]
 
 
+def with_defaults(clause: Clause) -> Clause:
+    """A corrected score is an estimate from a sample, so it is never taken at its point value."""
+    is_estimate = clause.metric == "corrected" and clause.confidence is None
+    return replace(clause, confidence=0.95) if is_estimate else clause
+
+
 def _guards(clause: Clause, spec: FieldSpec) -> bool:
     metric = spec.lens if clause.metric == "score" else clause.metric
     is_floor = clause.field == spec.name and clause.min is not None and not clause.where
     return is_floor and metric in _GUARDING[spec.family]
 
 
-def check_clauses(config: Config, rubric: Rubric, items: Sequence[Item]) -> None:
-    """Raise on a clause or stratum key that names something unknown or cannot be met."""
-    keys = {key for item in items for key in item.meta}
+def check_clauses(
+    config: Config, rubric: Rubric, items: Sequence[Item], awaited: Collection[str] = ()
+) -> None:
+    """Raise on a clause or stratum key that names something unknown or cannot be met.
+
+    `awaited` are the meta keys that a run has yet to fill in.
+    """
+    keys = {key for item in items for key in item.meta}.union(awaited)
     for key in config.dataset.strata:
         check_meta_key(config, key, keys, "dataset", "strata")
     for number, clause in enumerate(config.gate.require):
         place = ("gate", "require", number)
         _check_metric(config, rubric, clause, place)
         _check_lines(config, rubric, clause, place)
+        _check_baseline(config, rubric, clause, place)
         if clause.each is not None:
             check_meta_key(config, clause.each, keys, *place, "each")
         for key, labels in where_of(clause.where):
             check_meta_key(config, key, keys, *place, "where")
             known = {label for item in items for label in item.strata(key)}
-            for label in sorted(labels - known):
+            for label in sorted(labels - known) if key not in awaited else ():
                 cause = f'no item has {key} = "{label}"'
                 raise config.error(cause, suggest(label, known - {NO_STRATUM}), *place, "where")
 
@@ -61,7 +75,8 @@ def _check_metric(
     config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
 ) -> None:
     if clause.field is None:
-        known, subject = dataset_metric_names(rubric), "a clause with no field"
+        special = [name for name in SPECIAL if name != "corrected" or rubric.task == "judge"]
+        known, subject = [*dataset_metric_names(rubric), *special], "a clause with no field"
     elif clause.field in rubric.fields:
         known = ["score", *FIELD_METRICS[rubric.fields[clause.field].family]]
         subject = f'"{clause.field}"'
@@ -76,13 +91,31 @@ def _check_metric(
 def _check_lines(
     config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
 ) -> None:
-    if clause.min is None and clause.max is None:
+    if clause.min is None and clause.max is None and clause.max_drop is None:
         raise config.error("this clause has no line", "Give it a min, a max or both.", *place)
     if clause.min is not None and clause.max is not None and clause.min > clause.max:
         raise config.error("min is above max", "No value could pass: swap them.", *place, "min")
-    counted = is_count(rubric.fields[clause.field] if clause.field else None, clause.metric)
-    for key, line in (("min", clause.min), ("max", clause.max)):
-        if line is not None and (line < 0 or (line > 1 and not counted)):
-            span = "is a count" if counted else "runs from 0 to 1"
+    scale = scale_of(rubric, clause)
+    for key, line in (("min", clause.min), ("max", clause.max), ("max_drop", clause.max_drop)):
+        if line is not None and (line < 0 or (line > 1 and scale != "amount")):
+            span = "is never below 0" if scale == "amount" else "runs from 0 to 1"
             remedy = f"Write {line / 100:g} for {line:g}%." if 1 < line <= 100 else "Mend the line."
             raise config.error(f"{key} = {line:g}, but {clause.metric} {span}", remedy, *place, key)
+    if clause.confidence is not None and scale == "amount":
+        cause = f"{clause.metric} is an amount, which has no confidence bound"
+        raise config.error(cause, "Leave `confidence` out.", *place, "confidence")
+
+
+def _check_baseline(
+    config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
+) -> None:
+    if (clause.baseline is None) != (clause.max_drop is None):
+        raise config.error("`baseline` and `max_drop` go together", "Give both.", *place)
+    if clause.baseline is None:
+        return
+    if clause.baseline not in config.pipelines:
+        remedy = suggest(clause.baseline, config.pipelines)
+        raise config.error(f'there is no pipeline "{clause.baseline}"', remedy, *place, "baseline")
+    if scale_of(rubric, clause) != "score" or (clause.metric in SPECIAL and not clause.field):
+        cause = f"{clause.metric} cannot be held against a baseline"
+        raise config.error(cause, "Give it a min or max of its own.", *place, "max_drop")

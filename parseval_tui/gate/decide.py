@@ -6,42 +6,35 @@ from dataclasses import replace
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.advice import next_steps
 from parseval_tui.gate.checks import try_clause
-from parseval_tui.gate.clauses import implied_clauses
+from parseval_tui.gate.clauses import implied_clauses, with_defaults
 from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision
+from parseval_tui.gate.gauges import Facts
 from parseval_tui.gate.veto import veto_test
-from parseval_tui.scoreboard.ledger import Ledger
-from parseval_tui.scoreboard.rubric import Rubric
 
 NO_CLAUSES = "gates.toml has no clauses. Add a [[gate.require]] table, or a gate-tier field."
 
 
 def decide(
-    rubric: Rubric,
-    ledger: Ledger,
-    written: Sequence[Clause],
-    pipeline: str,
-    blocker: str | None = None,
+    facts: Facts, written: Sequence[Clause], pipeline: str, blocker: str | None = None
 ) -> Decision:
     """`blocker` says why these scores are not those of the whole, current pipeline."""
-    clauses = [(clause, False) for clause in written]
-    clauses += [(clause, True) for clause in implied_clauses(rubric, written)]
-
-    def tried(machine: bool) -> list[ClauseResult]:
-        return [try_clause(rubric, ledger, clause, implied, machine) for clause, implied in clauses]
-
-    results = tried(machine=False)
-    veto = veto_test(rubric, ledger.whole.totals(), written)
+    clauses = [(with_defaults(clause), False) for clause in written]
+    clauses += [(clause, True) for clause in implied_clauses(facts.rubric, written)]
+    results = [try_clause(facts, *clause) for clause in clauses]
+    veto = veto_test(facts.rubric, facts.ledger.within(facts.scope).totals(), written)
     if blocker or not results:
         provisional = tuple(map(_provisional, results))
         return Decision("undecided", pipeline, provisional, blocker or NO_CLAUSES, veto)
     answer = _answer(results)
+    unaided = replace(facts, machine=True)
     return Decision(
         answer,
         pipeline,
         tuple(results),
         veto=veto,
-        rests_on_verdicts=answer == "ship" and _answer(tried(machine=True)) != "ship",
-        next_steps=next_steps(rubric, ledger, results),
+        rests_on_verdicts=answer == "ship"
+        and _answer([try_clause(unaided, *clause) for clause in clauses]) != "ship",
+        next_steps=next_steps(facts, results),
     )
 
 

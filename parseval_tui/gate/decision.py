@@ -25,6 +25,12 @@ class Check:
     """What `holds` would be, where only an unfinished or outdated run leaves it undecided."""
     machine_value: float | None = None
     """The value with people's verdicts left out."""
+    baseline_value: float | None = None
+    """With the baseline's failed items and open cells counted as right."""
+    bound: float | None = None
+    """With `confidence`, the one-sided bound nearest its line: for `max_drop`, of the drop."""
+    more_needed: int | None = None
+    """About how many more items, or audit labels, would settle it if the value stays."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,3 +73,5 @@ class Decision:
     rests_on_verdicts: bool = False
     """It is SHIP, and would not be with people's verdicts left out."""
     next_steps: tuple[str, ...] = ()
+    split: str | None = None
+    """The split that it was decided on, if not the whole dataset."""

@@ -45,7 +45,7 @@ def _rows(result: ClauseResult) -> Iterator[tuple[Check | None, list[str]]]:
     clause = result.clause
 
     def row(symbol: str, subject: str, check: Check) -> list[str]:
-        value = wording.value_text(clause, check.value)
+        value = wording.value_text(clause, check.value, check.baseline_value)
         return [symbol, subject, value, wording.clause_line(clause), f"n={check.n:,}"]
 
     listed = [c for c in result.strata if c.holds is not True and c.leaning is not True]

@@ -6,6 +6,7 @@ from parseval_tui.gate.decision import Check, ClauseResult, Decision
 from parseval_tui.jsonio import Json
 from parseval_tui.reports.wording import unresolved_count
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
+from parseval_tui.stats.wilson import Interval
 
 FORMAT = 1
 
@@ -20,6 +21,7 @@ def scoreboard_json(board: Scoreboard) -> dict[str, Json]:
         **_counts(board),
         "provisional": board.provisional,
         "metrics": board.metrics,
+        **_interval(board.interval),
         "machine_metrics": board.machine_metrics,
         "fields": [_field(field) for field in board.fields],
         "strata": [_stratum(stratum, judged) for stratum in board.strata],
@@ -38,6 +40,7 @@ def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
         "pipeline": decision.pipeline,
         "signature": board.signature,
         **_counts(board),
+        "split": decision.split,
         "rests_on_verdicts": decision.rests_on_verdicts,
         "clauses": [_clause(result) for result in decision.clauses],
         "veto": [asdict(veto) for veto in decision.veto],
@@ -49,6 +52,10 @@ def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
 def error_json(message: str) -> dict[str, Json]:
     """What `gate --json` prints when there is nothing to decide on."""
     return {"format": FORMAT, "decision": "undecided", "error": message, "clauses": [], "veto": []}
+
+
+def _interval(interval: Interval | None) -> dict[str, Json]:
+    return {"low": interval.low, "high": interval.high} if interval else {}
 
 
 def _counts(board: Scoreboard) -> dict[str, Json]:
@@ -74,6 +81,7 @@ def _field(field: FieldScore) -> dict[str, Json]:
         "n": field.n,
         "wrong": field.wrong,
         **field.metrics,
+        **_interval(field.interval),
     }
 
 
@@ -85,7 +93,9 @@ def _stratum(stratum: Stratum, judged: bool) -> dict[str, Json]:
         "items": stratum.items,
         "failed": stratum.failed,
         **({"unjudged": stratum.unjudged} if judged else {}),
+        "thin": stratum.thin,
         "metrics": stratum.metrics,
+        **_interval(stratum.interval),
         "fields": [_field(field) for field in stratum.fields],
     }
 
@@ -99,11 +109,18 @@ def _clause(result: ClauseResult) -> dict[str, Json]:
 
 
 def _check(check: Check) -> dict[str, Json]:
-    said = {"stratum": check.stratum, "reason": check.reason, "passed_over": check.passed_over}
+    said = {
+        "stratum": check.stratum,
+        "reason": check.reason or None,
+        "passed_over": check.passed_over or None,
+        "baseline_value": check.baseline_value,
+        "bound": check.bound,
+        "more_needed": check.more_needed,
+    }
     return {
         "value": check.value,
         "holds": check.holds,
         "n": check.n,
         "machine_value": check.machine_value,
-        **{key: value for key, value in said.items() if value},
+        **{key: value for key, value in said.items() if value is not None},
     }

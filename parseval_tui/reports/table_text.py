@@ -42,12 +42,13 @@ def _fields(board: Scoreboard) -> list[str]:
     shares |= {n: n for n in _WHERE_PRESENT if any(f.metrics.get(n) is not None for f in fields)}
     counts = [name for name in _COUNTS if name in fields[0].metrics]
     reviewed = any(field.machine_score != field.score for field in fields)
-    header = ["field", "tier", "score", "machine" * reviewed, *shares.values(), *counts, "n"]
+    header = ["field", "tier", "score", "95%", "machine" * reviewed, *shares.values(), *counts, "n"]
     rows = [
         [
             field.name,
             field.tier,
             score_text(field.score),
+            wording.interval_text(field.interval),
             score_text(field.machine_score) if reviewed else "",
             *(score_text(field.metrics[name]) for name in shares),
             *(count_text(field.metrics[name]) for name in counts),
@@ -60,20 +61,30 @@ def _fields(board: Scoreboard) -> list[str]:
 
 def _strata(board: Scoreboard, by: str, strata: Sequence[Stratum]) -> list[str]:
     judged = board.task == "judge"
-    header = [by, "items", "share", "failed", "unjudged" * judged, board.headline, "worst field"]
+    header = [
+        by,
+        "items",
+        "share",
+        "failed",
+        "unjudged" * judged,
+        board.headline,
+        "95%",
+        "worst field",
+    ]
     rows = [
         [
-            stratum.value,
+            stratum.value + " (thin)" * stratum.thin,
             count_text(stratum.items),
             f"{stratum.items / board.items:.0%}",
             _part_of(stratum.failed, stratum.items),
             _part_of(stratum.unjudged, stratum.items) if judged else "",
             score_text(stratum.metrics["score"]),
+            wording.interval_text(stratum.interval),
             _worst(stratum.fields),
         ]
         for stratum in strata
     ]
-    return aligned([header, *rows], "<>>>>><")
+    return aligned([header, *rows], "<>>>>>><")
 
 
 def _part_of(count: int, items: int) -> str:

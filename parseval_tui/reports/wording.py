@@ -1,12 +1,14 @@
 """The words and digits for scores, clauses and decisions, the same in every report and screen."""
 
 from collections.abc import Iterable, Mapping
+from math import inf
 
 from parseval_tui.config.schema import Clause
-from parseval_tui.gate.checks import side
 from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision, Veto
+from parseval_tui.gate.lines import SLACK, side
 from parseval_tui.scoreboard.ledger import where_of
 from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.stats.wilson import Interval
 
 ANSWERS: Mapping[Answer, str] = {"ship": "SHIP", "no-ship": "NO-SHIP", "undecided": "CANNOT DECIDE"}
 ANSWER_SYMBOLS: Mapping[Answer, str] = {"ship": "✓", "no-ship": "✗", "undecided": "?"}
@@ -23,6 +25,10 @@ def score_text(score: float | None, digits: int = 3) -> str:
     return f"{score:.{digits}f}"
 
 
+def interval_text(interval: Interval | None) -> str:
+    return f"{interval.low:.2f}–{interval.high:.2f}" if interval else ""
+
+
 def count_text(count: float | None) -> str:
     """Part credit makes a count fractional."""
     if count is None:
@@ -34,13 +40,14 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def value_text(clause: Clause, value: float | None) -> str:
-    """With enough digits to show on which side of the clause's line it is."""
+def value_text(clause: Clause, value: float | None, baseline: float | None = None) -> str:
+    """With enough digits to show on which side of the clause's lines it is."""
     if value is None or isinstance(value, int):
         return score_text(None) if value is None else count_text(value)
+    floor = -inf if baseline is None else baseline - (clause.max_drop or 0) - SLACK
     for digits in range(3, 16):
-        text = score_text(value, digits)
-        if side(clause, float(text)) == side(clause, value):
+        shown = float(text := score_text(value, digits))
+        if side(clause, shown) == side(clause, value) and (shown < floor) == (value < floor):
             break
     return text
 
@@ -54,14 +61,23 @@ def clause_subject(clause: Clause) -> str:
 
 def clause_line(clause: Clause) -> str:
     lines = (("≥", clause.min), ("≤", clause.max))
-    return ", ".join(f"{sign} {line:.15g}" for sign, line in lines if line is not None)
+    words = [f"{sign} {line:.15g}" for sign, line in lines if line is not None]
+    if clause.max_drop is not None:
+        words.append(f"≥ {clause.baseline} − {clause.max_drop:.15g}")
+    sure = f" at {clause.confidence * 100:.6g}%" if clause.confidence else ""
+    return ", ".join(words) + sure
 
 
 def check_remark(result: ClauseResult, check: Check) -> str:
     """All that there is to say of a check besides its value, line and n."""
-    remarks = [check.reason]
-    if check.machine_value != check.value and check.value is not None:
-        remarks.append(f"machine: {value_text(result.clause, check.machine_value)}")
+    clause, remarks = result.clause, [check.reason]
+    if check.baseline_value is not None and check.value is not None:
+        change = f"{check.value - check.baseline_value:+.4g}"
+        remarks.append(f"{change} from {clause.baseline}'s {score_text(check.baseline_value)}")
+    if check.holds and check.bound is not None:
+        remarks.append(f"bound {check.bound:.4g}")
+    if None not in (check.machine_value, check.value) and check.machine_value != check.value:
+        remarks.append(f"machine: {value_text(clause, check.machine_value)}")
     if result.implied:
         remarks.append("implied by its gate tier")
     return "; ".join(filter(None, remarks))
@@ -80,7 +96,8 @@ def decision_summary(decision: Decision) -> str:
     if decision.blocker:
         return decision.blocker
     holds = [result.holds for result in decision.clauses]
-    of_all = f"of {plural(len(holds), 'clause')}"
+    on_split = f" on {decision.split}" if decision.split else ""
+    of_all = f"of {plural(len(holds), 'clause')}{on_split}"
     if decision.answer == "no-ship":
         return f"{holds.count(False)} {of_all} {'fails' if holds.count(False) == 1 else 'fail'}."
     if decision.answer == "undecided":
@@ -88,7 +105,7 @@ def decision_summary(decision: Decision) -> str:
             f"{holds.count(None)} {of_all} {'is' if holds.count(None) == 1 else 'are'} undecided."
         )
     resting = " This rests on human verdicts." if decision.rests_on_verdicts else ""
-    return f"Every clause holds.{resting}"
+    return f"Every clause holds{on_split}.{resting}"
 
 
 def counts_line(board: Scoreboard) -> str:

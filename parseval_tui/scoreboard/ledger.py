@@ -9,13 +9,23 @@ from typing import Literal, TypeAlias
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item, Output, stratum_label
 from parseval_tui.scoreboard.measures import Totals
-from parseval_tui.scoring.tally import NOTHING, Counts, ItemScore, Tally, total
+from parseval_tui.scoring.tally import (
+    NOTHING,
+    ONE,
+    Counts,
+    ItemScore,
+    Tally,
+    item_tally,
+    tally,
+    total,
+)
 
-Scenario: TypeAlias = Literal["shown", "best", "worst"]
+Scenario: TypeAlias = Literal["shown", "best", "worst", "ideal"]
+"""As in `ItemScore`. `ideal` takes both open cells and failed items as right."""
 Where: TypeAlias = tuple[tuple[str, frozenset[str]], ...]
 """Meta keys, each with the strata that an item may be in."""
 
-_SCENARIOS: tuple[Scenario, ...] = ("shown", "best", "worst")
+_SCENARIOS: tuple[Scenario, ...] = ("shown", "best", "worst", "ideal")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +38,21 @@ class Scored:
 
     def tallies(self, scenario: Scenario = "shown", machine: bool = False) -> tuple[Tally, ...]:
         score = self.machine if machine else self.reviewed
+        if scenario == "ideal":
+            return _as_if_right(score.shown) if score.error else score.best or score.shown
         return getattr(score, scenario) or score.shown
+
+
+def _as_if_right(missed: tuple[Tally, ...]) -> tuple[Tally, ...]:
+    """A failed item's tallies, had its output been its gold."""
+    return (
+        *(
+            tally(t.field, "right", 1.0, Counts(1, 1, ONE, t.counts.fn, right=t.counts.fn // ONE))
+            for t in missed
+            if t.score is not None
+        ),
+        item_tally(True, False),
+    )
 
 
 def where_of(meta: Mapping[str, Json]) -> Where:
@@ -83,10 +107,10 @@ class Slice:
 
 def _add(totals: dict[str, Counts], change: Mapping[Tally, int]) -> None:
     terms: defaultdict[str, list[Sequence[int]]] = defaultdict(list)
-    for tally, times in change.items():
+    for cell, times in change.items():
         if times:
-            counts = tally.counts
-            terms[tally.field].append(counts if times == 1 else [n * times for n in counts])
+            counts = cell.counts
+            terms[cell.field].append(counts if times == 1 else [n * times for n in counts])
     for name, summands in terms.items():
         totals[name] = total((totals.get(name, NOTHING), *summands))
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from math import fsum
+from typing import NamedTuple
 
 from parseval_tui.scoreboard.rubric import IS_ACCURATE, FieldSpec, Rubric
-from parseval_tui.scoring.tally import ITEM, NOTHING, ONE, REWARD, Counts
+from parseval_tui.scoring.tally import ITEM, NOTHING, ONE, REWARD, Counts, total
 
 Totals = Mapping[str, Counts]
 """By field, summed over some items. A field that none of them has may be left out."""
@@ -24,6 +25,20 @@ class Metric:
             return self.numerator(counts)
         below = self.denominator(counts)
         return self.numerator(counts) / below if below else None
+
+
+class Term(NamedTuple):
+    """One metric of some fields' summed counts, with its weight in a mean."""
+
+    weight: float
+    fields: tuple[str, ...]
+    metric: Metric
+
+
+Recipe = list[tuple[float, list[Term]]]
+"""A weighted mean of weighted means, each over what is not n/a. Most have one term."""
+Target = tuple[str | None, str]
+"""A field, or None for the whole, and the name of a metric."""
 
 
 def _amount(units: int) -> float:
@@ -69,6 +84,7 @@ _OF_ITEMS = {
     "complete": _EXACT,
     "failed": Metric(lambda c: c.failed - c.abstained),
     "abstained": Metric(lambda c: c.abstained),
+    "unjudged": Metric(lambda c: c.open),
     "failed_share": Metric(lambda c: c.failed - c.abstained, lambda c: c.n),
 }
 _SUMMED = ("grounded", "source_valid", "duplicates", "unresolved")
@@ -83,29 +99,78 @@ def field_metrics(spec: FieldSpec, counts: Counts) -> dict[str, float | None]:
 
 
 def dataset_metric_names(rubric: Rubric) -> list[str]:
-    """What a clause with no field may measure."""
+    """What `measure` takes with no field."""
     own = {"fields": (*_PARTS, *_SUMMED), "markdown": (), "judge": ("unjudged",)}[rubric.task]
-    return ["score", rubric.headline, *_OF_ITEMS, *own]
+    return ["score", rubric.headline, *(name for name in _OF_ITEMS if name != "unjudged"), *own]
 
 
-def is_count(spec: FieldSpec | None, name: str) -> bool:
-    if spec is not None:
-        return field_metric(spec, name).denominator is None
-    return name in ("failed", "abstained", "unjudged", "duplicates", "unresolved")
-
-
-def measure(rubric: Rubric, totals: Totals, field: str | None, name: str) -> float | None:
-    """One metric of one field, or with no field of the whole."""
+def is_count(rubric: Rubric, field: str | None, name: str) -> bool:
     if field is not None:
-        return field_metric(rubric.fields[field], name).of(totals.get(field, NOTHING))
+        return field_metric(rubric.fields[field], name).denominator is None
+    metric = _OF_ITEMS.get(name) or (FIELD_METRICS["rows"][name] if name in _SUMMED else _MEAN)
+    return metric.denominator is None
+
+
+def is_share_of_items(rubric: Rubric, field: str | None, name: str) -> bool:
+    """Whether each item counts as simply right or wrong in it, as Wilson's interval assumes."""
+    if field is None:
+        return name in _OF_ITEMS or rubric.task == "judge"
+    spec = rubric.fields[field]
+    metric = field_metric(spec, name)
+    is_single = spec.type not in ("list", "rows", "page") and spec.table is None
+    counts_values = metric in (_VALUES["precision"], _VALUES["recall"])
+    return metric is _EXACT or spec.type == "judge" or (is_single and counts_values)
+
+
+def support(rubric: Rubric, totals: Totals, field: str | None, name: str) -> int:
+    """The items that bear a value out: not failed, and with something to be right about."""
+    counts = totals.get(field or ITEM, NOTHING)
+    if name in ("failed", "failed_share") and field is None:
+        return counts.n
+    if name in ("grounded", "source_valid"):
+        read = [totals.get(each, NOTHING) for each in ([field] if field else rubric.fields)]
+        return min(counts.with_gold, max(c.sought if name == "grounded" else c.cited for c in read))
+    is_precision = field and field_metric(rubric.fields[field], name) is _VALUES["precision"]
+    return counts.with_both if is_precision else counts.with_gold
+
+
+def terms(
+    rubric: Rubric, totals: Totals, field: str | None, name: str, zeroed: Collection[str] = ()
+) -> Recipe:
+    """How a metric is made from the totals, for one value of it and for resampling alike."""
+    if field is not None:
+        return [(1, [Term(1, (field,), field_metric(rubric.fields[field], name))])]
     if name in _OF_ITEMS:
-        return _OF_ITEMS[name].of(totals.get(ITEM, NOTHING))
-    if name == "unjudged":
-        return totals.get(ITEM, NOTHING).open
+        return [(1, [Term(1, (ITEM,), _OF_ITEMS[name])])]
     if name in _SUMMED:
-        counted = (c for f, c in totals.items() if f in rubric.fields and rubric.fields[f].weight)
-        return FIELD_METRICS["rows"][name].of(Counts(*map(sum, zip(*counted, strict=True))))
-    return _weighted_parts(rubric, totals)[name] if name in _PARTS else headline(rubric, totals)
+        counted = tuple(field for field, spec in rubric.fields.items() if spec.tier != "noise")
+        return [(1, [Term(1, counted, FIELD_METRICS["rows"][name])])]
+    if rubric.task != "fields":
+        return [(1, [Term(1, (REWARD if rubric.task == "markdown" else IS_ACCURATE,), _MEAN)])]
+    scored = {field for field, counts in totals.items() if counts.n and field in rubric.fields}
+    weights = sorted(field_weights(rubric, scored.union(zeroed)).items())
+    return [
+        (
+            1 if name == part else getattr(rubric.mix, part),
+            [Term(weight, (field,), _part(rubric, field, part)) for field, weight in weights],
+        )
+        for part in ((name,) if name in _PARTS else _PARTS)
+    ]
+
+
+def measure(
+    rubric: Rubric, totals: Totals, field: str | None, name: str, zeroed: Collection[str] = ()
+) -> float | None:
+    """One metric of one field, or with no field of the whole."""
+
+    def value(term: Term) -> float | None:
+        if len(term.fields) != 1:
+            return term.metric.of(total(totals.get(each, NOTHING) for each in term.fields))
+        (only,) = term.fields
+        return 0.0 if only in zeroed else term.metric.of(totals.get(only, NOTHING))
+
+    recipe = terms(rubric, totals, field, name, zeroed)
+    return _mean([(share, _mean([(t.weight, value(t)) for t in part])) for share, part in recipe])
 
 
 def dataset_metrics(rubric: Rubric, totals: Totals) -> dict[str, float | None]:
@@ -116,14 +181,11 @@ def dataset_metrics(rubric: Rubric, totals: Totals) -> dict[str, float | None]:
 
 def headline(rubric: Rubric, totals: Totals, zeroed: Collection[str] = ()) -> float | None:
     """With the `zeroed` fields wrong in every cell, for the veto test."""
-    if rubric.task == "judge":
-        return 0.0 if IS_ACCURATE in zeroed else _MEAN.of(totals.get(IS_ACCURATE, NOTHING))
-    if rubric.task == "markdown":
+    if rubric.task == "markdown" and zeroed:
         reward = totals.get(REWARD, NOTHING)
         lost = sum(totals.get(REWARD + name, NOTHING).similarity for name in zeroed)
         return _MEAN.of(reward._replace(similarity=max(reward.similarity - lost, 0)))
-    parts = _weighted_parts(rubric, totals, zeroed)
-    return _mean([(getattr(rubric.mix, name), value) for name, value in parts.items()])
+    return measure(rubric, totals, None, "score", zeroed)
 
 
 def field_weights(rubric: Rubric, scored: Collection[str]) -> dict[str, float]:
@@ -146,20 +208,13 @@ def field_weights(rubric: Rubric, scored: Collection[str]) -> dict[str, float]:
     return weights
 
 
-def _weighted_parts(
-    rubric: Rubric, totals: Totals, zeroed: Collection[str] = ()
-) -> dict[str, float | None]:
-    scored = {name for name, counts in totals.items() if counts.n and name in rubric.fields}
-    weighted: dict[str, list[tuple[float, float | None]]] = {part: [] for part in _PARTS}
-    for name, weight in field_weights(rubric, scored.union(zeroed)).items():
-        family = rubric.fields[name].family
-        for part in _PARTS:
-            metric = FIELD_METRICS[family]["row_f1" if (family, part) == ("rows", "f1") else part]
-            weighted[part].append((weight, 0.0 if name in zeroed else metric.of(totals[name])))
-    return {part: _mean(values) for part, values in weighted.items()}
+def _part(rubric: Rubric, field: str, part: str) -> Metric:
+    family = rubric.fields[field].family
+    return FIELD_METRICS[family]["row_f1" if (family, part) == ("rows", "f1") else part]
 
 
 def _mean(weighted: list[tuple[float, float | None]]) -> float | None:
-    known = [(weight, value) for weight, value in weighted if value is not None]
-    total = fsum(weight for weight, _ in known)
-    return fsum(weight * value for weight, value in known) / total if total else None
+    known = [(weight, value) for weight, value in weighted if weight and value is not None]
+    if len(known) <= 1:
+        return known[0][1] if known else None
+    return fsum(weight * value for weight, value in known) / fsum(weight for weight, _ in known)

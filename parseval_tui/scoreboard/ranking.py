@@ -1,8 +1,10 @@
 """Totals as the fields and strata of a scoreboard, worst first."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from parseval_tui.scoreboard.ledger import Ledger, Slice, Where
+from parseval_tui.scoreboard.intervals import Interval, intervals
+from parseval_tui.scoreboard.ledger import Ledger, Slice
 from parseval_tui.scoreboard.measures import dataset_metrics, field_metric, field_metrics
 from parseval_tui.scoreboard.results import FieldScore, Stratum
 from parseval_tui.scoreboard.rubric import Rubric
@@ -51,13 +53,22 @@ def field_scores(rubric: Rubric, items: Slice, *, sparse: bool = False) -> tuple
     return worst_first(scores)
 
 
+def with_intervals(
+    rubric: Rubric, items: Slice, fields: Sequence[FieldScore]
+) -> tuple[Interval | None, tuple[FieldScore, ...]]:
+    """The headline's interval, and the fields with theirs."""
+    targets = [(name, "score") for name in (None, *(field.name for field in fields))]
+    whole, *each = intervals(rubric, items, targets)
+    return whole, tuple(replace(f, interval=found) for f, found in zip(fields, each, strict=True))
+
+
 def strata(
-    rubric: Rubric, ledger: Ledger, keys: Iterable[Sequence[str]], where: Where = ()
+    rubric: Rubric, ledger: Ledger, keys: Iterable[Sequence[str]], uncertainty: bool = False
 ) -> tuple[Stratum, ...]:
     """For each entry of `keys`, its strata; an entry of several keys is a cross-tab."""
     found = []
     for by in keys:
-        for labels, items in ledger.groups(by, where).items():
+        for labels, items in ledger.groups(by).items():
             totals = items.totals()
             whole = totals[ITEM]
             stratum = Stratum(
@@ -70,6 +81,9 @@ def strata(
                 metrics=dataset_metrics(rubric, totals),
                 fields=field_scores(rubric, items, sparse=len(rubric.fields) > _SPARSE_ABOVE),
             )
+            if uncertainty:
+                interval, fields = with_intervals(rubric, items, stratum.fields)
+                stratum = replace(stratum, interval=interval, fields=fields)
             found.append(stratum)
     return tuple(sorted(found, key=_stratum_rank))
 

@@ -5,6 +5,10 @@ from dataclasses import dataclass
 
 from parseval_tui.config.schema import Tier
 from parseval_tui.model import Task
+from parseval_tui.stats.wilson import Interval
+
+THIN_BELOW = 10
+"""Items. With fewer, even a perfect share's 95% interval reaches down to about 0.7."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +36,8 @@ class FieldScore:
     """
     table: str | None = None
     """The rows field that this one is a column of."""
+    interval: Interval | None = None
+    """The 95% interval of the score, where intervals were asked for."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +51,11 @@ class Stratum:
     unjudged: int
     metrics: Mapping[str, float | None]
     fields: tuple[FieldScore, ...]
+    interval: Interval | None = None
+
+    @property
+    def thin(self) -> bool:
+        return self.items < THIN_BELOW
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,3 +96,5 @@ class Scoreboard:
     """Some items are untried, or the outputs are outdated."""
     notes: tuple[str, ...]
     """Sentences that the reader should see with these scores."""
+    interval: Interval | None = None
+    """Of the headline."""

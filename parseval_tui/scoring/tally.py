@@ -83,7 +83,7 @@ class Doubt(NamedTuple):
 @dataclass(frozen=True, slots=True)
 class ItemScore:
     shown: tuple[Tally, ...]
-    """With open cells counted as wrong and a failed item's values as misses."""
+    """With open cells as wrong and a failed item's values as misses. The last is the ITEM's."""
     best: tuple[Tally, ...] | None = None
     """Had the open cells been right. None where there are none."""
     worst: tuple[Tally, ...] | None = None

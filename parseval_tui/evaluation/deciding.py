@@ -1,0 +1,68 @@
+"""Gathers what the gate needs from an evaluation, and says when it may not rely on it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import TYPE_CHECKING
+
+from parseval_tui.evaluation.summary import blocker
+from parseval_tui.evaluation.workload import accept_threshold, correction_seconds
+from parseval_tui.gate.decide import decide
+from parseval_tui.gate.decision import Decision
+from parseval_tui.gate.gauges import Corrected, Facts
+from parseval_tui.scoreboard.ledger import Slice
+
+if TYPE_CHECKING:
+    from parseval_tui.evaluation.evaluation import Evaluation
+
+
+def decision_of(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"]) -> Decision:
+    workspace = evaluation.workspace
+    clauses = workspace.config.gate.require
+    metrics = {clause.metric for clause in clauses}
+    facts = Facts(
+        rubric=workspace.scorer.rubric,
+        ledger=evaluation.ledger,
+        scope=workspace.scope,
+        baselines={name: baseline.ledger for name, baseline in baselines.items()},
+        pins=evaluation.book.pins() if evaluation.book and "pinned" in metrics else {},
+        correction_seconds=correction_seconds(evaluation) if "correction_time_s" in metrics else {},
+        threshold=cache(partial(accept_threshold, evaluation, gating=True)),
+        audit=_Audit(evaluation),
+    )
+    why_not = next(filter(None, map(_gate_blocker, (evaluation, *baselines.values()))), None)
+    return replace(decide(facts, clauses, evaluation.pipeline, why_not), split=workspace.split)
+
+
+def _gate_blocker(evaluation: "Evaluation") -> str | None:
+    """The gate decides only when every gated item has a score."""
+    workspace, outputs = evaluation.workspace, evaluation.outputs
+    gated = workspace.gated
+    untried = (gated & outputs.untried) | (gated - evaluation.ledger.whole.entries.keys())
+    if outputs.outdated or untried:
+        return blocker(
+            workspace, evaluation.pipeline, replace(outputs, untried=outputs.untried | untried)
+        )
+    return None
+
+
+@dataclass(frozen=True, slots=True)
+class _Audit:
+    evaluation: "Evaluation"
+
+    def corrected(self, items: Slice, tail: float, *, open_right: bool) -> Corrected | None:
+        from parseval_tui.evaluation.audit import corrected
+
+        return corrected(
+            self.evaluation, items, 1 - tail, one_sided=True, unjudged_right=open_right
+        )
+
+    def why_not(self) -> str:
+        from parseval_tui.evaluation.audit import why_no_correction
+
+        return why_no_correction(self.evaluation)
+
+    def labels_to_settle(self, items: Slice, line: float, tail: float) -> int | None:
+        from parseval_tui.evaluation.audit import labels_to_settle
+
+        return labels_to_settle(self.evaluation, items, line, 1 - tail)
