@@ -18,6 +18,13 @@ Json: TypeAlias = Any
 _DECODER = msgspec.json.Decoder(float_hook=Decimal)
 _ENCODER = msgspec.json.Encoder(decimal_format="number", enc_hook=str)
 _SORTED_ENCODER = msgspec.json.Encoder(decimal_format="number", enc_hook=str, order="sorted")
+# Slower, for content with NaN or Infinity, which the others refuse.
+_LAX_ENCODER = msgspec.json.Encoder(
+    decimal_format=lambda number: msgspec.Raw(str(number).encode()), enc_hook=str, order="sorted"
+)
+_QUOTING_ENCODER = msgspec.json.Encoder(
+    decimal_format=lambda n: msgspec.Raw(str(n).encode()) if n.is_finite() else str(n), enc_hook=str
+)
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -37,15 +44,19 @@ def loads(text: str | bytes) -> Json:
 
 def dumps(value: object, *, indent: int = 0) -> str:
     """Valid JSON for other programs to read: NaN and infinity become strings."""
-    encoded = _ENCODER.encode(value)
-    if b"NaN" in encoded or b"Infinity" in encoded:
-        encoded = _ENCODER.encode(_finite(loads(encoded)))
+    try:
+        encoded = _ENCODER.encode(value)
+    except ValueError:
+        encoded = _QUOTING_ENCODER.encode(value)
     return (msgspec.json.format(encoded, indent=indent) if indent else encoded).decode()
 
 
 def canonical(value: object) -> bytes:
     """The same bytes for the same content, whatever the order of its keys. `loads` reads them."""
-    return _SORTED_ENCODER.encode(value)
+    try:
+        return _SORTED_ENCODER.encode(value)
+    except ValueError:
+        return _LAX_ENCODER.encode(value)
 
 
 def digest(*values: object) -> str:
@@ -61,14 +72,4 @@ def _encodable(value: Json) -> Json:
         return [_encodable(entry) for entry in value]
     if isinstance(value, dict):
         return {_encodable(key): _encodable(entry) for key, entry in value.items()}
-    return value
-
-
-def _finite(value: Json) -> Json:
-    if isinstance(value, Decimal) and not value.is_finite():
-        return str(value)
-    if isinstance(value, list):
-        return [_finite(entry) for entry in value]
-    if isinstance(value, dict):
-        return {key: _finite(entry) for key, entry in value.items()}
     return value
