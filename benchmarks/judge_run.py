@@ -26,6 +26,7 @@ from tests.runner.projects import KEY_A, Bench
 from tests.runner.provider import ACCURATE, DROP, HTML, Error, Provider, Seen, Text
 
 PIPELINES = ("a", "b", "c")
+RUN = "import pathlib, parseval_tui.runner.runs as r; r.Runs(pathlib.Path('gates.toml')).run()"
 RPM = 2400
 LATENCY_S = 1.0
 FAULTS = (
@@ -78,7 +79,7 @@ def build(bench: Bench, source: Path, wanted: int) -> None:
 
 def run(bench: Bench, meter: Meter, kill_after: int | None = None) -> tuple[int, float]:
     """The peak resident bytes and the CPU seconds of the run with all its children."""
-    command = [sys.executable, "-c", "from parseval_tui.cli.main import main; main()", "run"]
+    command = [sys.executable, "-c", RUN]
     process = psutil.Popen(command, cwd=bench.folder, env={**os.environ, "KEY_A": KEY_A})
     peak, cpu = 0, {}
     while process.poll() is None:

@@ -4,6 +4,7 @@ Importing this takes seconds and hundreds of megabytes, so only a run does.
 """
 
 import asyncio
+import gc
 import json
 import logging
 import os
@@ -24,11 +25,17 @@ os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
 import litellm
+from litellm.exceptions import BadRequestError, Timeout, UnsupportedParamsError
 
 litellm.suppress_debug_info = True
 litellm.disable_hf_tokenizer_download = True
 logging.getLogger("LiteLLM").disabled = True  # Its messages can hold a URL with the key in it.
 warnings.filterwarnings("ignore", module="pydantic")
+
+# Each call leaves its images in reference cycles. With litellm's million objects out of the
+# collector's sight, those are freed often and cheaply, not rarely and with a stall.
+gc.freeze()
+gc.collect()
 
 _ABOUT_THE_SCHEMA = re.compile(r"schema|response_format|output_format|structured", re.IGNORECASE)
 _WRAPPERS = re.compile(r"^(litellm\.\w+: |\w+(Error|Exception)\w*(: | - | ))+")
@@ -39,7 +46,7 @@ class Client:
         self._settings = settings
         try:
             self._provider = litellm.get_llm_provider(settings.model, api_base=settings.api_base)[1]
-        except litellm.BadRequestError:
+        except BadRequestError:
             message = "litellm knows no such provider. Write the name as provider/model"
             raise Fault("settings", message) from None
         self._options = _plain(settings.options)
@@ -55,7 +62,7 @@ class Client:
             async with asyncio.timeout(self._settings.timeout_s):
                 response = await litellm.acompletion(**arguments)
             return self._reply(response)
-        except (TimeoutError, litellm.Timeout):
+        except (TimeoutError, Timeout):
             raise Fault("timeout", f"no reply within {self._settings.timeout_s:g} s") from None
         except Exception as error:  # litellm's errors share no base class of their own.
             fault = _fault(error)
@@ -121,14 +128,15 @@ class Client:
 
 
 async def close_connections() -> None:
-    await litellm.close_litellm_async_clients()
-    litellm.in_memory_llm_clients_cache.flush_cache()
+    untyped: Any = litellm
+    await untyped.close_litellm_async_clients()
+    untyped.in_memory_llm_clients_cache.flush_cache()
 
 
 def _fault(error: Exception) -> Fault:
     message = _WRAPPERS.sub("", str(getattr(error, "message", None) or error))
     message = " ".join(message.partition("\nTraceback")[0].split()) or type(error).__name__
-    if isinstance(error, litellm.UnsupportedParamsError):
+    if isinstance(error, UnsupportedParamsError):
         return Fault("settings", message)
     if "Error converting to valid response" in message:  # a 200 that litellm reports as a 422
         return Fault("server error", "the reply is not in the provider's format")

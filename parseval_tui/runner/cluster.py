@@ -34,9 +34,10 @@ class Cluster:
         except ImportError:
             remedy = "Install it: pip install 'parseval-tui[dask]'."
             raise RunError("--scheduler needs Dask", remedy) from None
-        client = None
+        client: Any = None
+        connect: Callable[..., Any] = distributed.Client
         try:
-            client = distributed.Client(
+            client = connect(
                 address, asynchronous=True, timeout=CONNECT_TIMEOUT_S, set_as_default=False
             )
             await client

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from parseval_tui.runner.cluster import Cluster
 
 _RENDER_TIMEOUT_S = 300
+_RENDERER_BYTES = 180_000_000
 
 
 @dataclass(slots=True)
@@ -45,7 +46,7 @@ class Lanes:
     ) -> None:
         self._accounts: dict[str, Account] = {}
         self._lanes: dict[Step, ModelLane | LocalLane] = {}
-        self._renderers = PageWorkers()
+        self._renderers = PageWorkers(_RENDERER_BYTES)
         self._render_threads = ThreadPoolExecutor(min(cores(), 4))
         slots = asyncio.Semaphore(cores())
         for plan in plans:

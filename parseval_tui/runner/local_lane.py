@@ -5,6 +5,7 @@ import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from parseval_tui.config.pipelines import BuiltinPipeline, CommandPipeline
@@ -47,8 +48,9 @@ class LocalLane:
         self._threads = ThreadPoolExecutor(self.concurrency)
         self._workers = PageWorkers()
         self._folder = plan.work.config.folder
-        is_command = isinstance(settings, CommandPipeline)
-        self._watched = watched_files(self._folder, settings).files if is_command else ()
+        self._watched: tuple[Path, ...] = ()
+        if isinstance(settings, CommandPipeline):
+            self._watched = watched_files(self._folder, settings).files
         self._stamps: object = None
 
     async def call(self, job: Job, call: Call) -> Result:

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import ParamSpec, TypeVar, cast
 
+import psutil
+
 from parseval_tui.errors import ParsevalError
 from parseval_tui.pages import PageError
 from parseval_tui.runner import children
@@ -24,7 +26,9 @@ class PageTimeout(PageError):
 class PageWorkers:
     """Each thread that calls gets a process, which is then kept for the next call."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_bytes: int | None = None) -> None:
+        """A process that has grown past `max_bytes` is replaced: MuPDF caches what it decodes."""
+        self._max_bytes = max_bytes
         self._lock = threading.Lock()
         self._idle: list[subprocess.Popen[bytes]] = []
         self._busy: set[subprocess.Popen[bytes]] = set()
@@ -55,7 +59,7 @@ class PageWorkers:
             raise PageError(f"the page crashed its reader (code {process.returncode})") from None
         finally:
             timer.cancel()
-        self._give_back(process, alive=not late.is_set())
+        self._give_back(process, alive=not late.is_set() and not self._is_bloated(process))
         if isinstance(answer, ParsevalError):
             raise answer
         return cast(T, answer)
@@ -68,6 +72,12 @@ class PageWorkers:
                 process.kill()
         for process in idle:
             _end(process)
+
+    def _is_bloated(self, process: subprocess.Popen[bytes]) -> bool:
+        with suppress(psutil.Error):
+            if self._max_bytes is not None:
+                return psutil.Process(process.pid).memory_info().rss > self._max_bytes
+        return False
 
     def _take(self) -> subprocess.Popen[bytes]:
         with self._lock:
