@@ -1,0 +1,90 @@
+"""Questions about a pipeline as a whole: its scores, its decision and its run."""
+
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.config.schema import Config
+from parseval_tui.gate.decision import Decision
+from parseval_tui.scoreboard.results import Scoreboard, Stratum
+
+if TYPE_CHECKING:
+    from parseval_tui.project import Project
+    from parseval_tui.runner.status import RunStatus
+
+_GROUNDING_SLICE_S = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    board: Scoreboard
+    decision: Decision
+    config: Config
+
+
+@dataclass(frozen=True, slots=True)
+class News:
+    changed: bool
+    """The files or the store have changed, other than by this console's own verdicts."""
+    view: View | None
+    """None if it is as it was."""
+    run: "RunStatus | None"
+    stamps: object
+    """To be handed back with the next look."""
+    refresh_s: float
+
+
+def first_pipeline(config: Config, asked: str | None) -> str:
+    """Where nothing says which of several pipelines is meant, the console opens on the first."""
+    return config.pipeline_name(asked or config.gate.pipeline or next(iter(config.pipelines), None))
+
+
+def warm_up(project: "Project", pipeline: str) -> None:
+    project.evaluate(pipeline)
+
+
+def look(project: "Project", pipeline: str, stamps: object, *, files: bool, anew: bool) -> News:
+    """Catch up. No other question may call `refresh`, or this one would miss the change.
+
+    Without `files`, only those that people edit are looked at, and not every document.
+    """
+    started, now = time.monotonic(), _stamps(project.config)
+    changed = project.refresh(files=files or now != stamps)
+    refresh_s = time.monotonic() - started
+    if pipeline not in project.config.pipelines:
+        pipeline, anew = first_pipeline(project.config, None), True
+    view = None
+    if changed or anew:
+        evaluation = project.evaluate(pipeline)
+        view = View(evaluation.scoreboard(), evaluation.decision(), project.config)
+    return News(changed, view, project.runs.status(pipeline), now, refresh_s)
+
+
+def keep_outputs(project: "Project", pipeline: str) -> None:
+    project.keep_outputs(pipeline)
+
+
+def ground_some(project: "Project", pipeline: str) -> bool:
+    """For about as long as a key can wait. Says whether every document has now been read."""
+    evaluation, deadline = project.evaluate(pipeline), time.monotonic() + _GROUNDING_SLICE_S
+    at_once = 1 + len(evaluation.cases) // 5000  # Each call also goes once through all the items.
+    while not (done := evaluation.ground(at_once)) and time.monotonic() < deadline:
+        continue
+    return done
+
+
+def cross_tab(
+    project: "Project", pipeline: str, keys: tuple[str, str]
+) -> Mapping[tuple[str, ...], Stratum]:
+    strata = project.evaluate(pipeline).scoreboard(keys).strata
+    return {stratum.values: stratum for stratum in strata if len(stratum.values) == len(keys)}
+
+
+def _stamps(config: Config) -> object:
+    from parseval_tui.documents import stamp
+
+    outputs = [p.outputs for p in config.pipelines.values() if isinstance(p, OutputsPipeline)]
+    paths = config.path, config.dataset.path, config.dataset.meta, *outputs
+    return [stamp(path) for path in paths if path]

@@ -1,0 +1,125 @@
+"""Questions about cells: which to review, one in full, and verdicts on it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Action
+from parseval_tui.scoreboard.cells import Cell, CellLine, Part
+
+if TYPE_CHECKING:
+    from parseval_tui.evaluation.evaluation import Evaluation
+    from parseval_tui.evaluation.listing import Shown
+    from parseval_tui.evaluation.verdicts import Recorded
+    from parseval_tui.project import Project
+    from parseval_tui.store.results import Result
+
+Key: TypeAlias = tuple[str, str]
+"""A cell's item and field."""
+
+MOST_LINES = 10_000
+"""More than anyone reviews at a sitting, and few enough to reach the screen at once."""
+
+
+@dataclass(frozen=True, slots=True)
+class Queue:
+    """The cells that a review goes through."""
+
+    title: str
+    pipeline: str
+    fields: tuple[str, ...] = ()
+    """Empty: all of them."""
+    where: Mapping[str, Json] = field(default_factory=dict)
+    cells: tuple[Key, ...] | None = None
+    """Exactly these, in this order, instead of wrong ones first."""
+    show: "Shown" = "all"
+    search: str = ""
+    one_an_item: bool = False
+    """Only each item's first cell."""
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    lines: list[CellLine]
+    left_out: int
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    output: Json
+    calls: Mapping[str, "Result"]
+    """By stage. Frozen outputs have none."""
+
+
+def key_of(cell: Cell | CellLine) -> Key:
+    return cell.id, cell.field
+
+
+def line_of(cell: Cell) -> CellLine:
+    return CellLine(cell.id, cell.field, cell.score, cell.verdict, cell.human, cell.failed)
+
+
+def list_cells(project: "Project", queue: Queue, kept: Sequence[Key] = ()) -> Listing:
+    """The `kept` cells stay first and in their order, even if the filter no longer admits them."""
+    evaluation = project.evaluate(queue.pipeline)
+    lines = _matching(evaluation, queue)
+    if queue.one_an_item:
+        firsts = {key[0]: key for key in reversed(lines)}
+        lines = {key: line for key, line in lines.items() if firsts[key[0]] == key}
+    if queue.cells is not None:
+        unfiltered = queue.show == "all" and not queue.search
+        given = _as_they_stand(evaluation, queue, queue.cells) if unfiltered else lines
+        lines = {key: given[key] for key in queue.cells if key in given}
+    if kept:
+        gone = _as_they_stand(evaluation, queue, [key for key in kept if key not in lines])
+        lines = {key: line for key in kept if (line := lines.get(key) or gone.get(key))} | lines
+    return Listing(list(lines.values())[:MOST_LINES], max(len(lines) - MOST_LINES, 0))
+
+
+def read_cell(project: "Project", pipeline: str, key: Key) -> Cell:
+    return project.evaluate(pipeline).cell(*key)
+
+
+def read_cells(project: "Project", pipeline: str, id: str, fields: Sequence[str]) -> list[Cell]:
+    return project.evaluate(pipeline).cells_of(id, fields)
+
+
+def judge(
+    project: "Project", cell: Cell, action: Action, part: Part | None, **details: Any
+) -> "Recorded":
+    return project.judge(cell, action, part, **details)
+
+
+def undo(project: "Project", recorded: "Recorded") -> "Recorded":
+    return project.undo(recorded)
+
+
+def raw_reply(project: "Project", pipeline: str, id: str) -> Reply:
+    evaluation = project.evaluate(pipeline)
+    stages: tuple[Literal["parse", "judge"], ...] = ("parse", "judge")
+    calls = {stage: evaluation.collector.raw_reply(id, stage) for stage in stages}
+    output = evaluation.outputs.by_id.get(id)
+    value = output and (output.error if output.value is None else output.value)
+    return Reply(value, {stage: call for stage, call in calls.items() if call})
+
+
+def _matching(evaluation: "Evaluation", queue: Queue) -> dict[Key, CellLine]:
+    only = queue.fields[0] if len(queue.fields) == 1 else None
+    lines = evaluation.cell_lines(only, queue.where, queue.show, queue.search)
+    fields = set(queue.fields)
+    return {key_of(line): line for line in lines if not fields or line.field in fields}
+
+
+def _as_they_stand(
+    evaluation: "Evaluation", queue: Queue, keys: Sequence[Key]
+) -> dict[Key, CellLine]:
+    if not keys:
+        return {}
+    lines = _matching(evaluation, Queue("", queue.pipeline, queue.fields))
+    fields = evaluation.workspace.scorer.rubric.fields
+    return {
+        (id, name): lines.get((id, name)) or CellLine(id, name, None, "empty", None, False)
+        for id, name in keys
+        if id in evaluation.cases and name in fields
+    }

@@ -1,0 +1,1 @@
+"""Results in, lines of `Text` out. Styles are the names in `text.LOOKS`."""

@@ -1,0 +1,95 @@
+"""A cell in full, in the form that suits its type."""
+
+import re
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.tui.drawing.block import Block, paragraphs
+from parseval_tui.tui.drawing.diff import differences, shown, with_figures
+from parseval_tui.tui.drawing.page import page_blocks
+from parseval_tui.tui.drawing.parts import part_blocks, sides
+from parseval_tui.tui.drawing.targets import block_target
+from parseval_tui.tui.drawing.text import plain, rule, value_text, wrapped
+from parseval_tui.tui.drawing.verdicts import is_fault
+
+_LABEL = 8
+
+
+def is_long(cell: Cell) -> bool:
+    """Whether it needs more room than a pair of values does."""
+    return bool(cell.parts) or cell.type in ("page", "judge")
+
+
+def cell_blocks(cell: Cell, width: int) -> Iterator[Block]:
+    if cell.failed:
+        yield Block(_labelled("error", Text(shown(cell.reason.strip(), lines=True)), width, "bad"))
+    if cell.detail:
+        yield from page_blocks(cell, cell.detail, width)
+    elif cell.type in ("page", "judge"):
+        yield from () if cell.failed else _judged(cell, width)
+    elif cell.parts:
+        yield from _why(cell, width)
+        yield from part_blocks(cell, cell.parts, width)
+    else:
+        yield from _values(cell, width)
+        yield from _why(cell, width)
+
+
+def output_blocks(cell: Cell, width: int, stressed: set[str]) -> Iterator[Block]:
+    """A page's markdown as it was written."""
+    yield Block([rule(plain("output", "output"), width)])
+    text = value_text(cell.output)
+    if not text.strip():
+        yield Block([plain("(nothing)", "muted")])
+    for block in paragraphs(text.strip("\n"), width):
+        yield Block([with_figures(line.plain, stressed) for line in block.lines])
+
+
+def _labelled(label: str, text: Text, width: int, look: str = "muted") -> list[Text]:
+    return wrapped(text, width, plain(label.ljust(_LABEL), look))
+
+
+def _why(cell: Cell, width: int) -> Iterator[Block]:
+    if cell.reason and not cell.failed:
+        reason = plain(cell.reason, "bad" if is_fault(cell.verdict) else "muted")
+        yield Block(_labelled("why", reason, width))
+
+
+def _values(cell: Cell, width: int) -> Iterator[Block]:
+    raw = value_text(cell.gold), value_text(cell.output)
+    normalised = cell.gold_normalised or "", cell.output_normalised or ""
+    compared = Text(shown(normalised[0])), Text(shown(normalised[1]))
+    if all(normalised) and is_fault(cell.machine):
+        compared = differences(*normalised)
+    texts = sides(cell)
+    column = max(text.cell_len for text in texts)
+    for name, text, as_read, given in zip(("gold", "output"), texts, compared, raw, strict=True):
+        if not as_read or normalised == raw:
+            yield Block(_labelled(name, text, width, name))
+        elif _LABEL + column + 4 + max(each.cell_len for each in compared) <= width:
+            gap = " " * (column - text.cell_len)
+            line = Text.assemble(text, gap, ("  = ", "muted"), as_read)
+            yield Block(_labelled(name, line, width, name))
+        else:
+            yield Block(_labelled(name, text, width, name))
+            if as_read.plain != shown(given):
+                yield Block(_labelled("=".rjust(_LABEL - 1), as_read, width))
+
+
+def _judged(cell: Cell, width: int) -> Iterator[Block]:
+    stressed: set[str] = set()
+    if cell.type == "judge":
+        said = {"right": ("✓ accurate", "good"), "wrong": ("✗ not accurate", "bad")}
+        verdict = plain(*said.get(cell.machine, ("? unjudged", "doubt")))
+        yield Block(_labelled("judge", verdict, width))
+        yield Block(_labelled("reason", Text(shown(cell.reason, lines=True)), width))
+    elif cell.reason:
+        for clause in cell.reason.split("; "):
+            word, _, listed = clause.partition(" ")
+            figures = re.findall(r"\S*\d[^\s,]*", listed)
+            stressed.update(figures if word == "invented" else ())
+            target = block_target(cell, figures[0], None) if word == "missing" and figures else None
+            yield Block(wrapped(with_figures(clause, set(figures)), width), target)
+    yield from output_blocks(cell, width, stressed)

@@ -1,0 +1,102 @@
+"""A run: what it would take, and how it is going."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from parseval_tui.reports.wording import plural
+from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, wrapped
+
+if TYPE_CHECKING:
+    from parseval_tui.runner.estimate import Estimate
+    from parseval_tui.runner.status import Progress, RunStatus
+
+_STATE_LOOKS = {"running": "accent", "finished": "good", "failed": "bad", "died": "bad"}
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "unknown"
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def dollars(amount: float | None) -> str:
+    if amount is None:
+        return "unknown"
+    return f"${amount:,.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
+
+
+def progress_lines(run: "RunStatus", width: int) -> list[Text]:
+    progress, look = run.progress, _STATE_LOOKS.get(run.state, "doubt")
+    going = run.state == "running"
+    pieces = (
+        (run.state, look),
+        bar(progress.done / (progress.total or 1), max(min(width - 62, 30), 6), look),
+        f"{progress.done:,} of {progress.total:,}",
+        f"{progress.rate:.3g}/s" if going and progress.rate else "",
+        f"ETA {duration(progress.eta_s)}" if progress.eta_s is not None else "",
+        _spend(progress),
+    )
+    lines = [fitted(joined(*pieces, gap="  "), width)]
+    troubles = joined(
+        (_by_cause("failed", progress.failures), "bad"),
+        (_by_cause("retried", progress.retried), "doubt"),
+        gap="  ",
+    )
+    if troubles:
+        lines.append(fitted(troubles, width))
+    if run.message and not going:
+        lines += wrapped(plain(run.message, look), width)[:3]
+    return lines
+
+
+def run_details(run: "RunStatus", width: int) -> list[Text]:
+    progress, lines = run.progress, progress_lines(run, width)
+    for name, stage in progress.stages.items():
+        counts = f"{stage.made:,} made, {stage.reused:,} reused, {stage.failed:,} failed"
+        lines.append(joined((f"{name:9}", "muted"), counts))
+    tokens = f", {plural(progress.tokens, 'token')}" if progress.tokens else ""
+    lines.append(joined((f"{'so far':9}", "muted"), plural(progress.calls, "call"), tokens))
+    if progress.first_error:
+        lines += wrapped(progress.first_error.strip()[:600], width, plain("error    ", "bad"))[:4]
+    return lines
+
+
+def estimate_lines(estimate: "Estimate", width: int) -> list[Text]:
+    def line(name: str, *figures: str, look: str = "") -> Text:
+        columns = "".join(figure.rjust(room) for figure, room in zip(figures, rooms, strict=True))
+        return joined(fitted(plain(name, look), max(width - len(columns), 6)), (columns, look))
+
+    rooms = (8, 8, 12, 10, 9) if width > 60 else (6, 0, 0, 8, 8)
+    table = [("", "calls", "reused", "tokens", "cost", "time")]
+    for stage in estimate.stages:
+        tokens = stage.input_tokens + stage.output_tokens
+        counts = (f"{count:,}" for count in (stage.calls, stage.reused, tokens))
+        name = f"{stage.stage} {stage.model}"
+        table.append((name, *counts, dollars(stage.cost_usd), duration(stage.seconds)))  # type: ignore[arg-type]
+    totals = f"{estimate.calls:,}", "", f"{estimate.tokens:,}"
+    items = plural(estimate.items, "item")
+    table.append((items, *totals, dollars(estimate.cost_usd), duration(estimate.seconds)))
+    looks = ["muted", *[""] * len(estimate.stages), "strong"]
+    lines = [
+        line(name, *(f if room else "" for f, room in zip(figures, rooms, strict=True)), look=look)
+        for (name, *figures), look in zip(table, looks, strict=True)
+    ]
+    return lines + [
+        line for note in estimate.notes for line in wrapped(plain(note, "doubt"), width)
+    ]
+
+
+def _spend(progress: "Progress") -> str:
+    if progress.unpriced:
+        known = f"{dollars(progress.spend_usd)} + " if progress.spend_usd else ""
+        return f"{known}{progress.unpriced:,} unpriced"
+    return f"{dollars(progress.spend_usd)} spent" if progress.spend_usd else ""
+
+
+def _by_cause(word: str, counts: Mapping[str, int]) -> str:
+    causes = sorted(counts.items(), key=lambda entry: -entry[1])
+    return f"{word}: {', '.join(f'{n:,} {cause}' for cause, n in causes)}" if causes else ""

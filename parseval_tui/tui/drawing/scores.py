@@ -1,0 +1,114 @@
+"""The tables of fields and strata. Columns give way, least useful first, as the pane narrows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from parseval_tui.reports.wording import count_text, score_text
+from parseval_tui.scoreboard.results import FieldScore, Stratum
+from parseval_tui.tui.drawing.field_tree import FieldRow
+from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, shortened, widest
+
+_COUNTS = ("tp", "fp", "fn", "wrong", "n")
+_TITLES = {"precision": "prec", "grounded": "ground", "source_valid": "source"}
+_ORDER = ("machine", "precision", "recall", "exact", "grounded", "source_valid", *_COUNTS)
+_BY_USE = ("n", "precision", "recall", "fp", "fn", "tp", "machine", "wrong", "exact")
+_BY_USE_IF_ROOM = ("grounded", "source_valid")
+_TIER_LOOKS = {"gate": "accent", "credit": "muted", "noise": "muted"}
+
+
+def through(field: FieldScore, lens: str) -> float | None:
+    return field.score if lens == "score" else field.metrics.get(lens)
+
+
+class FieldTable:
+    def __init__(self, rows: Sequence[FieldRow], lens: str, width: int) -> None:
+        self._lens, self._is_tree = lens, any(row.is_group for row in rows)
+        fields = [row.fields[0] for row in rows]
+        longest = widest(map(self._label, rows), 8)
+        self._tier = 6 if width >= 60 else 0
+        self._bar = 8 if width >= 50 else 0
+        left = width - min(longest, 24) - self._tier - self._bar - 8
+        widths = {}
+        for name in (*_BY_USE, *_BY_USE_IF_ROOM):
+            texts = {_figure(field, name) for field in fields}
+            needed = 1 + widest(texts, len(_TITLES.get(name, name)) + (name in _COUNTS))
+            is_known = texts - {"", "n/a"} or (name not in _BY_USE_IF_ROOM and texts - {""})
+            if is_known and needed <= left:
+                widths[name], left = needed, left - needed
+        self._columns = {name: widths[name] for name in _ORDER if name in widths}
+        self._name = min(longest, 24) + min(left, max(longest - 24, 0))
+        left -= self._name - min(longest, 24)
+        self._bar += min(max(left, 0), 22) if self._bar else 0
+
+    def header(self) -> Text:
+        titles = [_TITLES.get(name, name).rjust(width) for name, width in self._columns.items()]
+        line = f"{'field':{self._name}} {'tier'[: self._tier]:{self._tier}} "
+        return plain(
+            line + self._lens.ljust(self._bar + 6)[: self._bar + 6] + "".join(titles), "muted"
+        )
+
+    def line(self, row: FieldRow) -> Text:
+        field, value = row.fields[0], through(row.fields[0], self._lens)
+        tier = field.tier
+        if row.is_group:
+            tier = "gate" if any(field.tier == "gate" for field in row.fields) else tier
+            worst = field.name[len(row.name) + 1 :] or "(rows)"
+            room = sum(self._columns.values())
+            figures = fitted(plain(f" worst: {shortened(worst, room - 8)}", "muted"), room)
+        else:
+            texts = (_figure(field, name).rjust(width) for name, width in self._columns.items())
+            figures = plain("".join(texts))
+        look = "muted" if tier == "noise" else "strong" if tier == "gate" else ""
+        return joined(
+            fitted(plain(shortened(self._label(row), self._name), look), self._name + 1),
+            fitted(plain(tier, _TIER_LOOKS[tier]), self._tier),
+            *(" ", score(value), " ", bar(value, self._bar), figures),
+        )
+
+    def _label(self, row: FieldRow) -> str:
+        if not self._is_tree:
+            return row.label
+        if row.is_group:
+            return (
+                f"{'  ' * row.depth}{'▾' if row.unfolded else '▸'} {row.label} ({len(row.fields)})"
+            )
+        return f"{'  ' * row.depth}  {row.label}"
+
+
+def _figure(field: FieldScore, name: str) -> str:
+    if name in ("n", "wrong"):
+        return count_text(getattr(field, name))
+    if name == "machine":
+        return score_text(field.machine_score) if field.machine_score != field.score else ""
+    if name not in field.metrics:
+        return ""
+    return (count_text if name in _COUNTS else score_text)(field.metrics[name])
+
+
+@dataclass(frozen=True, slots=True)
+class StratumRow:
+    stratum: Stratum
+    field: FieldScore
+    score: float | None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.stratum.by, self.stratum.value
+
+
+def stratum_line(row: StratumRow, names: int, width: int) -> Text:
+    """`names` is the width of the longest key and value."""
+    stratum, field = row.stratum, row.field
+    names = max(min(names, width - 30), 10)
+    counts = f"{field.wrong:,} of {field.n:,} wrong" if field.wrong else f"n={field.n:,}"
+    pieces = (
+        fitted(joined((f"{stratum.by} ", "muted"), stratum.value), names),
+        score(row.score),
+        bar(row.score, max(min(width - names - 36, 20), 6)),
+        (counts, "" if field.wrong else "muted"),
+        (f"{stratum.failed:,} failed" if stratum.failed else "", "bad"),
+        (f"{stratum.unjudged:,} unjudged" if stratum.unjudged else "", "doubt"),
+    )
+    return fitted(joined(*pieces, gap=" "), width)

@@ -1,0 +1,111 @@
+"""Strata as a distribution, with their failed and unjudged shares, and as a cross-tab."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+
+from parseval_tui.reports.wording import plural, score_text
+from parseval_tui.scoreboard.results import Scoreboard, Stratum
+from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, widest
+
+
+class Distribution:
+    def __init__(self, strata: Sequence[Stratum], board: Scoreboard | None) -> None:
+        self._items = board.items if board else 0
+        self._headline = board.headline if board else ""
+        self._is_judged = bool(board and board.task == "judge")
+        self._names = widest((f"{stratum.by} {stratum.value}" for stratum in strata), 7)
+
+    def header(self, width: int) -> Text:
+        names, bars = self._widths(width)
+        titles = f"{'items':>7} {'share':{bars + 5}} {self._headline:>8} {'failed':>10}"
+        unjudged = f" {'unjudged':>10}" * self._is_judged
+        worst = "  worst field" * (width - names - len(titles) - len(unjudged) > 14)
+        return plain(f"{'stratum':{names}}{titles}{unjudged}{worst}", "muted")
+
+    def line(self, stratum: Stratum, width: int) -> Text:
+        names, bars = self._widths(width)
+        share = stratum.items / (self._items or 1)
+        line = joined(
+            fitted(joined((f"{stratum.by} ", "muted"), stratum.value), names),
+            *(f"{stratum.items:7,} {share:4.0%} ", bar(share, bars, "output"), "    "),
+            score(stratum.metrics["score"]),
+            _part(stratum.failed, stratum.items, "bad"),
+            _part(stratum.unjudged, stratum.items, "doubt") if self._is_judged else "",
+        )
+        if width - line.cell_len > 14:
+            line.append(plain(f"  {''.join(_worst(stratum)[:1])}"))
+        return fitted(line, width)
+
+    def _widths(self, width: int) -> tuple[int, int]:
+        room = width - 33 - 11 * self._is_judged
+        names = max(min(self._names, room - 5), 8)
+        return names, max(min((room - names) // 4, 24), 5)
+
+
+class CrossTab:
+    def __init__(
+        self, keys: tuple[str, str], strata: Mapping[tuple[str, ...], Stratum], column: int
+    ) -> None:
+        self.keys = keys
+        self._strata = strata
+        self._columns = sorted({values[1] for values in strata})
+        self._names = widest((values[0] for values in strata), len(keys[0]))
+        most = max((stratum.items for stratum in strata.values()), default=0)
+        self._each = min(widest(self._columns, len(f"0.000 ({most:,})✗")), 20) + 2
+        self.column = column
+        self.move(0)
+
+    def move(self, step: int) -> None:
+        self.column = max(min(self.column + step, len(self._columns) - 1), 0)
+
+    def at(self, row: Stratum) -> Stratum | None:
+        return self._strata.get((row.value, *self._columns[self.column : self.column + 1]))
+
+    def header(self, width: int) -> Text:
+        names, shown = self._layout(width)
+        titles = (fitted(f" {self._columns[n]}", self._each) for n in shown)
+        more = "…" * (shown.stop < len(self._columns))
+        return Text(joined(fitted(self.keys[0], names), *titles, more).plain, "muted")
+
+    def line(self, row: Stratum, width: int, *, is_current: bool) -> Text:
+        names, shown = self._layout(width)
+        line = fitted(row.value, names)
+        for n in shown:
+            text = plain("  ·", "muted")
+            if stratum := self._strata.get((row.value, self._columns[n])):
+                trouble = (
+                    ("✗", "bad") if stratum.failed else ("?" * bool(stratum.unjudged), "doubt")
+                )
+                count = f" ({stratum.items:,})", "muted"
+                text = joined(score(stratum.metrics["score"]), count, trouble)
+            is_chosen = is_current and n == self.column
+            text = (
+                joined(("[", "accent"), text, ("]", "accent")) if is_chosen else joined(" ", text)
+            )
+            line.append(fitted(text, self._each))
+        return line
+
+    def _layout(self, width: int) -> tuple[int, range]:
+        names = min(self._names, width // 3) + 1
+        at_once = max((width - names - 1) // self._each, 1)
+        first = max(self.column + 1 - at_once, 0)
+        return names, range(first, min(first + at_once, len(self._columns)))
+
+
+def stratum_facts(stratum: Stratum) -> Text:
+    counts = {"failed": stratum.failed, "unjudged": stratum.unjudged}
+    facts = [plural(stratum.items, "item")]
+    facts += [f"{n:,} {word} ({n / stratum.items:.0%})" for word, n in counts.items() if n]
+    worst = f" Worst: {', '.join(fields)}." if (fields := _worst(stratum)[:3]) else ""
+    return joined((", ".join(stratum.values), "strong"), f": {', '.join(facts)}.{worst}")
+
+
+def _part(count: int, items: int, look: str) -> Text:
+    text = f"{count:,} ({count / items:.0%})" if count else "0"
+    return plain(text.rjust(11), look if count else "muted")
+
+
+def _worst(stratum: Stratum) -> list[str]:
+    wrong = (field for field in stratum.fields if field.tier != "noise" and field.wrong)
+    return [f"{field.name} {score_text(field.score)}" for field in wrong]

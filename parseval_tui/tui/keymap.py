@@ -1,0 +1,169 @@
+"""Every key of the console. Help, the key bar, the palette and `[keys]` all read this table."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from parseval_tui.config.schema import Config
+from parseval_tui.errors import suggest
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    id: str
+    """Its name under `[keys]`."""
+    keys: str
+    """Separated by spaces."""
+    title: str
+    call: str = ""
+    """The Textual action, on the screen unless it starts with `app.`. By default, the id."""
+
+
+GROUPS: Mapping[str, Sequence[Action]] = {
+    "Scoreboard": (
+        Action("review", "enter", "Review the cells of this field or stratum"),
+        Action("review_failed", "F", "Review the failed items"),
+        Action("decision", "d", "Show every clause and the veto test", "app.visit('decision')"),
+        Action("strata", "S", "Show distributions and cross-tabs", "app.visit('strata')"),
+        Action("next_pipeline", "p ]", "Next pipeline", "pipeline(1)"),
+        Action("previous_pipeline", "P [", "Previous pipeline", "pipeline(-1)"),
+        Action("stratum_key", "s", "Next stratum key"),
+        Action("lens", "l", "Next lens: the metric that ranks fields"),
+        Action("filter", "/", "Filter fields by name"),
+        Action("tree", "t", "Switch between tree and flat list"),
+        Action("fold", "space", "Fold or unfold a group of fields"),
+        Action("unfold", "right", "Unfold a group of fields"),
+        Action("fold_up", "left", "Fold the group that this field is in"),
+        Action("run", "r", "Run the pipeline, or show its run", "app.visit('run')"),
+    ),
+    "Verdicts": (
+        Action("accept", "a", "Accept: the output is right", "verdict('accept')"),
+        Action("reject", "x", "Reject: the output is wrong", "verdict('reject')"),
+        Action("flip", "f", "Flip the verdict shown", "verdict('flip')"),
+        Action("clear", "backspace", "Clear your verdict", "verdict('clear')"),
+        Action("undo", "u", "Undo your last verdict"),
+    ),
+    "Cells": (
+        Action("next_cell", "s ]", "Skip to the next cell", "step(1)"),
+        Action("previous_cell", "[", "Previous cell", "step(-1)"),
+        Action("parts", "enter", "Go into the rows, entries or blocks"),
+        Action("show", "v", "Next filter: wrong, unreviewed, reviewed…"),
+        Action("search", "/", "Search ids, fields and values"),
+        Action("raw_reply", "R", "Show the raw reply"),
+        Action("copy", "y", "Copy the id, gold and output"),
+        Action("enlarge", "z", "Enlarge the cell or the page"),
+    ),
+    "Page": (
+        Action("page_view", "t", "Switch between text and image", "page('toggle_view')"),
+        Action("zoom_in", "+ =", "Zoom in", "page('zoom_in')"),
+        Action("zoom_out", "-", "Zoom out", "page('zoom_out')"),
+        Action("pan_left", "h H left", "Pan left", "pan(-1, 0)"),
+        Action("pan_down", "J", "Pan down", "pan(0, 1)"),
+        Action("pan_up", "K", "Pan up", "pan(0, -1)"),
+        Action("pan_right", "l L right", "Pan right", "pan(1, 0)"),
+        Action("next_page", "> .", "Next page", "page('turn_page(1)')"),
+        Action("previous_page", "< ,", "Previous page", "page('turn_page(-1)')"),
+        Action("recentre", "c", "Recentre on gold or output", "page('recentre')"),
+        Action("sharp", "i", "Show a sharp image (kitty, iTerm2, sixel)", "page('sharp')"),
+        Action("open_page", "o", "Open the page in your viewer", "page('open')"),
+    ),
+    "Strata": (
+        Action("review_stratum", "enter", "Review the cells of this stratum", "review"),
+        Action("rows_key", "s", "Next key for the rows"),
+        Action("cross_key", "x", "Next key to cross it with"),
+        Action("next_column", "l right", "Next column", "column(1)"),
+        Action("previous_column", "h left", "Previous column", "column(-1)"),
+    ),
+    "Decision": (Action("review_clause", "enter", "Review this clause's cells", "review"),),
+    "Run": (
+        Action("start_run", "y enter", "Start the run"),
+        Action("stop_run", "x", "Stop the run; what is done is kept"),
+    ),
+    "Text": (Action("copy_text", "y", "Copy the text"),),
+    "Everywhere": (
+        Action("down", "j down", "Down", "move(1)"),
+        Action("up", "k up", "Up", "move(-1)"),
+        Action("page_down", "pagedown", "A screen down", "leaf(1)"),
+        Action("page_up", "pageup", "A screen up", "leaf(-1)"),
+        Action("top", "g home", "To the top", "jump(-1)"),
+        Action("bottom", "G end", "To the bottom", "jump(1)"),
+        Action("next_pane", "tab", "Next pane", "pane(1)"),
+        Action("previous_pane", "shift+tab", "Previous pane", "pane(-1)"),
+        Action("back", "escape", "Back"),
+        Action("help", "?", "Show the keys", "app.help"),
+        Action("palette", ": ctrl+p", "Open the command palette", "app.command_palette"),
+        Action("quit", "q", "Quit; a run goes on", "app.quit"),
+    ),
+}
+
+CONTEXTS: Mapping[str, Sequence[str]] = {
+    "scoreboard": ("Scoreboard", "Everywhere"),
+    "review": ("Verdicts", "Cells", "Page", "Everywhere"),
+    "strata": ("Strata", "Everywhere"),
+    "decision": ("Decision", "Everywhere"),
+    "run": ("Run", "Everywhere"),
+    "text": ("Text", "Everywhere"),
+}
+"""The groups that are in force on each kind of screen."""
+
+_ACTIONS = {action.id: action for group in GROUPS.values() for action in group}
+_NAMES: tuple[str, ...] = (
+    "enter",
+    "escape",
+    "tab",
+    "space",
+    "backspace",
+    "delete",
+    "insert",
+    "home",
+    "end",
+)
+_NAMES += ("up", "down", "left", "right", "pageup", "pagedown", *(f"f{n}" for n in range(1, 25)))
+_KEY = re.compile(rf"((ctrl|alt|shift)\+)*(\S|{'|'.join(_NAMES)})")
+_SHOWN = {"escape": "esc", "up": "↑", "down": "↓", "left": "←", "right": "→"}
+
+
+class Keymap:
+    """The defaults, with the `[keys]` of a gates.toml laid over them."""
+
+    def __init__(self, config: Config) -> None:
+        self.chosen = config.keys
+        self._keys = {id: action.keys.split() for id, action in _ACTIONS.items()}
+        for id, keys in config.keys.items():
+            self._keys[id] = _checked(config, id, keys)
+        self._tables = {context: self._table(config, context) for context in CONTEXTS}
+
+    def action(self, context: str, key: str) -> Action | None:
+        return self._tables[context].get(key)
+
+    def actions(self, context: str) -> Iterator[Action]:
+        for group in CONTEXTS[context]:
+            yield from GROUPS[group]
+
+    def shown(self, context: str, id: str) -> list[str]:
+        """An action's keys, as they are written on the screen."""
+        keys = [key for key in self._keys[id] if self.action(context, key) is _ACTIONS[id]]
+        return [_SHOWN.get(key, key) for key in keys]
+
+    def _table(self, config: Config, context: str) -> dict[str, Action]:
+        """A chosen key is taken from the action that has it by default."""
+        table: dict[str, Action] = {}
+        for action in sorted(self.actions(context), key=lambda action: action.id in self.chosen):
+            for key in self._keys[action.id]:
+                if (other := table.get(key)) and other is not action and other.id in self.chosen:
+                    cause = f'"{key}" is the key of both "{other.id}" and "{action.id}"'
+                    raise config.error(cause, "Give one of them another.", "keys", action.id)
+                table[key] = action
+        return table
+
+
+def _checked(config: Config, id: str, text: str) -> list[str]:
+    if id not in _ACTIONS:
+        raise config.error(f'there is no action "{id}"', suggest(id, _ACTIONS), "keys", id)
+    keys = text.split()
+    for key in keys:
+        if not _KEY.fullmatch(key):
+            remedy = 'Give a character or a name such as "enter", "f2" or "ctrl+n"; '
+            remedy += "put spaces between several."
+            raise config.error(f'there is no key "{key}"', remedy, "keys", id)
+    return keys

@@ -1,0 +1,186 @@
+"""What is known of the chosen pipeline, kept in step with the files and the store."""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+
+from parseval_tui.config.schema import Config
+from parseval_tui.errors import ParsevalError
+from parseval_tui.gate.decision import Decision
+from parseval_tui.tui.backend import board, last_board
+from parseval_tui.tui.backend.channel import BackendDied, Channel
+
+if TYPE_CHECKING:
+    from parseval_tui.project import Project
+    from parseval_tui.runner.status import RunStatus
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_IDLE_PAUSE_S = 0.5
+_RUNNING_PAUSE_S = 0.25
+_FILES_PAUSE_S = 1.0
+_FILES_SHARE = 0.01
+"""Of a core, for looking at every document: the more there are, the less often."""
+_SLOW_LOOK_S = 1.0
+_QUIET_S = 1.0
+
+
+class Live:
+    """Runs on the event loop, and calls `changed` whenever there is something new to draw."""
+
+    def __init__(
+        self,
+        channel: Channel,
+        config: Config,
+        pipeline: str,
+        changed: Callable[[], object],
+        tell: Callable[[str], object],
+    ) -> None:
+        self.config = config
+        self.pipeline = pipeline
+        self.board = last_board.recall(config.path, pipeline)
+        self.decision: Decision | None = None
+        self.run: RunStatus | None = None
+        self.error: ParsevalError | None = None
+        """Why the board may be out of date: it is then the last good one."""
+        self.checking = True
+        """Something may have changed that the board does not show yet."""
+        self.revision = 0
+        """Counts the changes that came from outside this console."""
+        self.last_key = 0.0
+        self._channel, self._changed, self._tell = channel, changed, tell
+        self._wake = asyncio.Event()
+        self._wanted = True
+        self._writes = 0
+        self._stamps: object = None
+        self._files_due = 0.0
+        self._chores: list[Callable[[Project, str], bool | None]] = []
+
+    @property
+    def is_running(self) -> bool:
+        return self.run is not None and self.run.state == "running"
+
+    @property
+    def is_settled(self) -> bool:
+        """The board is up to date, and no background work is left."""
+        return not (self.checking or self._wanted or self._chores)
+
+    async def ask(
+        self, question: "Callable[Concatenate[Project, P], T]", *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a module-level function on the `Project`. Raises only `ParsevalError`."""
+        try:
+            return await asyncio.wrap_future(self._channel.submit(question, *args, **kwargs))
+        except BackendDied as error:
+            self._tell(str(error))
+            self.revision += 1
+            self.look_again()
+            raise
+
+    async def write(
+        self, change: "Callable[Concatenate[Project, P], T]", *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """As `ask`, for what changes the store: leaving the screen or the console cannot cancel
+        it, and the scores follow."""
+        future = self._channel.submit(change, *args, **kwargs)
+        self._channel.finish_before_closing(future)
+        self._writes += 1
+        self._doubt()
+        try:
+            return await asyncio.shield(asyncio.wrap_future(future))
+        finally:
+            self._writes -= 1
+            self.look_again()
+
+    def choose(self, pipeline: str) -> None:
+        self.pipeline = pipeline
+        self.board = last_board.recall(self.config.path, pipeline)
+        self.decision = self.run = self.error = None
+        self._chores = []
+        self.look_again()
+        self._changed()
+
+    def look_again(self) -> None:
+        self._wanted = True
+        self._doubt()
+        self._wake.set()
+
+    async def follow(self) -> None:
+        while True:
+            started = time.monotonic()
+            self._wake.clear()
+            await self._look()
+            # Most of the scoring process's time is left to the reviewer's questions.
+            pause = _RUNNING_PAUSE_S if self.is_running else _IDLE_PAUSE_S
+            now = time.monotonic()
+            until = now + max(pause, min(3 * (now - started), 5))
+            while self._has_time_for_chores() and time.monotonic() < until:
+                await self._do_chore()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._wake.wait(), until - time.monotonic())
+
+    async def _look(self) -> None:
+        pipeline, before = self.pipeline, self._state()
+        anew, self._wanted = self._wanted or self.error is not None, False
+        files = self.error is not None or time.monotonic() >= self._files_due
+        slow = asyncio.get_running_loop().call_later(_SLOW_LOOK_S, self._doubt)
+        try:
+            news = await self.ask(board.look, pipeline, self._stamps, files=files, anew=anew)
+        except ParsevalError as error:
+            if pipeline == self.pipeline:
+                self.error = error
+            if isinstance(error, BackendDied):
+                self._changed()
+                await asyncio.sleep(_IDLE_PAUSE_S)  # It may die again at once.
+        else:
+            if files and not news.changed:
+                pause = max(_FILES_PAUSE_S, news.refresh_s / _FILES_SHARE)
+                self._files_due = time.monotonic() + pause
+            if pipeline == self.pipeline:
+                self._take(news)
+        finally:
+            slow.cancel()
+        doubted, self.checking = self.checking, self._wanted or self._writes > 0
+        if doubted or self._state() != before:
+            self._changed()
+
+    def _take(self, news: board.News) -> None:
+        outside = news.changed or self.error is not None or self.decision is None
+        self._stamps, self.run, self.error = news.stamps, news.run, None
+        if view := news.view:
+            self.config, self.board, self.decision = view.config, view.board, view.decision
+            self.pipeline = view.board.pipeline
+        if outside:
+            self.revision += 1
+            self._chores = [board.keep_outputs, last_board.remember]
+            if self.board and self.board.task == "fields":
+                self._chores.append(board.ground_some)
+
+    def _state(self) -> tuple[Any, ...]:
+        return self.board, self.decision, self.run, str(self.error), self.revision
+
+    def _doubt(self) -> None:
+        if not self.checking:
+            self.checking = True
+            self._changed()
+
+    def _has_time_for_chores(self) -> bool:
+        quiet = time.monotonic() - self.last_key > _QUIET_S
+        busy = self.is_running or self.error or self._wake.is_set()
+        # Outputs are copied in even under a steady stream of keys: verdicts refer to them.
+        return bool(self._chores) and not busy and (quiet or self._chores[0] is board.keep_outputs)
+
+    async def _do_chore(self) -> None:
+        chore = self._chores[0]
+        try:
+            done = await self.ask(chore, self.pipeline)
+        except ParsevalError as error:
+            done = None
+            if chore is board.keep_outputs:
+                self._tell(f"The outputs were not copied into the store. {error}")
+        if done is not False and chore in self._chores:
+            self._chores.remove(chore)
+            self._wanted |= bool(done)

@@ -1,0 +1,159 @@
+"""What every screen of the console has: panes to move in, a key bar, and the live results."""
+
+from collections.abc import Callable, Coroutine, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+
+from rich.text import Text
+from textual import events
+from textual.screen import Screen
+from textual.widget import Widget
+
+from parseval_tui.errors import ParsevalError
+from parseval_tui.tui.drawing.text import joined, spread
+from parseval_tui.tui.live import Live
+from parseval_tui.tui.widgets.blocks import Blocks
+from parseval_tui.tui.widgets.prompt import Prompt
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note, Sheet
+
+if TYPE_CHECKING:
+    from parseval_tui.tui.app import Console
+    from parseval_tui.tui.backend.cells import Queue
+
+T = TypeVar("T")
+
+
+class ConsoleScreen(Screen[None], inherit_bindings=False):
+    """A new screen names its `CONTEXT` in keymap.py, where `app.visit('module')` opens it.
+
+    It yields its panes and `self.key_bar`, lists the panes in `self.panes`, and fills them in
+    `update`, from `self.live` or with what `self.load` fetches through `self.live.ask`.
+    """
+
+    CONTEXT: ClassVar[str]
+    AUTO_FOCUS = ""
+
+    def __init__(self, *, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.panes: Sequence[Widget] = ()
+        self.pane: Widget | None = None
+        """The one that the moving keys act on."""
+        self.prompt: Prompt | None = None
+        self.key_bar = Note(self._key_bar, id="keys")
+        self._sheets: list[Sheet] = []
+
+    @property
+    def console(self) -> "Console":
+        return cast("Console", self.app)
+
+    @property
+    def live(self) -> Live:
+        return self.console.live
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        """For the key bar: action ids, each with a word, the most useful first."""
+        return [("back", "back")]
+
+    def update(self) -> None:
+        """Called when the screen comes to the front, and whenever `live` has news."""
+
+    def redraw(self) -> None:
+        self.update()
+        for sheet in self._sheets:
+            sheet.redraw()
+
+    def key_for(self, id: str) -> str:
+        return next(iter(self.console.keymap.shown(self.CONTEXT, id)), "")
+
+    def load(self, work: Callable[[], Coroutine[Any, Any, None]], group: str = "load") -> None:
+        """In the background, in place of the last work of this group. An error is shown."""
+
+        async def guarded() -> None:
+            try:
+                await work()
+            except ParsevalError as error:
+                self.console.tell(str(error), error=True)
+
+        self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]
+
+    async def review(self, queue: "Queue") -> None:
+        from parseval_tui.tui.screens.review import ReviewScreen
+
+        await self.app.push_screen(ReviewScreen(queue))
+
+    def open_prompt(self, prompt: Prompt) -> None:
+        """A line of typing in place of the key bar, until Enter or Escape."""
+        self.prompt = prompt
+        self.key_bar.redraw()
+
+    def take_key(self, key: events.Key) -> bool:
+        """Says whether the key was used up before the keymap."""
+        if self.prompt is None:
+            return False
+        if not self.prompt.press(key):
+            self.prompt = None
+        self.key_bar.redraw()
+        return True
+
+    def activate(self, pane: Widget) -> None:
+        self.pane = pane
+        for other in self.panes:
+            other.set_class(other is pane, "-active")
+        self.set_focus(pane if pane.can_focus else None)
+        self.redraw()
+
+    def on_mount(self) -> None:
+        self._sheets = list(self.query(Sheet))
+        if self.panes:
+            self.activate(self.panes[0])
+
+    def on_screen_resume(self) -> None:
+        self.redraw()
+
+    def on_mouse_down(self, event: events.MouseDown) -> None:
+        if event.widget is not None and event.widget in self.panes:
+            self.activate(event.widget)
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self.prompt:
+            self.prompt.insert(event.text)
+            self.key_bar.redraw()
+
+    def action_move(self, steps: int) -> None:
+        if isinstance(self.pane, Rows | Blocks):
+            self.pane.move(steps)
+
+    def action_leaf(self, pages: int) -> None:
+        if isinstance(self.pane, Rows | Blocks):
+            self.pane.leaf(pages)
+
+    def action_jump(self, direction: int) -> None:
+        if isinstance(self.pane, Rows | Blocks):
+            self.pane.jump(direction)
+
+    def action_pane(self, step: int) -> None:
+        if self.pane is not None:
+            self.activate(following(self.panes, self.pane, step))
+
+    async def action_back(self) -> None:
+        if len(self.app.screen_stack) > 1:
+            self.app.pop_screen()
+
+    def _key_bar(self, width: int) -> list[Text]:
+        if self.prompt:
+            return [self.prompt.line(width)]
+        last, line = self._hint("help", "help"), Text()
+        for id, word in self.hints():
+            hint = self._hint(id, word)
+            if line.cell_len + hint.cell_len + last.cell_len < width:
+                line.append(hint)
+        return [spread(line, last, width)]
+
+    def _hint(self, id: str, word: str) -> Text:
+        key = self.key_for(id)
+        return joined(" ", (key, "accent"), f" {word} ") if key else Text()
+
+
+def following(choices: Sequence[T], current: T, step: int = 1) -> T:
+    """For a key that goes round a few choices."""
+    return choices[(choices.index(current) + step) % len(choices) if current in choices else 0]

@@ -1,0 +1,269 @@
+"""A queue of cells, each beside its page. `review.py` adds the verdicts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container
+from textual.widget import Widget
+
+from parseval_tui.errors import ParsevalError
+from parseval_tui.pages.target import Target
+from parseval_tui.scoreboard.cells import Cell, CellLine, Part
+from parseval_tui.store.store import store_folder
+from parseval_tui.tui.attention import Attention
+from parseval_tui.tui.backend import cells
+from parseval_tui.tui.backend.cells import Key, Queue, key_of
+from parseval_tui.tui.drawing.banner import brief_banner
+from parseval_tui.tui.drawing.block import Block
+from parseval_tui.tui.drawing.cell import cell_blocks, is_long
+from parseval_tui.tui.drawing.targets import cell_target
+from parseval_tui.tui.drawing.text import joined, plain, rule, shortened, wrapped
+from parseval_tui.tui.drawing.verdicts import is_fault, queue_line, verdict_words
+from parseval_tui.tui.preview.widget import Preview
+from parseval_tui.tui.screens.base import ConsoleScreen
+from parseval_tui.tui.widgets.blocks import Blocks
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note
+
+_AHEAD = 2
+
+
+class CellsScreen(ConsoleScreen):
+    """A subclass may hide or add things through `blocks`, `cell_header`, `line` and `top`."""
+
+    def __init__(self, queue: Queue) -> None:
+        super().__init__()
+        self.queue = queue
+        self.cell: Cell | None = None
+        """The one on the screen."""
+        self.attention = Attention()
+        self.lines: Rows[CellLine] = Rows(
+            self.line, key_of, self._queue_header, self._open, id="queue"
+        )
+        self.body = Blocks(self.cell_header, self._follow_cursor, id="cell")
+        self.preview = Preview(store_folder(self.live.config.folder) / "ocr")
+        self.panes = [self.lines, self.body, self.preview]
+        self.known: dict[Key, Cell] = {}
+        self._left_out = 0
+        self._listed: tuple[Queue, int] | None = None
+        self._is_listing = False
+        self._subject: object = None
+
+    def compose(self) -> ComposeResult:
+        yield Note(self.top, id="top")
+        with Container(id="panes"):
+            with Container(id="values"):
+                yield self.lines
+                yield self.body
+            yield self.preview
+        yield self.key_bar
+
+    @property
+    def part(self) -> Part | None:
+        """The part under the cursor, if the cursor is in the cell."""
+        block = self.body.current
+        return block.part if block else None
+
+    @property
+    def is_empty(self) -> bool:
+        return self._listed is not None and not (self._is_listing or self.lines.rows)
+
+    def blocks(self, cell: Cell, width: int) -> Iterable[Block]:
+        return cell_blocks(cell, width)
+
+    def top(self, width: int) -> list[Text]:
+        return brief_banner(self.live, width)
+
+    def line(self, line: CellLine, width: int) -> Text:
+        return queue_line(line, width, with_field=len(self.queue.fields) != 1)
+
+    def cell_header(self, width: int) -> list[Text]:
+        if (line := self.lines.current) is None:
+            return [rule("", width)]
+        note = verdict_words(self.cell) if self.cell else Text()
+        place = f"{self.lines.cursor + 1:,}/{len(self.lines.rows):,} " * (not self.lines.region)
+        room = width - note.cell_len - len(place) - 8
+        field = shortened(line.field, max(room // 2, room - len(line.id)))
+        id = shortened(line.id, room - len(field))
+        return [
+            rule(joined((place, "muted"), (id, "heading"), " ", (field, "strong")), width, note)
+        ]
+
+    def update(self) -> None:
+        if not self._is_listing and self._listed != (self.queue, self.live.revision):
+            self._is_listing = True
+            self.load(self._list, "list")
+
+    def set_queue(self, queue: Queue) -> None:
+        self.queue = queue
+        self.redraw()
+
+    def take_key(self, key: events.Key) -> bool:
+        self.attention.seconds(key.time)
+        return super().take_key(key)
+
+    def activate(self, pane: Widget) -> None:
+        if pane is self.lines:
+            self.body.go_to(None)
+        elif pane is self.body and self.body.cursor is None and self.cell:
+            self.body.go_to(self.next_fault(-1) or 0)
+        super().activate(pane)
+
+    def next_fault(self, after: int) -> int | None:
+        """The next part that is wrong in itself and that nobody has ruled on."""
+        index = after + 1
+        while (block := self.body.stop(index)) and (part := block.part):
+            is_inside = part.parts and part.status == "matched"
+            if is_fault(part.verdict) and not part.human and not is_inside:
+                return index
+            index += 1
+        return None
+
+    def show_cell(self, cell: Cell | None) -> None:
+        before, self.cell = self.cell, cell
+        is_same = bool(before and cell and _identity(before) == _identity(cell))
+        self.body.show(partial(self.blocks, cell) if cell else lambda _: (), keep_place=is_same)
+        if cell and not is_same:
+            self.attention.start_clock(self.console.now())
+            self.set_class(is_long(cell), "-long")
+            self.set_class(cell.file is None, "-pageless")
+            if self.pane is self.body:
+                self.activate(self.lines)
+        self._follow_cursor()
+
+    def look_anew(self) -> None:
+        """Keys pressed before the next paint are not about what it will show."""
+        subject = object()
+        self.attention.turn_to(subject)
+        if self.cell:
+            self.call_after_refresh(lambda: self.attention.drawn(subject, self.console.now()))
+
+    def on_screen_resume(self) -> None:
+        self.look_anew()
+
+    def action_step(self, step: int) -> None:
+        self.remove_class("-only-page")  # Or the next cell's values would go unseen.
+        self.lines.move(step)
+
+    def action_parts(self) -> None:
+        self.activate(self.body)
+
+    def action_move(self, steps: int) -> None:
+        if self.pane is self.preview:
+            self.action_pan(0, steps)
+        super().action_move(steps)
+
+    def action_leaf(self, pages: int) -> None:
+        if self.pane is self.preview:
+            self.action_pan(0, 3 * pages)
+        super().action_leaf(pages)
+
+    def action_pan(self, dx: int, dy: int) -> None:
+        self.preview.action_pan(dx, dy)
+
+    async def action_page(self, action: str) -> None:
+        await self.app.run_action(action, self.preview)
+
+    def action_enlarge(self) -> None:
+        """From the cell pane the cell comes first; from the others, the page."""
+        order = ["-only-page", "-only-cell"][:: -1 if self.pane is self.body else 1]
+        now = next((n for n, name in enumerate(order) if self.has_class(name)), -1)
+        for n, name in enumerate(order):
+            self.set_class(n == now + 1, name)
+
+    async def action_back(self) -> None:
+        if self.has_class("-only-page") or self.has_class("-only-cell"):
+            self.remove_class("-only-page", "-only-cell")
+        elif self.pane is not self.lines:
+            self.activate(self.lines)
+        elif self.queue.search:
+            self.set_queue(replace(self.queue, search=""))
+        else:
+            await super().action_back()
+
+    async def _list(self) -> None:
+        """While the queue is the same, its cells keep their places and new ones join the end."""
+        try:
+            while (wanted := (self.queue, self.live.revision)) != self._listed:
+                is_same = self._listed is not None and self._listed[0] == self.queue
+                kept = [key_of(line) for line in self.lines.rows] if is_same else []
+                self._listed = wanted
+                listing = await self.live.ask(cells.list_cells, self.queue, kept)
+                self._left_out, self.known = listing.left_out, {}
+                self.lines.show(listing.lines, "No cells.", from_top=not is_same)
+                self._open()
+        finally:
+            self._is_listing = False
+
+    def _open(self) -> None:
+        line = self.lines.current
+        if line is None:
+            self.show_cell(None)
+            hint = f"{self.key_for('show')} changes the filter, {self.key_for('back')} goes back."
+            self.body.show(lambda width: [Block(wrapped(f"No cell matches. {hint}", width))])
+            return
+        if cell := self.known.get(key_of(line)):
+            self.show_cell(cell)
+        elif self.cell and key_of(self.cell) != key_of(line):
+            self.show_cell(None)
+        self.load(self._fetch, "cell")
+
+    async def _fetch(self) -> None:
+        at, rows, known = self.lines.cursor, self.lines.rows, self.known
+        for key in [key_of(line) for line in rows[at : at + 1 + _AHEAD]]:
+            is_current = key == key_of(rows[at])
+            if key not in known:
+                try:
+                    known[key] = await self.live.ask(cells.read_cell, self.queue.pipeline, key)
+                except ParsevalError as error:
+                    if is_current:
+                        self.show_cell(None)
+                        self.body.show(partial(_error_blocks, error))
+                    continue
+                if is_current:
+                    self.show_cell(known[key])
+            if not is_current:
+                self.preview.prefetch(self._opening(known[key]))
+        for key in list(known)[:-64]:
+            del known[key]
+
+    def _opening(self, cell: Cell) -> Target:
+        """A list, a table or a page opens at its first wrong block."""
+        first = None
+        for block in self.blocks(cell, 80) if is_long(cell) else ():
+            if block.target and (block.part is None or is_fault(block.part.machine)):
+                return block.target
+            first = first or block.target
+            if first and cell.machine == "right":
+                break
+        return first or cell_target(cell)
+
+    def _follow_cursor(self) -> None:
+        cell, block, part = self.cell, self.body.current, self.part
+        target = block.target if block else cell and self._opening(cell)
+        self.preview.show(target)
+        subject = cell and (_identity(cell), part and (part.field, part.address))
+        if subject != self._subject:
+            self._subject = subject
+            self.look_anew()
+        self.key_bar.redraw()
+
+    def _queue_header(self, width: int) -> Sequence[Text]:
+        queue, count = self.queue, len(self.lines.rows)
+        more = f" (+{self._left_out:,})" if self._left_out else ""
+        place = f"{self.lines.cursor + 1:,}/{count:,}{more}" if count else ""
+        narrowed = [queue.show * (queue.show != "all"), f"“{queue.search}”" * bool(queue.search)]
+        title = joined(*((word, "accent") for word in narrowed), (queue.title, "heading"), gap=" ")
+        return [rule(title, width, place)]
+
+
+def _identity(cell: Cell) -> object:
+    return cell.id, cell.field, cell.content, cell.document
+
+
+def _error_blocks(error: ParsevalError, width: int) -> list[Block]:
+    return [Block(wrapped(plain(str(error), "bad"), width, plain("✗ ", "bad")))]

@@ -1,0 +1,92 @@
+"""The gate in full: every clause in every stratum, the veto test and the notes."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from parseval_tui.reports import wording
+from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.drawing.banner import (
+    ClauseLine,
+    answer,
+    brief_banner,
+    clause_line,
+    subject_width,
+    veto_lines,
+)
+from parseval_tui.tui.drawing.block import Block
+from parseval_tui.tui.drawing.text import plain, rule, wrapped
+from parseval_tui.tui.screens.base import ConsoleScreen
+from parseval_tui.tui.widgets.blocks import Blocks
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note
+
+
+class DecisionScreen(ConsoleScreen):
+    CONTEXT = "decision"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.clauses: Rows[ClauseLine] = Rows(
+            lambda line, width: clause_line(line, self._subjects, width),
+            lambda line: (line.result.clause, line.is_stratum and line.check.stratum),
+            self._header,
+            self.update,
+            id="clauses",
+        )
+        self._more = Blocks(id="more")
+        self.panes = [self.clauses, self._more]
+        self._subjects = 0
+
+    def compose(self) -> ComposeResult:
+        yield Note(lambda width: brief_banner(self.live, width), id="top")
+        yield self.clauses
+        yield self._more
+        yield self.key_bar
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return [("review_clause", "review its cells"), ("next_pane", "pane"), ("back", "back")]
+
+    def update(self) -> None:
+        decision, lines = self.live.decision, []
+        for result in wording.failing_first(decision.clauses if decision else ()):
+            lines.append(ClauseLine(result, result.worst))
+            lines += [ClauseLine(result, check, is_stratum=True) for check in result.strata]
+        self._subjects = subject_width(lines)
+        self.clauses.show(lines, "There is no clause. Add a [[gate.require]] table to gates.toml.")
+        self._more.show(self._blocks, keep_place=True)
+
+    async def action_review(self) -> None:
+        if line := self.clauses.current:
+            clause, stratum = line.result.clause, line.check.stratum
+            where = {**clause.where, **({clause.each: stratum} if clause.each and stratum else {})}
+            title = ", ".join(filter(None, (clause.field or "wrong cells", stratum)))
+            fields = (clause.field,) if clause.field else ()
+            await self.review(Queue(title, self.live.pipeline, fields, where))
+
+    async def on_rows_chosen(self) -> None:
+        await self.action_review()
+
+    def _header(self, width: int) -> list[Text]:
+        counts = wording.counts_line(self.live.board) if self.live.board else ""
+        return [*wrapped(answer(self.live)[1], width), rule("Clauses", width, counts)]
+
+    def _blocks(self, width: int) -> Iterator[Block]:
+        board, decision, line = self.live.board, self.live.decision, self.clauses.current
+        if board is None or decision is None:
+            return
+        if line and line.check.reason:
+            yield Block(
+                wrapped(plain(wording.check_remark(line.result, line.check), "doubt"), width)
+            )
+        if decision.veto and not decision.blocker:
+            heading = rule("Veto test", width, "would the headline notice?")
+            yield Block([heading, *veto_lines(decision, board.headline, width)])
+        notes = [note for note in board.notes if note != decision.blocker]
+        if board.unscored_keys:
+            notes.append(f"Not scored, as no gold has them: {', '.join(board.unscored_keys)}")
+        for title, sentences in (("Look at next", decision.next_steps), ("Notes", notes)):
+            if sentences:
+                yield Block([rule(title, width)])
+                yield from (Block(wrapped(sentence, width, "· ")) for sentence in sentences)

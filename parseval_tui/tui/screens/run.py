@@ -1,0 +1,112 @@
+"""The run: what it would cost before it starts, and how it is going after."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from parseval_tui.errors import ParsevalError
+from parseval_tui.tui.backend import runs
+from parseval_tui.tui.drawing.run import estimate_lines, run_details
+from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
+from parseval_tui.tui.screens.base import ConsoleScreen
+from parseval_tui.tui.widgets.sheet import Note
+
+if TYPE_CHECKING:
+    from parseval_tui.runner.estimate import Estimate
+
+
+class RunScreen(ConsoleScreen):
+    CONTEXT = "run"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.estimate: Estimate | None = None
+        self._pipeline = self.live.pipeline
+        self._shown_at = float("inf")
+        self._estimated: int | None = None
+        self._error = self._doing = ""
+
+    def compose(self) -> ComposeResult:
+        with Container(id="run"):
+            yield Note(self._lines, id="facts")
+            yield self.key_bar
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        if self.live.is_running:
+            return [("stop_run", "stop the run"), ("back", "close; the run goes on")]
+        return [("start_run", "start")] * self._can_start + [("back", "cancel")]
+
+    def update(self) -> None:
+        if self.live.is_running:
+            self._estimated = self.estimate = None
+        elif self._estimated != self.live.revision and self._doing != "Starting…":
+            # The figures that are agreed to must be those of gates.toml as it is now.
+            self._estimated, self.estimate = self.live.revision, None
+            self._error = self._doing = ""
+            self.load(self._estimate)
+
+    def action_start_run(self) -> None:
+        """Money is spent only by a key pressed after its amount was on the screen."""
+        if self._can_start and self._shown_at <= self.console.pressed_at:
+            self._doing = "Starting…"
+            self.redraw()
+            self.app.run_worker(self._start())
+
+    def action_stop_run(self) -> None:
+        if self.live.is_running:
+            self._doing = "Stopping…"
+            self.redraw()
+            self.load(self._stop, "stop")
+
+    @property
+    def _can_start(self) -> bool:
+        return self.estimate is not None and not (self._doing or self.live.is_running)
+
+    async def _estimate(self) -> None:
+        self._shown_at = float("inf")
+        try:
+            self.estimate = await self.live.ask(runs.estimate, self._pipeline)
+        except ParsevalError as error:
+            self._error = str(error)
+        self.redraw()
+        self.call_after_refresh(self._note_shown)
+
+    def _note_shown(self) -> None:
+        self._shown_at = self.console.now()
+
+    async def _start(self) -> None:
+        """On the app, as the screen may be closed before the run has begun."""
+        console = self.console
+        try:
+            await console.live.write(runs.start, self._pipeline)
+        except ParsevalError as error:
+            self._error, self._doing, self.estimate = str(error), "", None
+            if console.screen is self:
+                self.redraw()
+            else:
+                console.tell(str(error), error=True)
+        else:
+            if console.screen is self:
+                console.pop_screen()
+
+    async def _stop(self) -> None:
+        await self.live.write(runs.stop, self._pipeline)
+
+    def _lines(self, width: int) -> list[Text]:
+        run, width = self.live.run, width - 2
+        lines = []
+        if run and run.state != "frozen":
+            title = f"Run {run.id} of {self._pipeline}"
+            lines += [rule(title, width), *run_details(run, width), Text()]
+        if not self.live.is_running:
+            lines.append(rule(f"Run {self._pipeline}?", width))
+            if self._error:
+                lines += wrapped(plain(self._error, "bad"), width, plain("✗ ", "bad"))
+            elif self.estimate:
+                lines += estimate_lines(self.estimate, width)
+            else:
+                lines.append(plain("Counting the calls…", "muted"))
+        return [joined(" ", line) for line in (*lines, plain(self._doing, "doubt"))]

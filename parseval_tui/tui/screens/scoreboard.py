@@ -1,0 +1,265 @@
+"""The first screen: the answer, fields worst first, and the chosen field's strata."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from parseval_tui.reports import wording
+from parseval_tui.scoreboard.ranking import lowest_first, worst_first
+from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.drawing.banner import banner, headline, veto_lines
+from parseval_tui.tui.drawing.field_tree import FieldRow, flat_rows, tree_rows
+from parseval_tui.tui.drawing.run import progress_lines
+from parseval_tui.tui.drawing.scores import FieldTable, StratumRow, stratum_line, through
+from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, spread, widest, wrapped
+from parseval_tui.tui.screens.base import ConsoleScreen, following
+from parseval_tui.tui.widgets.prompt import Prompt
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note
+
+_TREE_ABOVE = 40
+_LENSES = ("score", "precision", "recall", "exact", "partial", "grounded", "source_valid")
+
+
+class ScoreboardScreen(ConsoleScreen):
+    CONTEXT = "scoreboard"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fields: Rows[FieldRow] = Rows(
+            lambda row, width: self._table(width).line(row),
+            lambda row: row.key,
+            self._fields_header,
+            self._field_chosen,
+            id="fields",
+        )
+        self.strata: Rows[StratumRow] = Rows(
+            lambda row, width: stratum_line(row, self._names, width),
+            lambda row: row.key,
+            self._strata_header,
+            id="strata",
+        )
+        self.panes = [self.fields, self.strata]
+        self._feared = Note(self._feared_lines, id="feared")
+        self._lens, self._by, self._filter = "score", "", ""
+        self._as_tree: bool | None = None
+        self._unfolded: set[str] = set()
+        self._tables: dict[int, FieldTable] = {}
+        self._names = 0
+        self._listed: object = None
+
+    def compose(self) -> ComposeResult:
+        yield Note(self._top, id="top")
+        yield Note(self._banner, id="banner")
+        with Container(id="panes"):
+            yield self.fields
+            with Container(id="side"):
+                yield self.strata
+                yield Note(self._veto, id="veto")
+        yield self._feared
+        yield Note(self._remarks, id="remarks")
+        yield self.key_bar
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        fold = [("fold", "fold")] if self._is_tree else []
+        return [
+            *[("review", "review"), *fold, ("next_pipeline", "pipeline"), ("run", "run")],
+            *[("decision", "decision"), ("stratum_key", "strata"), ("lens", "lens")],
+            *[("quit", "quit"), ("filter", "filter"), ("next_pane", "pane")],
+            *[("strata", "cross-tabs"), ("tree", "tree"), ("palette", "commands")],
+        ]
+
+    def update(self) -> None:
+        if (self.live.board, self._empty()) != self._listed:
+            self._list_fields()
+
+    async def action_review(self) -> None:
+        if row := self.fields.current:
+            title, where = row.name, {}
+            if self.pane is self.strata and (chosen := self.strata.current):
+                by, value = chosen.key
+                title, where = f"{title}, {by} = {value}", {by: value}
+            names = tuple(field.name for field in row.fields)
+            await self.review(Queue(title, self.live.pipeline, names, where))
+
+    async def on_rows_chosen(self) -> None:
+        await self.action_review()
+
+    async def action_review_failed(self) -> None:
+        await self.review(
+            Queue("failed items", self.live.pipeline, show="failed", one_an_item=True)
+        )
+
+    def action_pipeline(self, step: int) -> None:
+        names = list(self.live.config.pipelines)
+        if len(names) > 1:
+            self.live.choose(following(names, self.live.pipeline, step))
+
+    def action_stratum_key(self) -> None:
+        self._by = following(["", *self.live.config.dataset.strata], self._by)
+        self._list_strata(from_top=True)
+
+    def action_lens(self) -> None:
+        fields = self.live.board.fields if self.live.board else ()
+        known = [name for name in _LENSES if any(through(f, name) is not None for f in fields)]
+        self._lens = following(known or ["score"], self._lens)
+        self._list_fields()
+
+    def action_filter(self) -> None:
+        self.open_prompt(Prompt("filter fields:", self._filter, changed=self._set_filter))
+
+    async def action_back(self) -> None:
+        if self.pane is self.strata:
+            self.activate(self.fields)
+        elif self._filter:
+            self._set_filter("")
+
+    def action_tree(self) -> None:
+        self._as_tree = not self._is_tree
+        self._list_fields()
+        self.key_bar.redraw()
+
+    def action_fold(self) -> None:
+        if (row := self.fields.current) and row.is_group:
+            self._unfolded ^= {row.name}
+            self._list_fields()
+
+    def action_unfold(self) -> None:
+        if (row := self.fields.current) and not row.unfolded:
+            self.action_fold()
+
+    def action_fold_up(self) -> None:
+        row, rows = self.fields.current, self.fields.rows
+        if row and not row.unfolded and row.depth:
+            above = range(self.fields.cursor, -1, -1)
+            self.fields.go_to(next(n for n in above if rows[n].depth < row.depth))
+        if (row := self.fields.current) and row.unfolded:
+            self.action_fold()
+
+    @property
+    def _is_tree(self) -> bool:
+        many = self.live.board is not None and len(self.live.board.fields) > _TREE_ABOVE
+        return not self._filter and (many if self._as_tree is None else self._as_tree)
+
+    def _set_filter(self, text: str) -> None:
+        self._filter = text
+        self._list_fields(from_top=True)
+
+    def _list_fields(self, *, from_top: bool = False) -> None:
+        board, wanted = self.live.board, self._filter.strip().casefold()
+        self._listed = board, self._empty()
+        fields = board.fields if board and board.items else ()
+        ranked = worst_first((f for f in fields if wanted in f.name.casefold()), self._lens)
+        rows = list(tree_rows(ranked, self._unfolded)) if self._is_tree else flat_rows(ranked)
+        self._tables = {}
+        self.fields.show(rows, self._empty(), from_top=from_top)
+        self._list_strata()
+        self._feared.redraw()
+
+    def _field_chosen(self) -> None:
+        self._list_strata(from_top=True)
+        self._feared.redraw()
+
+    def _list_strata(self, *, from_top: bool = False) -> None:
+        board, chosen, keys = self.live.board, self.fields.current, self.live.config.dataset.strata
+        self._by = self._by if self._by in keys else ""
+        rows = [
+            StratumRow(stratum, field, through(field, self._lens))
+            for stratum in (board.strata if board and chosen else ())
+            if self._by in ("", stratum.by)
+            for field in stratum.fields
+            if chosen and field.name == chosen.fields[0].name and field.n
+        ]
+        rows.sort(key=lambda row: (lowest_first(row.score), -row.field.wrong, row.key))
+        self._names = widest(" ".join(row.key) for row in rows)
+        empty = "" if keys else 'To break scores down, set strata = ["KEY"] under [dataset].'
+        self.strata.show(rows, empty, from_top=from_top)
+
+    def _empty(self) -> str:
+        board = self.live.board
+        if board is None:
+            return ""
+        if board.items:
+            return f"No field matches. Press {self.key_for('back')} to see them all."
+        if self.live.is_running:
+            return "Waiting for the first outputs."
+        return f"Nothing to score yet. Press {self.key_for('run')} to run this pipeline."
+
+    def _table(self, width: int) -> FieldTable:
+        if width not in self._tables:
+            self._tables[width] = FieldTable(self.fields.rows, self._lens, width)
+        return self._tables[width]
+
+    def _top(self, width: int) -> list[Text]:
+        live, right = self.live, joined(headline(self.live.board), " ")
+        names = list(live.config.pipelines)
+        tabs = [
+            plain(f" {name} ", "chosen" if name == live.pipeline else "muted") for name in names
+        ]
+        left = joined(" ", *tabs)
+        if left.cell_len + right.cell_len >= width and live.pipeline in names:
+            at = names.index(live.pipeline)
+            left = joined(" ", tabs[at], (f" {at + 1} of {len(names)}", "muted"))
+        return [spread(left, right, width)]
+
+    def _banner(self, width: int) -> list[Text]:
+        height, run = self.app.size.height, self.live.run
+        lines = banner(self.live, width, 1 if height < 18 else 3 if height < 34 else 8)
+        if run and run.state not in ("finished", "frozen"):
+            lines += [joined(" ", line) for line in progress_lines(run, width - 2)]
+        return lines
+
+    def _fields_header(self, width: int) -> list[Text]:
+        board = self.live.board
+        title = f"Fields with “{self._filter}”" if self._filter else "Fields"
+        heading = rule(title, width, wording.counts_line(board) if board else "")
+        return [heading, self._table(width).header()] if self.fields.rows else [heading]
+
+    def _strata_header(self, width: int) -> list[Text]:
+        row = self.fields.current
+        title = f"{row.fields[0].name} by {self._by or 'stratum'}" if row else "Strata"
+        return [rule(title, width)]
+
+    def _veto(self, width: int) -> list[Text]:
+        board, decision = self.live.board, self.live.decision
+        if not (board and decision and decision.veto) or decision.blocker:
+            return []
+        lines = [rule("Veto test", width - 2), *veto_lines(decision, board.headline, width - 2)]
+        return [joined(" ", line) for line in lines]
+
+    def _feared_lines(self, width: int) -> list[Text]:
+        """Where the whole veto test has no room: that of the gate field under the cursor."""
+        board, decision, row = self.live.board, self.live.decision, self.fields.current
+        if width >= 120 or self.app.size.height < 18 or not (board and decision and row):
+            return []
+        lines = veto_lines(decision, board.headline, width - 2, row.name)
+        return [joined(" ", line) for line in lines if not decision.blocker]
+
+    def _remarks(self, width: int) -> list[Text]:
+        board, decision, height = self.live.board, self.live.decision, self.app.size.height
+        if board is None:
+            return []
+        notes = [note for note in board.notes if not (decision and note == decision.blocker)]
+        if board.unscored_keys:
+            notes.append(f"Not scored, as no gold has them: {wording.some_of(board.unscored_keys)}")
+        said = [line for note in notes for line in wrapped(plain(note, "muted"), width - 1, " · ")]
+        most = 4 if height >= 34 else 1
+        if len(said) > most:
+            more = plain(f"… {self.key_for('decision')} more ", "accent")
+            said[most - 1] = spread(said[most - 1], more, width)
+        return [*self._failures(board, width, most), *said[: most * (height >= 18)]]
+
+    def _failures(self, board: Scoreboard, width: int, most: int) -> list[Text]:
+        if not board.failures:
+            return []
+        counts = {"failed": board.failed, "abstained": board.abstained}
+        lead = f" ✗ {', '.join(f'{n:,} {word}' for word, n in counts.items() if n)} "
+        key = joined((self.key_for("review_failed"), "accent"), " review ")
+        lines = [
+            joined((" " * len(lead) if n else lead, "bad"), f.id, (f": {f.error[:300]}", "muted"))
+            for n, f in enumerate(board.failures[:most])
+        ]
+        return [spread(lines[0], key, width), *(fitted(line, width) for line in lines[1:])]

@@ -1,0 +1,120 @@
+"""How items spread over one key's strata, or two keys' cross-tab, and how each scores."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from parseval_tui.scoreboard.results import Stratum
+from parseval_tui.tui.backend import board
+from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.drawing.banner import brief_banner
+from parseval_tui.tui.drawing.strata import CrossTab, Distribution, stratum_facts
+from parseval_tui.tui.drawing.text import joined, rule, wrapped
+from parseval_tui.tui.screens.base import ConsoleScreen, following
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note
+
+_NO_KEYS = 'To break scores down, set strata = ["KEY"] under [dataset] in gates.toml.'
+
+
+class StrataScreen(ConsoleScreen):
+    CONTEXT = "strata"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows: Rows[Stratum] = Rows(
+            self._line, lambda row: (row.by, row.value), self._header, self.redraw, id="strata"
+        )
+        self.panes = [self.rows]
+        self._by = self._across = ""
+        self._spread = Distribution((), None)
+        self._crossed: CrossTab | None = None
+        self._shown: object = None
+
+    def compose(self) -> ComposeResult:
+        yield Note(lambda width: brief_banner(self.live, width), id="top")
+        yield self.rows
+        yield Note(self._facts, id="facts")
+        yield self.key_bar
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        keys = [("review_stratum", "review"), ("rows_key", "key"), ("cross_key", "cross with")]
+        return [*keys, *[("next_column", "column")] * bool(self._across), ("back", "back")]
+
+    def update(self) -> None:
+        scores, keys = self.live.board, self.live.config.dataset.strata
+        if not {self._by, self._across} <= {"", *keys}:
+            self._by = self._across = ""
+        if (scores, self._by, self._across) == self._shown:
+            return
+        self._shown = scores, self._by, self._across
+        strata = [s for s in (scores.strata if scores else ()) if self._by in ("", s.by)]
+        strata.sort(key=lambda stratum: keys.index(stratum.by) if stratum.by in keys else 0)
+        self._spread = Distribution(strata, scores)
+        if self._crossed and self._crossed.keys != (self._by, self._across):
+            self._crossed = None
+        self.rows.show(strata, "Nothing is scored yet." if keys else _NO_KEYS)
+        if self._across:
+            self.load(self._cross)
+
+    def action_rows_key(self) -> None:
+        keys = self.live.config.dataset.strata
+        before, self._by = self._by, following(keys if self._across else ["", *keys], self._by)
+        if self._across and self._by == self._across:
+            self._across = before
+        self.redraw()
+
+    def action_cross_key(self) -> None:
+        keys, row = self.live.config.dataset.strata, self.rows.current
+        if len(keys) < 2 or row is None:
+            self.console.tell("A cross-tab needs two keys in `strata` under [dataset].")
+            return
+        self._by = row.by
+        self._across = following(["", *(key for key in keys if key != self._by)], self._across)
+        self.redraw()
+
+    def action_column(self, step: int) -> None:
+        if self._crossed:
+            self._crossed.move(step)
+            self.redraw()
+
+    async def action_review(self) -> None:
+        if stratum := self._chosen():
+            keys = self._crossed.keys if self._crossed else (stratum.by,)
+            where = dict(zip(keys, stratum.values, strict=True))
+            title = ", ".join(f"{key} = {value}" for key, value in where.items())
+            await self.review(Queue(title, self.live.pipeline, where=where))
+
+    async def on_rows_chosen(self) -> None:
+        await self.action_review()
+
+    async def _cross(self) -> None:
+        keys = self._by, self._across
+        found: Mapping[tuple[str, ...], Stratum]
+        found = await self.live.ask(board.cross_tab, self.live.pipeline, keys)
+        if keys == (self._by, self._across):
+            self._crossed = CrossTab(keys, found, self._crossed.column if self._crossed else 0)
+            self.redraw()
+
+    def _chosen(self) -> Stratum | None:
+        row = self.rows.current
+        return self._crossed.at(row) if row and self._crossed else row
+
+    def _line(self, row: Stratum, width: int) -> Text:
+        if self._crossed:
+            return self._crossed.line(row, width, is_current=row is self.rows.current)
+        return self._spread.line(row, width)
+
+    def _header(self, width: int) -> list[Text]:
+        headline = self.live.board.headline if self.live.board else ""
+        if self._crossed:
+            title = " × ".join(self._crossed.keys)
+            return [rule(title, width, f"{headline} (items)"), self._crossed.header(width)]
+        heading = rule(f"Items by {self._by or 'stratum'}", width)
+        return [heading, self._spread.header(width)] if self.rows.rows else [heading]
+
+    def _facts(self, width: int) -> list[Text]:
+        stratum = self._chosen()
+        lines = wrapped(stratum_facts(stratum), width - 2)[:3] if stratum else []
+        return [joined(" ", line) for line in lines]

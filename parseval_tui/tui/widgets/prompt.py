@@ -1,0 +1,60 @@
+"""One line of typing. It takes keys as they come, so none can slip past it to give a verdict."""
+
+from collections.abc import Callable
+
+from rich.text import Text
+from textual import events
+
+from parseval_tui.tui.drawing.text import joined, spread
+
+
+class Prompt:
+    def __init__(
+        self,
+        label: str,
+        text: str = "",
+        *,
+        changed: Callable[[str], object] = lambda text: None,
+        entered: Callable[[str], object] = lambda text: None,
+    ) -> None:
+        """`changed` is called at every edit, and with "" on Escape."""
+        self.text = text
+        self._label, self._changed, self._entered = label, changed, entered
+        self._at = len(text)
+
+    def press(self, key: events.Key) -> bool:
+        """Says whether the prompt stays open."""
+        before, after = self.text[: self._at], self.text[self._at :]
+        places = {"left": self._at - 1, "right": self._at + 1, "home": 0, "end": len(self.text)}
+        edits = {
+            "backspace": (before[:-1], after),
+            "delete": (before, after[1:]),
+            "ctrl+w": (before[: before.rstrip().rfind(" ") + 1], after),
+            "ctrl+u": ("", after),
+            "escape": ("", ""),
+        }
+        if key.key == "enter":
+            self._entered(self.text)
+        elif key.key in places:
+            self._at = max(min(places[key.key], len(self.text)), 0)
+        elif key.key in edits:
+            self._set(*edits[key.key])
+        elif key.is_printable and key.character:
+            self.insert(key.character)
+        return key.key not in ("enter", "escape")
+
+    def insert(self, text: str) -> None:
+        self._set(self.text[: self._at] + " ".join(text.splitlines()), self.text[self._at :])
+
+    def line(self, width: int) -> Text:
+        keys = joined(("enter", "accent"), " done  ", ("esc", "accent"), " cancel ")
+        room = max(width - len(self._label) - keys.cell_len - 6, 8)
+        before, after = self.text[: self._at][-room:], self.text[self._at :] or " "
+        typed = joined((f" {self._label} ", "accent"), before, (after[0], "chosen"), after[1:])
+        return spread(typed, keys if width > 50 else Text(), width)
+
+    def _set(self, before: str, after: str) -> None:
+        self._at = len(before)
+        if before + after != self.text:
+            self.text = before + after
+            self._changed(self.text)
