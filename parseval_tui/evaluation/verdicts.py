@@ -208,7 +208,7 @@ def _check(cell: Cell, part: Part | None, action: Action, category: str, blind: 
 
 def find_part(cell: Cell, name: str) -> Part:
     """The row, entry or row cell with this address; failing that, the only one with this value."""
-    parts = [part for part in _all_parts(cell.parts) if part.field == cell.field]
+    parts = [part for part in all_parts(cell.parts) if part.field == cell.field]
     for is_meant in (
         lambda part: part.address == name,
         lambda part: name in _values(part.gold),
@@ -223,10 +223,10 @@ def find_part(cell: Cell, name: str) -> Part:
     raise InputError(f'no one part of "{cell.field}" is "{name}"', remedy)
 
 
-def _all_parts(parts: Sequence[Part]) -> Iterator[Part]:
+def all_parts(parts: Sequence[Part]) -> Iterator[Part]:
     for part in parts:
         yield part
-        yield from _all_parts(part.parts)
+        yield from all_parts(part.parts)
 
 
 def _values(value: Json) -> list[str]:

@@ -1,0 +1,83 @@
+"""What review has found and what it has cost, by field and by stratum."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from statistics import median
+
+from parseval_tui.curation.remarks import Remark, all_remarks
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.jsonio import dumps
+from parseval_tui.review.book import Book, Subject, subject_of
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Over the reviewed items of the dataset, a field or a stratum. Reviewers pick what they look
+    at, so only an audit makes these shares speak for the rest."""
+
+    by: str
+    """Empty for the whole dataset, and `field` in `Findings.fields`."""
+    value: str
+    reviewed: int
+    needing_correction: int
+    """Items with a rejected cell, or with a correction that differs from the output."""
+    seconds: float
+    """All the time that was recorded on the reviewed items."""
+    correction_seconds: float | None
+    """The median time on an item that needed correction."""
+    categories: Mapping[str, int]
+    """Cells by error category, the commonest first."""
+
+    @property
+    def share(self) -> float | None:
+        return self.needing_correction / self.reviewed if self.reviewed else None
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    whole: Finding
+    fields: tuple[Finding, ...]
+    strata: tuple[Finding, ...]
+    """Both with the highest share needing correction first."""
+
+
+def findings(evaluation: Evaluation, book: Book) -> Findings:
+    remarks, workspace = list(all_remarks(evaluation, book)), evaluation.workspace
+    spent: defaultdict[tuple[str, Subject], float] = defaultdict(float)
+    for verdict in book.history:
+        spent[verdict.id, subject_of(verdict)] += verdict.seconds or 0.0
+    fields, strata = defaultdict(list), defaultdict(list)
+    for remark in remarks:
+        fields["field", remark.cell.field].append(remark)
+        for key in workspace.config.dataset.strata:
+            for value in workspace.items[remark.cell.id].strata(key):
+                strata[key, value].append(remark)
+
+    def ranked(groups: Mapping[tuple[str, str], list[Remark]]) -> Iterator[Finding]:
+        found = (_finding(*name, group, spent) for name, group in groups.items())
+        yield from sorted(found, key=lambda f: (-(f.share or 0), f.by, f.value))
+
+    return Findings(_finding("", "", remarks, spent), tuple(ranked(fields)), tuple(ranked(strata)))
+
+
+def _finding(
+    by: str, value: str, remarks: Collection[Remark], spent: Mapping[tuple[str, Subject], float]
+) -> Finding:
+    seconds: defaultdict[str, float] = defaultdict(float)
+    for about in {(r.verdict.id, subject_of(r.verdict)) for r in remarks}:
+        seconds[about[0]] += spent[about]
+    faulty = {remark.cell.id for remark in remarks if _faults_output(remark)}
+    timed = [seconds[id] for id in faulty if seconds[id]]
+    cells = {(r.cell.id, r.cell.field, r.verdict.category) for r in remarks if r.verdict.category}
+    categories = Counter(sorted(category for _, _, category in cells))
+    return Finding(
+        *(by, value, len(seconds), len(faulty), round(sum(seconds.values()), 2)),
+        *(median(timed) if timed else None, dict(categories.most_common())),
+    )
+
+
+def _faults_output(remark: Remark) -> bool:
+    verdict = remark.verdict
+    is_mended = verdict.action == "correct" and verdict.value != dumps(remark.target.output)
+    return is_mended or verdict.action == "reject"
