@@ -1,12 +1,15 @@
 """`parseval-tui export`: data out."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from parseval_tui.cli.options import ConfigOption, PipelineOption, VerdictsOption, Whose
-from parseval_tui.cli.streams import print_data
+from parseval_tui.cli.reviewing import reviewing
+from parseval_tui.cli.streams import print_data, print_note
+from parseval_tui.errors import InputError
 
 if TYPE_CHECKING:
     from parseval_tui.reports.exports import Record
@@ -49,7 +52,77 @@ def outputs(
     _print(lines, form, list({key: None for line in lines for key in line}))
 
 
+@export.command()
+def verdicts(
+    config: ConfigOption = None,
+    pipeline: Annotated[str | None, typer.Option(hidden=True)] = None,
+    form: FormatOption = "jsonl",
+    write: Annotated[
+        bool, typer.Option("--write", help="Update the file that [review] verdicts names.")
+    ] = False,
+) -> None:
+    """Every verdict and audit sample, of all pipelines, in an order that diffs well."""
+    from parseval_tui.curation.sharing import export_text
+
+    with reviewing(config) as project:
+        if write:
+            path = project.review.write_committed()
+            print_note(f"{path} is up to date.")
+        else:
+            print_data(export_text(project.review.export(), form))
+
+
+@export.command()
+def gold(
+    config: ConfigOption = None,
+    pipeline: PipelineOption = None,
+    form: FormatOption = "jsonl",
+    everything: Annotated[
+        bool, typer.Option("--all", help="Also the items that nobody reviewed, as they are.")
+    ] = False,
+    draft: Annotated[
+        bool,
+        typer.Option("--draft", help="For documents with no gold: the outputs, to be checked."),
+    ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A new file. Default: stdout, to save beside the gold."),
+    ] = None,
+) -> None:
+    """A new dataset from the verified and corrected items, with who verified what."""
+    from parseval_tui.reports.wording import plural
+
+    with reviewing(config) as project:
+        if not draft:
+            project.current(pipeline)
+        folder = output.absolute().parent if output else None
+        grown = project.review.gold(pipeline, folder, everything=everything, draft=draft)
+    columns = list({key: None for line in grown.lines for key in line}) or ["id", "gold"]
+    if output is None:
+        _print(grown.lines, form, columns)
+    else:
+        _write_new(output, _text(grown.lines, form, columns))
+    said = f"{plural(len(grown.lines), 'item')} for the {grown.task} task"
+    unchecked = " This gold is the pipeline's own output: review it before you gate on it."
+    counts = f"{grown.changed:,} with new gold; {grown.left_out:,} left out."
+    print_note(f"{said}, {counts}{unchecked if draft else ''}")
+
+
+def _write_new(path: Path, chunks: Iterable[str]) -> None:
+    try:
+        with path.open("x", encoding="utf-8", newline="") as file:
+            file.writelines(chunks)
+    except FileExistsError:
+        raise InputError(
+            "exists, and gold is never overwritten", "Name a new file.", path
+        ) from None
+
+
 def _print(records: Iterable["Record"], form: str, columns: Sequence[str]) -> None:
+    print_data(_text(records, form, columns))
+
+
+def _text(records: Iterable["Record"], form: str, columns: Sequence[str]) -> Iterable[str]:
     from parseval_tui.reports.exports import csv_lines, jsonl_lines
 
-    print_data(csv_lines(records, columns) if form == "csv" else jsonl_lines(records))
+    return csv_lines(records, columns) if form == "csv" else jsonl_lines(records)

@@ -1,41 +1,101 @@
 """`parseval-tui verdict`."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from parseval_tui.cli.options import ConfigOption, PipelineOption
-from parseval_tui.cli.streams import print_lines
-from parseval_tui.textio import visible
+from parseval_tui.cli.reviewing import reviewing
+from parseval_tui.cli.streams import print_lines, print_note
+from parseval_tui.errors import InputError
+from parseval_tui.review.actions import CATEGORIES, TOPICS
+from parseval_tui.textio import read_text, visible
+
+if TYPE_CHECKING:
+    from parseval_tui.scoreboard.cells import Cell, Part
+
+TypedAction = Literal[
+    "accept",
+    "reject",
+    "clear",
+    "correct",
+    "gold-wrong",
+    "unresolved",
+    "withdraw",
+    "pin",
+    "unpin",
+    "note",
+]
 
 
 def verdict(
     id: Annotated[str, typer.Argument(help="The item.")],
     field: Annotated[str, typer.Argument(help="The field, such as `total` or `items.price`.")],
-    action: Annotated[Literal["accept", "reject", "clear"], typer.Argument()],
+    action: Annotated[TypedAction, typer.Argument()],
     part: Annotated[
         str | None, typer.Option(help="One row or list entry, by its key or content.")
     ] = None,
+    blind: Annotated[
+        bool, typer.Option("--blind", help="An audit label: you have not seen the judge's verdict.")
+    ] = False,
     note: Annotated[str, typer.Option(help="Why.")] = "",
+    category: Annotated[str, typer.Option(help=f"The error: {', '.join(CATEGORIES)}.")] = "",
+    value: Annotated[
+        str | None, typer.Option(help="With `correct`: the right value, or `null`.")
+    ] = None,
+    value_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="With `correct`: a file that holds it.")
+    ] = None,
     author: Annotated[
         str | None, typer.Option(help="Default: PARSEVAL_AUTHOR, or your login name.")
     ] = None,
     config: ConfigOption = None,
     pipeline: PipelineOption = None,
 ) -> None:
-    """Accept a cell as right, reject it as wrong, or clear your verdict on it."""
-    from parseval_tui.evaluation.verdicts import find_part
-    from parseval_tui.project import Project
+    """Accept a cell as right, reject it as wrong, or clear your verdict on it.
 
-    with Project.load(config) as project:
+    The other actions change no score. `correct`, `gold-wrong` and `unresolved` feed `export gold`,
+    and `withdraw` takes them back. `pin` makes the cell a regression example.
+    """
+    from parseval_tui.evaluation.verdicts import find_part
+
+    text = _correction(action, value, value_file)
+    if blind and (part is not None or TOPICS[action] != "ruling"):
+        raise InputError("an audit label accepts or rejects a whole cell", "Leave --blind out.")
+    details = {"note": note, "category": category, "by": author}
+    with reviewing(config) as project:
         evaluation = project.current(pipeline)
         cell = evaluation.cell(id, field)
         target = None if part is None else find_part(cell, part)
-        project.judge(cell, action, target, note=note, by=author)
-        now = evaluation.cell(id, field)
-    judged = now if target is None else find_part(now, target.address)
-    place = f"{id} {field}" + (f" [{target.address}]" if target else "")
-    said = f"{place}: {judged.verdict} (machine: {judged.machine})"
+        if blind:
+            recorded = project.review.label(cell, action, pipeline, **details)
+            progress = project.review.progress(pipeline)
+            said = f"{action}. {progress.done:,} of {progress.size:,} sampled pages are done."
+            if action != "clear" and not recorded.verdict.blind:
+                print_note("note: you have seen the judge's verdict here, so this is not blind.")
+        elif text is not None:
+            recorded = project.review.correct(cell, text, target, **details)
+            said = f"corrected to {recorded.verdict.value[:200]}"
+        else:
+            project.judge(cell, action, target, **details)
+            is_ruling = TOPICS[action] == "ruling"
+            said = _outcome(evaluation.cell(id, field), target, action) if is_ruling else action
+    print_lines([visible(f"{id} {field}{f' [{target.address}]' if target else ''}: {said}")])
+
+
+def _correction(action: str, value: str | None, file: Path | None) -> str | None:
+    if (value is not None) + (file is not None) != (action == "correct"):
+        remedy = "Give one of them with `correct`, and neither with another action."
+        raise InputError("a correction takes --value or --value-file", remedy)
+    return read_text(file) if file else value
+
+
+def _outcome(cell: "Cell", part: "Part | None", action: str) -> str:
+    from parseval_tui.evaluation.verdicts import find_part
+
+    judged = cell if part is None else find_part(cell, part.address)
+    said = f"{judged.verdict} (machine: {judged.machine})"
     if action != "reject" and judged.human == "reject":
         said += ". Another reject stands, and reject wins."
-    print_lines([visible(said)])
+    return said
