@@ -17,6 +17,8 @@ from parseval_tui.gate.decision import Decision
 from parseval_tui.scoreboard.results import Scoreboard
 
 if TYPE_CHECKING:
+    from parseval_tui.analysis.analyst import Analyst
+    from parseval_tui.curation.desk import ReviewDesk
     from parseval_tui.runner.runs import Runs
 
 
@@ -49,6 +51,20 @@ class Project(Evaluator):
         from parseval_tui.runner.runs import Runs
 
         return Runs(self.path)
+
+    @cached_property
+    def review(self) -> "ReviewDesk":
+        """Audits, queues, remarks, and verdicts and gold going in and out."""
+        from parseval_tui.curation.desk import ReviewDesk
+
+        return ReviewDesk(self)
+
+    @cached_property
+    def analysis(self) -> "Analyst":
+        """Comparisons, the trend, what-ifs and reports."""
+        from parseval_tui.analysis.analyst import Analyst
+
+        return Analyst(self)
 
 
 def split_dataset(

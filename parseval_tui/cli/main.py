@@ -8,15 +8,23 @@ import typer
 
 from parseval_tui import __version__
 from parseval_tui.cli import exits
+from parseval_tui.cli.audit import audit, findings, queue
+from parseval_tui.cli.compare import compare
 from parseval_tui.cli.console import demo, open_console
+from parseval_tui.cli.doctor import doctor
 from parseval_tui.cli.export import export
 from parseval_tui.cli.gate import gate
+from parseval_tui.cli.importing import importing
 from parseval_tui.cli.init import init
 from parseval_tui.cli.options import ConfigOption, PipelineOption
+from parseval_tui.cli.repeats import repeats
 from parseval_tui.cli.report import report
 from parseval_tui.cli.run import run, runs, stop
+from parseval_tui.cli.sample import sample
+from parseval_tui.cli.schema import schema
 from parseval_tui.cli.split import split
 from parseval_tui.cli.streams import print_error, print_lines, print_note
+from parseval_tui.cli.trend import trend
 from parseval_tui.cli.verdict import verdict
 
 app = typer.Typer(
@@ -25,9 +33,16 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (gate, report, run, stop, runs, verdict, split, init, demo):
-    app.command()(command)
+for commands in (
+    (gate, report, run, stop, runs),
+    (compare, trend, repeats, split),
+    (verdict, queue, findings, sample, audit),
+    (init, demo, doctor, schema),
+):
+    for command in commands:
+        app.command()(command)
 app.add_typer(export, name="export")
+app.add_typer(importing, name="import")
 
 
 @app.callback(invoke_without_command=True)

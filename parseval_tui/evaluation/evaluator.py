@@ -152,6 +152,7 @@ class Evaluator:
         self._watches = [Watch(lambda: [self.path])]
         config = load_config(self.path)
         self._watches.append(Watch(lambda: dataset_files(config)))
+        self.verdicts.use_file(config.review.verdicts)
         with without_garbage_collection():
             self._plain = read_dataset(config, self._documents)
             return workspace_of(config, self._featured(config), self._store, self._documents)

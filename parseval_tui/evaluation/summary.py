@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.model import Outputs
-from parseval_tui.scoreboard.ledger import Scored
+from parseval_tui.scoreboard.ledger import Scored, Slice
 from parseval_tui.scoreboard.measures import dataset_metrics
 from parseval_tui.scoreboard.ranking import field_scores, strata, with_intervals
 from parseval_tui.scoreboard.results import Failure, Scoreboard
@@ -55,10 +56,12 @@ def summarise(evaluation: "Evaluation", by: Sequence[str], uncertainty: bool) ->
         abstained=whole.abstained,
         unjudged=whole.open,
         headline=rubric.headline,
-        metrics=dataset_metrics(rubric, totals),
+        metrics=_metrics(evaluation, ledger.whole),
         machine_metrics=dataset_metrics(rubric, ledger.whole.totals(machine=True)),
         fields=fields,
-        strata=strata(rubric, ledger, _groupings(workspace, by), uncertainty),
+        strata=strata(
+            rubric, ledger, _groupings(workspace, by), partial(_metrics, evaluation), uncertainty
+        ),
         failures=tuple(
             Failure(entry.item.id, entry.machine.error, entry.machine.abstained)
             for entry in remarkable
@@ -71,6 +74,18 @@ def summarise(evaluation: "Evaluation", by: Sequence[str], uncertainty: bool) ->
         notes=tuple(notes),
         interval=interval,
     )
+
+
+def _metrics(evaluation: "Evaluation", items: Slice) -> dict[str, float | None]:
+    rubric = evaluation.workspace.scorer.rubric
+    metrics = dataset_metrics(rubric, items.totals())
+    if rubric.task == "judge":
+        from parseval_tui.evaluation.audit import corrected
+
+        found = corrected(evaluation, items)
+        values = (found.value, found.low, found.high) if found else (None,) * 3
+        metrics.update(zip(("corrected", "corrected_low", "corrected_high"), values, strict=True))
+    return metrics
 
 
 def _groupings(workspace: Workspace, by: Sequence[str]) -> list[tuple[str, ...]]:

@@ -27,12 +27,15 @@ def scoreboard_lines(board: Scoreboard) -> list[str]:
 
 
 def _headline(board: Scoreboard) -> str:
-    shown = []
-    for name, value in board.metrics.items():
-        if name != "score":
-            machine = board.machine_metrics.get(name, value)
-            beside = f" (machine {score_text(machine)})" if machine != value else ""
-            shown.append(f"{name} {score_text(value)}{beside}")
+    shown, metrics = [], board.metrics
+    for name in (board.headline, "complete"):
+        machine = board.machine_metrics[name]
+        beside = f" (machine {score_text(machine)})" if machine != metrics[name] else ""
+        shown.append(f"{name} {score_text(metrics[name])}{beside}")
+    if board.interval:
+        shown[0] += f" [{wording.interval_text(board.interval)}]"
+    if corrected := wording.corrected_text(metrics):
+        shown.append(corrected)
     return f"{board.pipeline}{' (provisional)' * board.provisional}: {', '.join(shown)}"
 
 

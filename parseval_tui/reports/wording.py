@@ -29,6 +29,14 @@ def interval_text(interval: Interval | None) -> str:
     return f"{interval.low:.2f}–{interval.high:.2f}" if interval else ""
 
 
+def corrected_text(metrics: Mapping[str, float | None]) -> str:
+    """Empty until an audit has corrected the judge."""
+    value, low, high = (metrics.get(f"corrected{end}") for end in ("", "_low", "_high"))
+    if low is None or high is None:
+        return ""
+    return f"corrected {score_text(value)} [{interval_text(Interval(low, high))}]"
+
+
 def count_text(count: float | None) -> str:
     """Part credit makes a count fractional."""
     if count is None:

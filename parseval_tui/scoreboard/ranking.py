@@ -1,11 +1,11 @@
 """Totals as the fields and strata of a scoreboard, worst first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from parseval_tui.scoreboard.intervals import Interval, intervals
 from parseval_tui.scoreboard.ledger import Ledger, Slice
-from parseval_tui.scoreboard.measures import dataset_metrics, field_metric, field_metrics
+from parseval_tui.scoreboard.measures import field_metric, field_metrics
 from parseval_tui.scoreboard.results import FieldScore, Stratum
 from parseval_tui.scoreboard.rubric import Rubric
 from parseval_tui.scoring.tally import ITEM, NOTHING
@@ -63,14 +63,17 @@ def with_intervals(
 
 
 def strata(
-    rubric: Rubric, ledger: Ledger, keys: Iterable[Sequence[str]], uncertainty: bool = False
+    rubric: Rubric,
+    ledger: Ledger,
+    keys: Iterable[Sequence[str]],
+    metrics: Callable[[Slice], Mapping[str, float | None]],
+    uncertainty: bool,
 ) -> tuple[Stratum, ...]:
     """For each entry of `keys`, its strata; an entry of several keys is a cross-tab."""
     found = []
     for by in keys:
         for labels, items in ledger.groups(by).items():
-            totals = items.totals()
-            whole = totals[ITEM]
+            whole = items.totals()[ITEM]
             stratum = Stratum(
                 by=",".join(by),
                 value=",".join(labels),
@@ -78,7 +81,7 @@ def strata(
                 items=whole.n,
                 failed=whole.failed - whole.abstained,
                 unjudged=whole.open,
-                metrics=dataset_metrics(rubric, totals),
+                metrics=metrics(items),
                 fields=field_scores(rubric, items, sparse=len(rubric.fields) > _SPARSE_ABOVE),
             )
             if uncertainty:

@@ -1,0 +1,86 @@
+import pytest
+
+from tests.gate.cases import NO_SHIP, SHIP, UNDECIDED, outputs_of, require, totals, vendors
+
+Z_SQUARED = 1.6448536269514722**2
+
+
+@pytest.mark.parametrize("target", [{"field": "total", "metric": "exact"}, {"field": "total"}, {}])
+def test_perfect_items_clear_a_line_only_once_there_are_enough(tmp_path, target):
+    # Wilson's bound on n of n is n / (n + z²), which passes 0.9 between 24 and 25.
+    toml = require(**target, min=0.9, confidence=0.95)
+    few = totals(tmp_path, "r" * 24, toml).gate()
+    assert few.code == UNDECIDED
+    assert few.json["clauses"][0]["bound"] == pytest.approx(24 / (24 + Z_SQUARED))
+    assert few.json["clauses"][0]["more_needed"] == 1
+    assert totals(tmp_path, "r" * 25, toml).gate().code == SHIP
+
+
+def test_items_with_no_gold_value_lend_no_confidence(tmp_path):
+    toml = require(field="total", metric="exact", min=0.9, confidence=0.95)
+    assert totals(tmp_path, "r" * 5 + "e" * 100, toml).gate().code == UNDECIDED
+
+
+def test_a_point_value_under_the_line_fails_at_any_confidence(tmp_path):
+    toml = require(field="total", min=0.9, confidence=0.95)
+    assert totals(tmp_path, "rrw", toml).gate().code == NO_SHIP
+
+
+def test_a_max_is_held_against_the_upper_bound(tmp_path):
+    toml = require(metric="failed_share", max=0.1, confidence=0.95)
+    assert totals(tmp_path, "r" * 24, toml).gate().code == UNDECIDED
+    assert totals(tmp_path, "r" * 25, toml).gate().code == SHIP
+
+
+def against(folder, candidate, baseline, meta=None, **keys):
+    toml = '[pipelines.old]\noutputs = "old.jsonl"\n[gate]\npipeline = "p"\n'
+    clause = require(**{"field": "total", "metric": "exact", "baseline": "old", **keys})
+    sample = totals(folder, candidate, toml + clause, meta=meta)
+    sample.set_outputs(outputs_of(baseline), "old")
+    return sample
+
+
+@pytest.mark.parametrize(
+    ("candidate", "baseline", "max_drop", "code"),
+    [
+        ("rrrw", "rrwr", 0.0, SHIP),
+        ("rrww", "rrrw", 0.25, SHIP),
+        ("rrww", "rrrw", 0.24, NO_SHIP),
+        ("rrrr", "wwww", 0.0, SHIP),
+        ("rrrw", "rrff", 0.0, NO_SHIP),  # the baseline's failures count as right
+    ],
+)
+def test_max_drop(tmp_path, candidate, baseline, max_drop, code):
+    assert against(tmp_path, candidate, baseline, max_drop=max_drop).gate().code == code
+
+
+def test_a_drop_in_one_stratum_is_not_made_up_for_by_another(tmp_path):
+    sample = against(tmp_path, "rrwr", "wwrr", vendors("aabb"), max_drop=0.1, each="vendor")
+    clause = sample.gate().json["clauses"][0]
+    assert (
+        clause.items()
+        >= {"stratum": "b", "value": 0.5, "baseline_value": 1, "holds": False}.items()
+    )
+
+
+def test_failing_does_not_hide_a_drop(tmp_path):
+    assert against(tmp_path, "rf", "rr", metric="precision", max_drop=0.1).gate().code == UNDECIDED
+
+
+def test_a_min_beside_a_max_drop_must_hold_too(tmp_path):
+    assert against(tmp_path, "rw", "ww", max_drop=0.0, min=0.9).gate().code == NO_SHIP
+
+
+def test_with_confidence_a_drop_must_be_small_beyond_doubt(tmp_path):
+    options = {"max_drop": 0.02, "confidence": 0.95}
+    traded = against(tmp_path, "w" * 5 + "r" * 25, "r" * 25 + "w" * 5, **options).gate()
+    assert traded.code == UNDECIDED
+    assert traded.json["clauses"][0]["more_needed"] > 0
+    assert against(tmp_path, "r" * 25 + "w" * 5, "r" * 25 + "w" * 5, **options).gate().code == SHIP
+
+
+def test_a_baseline_that_has_not_run_leaves_nothing_to_decide(tmp_path):
+    toml = '[pipelines.old]\ncommand = ["true"]\n[gate]\npipeline = "p"\n'
+    ran = totals(tmp_path, "rr", toml + require(baseline="old", max_drop=0.1)).gate()
+    assert ran.code == UNDECIDED
+    assert '"old" has not been run' in ran.json["error"]
