@@ -1,7 +1,8 @@
 """`parseval-tui report`."""
 
 from enum import StrEnum
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,13 +13,22 @@ from parseval_tui.cli.options import (
     Whose,
     split_keys,
 )
-from parseval_tui.cli.streams import print_json, print_lines, print_note
+from parseval_tui.cli.streams import print_data, print_json, print_lines, print_note
 from parseval_tui.errors import RunError
+
+if TYPE_CHECKING:
+    from parseval_tui.analysis.analyst import Analyst
+    from parseval_tui.evaluation.evaluation import Evaluation
+    from parseval_tui.gate.decision import Decision
+    from parseval_tui.scoreboard.results import Scoreboard
 
 
 class Format(StrEnum):
     table = "table"
     json = "json"
+    markdown = "markdown"
+    html = "html"
+    junit = "junit"
 
 
 def report(
@@ -33,18 +43,55 @@ def report(
     grounding: Annotated[
         bool, typer.Option(help="Read the documents' text for `grounded` and `source_valid`.")
     ] = True,
+    crops: Annotated[bool, typer.Option(help="Show parts of the documents in HTML.")] = True,
 ) -> None:
     """Print the scores by field and stratum, worst first."""
+    from parseval_tui.analysis.analyst import Analyst
     from parseval_tui.project import Project
 
     with Project.load(config, meta_keys=split_keys(by)) as project:
         evaluation = project.current(pipeline, machine=verdicts is Whose.machine)
-        if grounding:
+        if grounding and form in (Format.table, Format.json):
             evaluation.ground()
-        board = evaluation.scoreboard(split_keys(by))
-    if not board.items:
-        raise RunError(board.notes[0])
-    if form is Format.json:
+        board = evaluation.scoreboard(split_keys(by), intervals=form is not Format.junit)
+        if not board.items:
+            raise RunError(board.notes[0])
+        if form in (Format.table, Format.json):
+            _print_scores(board, as_json=form is Format.json)
+        else:
+            decision = evaluation.decision()
+            print_data([rendered(form, Analyst(project), evaluation, decision, board, crops=crops)])
+        Analyst(project).keep(evaluation)
+
+
+def rendered(
+    form: str,
+    analyst: "Analyst",
+    evaluation: "Evaluation",
+    decision: "Decision",
+    board: "Scoreboard",
+    replacement: Path | None = None,
+    *,
+    crops: bool = True,
+) -> str:
+    """A report as JUnit XML, Markdown or HTML."""
+    if form == Format.junit:
+        from parseval_tui.reports.junit import junit_report
+
+        return junit_report(decision, board)
+    crops = crops and form == Format.html
+    dossier = analyst.dossier(evaluation, decision, board, crops=crops, replacement=replacement)
+    if form == Format.html:
+        from parseval_tui.reports.html import html_report
+
+        return html_report(dossier)
+    from parseval_tui.reports.markdown import markdown_report
+
+    return markdown_report(dossier)
+
+
+def _print_scores(board: "Scoreboard", *, as_json: bool) -> None:
+    if as_json:
         from parseval_tui.reports.json_report import scoreboard_json
 
         print_json(scoreboard_json(board))

@@ -1,0 +1,1 @@
+"""Looks across evaluations: comparisons, trends, what-ifs, repeats and reports."""

@@ -1,0 +1,153 @@
+"""The facade of this package. Each method imports what it needs, so `gate` loads none of it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.gate.decision import Decision
+from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.scoreboard.results import Scoreboard
+
+if TYPE_CHECKING:
+    from parseval_tui.analysis.what_if import ListRule, WhatIf
+    from parseval_tui.config.edit import Draft, Edit
+    from parseval_tui.pages.target import Target
+    from parseval_tui.reports.comparison import Comparison, Overview
+    from parseval_tui.reports.dossier import Dossier
+    from parseval_tui.reports.heat_map import HeatMap
+    from parseval_tui.reports.spread import Spread
+    from parseval_tui.reports.trend import Trend
+
+
+class Analyst:
+    """Reads as of the evaluator's last `refresh`, and calls no model or command.
+
+    Results are frozen and can be pickled. Every method may raise a `ParsevalError`.
+    """
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+        self._past: dict[tuple[str, bool], Evaluation] = {}
+
+    def overview(self, *, machine: bool = False) -> "Overview":
+        """All pipelines in one table."""
+        from parseval_tui.analysis.overview import overview
+
+        evaluator = self._evaluator
+        return overview(evaluator.workspace, lambda name: evaluator.evaluate(name, machine=machine))
+
+    def compare(
+        self, a: str, b: str, *, by: Sequence[str] = (), machine: bool = False
+    ) -> "Comparison":
+        """B against A. Each is `NAME`, `NAME@RUN`, `NAME@previous` or a trend point's reference."""
+        from parseval_tui.analysis.paired import Side, compare
+
+        self._past.clear()
+        return compare(Side(a, self.side(a, machine)), Side(b, self.side(b, machine)), by)
+
+    def side(self, reference: str, machine: bool = False) -> Evaluation:
+        """The evaluation behind one side of the last comparison, for its cells in full."""
+        from parseval_tui.analysis.references import evaluation_of
+
+        evaluator = self._evaluator
+        if reference in evaluator.config.pipelines:
+            return evaluator.evaluate(reference, machine=machine)
+        known = self._past.get((reference, machine))
+        if known is None or known.workspace is not evaluator.workspace:
+            known = self._past[reference, machine] = evaluation_of(evaluator, reference, machine)
+        return known
+
+    def cell_pair(
+        self, a: str, b: str, id: str, field: str, *, machine: bool = False
+    ) -> tuple[Cell | None, Cell | None]:
+        """A changed cell on both sides. A column has none on a side where it has no row."""
+        first, second = (self.side(name, machine).cells_of(id, [field]) for name in (a, b))
+        return next(iter(first), None), next(iter(second), None)
+
+    def fault(self, cell: Cell) -> "tuple[str, str, Target]":
+        """The name of a cell's first wrong part, why it is wrong, and its values."""
+        from parseval_tui.analysis.examples import narrowed
+
+        return narrowed(cell)
+
+    def keep(
+        self, evaluation: Evaluation, decision: Decision | None = None, *, replaced: bool = False
+    ) -> bool:
+        """Enter an evaluation in the trend, if the store can be written and it is not a repeat.
+
+        `replaced` says that its outputs are not the pipeline's own.
+        """
+        from parseval_tui.analysis.keeping import keep
+
+        with suppress(ParsevalError):
+            return keep(evaluation, decision or evaluation.decision(), replaced=replaced)
+        return False
+
+    def trend(
+        self, pipeline: str | None = None, *, last: int = 30, machine: bool = False
+    ) -> "Trend":
+        """The latest points. `keep` the present first, for it to be among them."""
+        from parseval_tui.analysis.trend import trend
+
+        evaluator = self._evaluator
+        return trend(evaluator, evaluator.config.pipeline_name(pipeline), last, machine)
+
+    def what_if(self, edits: "Sequence[Edit]" = ()) -> "WhatIf":
+        """Every pipeline with and without the edits. Nothing is written."""
+        from parseval_tui.analysis.what_if import what_if
+
+        return what_if(self._evaluator, edits)
+
+    def list_rules(self, field: str, edits: "Sequence[Edit]" = ()) -> "tuple[ListRule, ...]":
+        """A list field under each order and match, on top of the edits."""
+        from parseval_tui.analysis.what_if import list_rules
+
+        return list_rules(self._evaluator, field, edits)
+
+    def save(self, draft: "Draft") -> None:
+        """Write a what-if to gates.toml, unless that has changed since."""
+        from parseval_tui.config.edit import save
+
+        save(draft)
+        self._evaluator.refresh()
+
+    def spread(
+        self, pipeline: str | None = None, run: int | None = None, *, machine: bool = False
+    ) -> "Spread":
+        """Of a run with repeats; by default the latest."""
+        from parseval_tui.analysis.repeats import spread
+
+        evaluator = self._evaluator
+        return spread(evaluator, evaluator.config.pipeline_name(pipeline), run, machine)
+
+    def heat_map(
+        self, by: Sequence[str], pipeline: str | None = None, *, intervals: bool = False
+    ) -> "HeatMap":
+        """By one meta key, or the cross-tab of several."""
+        from parseval_tui.reports.heat_map import heat_map
+
+        board = self._evaluator.evaluate(pipeline).scoreboard(by, intervals=intervals)
+        return heat_map(board, ",".join(by))
+
+    def dossier(
+        self,
+        evaluation: Evaluation,
+        decision: Decision | None = None,
+        board: Scoreboard | None = None,
+        *,
+        crops: bool = False,
+        replacement: Path | None = None,
+    ) -> "Dossier":
+        """What `html_report` and `markdown_report` take. Only `crops` opens a document.
+
+        `replacement` is the file that took the place of the pipeline's outputs, if one did.
+        """
+        from parseval_tui.analysis.dossier import dossier_of
+
+        decision = decision or evaluation.decision()
+        board = board or evaluation.scoreboard(intervals=True)
+        return dossier_of(evaluation, decision, board, crops=crops, replacement=replacement)

@@ -1,0 +1,111 @@
+"""Gathers what a report to hand over says."""
+
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from parseval_tui import __version__
+from parseval_tui.analysis.examples import worst_examples
+from parseval_tui.analysis.keeping import current_versions, run_behind
+from parseval_tui.config.pipelines import CommandPipeline, OutputsPipeline, RoutePipeline
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.gate.decision import Decision
+from parseval_tui.model import Verdict
+from parseval_tui.reports.dossier import Dossier, Example, Provenance
+from parseval_tui.scoreboard.cells import Part
+from parseval_tui.scoreboard.costs import costs
+from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.store.git import git_commit
+
+_MOST_EXAMPLES = 12
+
+
+def dossier_of(
+    evaluation: Evaluation,
+    decision: Decision,
+    board: Scoreboard,
+    *,
+    crops: bool,
+    replacement: Path | None = None,
+) -> Dossier:
+    """`replacement` is the file that took the place of the pipeline's outputs, if one did."""
+    has_confidence = any(case.output.confidence is not None for case in evaluation.cases.values())
+    return Dossier(
+        decision=decision,
+        board=board,
+        examples=_examples(evaluation, decision, board, crops),
+        verdicts=tuple(sorted(_applied_verdicts(evaluation), key=_accepts_first)),
+        provenance=_provenance(evaluation, replacement),
+        costs=costs(evaluation.ledger.whole),
+        workload=evaluation.workload() if has_confidence else None,
+    )
+
+
+def _examples(
+    evaluation: Evaluation, decision: Decision, board: Scoreboard, crops: bool
+) -> tuple[Example, ...]:
+    found = worst_examples(evaluation, decision, board, _MOST_EXAMPLES)
+    if not crops or not any(target.file for _, target in found):
+        return tuple(example for example, _ in found)
+    from parseval_tui.analysis.crops import with_crop
+
+    ocr_cache = evaluation.workspace.store.folder / "ocr"
+    return tuple(with_crop(example, target, ocr_cache) for example, target in found)
+
+
+def _applied_verdicts(evaluation: Evaluation) -> Iterator[Verdict]:
+    """Not those that have lapsed, nor those given on another pipeline's values."""
+    book = evaluation.book
+    for id, entry in evaluation.ledger.remarkable.items():
+        if book is not None and entry.reviewed.reviewed:
+            standing = book.standing(id, evaluation.workspace.document(entry.item))
+            subjects = set()
+            for cell in evaluation.cells_of(id):
+                subjects.add((cell.field, "", cell.content))
+                subjects.update((p.field, p.address, p.content) for p in _all(cell.parts))
+            yield from (v for v in standing if (v.field, v.part, v.content) in subjects)
+
+
+def _all(parts: Sequence[Part]) -> Iterator[Part]:
+    for part in parts:
+        yield part
+        yield from _all(part.parts)
+
+
+def _accepts_first(verdict: Verdict) -> tuple[bool, str, str]:
+    """They are the ones that can turn a decision into SHIP."""
+    return verdict.action != "accept", verdict.field, verdict.id
+
+
+def _provenance(evaluation: Evaluation, replacement: Path | None) -> Provenance:
+    workspace, name = evaluation.workspace, evaluation.pipeline
+    config = workspace.config
+    run = run_behind(workspace, name, replaced=replacement is not None)
+    pipeline = config.pipelines[name]
+    if replacement is not None:
+        source = f"frozen outputs in {_shown(replacement, config.folder)}"
+    elif isinstance(pipeline, OutputsPipeline):
+        source = f"frozen outputs in {_shown(pipeline.outputs, config.folder)}"
+    elif isinstance(pipeline, RoutePipeline):
+        source = f"a route over {', '.join(dict.fromkeys(b.use for b in pipeline.route))}"
+    elif isinstance(pipeline, CommandPipeline):
+        # Not its arguments, which may hold a key.
+        source = f"the command {Path(pipeline.command[0]).name}"
+    else:
+        source = "a model" if hasattr(pipeline, "model") else "a built-in parser"
+    return Provenance(
+        time=time.time(),
+        tool_version=__version__,
+        git_commit=git_commit(config.folder),
+        dataset=_shown(config.dataset.path, config.folder),
+        dataset_checksum=workspace.dataset.checksum[:16],
+        source=source,
+        run=run,
+        versions=current_versions(workspace, name, run),
+        machine=evaluation.book is None,
+    )
+
+
+def _shown(path: Path, folder: Path) -> str:
+    """A report travels, so it names no folder outside the project."""
+    return path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path.name

@@ -1,0 +1,125 @@
+"""Keeps an evaluation for the trend, with a copy of its outputs to rescore under later rules."""
+
+import os
+import time
+from collections.abc import Iterable
+from dataclasses import replace
+
+from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.gate.decision import Decision
+from parseval_tui.jsonio import digest
+from parseval_tui.model import Output
+from parseval_tui.pipelines.frozen import copy_frozen
+from parseval_tui.pipelines.recipes import MODEL, PARSER, PROMPT, judge_recipe
+from parseval_tui.scoreboard.measures import headline
+from parseval_tui.store import evaluations
+from parseval_tui.store.evaluations import Kept, Versions
+from parseval_tui.store.runs import latest_run, run_scope
+from parseval_tui.store.store import Store
+
+_SHORT = 8
+
+
+def keep(evaluation: Evaluation, decision: Decision, *, replaced: bool = False) -> bool:
+    """Says whether it was new. `replaced` says that its outputs are not the pipeline's own."""
+    workspace, pipeline = evaluation.workspace, evaluation.pipeline
+    if not evaluation.cases or _is_passing_through(workspace.store):
+        return False
+    outputs, machine = scored_outputs(evaluation), evaluation.book is None
+    totals = evaluation.ledger.whole.totals()
+    content, rules = content_of(outputs), _rules(workspace)
+    # As text, since part credit is counted in units too fine for JSON's integers.
+    counts = repr(sorted((name, tuple(counts)) for name, counts in totals.items() if any(counts)))
+    fingerprint = digest(content, workspace.signature, rules, counts, decision.answer)
+    if fingerprint == evaluations.last_fingerprint(workspace.store, pipeline, machine):
+        return False
+
+    from parseval_tui.store.git import git_commit
+
+    run = run_behind(workspace, pipeline, replaced)
+    is_whole = not evaluation.outputs.outdated and workspace.gated <= evaluation.cases.keys()
+    with Store.open(workspace.store.folder) as store:
+        evaluations.wait_briefly(store)
+        kept = Kept(
+            pipeline=pipeline,
+            machine=machine,
+            fingerprint=fingerprint,
+            time=time.time(),
+            git_commit=git_commit(workspace.config.folder),
+            signature=workspace.signature,
+            rules=rules,
+            versions=current_versions(workspace, pipeline, run),
+            run=run,
+            decision=decision.answer,
+            items=len(outputs),
+            headline=headline(workspace.scorer.rubric, totals),
+            content=content,
+            frozen=copy_frozen(store, outputs) if is_whole else "",
+        )
+        return evaluations.add_evaluation(store, kept)
+
+
+def scored_outputs(evaluation: Evaluation) -> list[Output]:
+    """With an error for each item that has none, so that a copy tells it from a later item."""
+    return [case.output for case in evaluation.cases.values()]
+
+
+def content_of(outputs: Iterable[Output]) -> str:
+    return digest({o.id: (o.value, o.error, o.abstained, o.latency_s, o.cost_usd) for o in outputs})
+
+
+def run_behind(workspace: Workspace, pipeline: str, replaced: bool) -> int | None:
+    """The latest run, where runs are what makes the outputs."""
+    if replaced or isinstance(workspace.config.pipelines[pipeline], OutputsPipeline):
+        return None
+    run = latest_run(workspace.store, pipeline)
+    return run.id if run else None
+
+
+def current_versions(workspace: Workspace, pipeline: str, run: int | None) -> Versions:
+    config = workspace.config
+    if run is None:
+        versions = Versions(version=getattr(config.pipelines[pipeline], "version", None) or "")
+    else:
+        versions = run_versions(workspace.store, run)
+    judge = _judge(workspace)
+    return replace(
+        versions, judge_model=judge.get(MODEL, ""), judge_prompt=judge.get(PROMPT, "")[:_SHORT]
+    )
+
+
+def run_versions(store: Store, run: int) -> Versions:
+    recipes = run_scope(store, run).recipes
+    parse, judge = recipes.get("parse", {}), recipes.get("judge", {})
+    return Versions(
+        model=parse.get(MODEL) or parse.get(PARSER, ""),
+        returned_models=evaluations.returned_models(store, run),
+        prompt=parse.get(PROMPT, "")[:_SHORT],
+        version=parse.get("`version`", ""),
+        judge_model=judge.get(MODEL, ""),
+        judge_prompt=judge.get(PROMPT, "")[:_SHORT],
+    )
+
+
+def _is_passing_through(store: Store) -> bool:
+    """A CI checkout is thrown away, so it gets a store only where one is named or restored."""
+    in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
+    return in_ci and not os.environ.get("PARSEVAL_STORE") and not store.path.exists()
+
+
+def _rules(workspace: Workspace) -> dict[str, str]:
+    config, scorer = workspace.config, workspace.scorer
+    reading = {name: (s.tier, s.weight, s.lens) for name, s in scorer.rubric.fields.items()}
+    return {
+        "dataset": workspace.dataset.checksum,
+        "field rules": digest(scorer.rules, reading, config.composed),
+        "judge": digest(_judge(workspace)),
+        "clauses": digest(replace(config.gate, pipeline=None)),
+    }
+
+
+def _judge(workspace: Workspace) -> dict[str, str]:
+    judge = workspace.config.judge
+    return dict(judge_recipe(judge).parts) if judge and workspace.dataset.task == "judge" else {}

@@ -1,0 +1,46 @@
+"""Every pipeline's scores and decision, side by side."""
+
+from collections.abc import Callable, Sequence
+
+from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.gate.decision import Decision
+from parseval_tui.reports.comparison import FieldRow, Overview, Standing
+from parseval_tui.scoreboard.costs import costs
+from parseval_tui.scoreboard.ranking import lowest_first
+
+_TIERS = ("gate", "credit", "noise")
+
+
+def overview(workspace: Workspace, evaluate: Callable[[str], Evaluation]) -> Overview:
+    """One pipeline's broken file or missing run does not hide the others."""
+    standings = []
+    for name in workspace.config.pipelines:
+        try:
+            standings.append(standing_of(name, evaluate(name)))
+        except ParsevalError as error:
+            standings.append(Standing(name, problem=str(error)))
+    scores = [{f.name: f.score for f in s.board.fields} if s.board else {} for s in standings]
+    rubric = workspace.scorer.rubric
+    rows = [
+        FieldRow(name, spec.tier, tuple(each.get(name) for each in scores))
+        for name, spec in rubric.fields.items()
+    ]
+    fields = tuple(sorted(rows, key=_rank))
+    return Overview(rubric.headline, workspace.signature, tuple(standings), fields)
+
+
+def standing_of(name: str, evaluation: Evaluation, by: Sequence[str] = ()) -> Standing:
+    board = evaluation.scoreboard(by)
+    if not board.items:
+        return Standing(name, problem=board.notes[0])
+    try:
+        decision = evaluation.decision()
+    except ParsevalError as error:  # A clause's baseline cannot be read.
+        decision = Decision("undecided", evaluation.pipeline, (), blocker=str(error))
+    return Standing(name, board, decision, costs(evaluation.ledger.whole))
+
+
+def _rank(row: FieldRow) -> tuple[object, ...]:
+    return min(map(lowest_first, row.scores), default=()), _TIERS.index(row.tier), row.name

@@ -1,0 +1,159 @@
+"""Two evaluations of one signature, item by item."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from parseval_tui.analysis.overview import standing_of
+from parseval_tui.errors import InputError
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.reports.comparison import (
+    Change,
+    ChangedCell,
+    Comparison,
+    Difference,
+    Standing,
+    StratumDifference,
+)
+from parseval_tui.scoreboard.intervals import paired_intervals
+from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
+from parseval_tui.scoreboard.measures import measure
+from parseval_tui.scoreboard.rubric import Rubric
+from parseval_tui.scoring.tally import Tally
+
+_CHANGES: tuple[Change, ...] = ("broken", "worse", "better", "fixed")
+_TIERS = ("gate", "credit", "noise", None)
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    name: str
+    evaluation: Evaluation
+
+
+def compare(a: Side, b: Side, by: Sequence[str] = ()) -> Comparison:
+    """`by` names meta keys to pair by, besides the dataset's strata."""
+    workspace = a.evaluation.workspace
+    rubric = workspace.scorer.rubric
+    standings = [standing_of(side.name, side.evaluation, by) for side in (a, b)]
+    for standing in standings:
+        if standing.problem:
+            raise InputError(standing.problem)
+    ids = a.evaluation.cases.keys() & b.evaluation.cases.keys()
+    if not ids:
+        cause = f'"{a.name}" and "{b.name}" have no item in common'
+        raise InputError(cause, "Run both in full, or with the same --limit and --seed.")
+    first, second = ledger_of(a.evaluation, ids), ledger_of(b.evaluation, ids)
+    changed = {
+        id: list(_changes(rubric, entry, second.whole.entries[id]))
+        for id, entry in first.whole.entries.items()
+    }
+    cells = [cell for cells in changed.values() for cell in cells]
+    headline, fields = _differences(rubric, first.whole, second.whole, cells, rubric.fields)
+    strata = []
+    for keys in _groupings(workspace.strata, by):
+        for labels, items in first.groups(keys).items():
+            within = [cell for id in items.entries for cell in changed[id]]
+            names = {cell.field for cell in within}
+            found = _differences(rubric, items, second.groups(keys)[labels], within, names)
+            size = len(items.entries)
+            strata.append(StratumDifference(",".join(keys), ",".join(labels), size, *found))
+    place = {field.name: number for number, field in enumerate(fields)}
+    cells.sort(key=lambda cell: (_CHANGES.index(cell.change), place[cell.field], _drop(cell)))
+    return Comparison(
+        standings[0],
+        standings[1],
+        workspace.signature,
+        len(ids),
+        headline,
+        fields,
+        tuple(sorted(strata, key=lambda s: (*_rank(s.headline), s.by, s.value))),
+        tuple(cells),
+        tuple(_notes(standings, len(ids), len(workspace.items))),
+    )
+
+
+def ledger_of(evaluation: Evaluation, ids: Collection[str]) -> Ledger:
+    """Of these items alone."""
+    entries = evaluation.ledger.whole.entries
+    if len(ids) == len(entries):
+        return evaluation.ledger
+    ledger = Ledger()
+    ledger.update([entry for id, entry in entries.items() if id in ids])
+    return ledger
+
+
+def _groupings(strata: Iterable[str], by: Sequence[str]) -> list[tuple[str, ...]]:
+    return list(dict.fromkeys(filter(None, [*((key,) for key in strata), tuple(by)])))
+
+
+def _changes(rubric: Rubric, a: Scored, b: Scored) -> Iterator[ChangedCell]:
+    if a.tallies() == b.tallies():
+        return
+    before, after = ({cell.field: cell for cell in side.tallies()} for side in (a, b))
+    for name in before | after:
+        old, new = before.get(name), after.get(name)
+        if name in rubric.fields and (change := _change(old, new)):
+            scores = (cell.score if cell else None for cell in (old, new))
+            yield ChangedCell(a.item.id, name, change, *scores)
+
+
+def _change(old: Tally | None, new: Tally | None) -> Change | None:
+    """A cell with no tally is rightly empty, so an invention breaks it."""
+    was_wrong, is_wrong = (bool(c and c.counts.n > c.counts.exact) for c in (old, new))
+    if was_wrong != is_wrong:
+        return "broken" if is_wrong else "fixed"
+    delta = round((new.score or 0.0) - (old.score or 0.0), 12) if old and new and is_wrong else 0
+    return None if not delta else "worse" if delta < 0 else "better"
+
+
+def _differences(
+    rubric: Rubric, a: Slice, b: Slice, cells: Iterable[ChangedCell], names: Iterable[str]
+) -> tuple[Difference, tuple[Difference, ...]]:
+    counts: defaultdict[str | None, Counter[Change]] = defaultdict(Counter)
+    for cell in cells:
+        counts[cell.field][cell.change] += 1
+        counts[None][cell.change] += rubric.fields[cell.field].tier != "noise"
+    subjects = [None, *sorted(names)]
+    intervals = paired_intervals(rubric, a, b, [(name, "score") for name in subjects])
+    before, after = a.totals(), b.totals()
+    headline, *fields = (
+        Difference(
+            name=rubric.headline if name is None else name,
+            tier=None if name is None else rubric.fields[name].tier,
+            a=measure(rubric, before, name, "score"),
+            b=measure(rubric, after, name, "score"),
+            interval=interval,
+            fixed=counts[name]["fixed"],
+            broken=counts[name]["broken"],
+        )
+        for name, interval in zip(subjects, intervals, strict=True)
+    )
+    fields = [replace(f, interval=None) if f.delta is None else f for f in fields]
+    return headline, tuple(sorted(fields, key=_rank))
+
+
+def _rank(difference: Difference) -> tuple[object, ...]:
+    """A field that only B invents has no delta, and is a regression all the same."""
+    delta = difference.delta
+    return (
+        round(delta or 0.0, 12),
+        difference.fixed - difference.broken,
+        -difference.broken,
+        delta is None,
+        _TIERS.index(difference.tier),
+        difference.name,
+    )
+
+
+def _drop(cell: ChangedCell) -> tuple[float, str]:
+    old, new = (1.0 if score is None else score for score in (cell.a, cell.b))
+    return new - old, cell.id
+
+
+def _notes(standings: Sequence[Standing], paired: int, items: int) -> Iterator[str]:
+    if paired < items:
+        yield f"Paired on the {paired:,} of {items:,} items that both sides have."
+    for standing in standings:
+        if standing.board and standing.board.provisional:
+            yield standing.board.notes[0]

@@ -1,0 +1,102 @@
+"""The spread of `run --repeats N`: the same items, asked for several times."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from parseval_tui.analysis.paired import ledger_of
+from parseval_tui.analysis.past import outputs_of_run, rescored
+from parseval_tui.errors import InputError
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.jsonio import canonical
+from parseval_tui.reports.spread import ChangingCell, ScoreSpread, Spread
+from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.scoreboard.measures import measure
+from parseval_tui.scoring.tally import ITEM
+from parseval_tui.store.runs import Run, list_runs
+
+
+def spread(evaluator: Evaluator, pipeline: str, run_id: int | None, machine: bool) -> Spread:
+    workspace = evaluator.workspace
+    rubric, run = workspace.scorer.rubric, _repeated_run(evaluator, pipeline, run_id)
+    repeats = [
+        rescored(evaluator, pipeline, outputs_of_run(workspace, pipeline, run.id, n), machine)
+        for n in range(run.repeats)
+    ]
+    ids = [id for id in repeats[0].cases if all(id in repeat.cases for repeat in repeats)]
+    if not ids:
+        remedy = f"Finish it with `parseval-tui run {pipeline} --repeats {run.repeats}`."
+        raise InputError(f"no item has all {run.repeats} repeats of run {run.id}", remedy)
+    totals = [ledger_of(repeat, set(ids)).whole.totals() for repeat in repeats]
+    cells = [cell for id in ids for cell in _changing(repeats, id)]
+    changing = Counter(cell.field for cell in cells)
+
+    def scores(field: str | None) -> tuple[float | None, ...]:
+        return tuple(measure(rubric, each, field, "score") for each in totals)
+
+    fields = sorted(
+        (ScoreSpread(n, s.tier, scores(n), changing[n]) for n, s in rubric.fields.items()),
+        key=lambda field: (-round(field.deviation or 0.0, 12), -field.changing, field.name),
+    )
+    place = {field.name: number for number, field in enumerate(fields)}
+    return Spread(
+        pipeline=pipeline,
+        run=run.id,
+        signature=workspace.signature,
+        repeats=run.repeats,
+        items=len(ids),
+        failed=tuple(each[ITEM].failed - each[ITEM].abstained for each in totals),
+        headline=ScoreSpread(rubric.headline, None, scores(None), len(cells)),
+        fields=tuple(fields),
+        cells=tuple(sorted(cells, key=lambda cell: (place[cell.field], cell.id))),
+        notes=tuple(_notes(repeats, ids)),
+    )
+
+
+def _repeated_run(evaluator: Evaluator, pipeline: str, run_id: int | None) -> Run:
+    for run in list_runs(evaluator.workspace.store, pipeline):
+        if run.repeats > 1 and run_id in (None, run.id):
+            return run
+    which = "run" if run_id is None else f"run {run_id}"
+    remedy = f"Make one with `parseval-tui run {pipeline} --repeats 3 --limit 20`."
+    raise InputError(f'"{pipeline}" has no {which} with repeats', remedy)
+
+
+def _changing(repeats: Sequence[Evaluation], id: str) -> Iterator[ChangingCell]:
+    cases = [repeat.cases[id] for repeat in repeats]
+    said = {canonical((c.output.value, c.failed, c.output.abstained_fields)) for c in cases}
+    if len(said) == 1 and len({c.judgement and c.judgement.accurate for c in cases}) == 1:
+        return
+    by_field = [{cell.field: cell for cell in repeat.cells_of(id)} for repeat in repeats]
+    for name in {name: None for cells in by_field for name in cells}:
+        cells = [each.get(name) for each in by_field]
+        if len(set(map(_result, cells))) > 1:
+            yield ChangingCell(
+                id,
+                name,
+                tuple(cell.verdict if cell else "empty" for cell in cells),
+                tuple(cell.score if cell else None for cell in cells),
+                tuple(cell.output if cell and _has_own_value(cell) else None for cell in cells),
+            )
+
+
+def _result(cell: Cell | None) -> object:
+    """Another spelling of the right value is no change. Another wrong value is."""
+    if cell is None or cell.verdict == "empty":
+        return None
+    value = None
+    if cell.verdict == "wrong" and _has_own_value(cell):
+        value = cell.output_normalised or canonical(cell.output)
+    return cell.verdict, round(cell.score or 0.0, 12), value
+
+
+def _has_own_value(cell: Cell) -> bool:
+    """A page's cells all share the page's markdown."""
+    return cell.type not in ("page", "judge")
+
+
+def _notes(repeats: Sequence[Evaluation], ids: Sequence[str]) -> Iterator[str]:
+    if begun := len({id for repeat in repeats for id in repeat.cases}) - len(ids):
+        yield f"Left out, as some of their repeats are missing: {begun:,} of the items."
+    if cached := sum(repeat.cases[id].output.cached for repeat in repeats for id in ids):
+        yield f"A cache gave {cached:,} of these outputs, so the true spread may be wider."

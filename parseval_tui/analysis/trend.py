@@ -1,0 +1,92 @@
+"""The trend: every point's outputs rescored under today's signature, so that they can be joined."""
+
+from dataclasses import replace
+
+from parseval_tui.analysis.keeping import run_versions
+from parseval_tui.analysis.past import outputs_of_kept, outputs_of_run, rescored
+from parseval_tui.analysis.timeline import Moment, timeline
+from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.reports.trend import Point, Recorded, Trend
+from parseval_tui.scoreboard.measures import measure
+from parseval_tui.scoreboard.rubric import Rubric
+from parseval_tui.store.evaluations import Kept
+from parseval_tui.store.runs import Run
+from parseval_tui.store.store import Store
+
+_NO_COPY = "The run was unfinished or outdated, so its outputs were not kept."
+
+
+def trend(evaluator: Evaluator, pipeline: str, last: int, machine: bool = False) -> Trend:
+    workspace = evaluator.workspace
+    moments = timeline(workspace, pipeline)
+    earlier = max(len(moments) - last, 0)
+    points: list[Point] = []
+    before = None
+    for number, moment in enumerate(moments):
+        if number >= earlier:
+            point = _as_recorded(workspace.store, moment, before)
+            if points and _same_outputs(moments[number - 1], moment):
+                point = _scored_like(point, points[-1])
+            else:
+                point = _rescored(evaluator, moment, point, machine)
+            points.append(point)
+        before = moment.source if isinstance(moment.source, Kept) else before
+    rubric = workspace.scorer.rubric
+    fields = _gate_fields(rubric)
+    return Trend(pipeline, workspace.signature, rubric.headline, fields, tuple(points), earlier)
+
+
+def _as_recorded(store: Store, moment: Moment, before: Kept | None) -> Point:
+    source = moment.source
+    if isinstance(source, Run):
+        versions = run_versions(store, source.id)
+        return Point(moment.reference, moment.time, source.git_commit, versions, None, ())
+    then = Recorded(source.signature, source.decision, source.headline, source.machine)
+    changed = _rules_changed(before, source) if before else ()
+    return Point(moment.reference, moment.time, source.git_commit, source.versions, then, changed)
+
+
+def _rules_changed(before: Kept, after: Kept) -> tuple[str, ...]:
+    changed = tuple(name for name, now in after.rules.items() if before.rules.get(name) != now)
+    # With no gold, the documents' content is a part of the signature too.
+    return changed or (("dataset",) if before.signature != after.signature else ())
+
+
+def _same_outputs(one: Moment, other: Moment) -> bool:
+    return bool(one.source.frozen) and one.source.frozen == other.source.frozen
+
+
+def _scored_like(point: Point, scored: Point) -> Point:
+    names = ("items", "headline", "fields", "decision", "note")
+    return replace(point, **{name: getattr(scored, name) for name in names})
+
+
+def _rescored(evaluator: Evaluator, moment: Moment, point: Point, machine: bool) -> Point:
+    workspace, source = evaluator.workspace, moment.source
+    if not moment.has_outputs:
+        return replace(point, note=_NO_COPY)
+    try:
+        if isinstance(source, Run):
+            outputs = outputs_of_run(workspace, source.pipeline, source.id)
+        else:
+            outputs = outputs_of_kept(evaluator, source)
+        evaluation = rescored(evaluator, source.pipeline, outputs, machine)
+        answer = evaluation.decision().answer
+    except ParsevalError as error:
+        return replace(point, note=str(error))
+    rubric, totals = workspace.scorer.rubric, evaluation.ledger.whole.totals()
+    items, wanted = len(evaluation.cases), len(workspace.items)
+    had = "were judged by today's judge" if rubric.task == "judge" else "have an output here"
+    return replace(
+        point,
+        items=items,
+        headline=measure(rubric, totals, None, "score"),
+        fields={name: measure(rubric, totals, name, "score") for name in _gate_fields(rubric)},
+        decision=answer,
+        note=f"Only {items:,} of today's {wanted:,} items {had}." if items < wanted else "",
+    )
+
+
+def _gate_fields(rubric: Rubric) -> tuple[str, ...]:
+    return tuple(name for name, spec in rubric.fields.items() if spec.tier == "gate")

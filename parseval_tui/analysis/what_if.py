@@ -1,0 +1,107 @@
+"""Other rules or lines, tried in memory on the frozen outputs of every pipeline."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+
+from parseval_tui.analysis.overview import overview
+from parseval_tui.config.edit import Draft, Edit, FieldEdit, draft_of
+from parseval_tui.config.schema import Clause, Tier
+from parseval_tui.errors import InputError, suggest
+from parseval_tui.evaluation.evaluator import Evaluator, Variant
+from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.reports.comparison import Overview
+from parseval_tui.scoreboard.rubric import FieldSpec
+
+_OF_VALUES = ("f1", "precision", "recall", "exact")
+_LENSES = {"values": _OF_VALUES, "rows": ("row_f1", *_OF_VALUES), "page": ()}
+
+
+@dataclass(frozen=True, slots=True)
+class FieldSettings:
+    """A field's keys as they apply, inherited or not. None or empty where a key does not."""
+
+    name: str
+    type: str
+    tier: Tier
+    weight: float | None
+    match: str | None
+    order: str | None
+    lens: str
+    lenses: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class WhatIf:
+    draft: Draft
+    """Has the diff, and is what `save` takes."""
+    before: Overview
+    after: Overview
+    fields: tuple[FieldSettings, ...]
+    clauses: tuple[Clause, ...]
+    """Both with the edits. A clause's place here is its `ClauseEdit.number`."""
+
+
+@dataclass(frozen=True, slots=True)
+class ListRule:
+    """A list field under one of the four rules."""
+
+    order: str
+    match: str
+    is_current: bool
+    scores: tuple[float | None, ...]
+    """The field's, one for each standing of `overview`."""
+    overview: Overview
+
+
+def what_if(evaluator: Evaluator, edits: Sequence[Edit]) -> WhatIf:
+    draft, tried = _tried(evaluator, edits)
+    before = overview(evaluator.workspace, evaluator.evaluate)
+    after = before if tried is evaluator else overview(tried.workspace, tried.evaluate)
+    workspace = tried.workspace
+    fields = (_settings(workspace, spec) for spec in workspace.scorer.rubric.fields.values())
+    return WhatIf(draft, before, after, tuple(fields), workspace.config.gate.require)
+
+
+def list_rules(evaluator: Evaluator, field: str, edits: Sequence[Edit]) -> tuple[ListRule, ...]:
+    workspace = _tried(evaluator, edits)[1].workspace
+    fields = workspace.scorer.rubric.fields
+    lists = [name for name, spec in fields.items() if spec.type == "list"]
+    if field not in lists:
+        raise InputError(f'there is no list field "{field}"', suggest(field, lists))
+    now = _settings(workspace, fields[field])
+    rules = []
+    for order, match in product(("sequence", "set"), ("exact", "partial")):
+        rule = FieldEdit(field, "order", order), FieldEdit(field, "match", match)
+        _, tried = _tried(evaluator, [*edits, *rule])
+        found = overview(tried.workspace, tried.evaluate)
+        scores = next(row.scores for row in found.fields if row.name == field)
+        rules.append(
+            ListRule(order, match, (order, match) == (now.order, now.match), scores, found)
+        )
+    return tuple(rules)
+
+
+def _tried(evaluator: Evaluator, edits: Sequence[Edit]) -> tuple[Draft, Evaluator | Variant]:
+    known = {*evaluator.workspace.scorer.rubric.fields, *evaluator.config.fields}
+    for edit in edits:
+        if isinstance(edit, FieldEdit) and edit.field not in known:
+            raise InputError(f'there is no field "{edit.field}"', suggest(edit.field, known))
+    draft = draft_of(evaluator.config, edits)
+    return draft, evaluator if draft.after == draft.before else evaluator.variant(draft.config())
+
+
+def _settings(workspace: Workspace, spec: FieldSpec) -> FieldSettings:
+    # Only the fields task has a form, and with it weights, matching and order.
+    form = getattr(workspace.scorer, "form", None)
+    field = form.fields[spec.name] if form else None
+    return FieldSettings(
+        name=spec.name,
+        type=spec.type,
+        tier=spec.tier,
+        weight=field.rule.weight if field else None,
+        match=field.rule.match if field else None,
+        order=field.rule.order if field and field.shape == "list" else None,
+        lens=spec.lens,
+        lenses=_LENSES[spec.family],
+    )

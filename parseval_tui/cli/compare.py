@@ -1,0 +1,106 @@
+"""`parseval-tui compare`."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from parseval_tui.cli.options import ConfigOption, JsonOption, VerdictsOption, Whose, split_keys
+from parseval_tui.cli.streams import print_json, print_lines, print_note
+from parseval_tui.errors import InputError, suggest
+
+if TYPE_CHECKING:
+    from parseval_tui.analysis.analyst import Analyst
+    from parseval_tui.reports.comparison import ChangedCell, Comparison, Overview
+    from parseval_tui.reports.comparison_text import ShownCell
+    from parseval_tui.scoreboard.cells import Cell
+
+_SIDE = "A pipeline: NAME, NAME@RUN or NAME@previous."
+
+
+def compare(
+    a: Annotated[str | None, typer.Argument(metavar="[A]", help=_SIDE)] = None,
+    b: Annotated[
+        str | None, typer.Argument(metavar="[B]", help="Another. Default: the gate's pipeline.")
+    ] = None,
+    config: ConfigOption = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="KEYS", help="Further meta keys to pair by: a or a,b.")
+    ] = None,
+    field: Annotated[str | None, typer.Option(help="List only this field's cells.")] = None,
+    cells: Annotated[int, typer.Option(min=0, metavar="N", help="Changed cells to show.")] = 10,
+    verdicts: VerdictsOption = Whose.reviewed,
+    as_json: JsonOption = False,
+) -> None:
+    """Pair B with A: differences, and the cells fixed and broken. With neither, all pipelines."""
+    from parseval_tui.analysis.analyst import Analyst
+    from parseval_tui.project import Project
+
+    machine = verdicts is Whose.machine
+    with Project.load(config, meta_keys=split_keys(by)) as project:
+        analyst = Analyst(project)
+        if a is not None:
+            b = b or project.config.pipeline_name()
+            comparison = analyst.compare(a, b, by=split_keys(by), machine=machine)
+            listed = _cells_of(comparison, field)
+            if as_json:
+                _print_json(replace(comparison, cells=listed))
+            else:
+                from parseval_tui.reports.comparison_text import comparison_lines
+
+                shown = [_shown(analyst, comparison, cell, machine) for cell in listed[:cells]]
+                print_lines(comparison_lines(comparison, shown))
+        elif by or field:
+            raise InputError("--by and --field are for a pair", "Name two pipelines.")
+        else:
+            _print_overview(analyst.overview(machine=machine), as_json)
+
+
+def _print_overview(overview: "Overview", as_json: bool) -> None:
+    from parseval_tui.reports.analysis_json import overview_json
+    from parseval_tui.reports.comparison_text import overview_lines
+
+    if not overview.standings:
+        raise InputError("there is no pipeline", "Add a [pipelines.NAME] table to gates.toml.")
+    if as_json:
+        print_json(overview_json(overview))
+    else:
+        print_lines(overview_lines(overview))
+
+
+def _print_json(comparison: "Comparison") -> None:
+    from parseval_tui.reports.analysis_json import comparison_json
+
+    print_json(comparison_json(comparison))
+    for note in comparison.notes:
+        print_note(f"note: {note}")
+
+
+def _cells_of(comparison: "Comparison", field: str | None) -> tuple["ChangedCell", ...]:
+    names = [each.name for each in comparison.fields]
+    if field is not None and field not in names:
+        raise InputError(f'there is no field "{field}"', suggest(field, names))
+    return tuple(cell for cell in comparison.cells if field in (None, cell.field))
+
+
+def _shown(
+    analyst: "Analyst", comparison: "Comparison", changed: "ChangedCell", machine: bool
+) -> "ShownCell":
+    from parseval_tui.reports.comparison_text import ShownCell
+
+    side = comparison.b if changed.change in ("broken", "worse") else comparison.a
+    cell = analyst.side(side.pipeline, machine).cell(changed.id, changed.field)
+    part, reason, values = analyst.fault(cell)
+    return ShownCell(changed, part, reason, values.gold, values.output, _document(cell))
+
+
+def _document(cell: "Cell") -> str:
+    if cell.file is None or not cell.file.exists():
+        return ""
+    path = str(cell.file)
+    with suppress(ValueError):  # It is on another drive.
+        path = min(path, os.path.relpath(path), key=len)
+    page = cell.page or (cell.gold_evidence and cell.gold_evidence.page)
+    return f"{path}, page {page}" if page else path

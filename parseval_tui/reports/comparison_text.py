@@ -1,0 +1,163 @@
+"""What `compare` prints."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from parseval_tui.reports import figures
+from parseval_tui.reports.columns import aligned
+from parseval_tui.reports.comparison import ChangedCell, Comparison, Difference, Overview, Standing
+from parseval_tui.reports.wording import plural, score_text
+from parseval_tui.scoreboard.results import THIN_BELOW
+from parseval_tui.textio import visible
+
+_MOST_FIELDS = 40
+_MOST_STRATA = 20
+_VALUE_WIDTH = 88
+
+
+@dataclass(frozen=True, slots=True)
+class ShownCell:
+    """A changed cell with the values of its wrong side."""
+
+    cell: ChangedCell
+    part: str
+    reason: str
+    gold: str | None
+    output: str | None
+    document: str
+
+
+def overview_lines(overview: Overview) -> list[str]:
+    standings = overview.standings
+    rows = _summary(standings, overview.headline)
+    rows = [[row[0], "", *row[1:]] for row in rows]
+    rows += [[""] * len(rows[0]), ["field", "tier", *(s.pipeline for s in standings)]]
+    rows += [
+        [
+            field.name,
+            field.tier,
+            *(score_text(x) * bool(s.board) for x, s in zip(field.scores, standings, strict=True)),
+        ]
+        for field in overview.fields
+    ]
+    notes = [f"Note: {note}" for note in dict.fromkeys(filter(None, map(_caveat, standings)))]
+    return _joined([aligned(rows, "<<" + ">" * len(standings)), notes])
+
+
+def comparison_lines(comparison: Comparison, shown: Sequence[ShownCell]) -> list[str]:
+    a, b, headline = comparison.a.pipeline, comparison.b.pipeline, comparison.headline
+    change = f"{headline.name} {figures.delta_text(headline.delta)}"
+    if headline.interval:
+        change += f" (95%: {figures.delta_interval_text(headline.interval)})"
+    counts = Counter(cell.change for cell in comparison.cells)
+    cells = [f"{counts[word]:,} {word}" for word in ("broken", "fixed")]
+    cells += [f"{counts[word]:,} {word}" for word in ("worse", "better") if counts[word]]
+    return _joined(
+        [
+            [
+                f"{b} against {a}: {change}",
+                f"{plural(comparison.items, 'item')} paired. Cells: {', '.join(cells)}.",
+            ],
+            aligned(_summary([comparison.a, comparison.b], headline.name), "<>>"),
+            list(_fields(comparison)),
+            list(_strata(comparison)),
+            list(_cells(comparison, shown)),
+            [f"Note: {note}" for note in comparison.notes],
+        ]
+    )
+
+
+def _joined(sections: Sequence[Sequence[str]]) -> list[str]:
+    return [visible(line) for section in sections if section for line in ("", *section)][1:]
+
+
+def _caveat(standing: Standing) -> str:
+    return standing.problem or (standing.decision and standing.decision.blocker) or ""
+
+
+def _summary(standings: Sequence[Standing], headline: str) -> list[list[str]]:
+    columns = []
+    for standing in standings:
+        board, decision = standing.board, standing.decision
+        column = {"": standing.pipeline}
+        column["decision"] = figures.answer_text(decision.answer if decision else "undecided")
+        if board and standing.costs:
+            column[headline] = score_text(board.metrics["score"])
+            column["complete"] = score_text(board.metrics["complete"])
+            column["items"] = f"{board.items:,}"
+            column |= figures.cost_rows(standing.costs)
+        columns.append(column)
+    labels = {label: None for column in sorted(columns, key=len)[::-1] for label in column}
+    return [[label, *(column.get(label, "") for column in columns)] for label in labels]
+
+
+def _row(difference: Difference) -> list[str]:
+    return [
+        score_text(difference.a),
+        score_text(difference.b),
+        figures.delta_text(difference.delta),
+        figures.delta_interval_text(difference.interval) + (" *" if difference.is_clear else "  "),
+        f"{difference.broken:,}",
+        f"{difference.fixed:,}",
+    ]
+
+
+def _header(comparison: Comparison) -> list[str]:
+    names = comparison.a.pipeline, comparison.b.pipeline
+    return [*names, "change", "95% interval  ", "broken", "fixed"]
+
+
+def _fields(comparison: Comparison) -> Iterator[str]:
+    names = {cell.field for cell in comparison.cells}
+    changed = [f for f in comparison.fields if f.name in names or abs(f.delta or 0) > 1e-12]
+    if changed:
+        rows = [[field.name, field.tier or "", *_row(field)] for field in changed[:_MOST_FIELDS]]
+        yield from aligned([["field", "tier", *_header(comparison)], *rows], "<<>>>>>>")
+    if len(changed) > _MOST_FIELDS:
+        yield f"… and {len(changed) - _MOST_FIELDS:,} more that changed (see --json)"
+    if same := len(comparison.fields) - len(changed):
+        yield f"{plural(same, 'field')} did not change."
+    if any(field.is_clear for field in changed[:_MOST_FIELDS]):
+        yield "* The interval leaves 0 out."
+
+
+def _strata(comparison: Comparison) -> Iterator[str]:
+    changed = [stratum for stratum in comparison.strata if stratum.fields]
+    rows = []
+    for stratum in changed[:_MOST_STRATA]:
+        worst = stratum.fields[0]
+        fell = f"{worst.name} {figures.delta_text(worst.delta)}" if (worst.delta or 0) < 0 else ""
+        items = f"{'(thin) ' * (stratum.items < THIN_BELOW)}{stratum.items:,}"
+        rows.append([f"{stratum.by} = {stratum.value}", items, *_row(stratum.headline), fell])
+    if rows:
+        header = ["stratum", "items", *_header(comparison), "worst change"]
+        yield from aligned([header, *rows], "<>>>>>>><")
+    if len(changed) > _MOST_STRATA:
+        yield f"… and {len(changed) - _MOST_STRATA:,} more that changed (see --json)"
+
+
+def _cells(comparison: Comparison, shown: Sequence[ShownCell]) -> Iterator[str]:
+    for each in shown:
+        cell = each.cell
+        regressed = cell.change in ("broken", "worse")
+        wrong = comparison.b if regressed else comparison.a
+        subject = ", ".join(filter(None, (cell.id, cell.field, each.part)))
+        reason = f": {figures.brief(each.reason, 120)}" if each.reason else ""
+        yield f"{'✗' if regressed else '✓'} {cell.change}  {subject}{reason}"
+        gold, output = _around_difference(each.gold, each.output)
+        rows = [["gold", gold], [wrong.pipeline, output]]
+        rows += [["document", each.document]] if each.document else []
+        yield from (f"    {line}" for line in aligned(rows, "<<"))
+    if shown and len(shown) < len(comparison.cells):
+        yield f"{len(shown):,} of {len(comparison.cells):,} changed cells: see --cells and --field."
+
+
+def _around_difference(gold: str | None, output: str | None) -> list[str]:
+    """Two long values cut at their ends could look the same."""
+    pairs = zip(gold or "", output or "", strict=False)
+    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    start = same - 20 if same > _VALUE_WIDTH - 20 else 0
+    cut = (text and ("…" * bool(start) + text[start:]) for text in (gold, output))
+    return [figures.brief(text, _VALUE_WIDTH) for text in cut]

@@ -1,0 +1,77 @@
+"""What `trend` and `repeats` print."""
+
+from collections.abc import Iterator
+
+from parseval_tui.reports import figures
+from parseval_tui.reports.columns import aligned
+from parseval_tui.reports.spread import ChangingCell, ScoreSpread, Spread
+from parseval_tui.reports.trend import Point, Trend
+from parseval_tui.reports.wording import ANSWERS, plural, score_text
+from parseval_tui.textio import visible
+
+_MOST_FIELDS = 6
+_MOST_CELLS = 20
+
+
+def trend_lines(trend: Trend) -> list[str]:
+    if not trend.points:
+        return [visible(f'Nothing is kept of "{trend.pipeline}" yet. Run it, or `gate`, first.')]
+    fields = trend.gate_fields[:_MOST_FIELDS]
+    header = ["outputs", "time", "commit", trend.headline, *fields, "now", "then", ""]
+    rows = [header, *(_point_row(point, fields) for point in trend.points)]
+    title, *table = aligned(rows, "<<<>" + ">" * len(fields) + "<<<")
+    lines = [f"{trend.pipeline}, rescored under today's rules (signature {trend.signature})", ""]
+    lines += [title, *[f"… {trend.earlier:,} earlier (see --last)"] * bool(trend.earlier)]
+    for point, line in zip(trend.points, table, strict=True):
+        if point.rules_changed:
+            lines.append(f"-- changed: {', '.join(point.rules_changed)}")
+        lines += [line, *[f"    {point.note}"] * bool(point.note)]
+    return list(map(visible, lines))
+
+
+def _point_row(point: Point, fields: tuple[str, ...]) -> list[str]:
+    scores = [""] * (len(fields) + 1)
+    if point.fields is not None:
+        scores = [score_text(point.headline), *(score_text(point.fields[f]) for f in fields)]
+    versions = figures.version_rows(point.versions)
+    return [
+        point.reference,
+        figures.time_text(point.time),
+        point.git_commit or "–",
+        *scores,
+        figures.answer_text(point.decision) if point.decision else "",
+        ANSWERS[point.then.decision] + " (machine)" * point.then.machine if point.then else "–",
+        ", ".join(f"{label} {text}" for label, text in versions.items()),
+    ]
+
+
+def spread_lines(spread: Spread) -> list[str]:
+    moving = [field for field in spread.fields if field.changing]
+    header = ["", "mean", "deviation", "lowest", "highest", "cells that change"]
+    size = f"{plural(spread.repeats, 'repeat')} of {plural(spread.items, 'item')}"
+    lines = [f"{spread.pipeline}, run {spread.run}: {size}"]
+    if any(spread.failed):
+        lines.append(f"Failed in each repeat: {', '.join(map(str, spread.failed))}")
+    lines += ["", *aligned([header, *map(_spread_row, [spread.headline, *moving])], "<>>>>>")]
+    if same := len(spread.fields) - len(moving):
+        lines.append(f"{plural(same, 'field')} did not change.")
+    if spread.cells:
+        rows = [[cell.id, cell.field, *_each_repeat(cell)] for cell in spread.cells[:_MOST_CELLS]]
+        titles = ["item", "field", *(f"repeat {n + 1}" for n in range(spread.repeats))]
+        lines += ["", *aligned([titles, *rows], "<" * len(titles))]
+    if len(spread.cells) > _MOST_CELLS:
+        lines.append(f"… and {len(spread.cells) - _MOST_CELLS:,} more (see `repeats --json`)")
+    return list(map(visible, [*lines, *(f"Note: {note}" for note in spread.notes)]))
+
+
+def _spread_row(score: ScoreSpread) -> list[str]:
+    numbers = score.mean, score.deviation, score.low, score.high
+    return [score.name, *map(score_text, numbers), f"{score.changing:,}"]
+
+
+def _each_repeat(cell: ChangingCell) -> Iterator[str]:
+    has_values = all(not isinstance(output, list | dict) for output in cell.outputs)
+    has_values = has_values and any(output is not None for output in cell.outputs)
+    for verdict, score, output in zip(cell.verdicts, cell.scores, cell.outputs, strict=True):
+        symbol = {"right": "✓", "empty": "✓", "wrong": "✗"}.get(verdict, "?")
+        yield f"{symbol} {figures.brief(output, 24) if has_values else score_text(score)}"

@@ -1,0 +1,96 @@
+"""The rows that the HTML, Markdown and JUnit reports share, as plain text."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from parseval_tui.gate.decision import Check, ClauseResult, Decision
+from parseval_tui.reports import figures, wording
+from parseval_tui.reports.dossier import Dossier
+from parseval_tui.scoreboard.results import FieldScore, Scoreboard
+
+_STATES = {True: "holds", False: "fails", None: "undecided"}
+_MOST_STRATA = 12
+
+
+@dataclass(frozen=True, slots=True)
+class ClauseRow:
+    state: str
+    """holds, fails, undecided or passed over."""
+    symbol: str
+    subject: str
+    value: str
+    line: str
+    n: str
+    remark: str
+    feared: str = ""
+    strata: tuple["ClauseRow", ...] = ()
+    """Those that keep the clause from holding, and those passed over."""
+    more_strata: int = 0
+
+
+def clause_row(decision: Decision, result: ClauseResult) -> ClauseRow:
+    listed = [c for c in result.strata if c.holds is not True and c.leaning is not True]
+    row = _check_row(result, result.worst)
+    feared = next((veto.feared for veto in decision.veto if veto.field == result.clause.field), "")
+    return replace(
+        row,
+        state=_STATES[result.holds],
+        symbol=wording.HOLDS_SYMBOLS[result.holds],
+        subject=wording.clause_subject(result.clause),
+        remark="" if result.worst in listed else row.remark,
+        feared=feared if result.holds is False else "",
+        strata=tuple(_check_row(result, check) for check in listed[:_MOST_STRATA]),
+        more_strata=max(len(listed) - _MOST_STRATA, 0),
+    )
+
+
+def clause_rows(decision: Decision) -> list[ClauseRow]:
+    """Failing ones first."""
+    return [clause_row(decision, result) for result in wording.failing_first(decision.clauses)]
+
+
+def _check_row(result: ClauseResult, check: Check) -> ClauseRow:
+    return ClauseRow(
+        state="passed over" if check.passed_over else _STATES[check.holds],
+        symbol="–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds],
+        subject=check.stratum or "",
+        value=wording.value_text(result.clause, check.value, check.baseline_value),
+        line=wording.clause_line(result.clause),
+        n=f"{check.n:,}",
+        remark=wording.check_remark(result, check),
+    )
+
+
+def leading_fields(board: Scoreboard, most: int) -> list[FieldScore]:
+    """The worst that count, and every gate field, in the scoreboard's order."""
+    if len(board.fields) <= most:
+        return list(board.fields)
+    worst = {field.name for field in [f for f in board.fields if f.tier != "noise"][:most]}
+    return [field for field in board.fields if field.name in worst or field.tier == "gate"]
+
+
+def report_notes(decision: Decision, board: Scoreboard) -> Iterator[str]:
+    yield from (note for note in board.notes if note != decision.blocker)
+    if decision.split:
+        yield f"The clauses are tried on {decision.split} alone. Other scores are of all items."
+    if board.unscored_keys:
+        yield f"Not scored, as no gold has them: {wording.some_of(board.unscored_keys)}."
+    if board.nothing_to_score:
+        yield f"Nothing to score: {wording.some_of(board.nothing_to_score)}."
+
+
+def provenance_rows(dossier: Dossier) -> dict[str, str]:
+    board, made = dossier.board, dossier.provenance
+    commit = made.git_commit.replace("+", ", with uncommitted changes")
+    rows = {
+        "pipeline": f"{board.pipeline}: {made.source}",
+        "run": str(made.run or ""),
+        **figures.version_rows(made.versions),
+        "dataset": f"{made.dataset}, {wording.plural(board.dataset_items, 'item')}",
+        "dataset checksum": made.dataset_checksum,
+        "signature": board.signature,
+        "verdicts": "people's verdicts are left out" if made.machine else "",
+        "git commit": commit,
+        "made": f"{figures.time_text(made.time)} by parseval-tui {made.tool_version}",
+    }
+    return {label: text for label, text in rows.items() if text}
