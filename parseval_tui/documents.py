@@ -97,9 +97,11 @@ class Documents:
         known = self._unwritten.get(key) or self.cache.get([key]).get(key)
         if content and known is not None:
             return cast(T, loads(known))
-        fact = read()
-        with self._lock:
-            self._unwritten[key] = canonical(fact)
+        fact = canonical(read())
+        # Had the file been replaced meanwhile, the fact would be filed under the wrong content.
+        if content and self.digest(path) == content:
+            with self._lock:
+                self._unwritten[key] = fact
         if len(self._unwritten) >= _WRITE_EVERY:
             self.flush()
-        return fact
+        return cast(T, loads(fact))

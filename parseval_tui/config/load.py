@@ -30,6 +30,8 @@ from parseval_tui.textio import read_text
 
 FILE_NAME = "gates.toml"
 
+_MAX_DEPTH = 100
+
 TABLES: Mapping[str, Any] = {
     "dataset": DatasetSettings,
     "composed": Mix,
@@ -149,6 +151,8 @@ def _field_tables(
     """Each field's own keys. `[fields.a.b]` means the same as `[fields."a.b"]`."""
     for name, entry in raw.items():
         where = (*parent, name)
+        if len(where) > _MAX_DEPTH:
+            raise reader.error("a field is nested too deeply", "Check its name.", where)
         table = reader.mapping(entry, where)
         nested = {k: v for k, v in table.items() if isinstance(v, dict) and k != "aliases"}
         own = {k: v for k, v in table.items() if k not in nested}

@@ -2,13 +2,18 @@
 
 import re
 import tomllib
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-_HEADER = re.compile(r"\s*(\[\[?)(.+?)\]\]?\s*(?:#.*)?$")
-_ASSIGNMENT = re.compile(r"""\s*((?:[\w.\s-]|"[^"]*"|'[^']*')+?)\s*=""")
-
 KeyPath = tuple[str | int, ...]
+
+# Strings and comments come first, since the brackets and line breaks inside them mean nothing.
+_TOKEN = re.compile(
+    r'''"""(?:\\.|[^\\])*?"{3,5}|"(?:\\.|[^"\\\n])*"'''
+    r"""|'''.*?'{3,5}|'[^'\n]*'"""
+    r"""|#[^\n]*|[][{}=,\n]|[^][{}=,#"'\s]+""",
+    re.DOTALL,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,34 +22,82 @@ class Places:
 
     def line(self, *where: str | int) -> int | None:
         """The line of this key, or else of the nearest table around it."""
-        lines = self._lines()
-        return next(
-            (lines[where[:n]] for n in range(len(where), 0, -1) if where[:n] in lines), None
-        )
-
-    def _lines(self) -> dict[KeyPath, int]:
         lines: dict[KeyPath, int] = {}
-        repeats: Counter[KeyPath] = Counter()
-        table: KeyPath = ()
-        for number, line in enumerate(self.text.split("\n"), 1):
-            if (header := _HEADER.match(line)) and (name := _split(header[2])):
-                table = name
-                if header[1] == "[[":
-                    table = (*name, repeats[name])
-                    repeats[name] += 1
-                path = table
-            elif assignment := _ASSIGNMENT.match(line):
-                path = table + _split(assignment[1])
-            else:
-                continue
-            for length in range(1, len(path) + 1):
-                lines.setdefault(path[:length], number)
-        return lines
+        around: dict[KeyPath, int] = {}
+        for path, number in _keys(self.text):
+            lines.setdefault(path := _undotted(path), number)
+            for length in range(1, len(path)):
+                around.setdefault(path[:length], number)
+        sought, known = _undotted(where), around | lines
+        paths = (sought[:length] for length in range(len(sought), 0, -1))
+        return next((known[path] for path in paths if path in known), None)
 
 
-def _split(dotted: str) -> KeyPath:
+def _undotted(path: KeyPath) -> KeyPath:
+    """`[fields."a.b"]` and `[fields.a.b]` name one field."""
+    return tuple(
+        piece for part in path for piece in (part.split(".") if isinstance(part, str) else [part])
+    )
+
+
+def _keys(text: str) -> Iterator[tuple[KeyPath, int]]:
+    """Each header, key and entry of an array, with its line."""
+    table: KeyPath = ()
+    latest: dict[KeyPath, int] = {}
+    for statement in _statements(text):
+        tokens, line = [token for token, _ in statement], statement[0][1]
+        if tokens[0] == "[":
+            name = _split([token for token in tokens if token not in ("[", "]")])
+            table = _header(name, tokens[1:2] == ["["], latest)
+            yield table, line
+        elif "=" in tokens:
+            at = tokens.index("=")
+            path = table + _split(tokens[:at])
+            yield path, line
+            yield from (((*path, n), at) for n, at in enumerate(_entry_lines(statement[at + 1 :])))
+
+
+def _header(name: KeyPath, repeats: bool, latest: dict[KeyPath, int]) -> KeyPath:
+    """With the position in each array of tables that it is within. `latest` keeps those."""
+    path: KeyPath = ()
+    for depth, part in enumerate(name, 1):
+        path = (*path, part)
+        if repeats and depth == len(name):
+            latest[path] = latest.get(path, -1) + 1
+        if path in latest:
+            path = (*path, latest[path])
+    return path
+
+
+def _statements(text: str) -> Iterator[list[tuple[str, int]]]:
+    """The tokens of each header or assignment, with their lines."""
+    statement: list[tuple[str, int]] = []
+    line, depth = 1, 0
+    for token in _TOKEN.findall(f"{text}\n"):
+        depth += _nesting(token)
+        if token == "\n" and statement and not depth:
+            yield statement
+            statement = []
+        elif token != "\n" and not token.startswith("#"):
+            statement.append((token, line))
+        line += token.count("\n")
+
+
+def _entry_lines(value: list[tuple[str, int]]) -> Iterator[int]:
+    depth, previous = 0, ""
+    for token, line in value if value and value[0][0] == "[" else ():
+        if depth == 1 and previous in ("[", ",") and token != "]":
+            yield line
+        depth, previous = depth + _nesting(token), token
+
+
+def _nesting(token: str) -> int:
+    return (token in ("[", "{")) - (token in ("]", "}"))
+
+
+def _split(tokens: list[str]) -> KeyPath:
     try:
-        node = tomllib.loads(f"{dotted} = 0")
+        node = tomllib.loads(f"{''.join(tokens)} = 0")
     except tomllib.TOMLDecodeError:
         return ()
     parts = []

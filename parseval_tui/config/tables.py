@@ -1,7 +1,8 @@
 """Turns a TOML table into a dataclass of the schema, checking each key by its annotation."""
 
 import dataclasses
-import math
+import datetime
+import sys
 import types
 import typing
 from collections.abc import Mapping
@@ -93,7 +94,7 @@ class TableReader:
     def value(self, annotation: Any, raw: Any, where: KeyPath) -> Any:
         origin, args = typing.get_origin(annotation), typing.get_args(annotation)
         if annotation is Any:
-            return raw
+            return _as_json(raw)
         if origin is Literal:
             if raw not in args:
                 cause = f'{_dotted(where)} cannot be "{raw}"'
@@ -119,7 +120,7 @@ class TableReader:
 
     def _scalar(self, kind: type, raw: Any, where: KeyPath) -> Any:
         if kind in (float, Decimal) and type(raw) in (int, float):
-            if not math.isfinite(raw):
+            if not abs(raw) <= sys.float_info.max:
                 raise self._mistyped(raw, "a finite number", where)
             return kind(repr(raw))
         if kind is Path and isinstance(raw, str) and raw and "\0" not in raw:
@@ -145,8 +146,15 @@ class TableReader:
             raise self._mistyped(raw, f"at most {high}", where)
 
     def _mistyped(self, raw: object, wanted: str, where: KeyPath) -> ConfigError:
-        shown = _CONTAINERS.get(type(raw)) or repr(raw)
+        shown = _CONTAINERS.get(type(raw)) or (repr(raw) if type(raw) is str else str(raw).lower())
         return self.error(f"{_dotted(where)} is {shown}", f"It must be {wanted}.", where)
+
+
+def _as_json(raw: Any) -> Any:
+    """A date that was written without quotes is the text that JSON has in its place."""
+    if isinstance(raw, list):
+        return [_as_json(entry) for entry in raw]
+    return raw.isoformat() if isinstance(raw, datetime.date | datetime.time) else raw
 
 
 def _dotted(where: KeyPath) -> str:

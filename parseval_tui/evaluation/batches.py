@@ -6,7 +6,7 @@ import sys
 import threading
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import msgspec
 
@@ -66,7 +66,11 @@ def _score_batches(scorer: Scorer, batches: Sequence[Sequence[Case]]) -> list[by
         # The judge's scorer reads the cache, whose connection a child must not share.
         can_fork = sys.platform == "linux" and threading.active_count() == 1
         if workers > 1 and can_fork and scorer.rubric.task != "judge":
-            return _in_workers(len(batches), workers)
+            from concurrent.futures import BrokenExecutor
+
+            # With no processes or semaphores to be had, or a worker killed, one core will do.
+            with suppress(OSError, NotImplementedError, BrokenExecutor):
+                return _in_workers(len(batches), workers)
         return [_score_batch(number) for number in range(len(batches))]
     finally:
         del _forked

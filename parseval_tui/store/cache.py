@@ -6,6 +6,7 @@ lock, and a cache that is corrupt, full or read-only is merely slow: no fault he
 
 import sqlite3
 import threading
+import zlib
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -15,6 +16,11 @@ MAX_BYTES = 1 << 30
 """A cache larger than this starts afresh."""
 
 _BATCH = 500
+
+
+def _sealed(key: str, value: bytes) -> bytes:
+    """SQLite does not notice damage inside a value, and a damaged count would be a wrong score."""
+    return zlib.crc32(value, zlib.crc32(key.encode())).to_bytes(4) + value
 
 
 class Cache:
@@ -34,7 +40,9 @@ class Cache:
                     batch = wanted[start : start + _BATCH]
                     marks = ",".join("?" * len(batch))
                     query = f"SELECT key, value FROM cache WHERE key IN ({marks})"
-                    found.update(self._connect().execute(query, batch))
+                    for key, stored in self._connect().execute(query, batch):
+                        if isinstance(stored, bytes) and stored == _sealed(key, stored[4:]):
+                            found[key] = stored[4:]
         return found
 
     def put(self, entries: Mapping[str, bytes]) -> None:
@@ -43,7 +51,8 @@ class Cache:
         with self._lock, suppress(OSError):
             try:
                 with self._connect() as connection:
-                    connection.executemany("REPLACE INTO cache VALUES (?, ?)", entries.items())
+                    rows = ((key, _sealed(key, value)) for key, value in entries.items())
+                    connection.executemany("REPLACE INTO cache VALUES (?, ?)", rows)
             except sqlite3.OperationalError:
                 pass  # locked, read-only or full
             except sqlite3.DatabaseError:
@@ -59,9 +68,14 @@ class Cache:
         if self._connection is None:
             self._prepare_folder()
             connection = sqlite3.connect(self._path, timeout=0.2, check_same_thread=False)
-            connection.execute(
-                "CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value BLOB)"
-            )
+            try:
+                connection.execute("PRAGMA synchronous = OFF")
+                connection.execute(
+                    "CREATE TABLE IF NOT EXISTS cache (key TEXT PRIMARY KEY, value BLOB)"
+                )
+            except sqlite3.Error:
+                connection.close()
+                raise
             self._connection = connection
         return self._connection
 

@@ -26,7 +26,8 @@ def ground(form: Form, case: Case, locale: str | None, documents: Documents) -> 
         value = pair.gold if case.failed else pair.output
         # True and false are conclusions, not words on the page.
         is_quotable = pair.field.type != "bool" and type(value) in (str, int, Decimal)
-        if is_quotable and not pair.field.comparer(locale).absent(value):
+        is_own = pair.kind in ("value", "entry")
+        if is_quotable and is_own and not pair.field.comparer(locale).absent(value):
             values[pair.field].append(value)
     if case.failed:
         return {field.name: Counts(sought=len(each), cited=1) for field, each in values.items()}
@@ -43,7 +44,7 @@ def ground(form: Form, case: Case, locale: str | None, documents: Documents) -> 
 
 def _holds(place: Haystack, field: Field, locale: str | None, value: Json) -> bool:
     comparer = field.comparer(locale)
-    return place.holds(comparer, value, comparer.type_of(value))
+    return any(place.holds(comparer, value, kind) for kind in {field.type, comparer.type_of(value)})
 
 
 def _cited_place(

@@ -1,6 +1,7 @@
 """The `fields` task: a record of values, lists and rows against its gold."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from parseval_tui.config.schema import Config
@@ -15,7 +16,7 @@ from parseval_tui.scoreboard.tasks.scorer import Case
 from parseval_tui.scoring.fields.fields import Field
 from parseval_tui.scoring.fields.form import build_form
 from parseval_tui.scoring.fields.reasons import Reasons
-from parseval_tui.scoring.fields.records import flatten
+from parseval_tui.scoring.fields.records import NameClash, flatten
 from parseval_tui.scoring.fields.rules import item_locale
 from parseval_tui.scoring.fields.rulings import cell_pairs
 from parseval_tui.scoring.fields.score import VERSION, compare_item, score_item
@@ -64,8 +65,11 @@ class FieldsScorer:
     def searched(self, case: Case, field: str) -> Json:
         while parent := self.form.fields[field].parent:
             field = parent
-        records = [case.item.gold] if case.failed else [case.item.gold, case.output.value]
-        return [flatten(record, self.form.record.leaves).get(field) for record in records]
+        found = []
+        for record in [case.item.gold] if case.failed else [case.item.gold, case.output.value]:
+            with suppress(NameClash):  # such an output is a failed item
+                found.append(flatten(record, self.form.record.leaves).get(field))
+        return found
 
     def grounding(self, case: Case) -> Mapping[str, Counts]:
         return ground(self.form, case, self._locale(case), self._documents)

@@ -5,20 +5,23 @@ from decimal import Decimal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.scoring.fields import marks
+from parseval_tui.scoring.fields.agreement import pair_by_agreement
 from parseval_tui.scoring.fields.fields import Field, Table
+from parseval_tui.scoring.fields.keyed import pair_by_key
 from parseval_tui.scoring.fields.lists import absorb_unresolved, align
 from parseval_tui.scoring.fields.marks import EMPTY, INVENTED, MISSING, RIGHT, WRONG, Mark
 from parseval_tui.scoring.fields.matching import Matcher
-from parseval_tui.scoring.fields.pairing import Pairing, pair_by_agreement, pair_by_key
+from parseval_tui.scoring.fields.pairing import Pairing
 from parseval_tui.scoring.fields.pairs import Pair, has_fault, paired_row_mark, walk
 from parseval_tui.scoring.fields.records import (
     Flat,
     NotARecord,
     flatten,
-    holds_rows,
     is_abstention,
+    is_marker,
     is_row,
     is_unresolved,
+    only_records,
 )
 from parseval_tui.scoring.fields.values import as_text
 from parseval_tui.scoring.tally import Doubt
@@ -37,6 +40,7 @@ class Comparison:
         self.unscored: set[str] = set()
         self._abstained = abstained
         self._lenient = lenient
+        self._agreeing: dict[tuple[Field, int, int], bool] = {}
 
     def record(self, table: Table, gold: Flat, output: Flat) -> list[Pair]:
         """A pair for each field that the gold mentions or the output fills."""
@@ -54,20 +58,19 @@ class Comparison:
 
     def _by_shape(self, field: Field, gold: Json, output: Json) -> Pair:
         absent = field.comparer(self.locale).absent
-        if absent(gold):
+        if field.table and type(gold) is list and only_records(gold):
+            shape, golds = "rows", gold
+        elif absent(gold):
             shape, golds = field.shape, []
-        elif type(gold) is not list:
-            shape = "value"
         else:
-            is_table = field.table and (holds_rows(gold) or all(map(is_unresolved, gold)))
-            shape, golds = "rows" if is_table else "list", gold
+            shape, golds = "list" if type(gold) is list else "value", gold
         if shape == "value":
             return Pair(field, gold, output, self._mark(field, gold, output))
         outputs = output if type(output) is list else []
         if shape == "rows":
             parts = self._rows(field, golds, outputs)
         else:
-            aligned = align(self._matcher(), field, golds, outputs)
+            aligned = align(Matcher(self.locale, self._same_entry), field, golds, outputs)
             parts = [Pair(field, g, o, self._mark(field, g, o), "entry") for g, o in aligned]
         if type(output) is not list and not absent(output):
             parts.append(Pair(field, None, output, INVENTED, "row" if shape == "rows" else "entry"))
@@ -100,11 +103,12 @@ class Comparison:
 
     def _nested_mark(self, field: Field, gold: Json, output: Json) -> Mark:
         """A list entry that is itself a list or record is right only as a whole."""
-        if is_unresolved(gold):
+        comparer = field.comparer(self.locale)
+        if not comparer.settled(gold):
             return marks.UNRESOLVED
         if is_abstention(output):
             return marks.ABSTAINED
-        if field.comparer(self.locale).absent(output):
+        if comparer.absent(output):
             return MISSING
         if type(gold) is not type(output) or (type(gold) is list and len(gold) != len(output)):
             return WRONG
@@ -123,11 +127,11 @@ class Comparison:
         if not table.groups or table.groups.keys().isdisjoint(flat):
             return flat
         opened = dict(flat)
-        for name in table.groups.keys() & flat.keys():
+        for name in sorted(table.groups.keys() & flat.keys(), reverse=True):
             value, inside = flat[name], table.groups[name]
-            if table.columns[inside[0]].comparer(self.locale).absent(value):
+            if table.blanks[name](value):
                 value = None
-            elif not (is_unresolved(value) or is_abstention(value)):
+            elif not is_marker(value):
                 if name in table.columns:
                     continue
                 value = NotARecord(value)
@@ -138,7 +142,21 @@ class Comparison:
 
     def _cells(self, table: Table, gold: Flat, output: Flat) -> list[Pair]:
         columns, pair = table.columns, self.pair
-        cells = [pair(columns[name], value, output.get(name)) for name, value in gold.items()]
+        cells = []
+        for name, value in gold.items():
+            column, other = columns[name], output.get(name)
+            kind = type(value)
+            # Most cells are a copy of their gold: this spares them four calls.
+            if (
+                kind is type(other)
+                and kind in column.verbatim
+                and value == other
+                and (value.strip() if kind is str else kind is not Decimal or value.is_finite())
+                and not self._abstained
+            ):
+                cells.append(Pair(column, value, other, RIGHT))
+            else:
+                cells.append(pair(column, value, other))
         if not output.keys() <= gold.keys():
             for name, value in output.items():
                 if name not in columns:
@@ -152,10 +170,11 @@ class Comparison:
         assert table is not None
         golds, left = self._filled_rows(field, table, golds)
         outputs, right = self._filled_rows(field, table, outputs)
+        matcher = Matcher(self.locale, self._same_cell)
         if field.rule.key_columns:
-            pairing = pair_by_key(self._matcher(), field, left, right)
+            pairing = pair_by_key(matcher, field, left, right)
         else:
-            pairing = Pairing(pair_by_agreement(self._matcher(), table, left, right))
+            pairing = Pairing(pair_by_agreement(matcher, table, left, right))
         taken = set(pairing.partners.values())
         unresolved = [n not in taken and self._is_open(table, row) for n, row in enumerate(left)]
         absorb_unresolved(
@@ -186,15 +205,25 @@ class Comparison:
         self, field: Field, table: Table, rows: list[Json]
     ) -> tuple[list[Json], list[Flat]]:
         """The rows that hold something, as given and opened. What is no record has no cells."""
-        absent = field.comparer(self.locale).absent
-        filled = [row for row in rows if not absent(row)]
-        return filled, [self._opened(table, row) if is_row(row) else {} for row in filled]
+        locale, columns = self.locale, table.columns
+        filled, opened = [], []
+        for row in rows:
+            if is_row(row):
+                flat = self._opened(table, row)
+                for name, value in flat.items():
+                    if not columns.get(name, field).comparer(locale).absent(value):
+                        filled.append(row)
+                        opened.append(flat)
+                        break
+            elif not field.comparer(locale).absent(row) and not is_abstention(row):
+                filled.append(row)
+                opened.append({})
+        return filled, opened
 
     def _is_open(self, table: Table, row: Flat) -> bool:
         """Whether nothing in a gold row is settled, so that it cannot be missed."""
-        return all(
-            is_unresolved(value) or table.columns[name].comparer(self.locale).absent(value)
-            for name, value in row.items()
+        return not any(
+            table.columns[name].comparer(self.locale).settled(value) for name, value in row.items()
         )
 
     def _repeated(self, table: Table, gold: Flat, output: Flat) -> list[Pair]:
@@ -206,10 +235,15 @@ class Comparison:
             for cell in self._cells(table, gold, output)
         ]
 
-    def _matcher(self) -> Matcher:
-        return Matcher(self.locale, self._same)
-
-    def _same(self, field: Field, gold: Json, output: Json) -> bool:
-        if type(gold) is list and field.table and holds_rows(gold):
-            return not has_fault(self._by_shape(field, gold, output))
+    def _same_entry(self, field: Field, gold: Json, output: Json) -> bool:
         return self._mark(field, gold, output) is RIGHT
+
+    def _same_cell(self, field: Field, gold: Json, output: Json) -> bool:
+        if type(gold) is not list:
+            return self._same_entry(field, gold, output)
+        # Tables are compared to pair their parents and again once those are paired. Unless that
+        # is remembered, each level of nesting doubles the work.
+        key = field, id(gold), id(output)
+        if key not in self._agreeing:
+            self._agreeing[key] = not has_fault(self._by_shape(field, gold, output))
+        return self._agreeing[key]

@@ -3,7 +3,11 @@
 import re
 from datetime import date
 
-from parseval_tui.scoring.fields.locales import month_names, widespread_month_names
+from parseval_tui.scoring.fields.locales import (
+    month_names,
+    widespread_month_names,
+    widespread_weekdays,
+)
 from parseval_tui.scoring.fields.numbers import MAX_LENGTH, plain_characters
 
 Readings = tuple[date, date]
@@ -15,10 +19,8 @@ _ENGLISH = {
     for number, name in enumerate(_MONTHS.split(), 1)
     for spelling in (name, name[:3])
 } | {"sept": 9}
-_WEEKDAY = re.compile(
-    r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]* *"
-    r"|^[^\W\d]+(?:-feira)?, +(?=(?:den |le )?\d{1,2}\.? \D)"
-)
+_WEEKDAY = re.compile(r"^(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b[.,]* *")
+_OPENING_WORD = re.compile(r"([^\W\d]+(?:-feira)?),? +(?=(?:den |le )?\d{1,2}\.? \D)")
 _TIME = re.compile(
     r"(?:t|,? +(?:at +)?)\d{1,2}:\d{2}(?::\d{2}(?:[.,]\d+)?)? ?(?:[ap]m)?"
     r" ?(?:z|utc|gmt|[-+]\d{2}:?\d{2})?$"
@@ -37,6 +39,8 @@ def read_date(text: str, language: str | None = None) -> Readings | None:
         return None
     text = plain_characters(text).casefold()
     text = _TIME.sub("", _WEEKDAY.sub("", text))
+    if (opening := _OPENING_WORD.match(text)) and opening[1] in widespread_weekdays():
+        text = text[opening.end() :]
     if match := _YEAR_FIRST.fullmatch(text):
         year, month, day = filter(None, match.groups())
         return _twice(_day(year, int(month), day))

@@ -1,10 +1,11 @@
 """The form that records are scored by: its fields, and the tables among them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from parseval_tui.config.schema import FieldRule, ValueType
+from parseval_tui.jsonio import Json
 from parseval_tui.scoring.fields.locales import conventions
 from parseval_tui.scoring.fields.values import Comparer
 
@@ -23,6 +24,8 @@ class Field:
     """The columns of a rows field."""
     parent: str | None = None
     """The rows field that this one is a column of."""
+    verbatim: frozenset[type] = frozenset()
+    """The JSON types of which a copy of the gold is right, if it is finite and not blank."""
     _comparers: dict[str | None, Comparer] = field(default_factory=dict)
 
     def comparer(self, locale: str | None) -> Comparer:
@@ -44,6 +47,8 @@ class Table:
     """The name of each nested record, with the columns inside it."""
     leaves: frozenset[str]
     """The columns that are never a record."""
+    blanks: Mapping[str, Callable[[Json], bool]]
+    """For each nested record, whether a value in its place says that it is absent."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,6 +1,6 @@
 """Builds the form from the gold and the declared fields, and checks that the two agree."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Literal
@@ -9,11 +9,13 @@ from parseval_tui.config.schema import Config, FieldRule, ValueType
 from parseval_tui.errors import InputError, ParsevalError, suggest
 from parseval_tui.model import Dataset, Item
 from parseval_tui.scoring.fields.fields import Field, Form, Table
-from parseval_tui.scoring.fields.records import NameClash, flatten
+from parseval_tui.scoring.fields.records import NameClash, flatten, records_around
 from parseval_tui.scoring.fields.rules import check_locales, check_rule, inherit
 from parseval_tui.scoring.fields.shapes import Shapes
+from parseval_tui.scoring.fields.values import Comparer, verbatim_types
 
 _SINGLE_KINDS: tuple[ValueType, ...] = ("text", "number", "bool")
+_BLANK = {"empty list", "unresolved list"}
 
 
 def build_form(config: Config, dataset: Dataset) -> Form:
@@ -25,10 +27,11 @@ def build_form(config: Config, dataset: Dataset) -> Form:
         try:
             shapes.observe(item.gold, item)
         except NameClash as clash:
-            cause = f'has two keys that are both named "{clash}"'
-            raise gold_error(item, cause, "Rename one of them.") from None
+            raise _clash(item, clash) from None
+    if max(Counter(_columns(shapes)).values(), default=0) > 1:
+        _check_clashes(config, dataset, default)
     check_locales(config, dataset)
-    unseen = _add_declared(config, shapes)
+    notes = _add_declared(config, shapes)
     missing_is_null = config.dataset.absent == "null"
     if not missing_is_null:
         _check_mentions(config, dataset)
@@ -39,8 +42,7 @@ def build_form(config: Config, dataset: Dataset) -> Form:
     for field in _all_fields(record):
         if field.name not in fields or field.parent:
             fields[field.name] = field
-    notes = tuple(f'No gold mentions the declared field "{name}".' for name in unseen)
-    return Form(record, fields, missing_is_null, notes)
+    return Form(record, fields, missing_is_null, tuple(notes))
 
 
 def gold_error(item: Item, cause: str, remedy: str) -> ParsevalError:
@@ -54,39 +56,46 @@ def _all_fields(table: Table) -> Iterator[Field]:
             yield from _all_fields(field.table)
 
 
-def _names(shapes: Shapes) -> Iterator[str]:
-    """Every field and nested record that the gold has."""
-    for name in shapes.kinds:
-        yield shapes.prefix + name
-        yield from (shapes.prefix + record for record in _records_around(name))
+def _columns(shapes: Shapes) -> Iterator[str]:
+    yield from (shapes.prefix + name for name in shapes.kinds)
     for table in shapes.tables.values():
-        yield from _names(table)
+        yield from _columns(table)
 
 
-def _records_around(name: str) -> list[str]:
-    """`a` and `a.b` for `a.b.c`."""
-    return [name[:at] for at, character in enumerate(name) if character == "." and at]
+def _check_clashes(config: Config, dataset: Dataset, default: FieldRule) -> None:
+    """A table's column may share its name with a nested value of other items, but not its own."""
+    for item in dataset.items:
+        shapes = Shapes(config.fields, default, "")
+        shapes.observe(item.gold, item)
+        for name, times in Counter(_columns(shapes)).items():
+            if times > 1:
+                raise _clash(item, name)
+
+
+def _clash(item: Item, name: object) -> ParsevalError:
+    return gold_error(item, f'has two keys that are both named "{name}"', "Rename one of them.")
 
 
 def _add_declared(config: Config, shapes: Shapes) -> list[str]:
-    """Place the declared fields that no gold has, where that is allowed, and name them."""
-    known = set(_names(shapes))
-    parents = {record for name in known for record in _records_around(name)}
-    unseen = []
+    """Place the declared fields that no gold has, where that is allowed, with a note on each."""
+    parents = {record for name in _columns(shapes) for record in records_around(name)}
+    known = parents.union(_columns(shapes))
+    notes = []
     for name in sorted(config.fields):
         table, column = _innermost(shapes, name)
         if name not in known:
-            around = [record for record in _records_around(name) if record in known]
+            around = [record for record in records_around(name) if record in known]
             # Gold that is always null or [] there cannot say which names are inside.
             unknowable = around and around[-1] not in parents and _is_empty(shapes, around[-1])
             if config.dataset.absent != "null" and not unknowable:
                 remedy = f'{suggest(name, known)} If it is never there, set absent = "null".'
                 raise config.error(f'no gold has the field "{name}"', remedy, "fields", name)
             table.kinds[column] = {}
-            unseen.append(name)
+            nearest = "" if unknowable else f" {suggest(name, known)}"
+            notes.append(f'No gold mentions the declared field "{name}".{nearest}')
         if config.fields[name].type == "rows":
             table.table(column)
-    return unseen
+    return notes
 
 
 def _innermost(shapes: Shapes, name: str) -> tuple[Shapes, str]:
@@ -99,7 +108,7 @@ def _innermost(shapes: Shapes, name: str) -> tuple[Shapes, str]:
 
 def _is_empty(shapes: Shapes, name: str) -> bool:
     table, column = _innermost(shapes, name)
-    return set(table.kinds.get(column, ())) <= {"empty list"}
+    return set(table.kinds.get(column, ())) <= _BLANK
 
 
 def _check_mentions(config: Config, dataset: Dataset) -> None:
@@ -117,16 +126,18 @@ def _check_mentions(config: Config, dataset: Dataset) -> None:
 
 def _table(config: Config, shapes: Shapes, outer: FieldRule, parent: str | None) -> Table:
     inside: defaultdict[str, list[str]] = defaultdict(list)
-    records = {record for name in shapes.kinds for record in _records_around(name)}
-    columns = {}
+    records = {record for name in shapes.kinds for record in records_around(name)}
+    columns, blanks = {}, {}
     for name, kinds in shapes.kinds.items():
         if name in records and not set(kinds) - {"empty list"} and name not in shapes.tables:
             continue  # a record that is null in some items
-        around = _records_around(name)
+        around = records_around(name)
         rule = outer
         for record in around:
             inside[record].append(name)
             rule = inherit(rule, config.fields.get(shapes.prefix + record))
+            if record not in blanks:
+                blanks[record] = Comparer(rule, None).absent
         columns[name] = _field(config, shapes, name, rule, parent)
     for record in inside.keys() - columns.keys():
         declared = config.fields.get(shapes.prefix + record)
@@ -137,7 +148,7 @@ def _table(config: Config, shapes: Shapes, outer: FieldRule, parent: str | None)
                 *("fields", shapes.prefix + record, "type"),
             )
     groups = {record: tuple(names) for record, names in inside.items()}
-    return Table(shapes.prefix, columns, groups, frozenset(columns.keys() - groups.keys()))
+    return Table(shapes.prefix, columns, groups, frozenset(columns.keys() - groups.keys()), blanks)
 
 
 def _field(
@@ -154,14 +165,15 @@ def _field(
         if rule.tier == "gate":
             for_columns = replace(for_columns, tier="credit")
         table = _table(config, shapes.tables[column], for_columns, name)
-    elif rule.type == "list" or "list" in kinds or (not rule.type and seen == {"empty list"}):
+    elif rule.type == "list" or "list" in kinds or (not rule.type and seen and seen <= _BLANK):
         shape, seen = "list", shapes.entry_kinds[column]
     if parent and outer.tier == "noise" and rule.tier == "credit":
         rule = replace(rule, tier="noise")
     declared_type = rule.entries if rule.type in ("list", "rows", None) else rule.type
     usual: ValueType = next((kind for kind in _SINGLE_KINDS if kind in seen), "text")
     kind = declared_type or usual
-    field = Field(name, rule, shape, kind, name in config.fields, table, parent)
+    verbatim = verbatim_types(rule) if shape == "value" else frozenset()
+    field = Field(name, rule, shape, kind, name in config.fields, table, parent, verbatim)
     check_rule(config, field, noise_around=bool(parent) and outer.tier == "noise")
     return field
 

@@ -1,7 +1,9 @@
 """Whether an output's value stands in a text, however that text spells it."""
 
 import re
+from decimal import Decimal
 from functools import cached_property
+from itertools import accumulate
 
 from parseval_tui.config.schema import ValueType
 from parseval_tui.jsonio import Json
@@ -10,12 +12,14 @@ from parseval_tui.scoring.fields.numbers import plain_characters, read_unsigned
 from parseval_tui.scoring.fields.texts import normalise
 from parseval_tui.scoring.fields.values import Comparer, as_text
 
+# Words of the scripts that part them by spaces, up to Cyrillic; otherwise single characters.
+_PIECE = re.compile(r"[0-9a-zß-öø-ӿ]+|\S")
 _FIGURE = re.compile(r"\d+(?:[.,']\d+)*")
 _SPACED_FIGURE = re.compile(r"\d{1,3}(?: \d{3})+(?:[.,]\d+)?")
 _DATES = re.compile(
     r"(?<![^\W_])(?=(\d{1,4} ?[-/.年] ?\d{1,2} ?[-/.月] ?\d{1,4}"
-    r"|\d{1,2}\w{0,2}\.?[ /-](?:de |of )?[^\W\d]{3,}\.?,?[ /-](?:de )?\d{2,4}"
-    r"|[^\W\d]{3,}\.? \d{1,2}\w{0,2},? \d{2,4}))"
+    r"|\d{1,2}\w{0,2}\.?[ /-](?:de |of )?[^\W\d]{3,12}\.?,?[ /-](?:de )?\d{2,4}"
+    r"|[^\W\d]{3,12}\.? \d{1,2}\w{0,2},? \d{2,4}))"
 )
 
 
@@ -29,17 +33,26 @@ class Haystack:
         """Case and line breaks aside. Signs too, as a page shows them in too many ways."""
         reading = comparer.read(value, kind)
         if reading is not None and kind in ("number", "money"):
-            return any(abs(number) in self._numbers for number in reading[:2])  # type: ignore[arg-type]
+            numbers = (number for number in reading[:2] if isinstance(number, Decimal))
+            return any(number.copy_abs() in self._numbers for number in numbers)
         if reading is not None and not self._days.isdisjoint(reading[:2]):
             return True
-        words = normalise(as_text(value), ignore_case=True).split()
-        before = r"(?<![0-9a-z])" if re.match("[0-9a-z]", words[0]) else ""
-        after = r"(?![0-9a-z])" if re.match("[0-9a-z]", words[-1][-1]) else ""
-        if words[0] not in self._folded:
-            return False
-        return (
-            re.search(before + " ?".join(map(re.escape, words)) + after, self._folded) is not None
-        )
+        # Spaces aside, as a page breaks lines anywhere, but never from the middle of a word.
+        sought = "".join(normalise(as_text(value), ignore_case=True).split())
+        squeezed, edges = self._squeezed
+        start = squeezed.find(sought)
+        while start >= 0 and not (edges[start] and edges[start + len(sought)]):
+            start = squeezed.find(sought, start + 1)
+        return start >= 0
+
+    @cached_property
+    def _squeezed(self) -> tuple[str, bytearray]:
+        """The text without spaces, and for each place in it whether a word can start or end."""
+        pieces = _PIECE.findall(self._folded)
+        edges = bytearray(sum(map(len, pieces)) + 1)
+        for place in accumulate(map(len, pieces), initial=0):
+            edges[place] = True
+        return "".join(pieces), edges
 
     @cached_property
     def _folded(self) -> str:

@@ -7,7 +7,6 @@ from parseval_tui.jsonio import Json
 from parseval_tui.scoring.fields.fields import Field
 from parseval_tui.scoring.fields.matching import Matcher
 from parseval_tui.scoring.fields.pairing import by_content, check_size, solve
-from parseval_tui.scoring.fields.records import is_unresolved
 
 Aligned = list[tuple[Json, Json]]
 """Gold and output entries side by side, with None where one side has nothing."""
@@ -16,11 +15,11 @@ Aligned = list[tuple[Json, Json]]
 def align(matcher: Matcher, field: Field, golds: list[Json], outputs: list[Json]) -> Aligned:
     if field.rule.order == "sequence":
         return list(zip_longest(golds, outputs))
-    absent = field.comparer(matcher.locale).absent
-    golds = [entry for entry in golds if not absent(entry)]
-    outputs = [entry for entry in outputs if not absent(entry)]
+    comparer = field.comparer(matcher.locale)
+    golds = [entry for entry in golds if not comparer.absent(entry)]
+    outputs = [entry for entry in outputs if not comparer.absent(entry)]
     partners = _pair_set(matcher, field, golds, outputs)
-    absorb_unresolved(partners, [is_unresolved(entry) for entry in golds], outputs)
+    absorb_unresolved(partners, [not comparer.settled(entry) for entry in golds], outputs)
     by_gold = {gold: outputs[output] for output, gold in partners.items()}
     invented = [(None, entry) for place, entry in enumerate(outputs) if place not in partners]
     return [(entry, by_gold.get(place)) for place, entry in enumerate(golds)] + invented
@@ -45,13 +44,18 @@ def _pair_set(
     equal = matcher.equal_positions(field, golds, outputs)
     check_size(field.name, sum(map(len, equal)))
     candidates = [dict.fromkeys(positions, 1.0) for positions in equal]
-    # With exact matching only equal entries earn a tp, so they pair first.
-    partners = solve(candidates, golds, outputs) if field.rule.match == "exact" else {}
+    partners = solve(candidates, golds, outputs)
+    if len(partners) == min(len(golds), len(outputs)):
+        return partners
+    # With exact matching only equal entries earn a tp, so their pairs stand.
+    if field.rule.match == "partial":
+        partners = {}
     comparer, taken = field.comparer(matcher.locale), set(partners.values())
     texts = [
         place
         for place, gold in enumerate(golds)
         if place not in taken and type(gold) not in (list, dict)
+        if comparer.type_of(gold) == "text"
     ]
     check_size(field.name, len(texts) * (len(outputs) - len(partners)))
     for place, (output, options) in enumerate(zip(outputs, candidates, strict=True)):

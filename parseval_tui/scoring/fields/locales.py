@@ -53,6 +53,14 @@ def month_names(language: str) -> dict[str, int]:
 
 
 @cache
+def widespread_weekdays() -> frozenset[str]:
+    from babel.core import Locale
+
+    weeks = (Locale.parse(language).days["format"]["wide"] for language in _WIDESPREAD.split())
+    return frozenset(name.casefold() for week in weeks for name in week.values())
+
+
+@cache
 def widespread_month_names() -> dict[str, int]:
     """The names that mean one month in all of many languages: `listopad` can mean two."""
     meanings: dict[str, set[int]] = {}

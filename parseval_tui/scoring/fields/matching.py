@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from parseval_tui.config.schema import ValueType
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.scoring.fields.fields import Field
-from parseval_tui.scoring.fields.records import NotARecord, flatten, is_row, is_unresolved
+from parseval_tui.scoring.fields.records import NotARecord, flatten, is_marker, is_row, only_records
 
 _NONE: frozenset[int] = frozenset()
 
@@ -27,8 +27,8 @@ class Matcher:
         if keys is None:
             return self._searched(field, golds, outputs)
         positions: defaultdict[Hashable, set[int]] = defaultdict(set)
-        for position in range(len(golds)):
-            positions[keys[position]].add(position)
+        for position, key in enumerate(keys[: len(golds)]):
+            positions[key].add(position)
         positions.pop(None, None)
         return [positions.get(key, _NONE) for key in keys[len(golds) :]]
 
@@ -60,36 +60,41 @@ class Matcher:
     def _index(
         self, field: Field, golds: Sequence[Json]
     ) -> tuple[dict[Hashable, list[int]], dict[Field, set[ValueType]]]:
-        """File each gold under one of its single values, the rarest: an equal output has it too."""
+        """File each gold under one of its single values, the rarest: an equal output has it too.
+
+        An equal output need not have a value that is noise, so failing others all of those serve.
+        """
         types: defaultdict[Field, set[ValueType]] = defaultdict(set)
         choices = []
         for gold in golds:
-            leaves = []
+            leaves, noise = [], set[Hashable]()
             for leaf_field, leaf in self._leaves(field, gold):
                 comparer = leaf_field.comparer(self.locale)
                 types[leaf_field].add(kind := comparer.type_of(leaf))
-                leaves.append(frozenset(comparer.buckets(leaf, kind)))
-            choices.append(leaves)
+                if leaf_field.rule.tier == "noise":
+                    noise |= comparer.buckets(leaf, kind)
+                else:
+                    leaves.append(frozenset(comparer.buckets(leaf, kind)))
+            choices.append(leaves or [frozenset(noise)])
         frequency = Counter(keys for leaves in choices for keys in leaves)
         index: defaultdict[Hashable, list[int]] = defaultdict(list)
         for position, leaves in enumerate(choices):
-            for key in min(leaves, key=frequency.__getitem__, default=()):
+            for key in min(leaves, key=frequency.__getitem__):
                 index[key].append(position)
         return index, types
 
     def _leaves(self, field: Field, value: Json) -> Iterator[tuple[Field, Json]]:
-        """The single values inside a value that count towards its being right."""
+        """The single values inside a value, each with the field whose rule it is compared by."""
         if type(value) is list:
+            table = field.table if only_records(value) else None
             for entry in value:
-                if field.table and is_row(entry):
-                    for name, cell in flatten(entry, field.table.leaves).items():
-                        column = field.table.columns.get(name)
-                        if column and (column.rule.tier != "noise" or field.rule.tier == "noise"):
-                            yield from self._leaves(column, cell)
+                if table and is_row(entry):
+                    for name, cell in flatten(entry, table.leaves).items():
+                        yield from self._leaves(table.columns.get(name, field), cell)
                 else:
                     yield from self._leaves(field, entry)
         elif type(value) is dict:
-            if not is_unresolved(value):
-                yield from self._leaves(field, list(value.values()))
+            for inner in () if is_marker(value) else value.values():
+                yield from self._leaves(field, inner)
         elif type(value) is not NotARecord and not field.comparer(self.locale).absent(value):
             yield field, value

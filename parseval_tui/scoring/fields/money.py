@@ -8,6 +8,7 @@ from parseval_tui.scoring.fields.numbers import (
     MAX_LENGTH,
     Readings,
     plain_characters,
+    read_number,
     read_unsigned,
     split_sign,
 )
@@ -39,10 +40,12 @@ _SYMBOLS = {
 _CURRENCIES = {symbol: tuple(codes.split()) for symbol, codes in _SYMBOLS.items()}
 _COMMON_CODES = frozenset(code for codes in _CURRENCIES.values() for code in codes)
 
-_AFFIX = r"[^\d\s()+,.-]+\.?(?: ?[$£¥€])?"
+_MARK = r"[^\d\s()+,.-]+"
+# A full stop ends an abbreviation in `Rs.50`, but is the decimal point in `$.50` and `USD.50`.
+_BEFORE = rf"{_MARK}(?:\.(?!\d)|(?<=[^\W\d])(?<![A-Z]{{3}})\.)?(?: ?[$£¥€])?"
 _AMOUNT = re.compile(
-    rf"(?P<before>{_AFFIX})? *(?P<number>[-+( ]*[.,]?\d(?:[-+\d., 'eE]*\d)?[-.,) ]*) *"
-    rf"(?P<after>{_AFFIX})?"
+    rf"(?P<before>{_BEFORE})? *(?P<number>[-+( ]*[.,]?\d(?:[-+\d., 'eE]*\d)?[-.,) ]*) *"
+    rf"(?P<after>{_MARK}\.?(?: ?[$£¥€])?)?"
 )
 
 
@@ -57,6 +60,8 @@ def read_money(text: str) -> Money | None:
     """None unless the text is one amount: `5M` and `5 apples` are not."""
     if len(text) > MAX_LENGTH:
         return None
+    if bare := read_number(text):
+        return Money(bare, ())
     outer_negative, rest = split_sign(plain_characters(text))
     match = _AMOUNT.fullmatch(rest)
     if match is None:
@@ -74,8 +79,8 @@ def read_money(text: str) -> Money | None:
 def _currencies(affixes: str) -> tuple[str, ...] | None:
     """What all the marks agree on, as in `$5 USD`. None if one is no currency or they clash."""
     agreed: tuple[str, ...] = ()
-    for mark in affixes.casefold().replace(".", " ").split():
-        codes = _CURRENCIES.get(mark) or _iso_code(mark.upper().removesuffix("$"))
+    for mark in affixes.replace(".", " ").split():
+        codes = _CURRENCIES.get(mark.casefold()) or _iso_code(mark.removesuffix("$"))
         agreed = tuple(code for code in codes if not agreed or code in agreed)
         if not agreed:
             return None
@@ -83,7 +88,10 @@ def _currencies(affixes: str) -> tuple[str, ...] | None:
 
 
 def _iso_code(mark: str) -> tuple[str, ...]:
-    return (mark,) if mark in _COMMON_CODES or (len(mark) == 3 and mark in _iso_codes()) else ()
+    """A rare code counts only in capitals: `5 kgs` and `5 cup` are no amounts."""
+    if mark.upper() in _COMMON_CODES:
+        return (mark.upper(),)
+    return (mark,) if len(mark) == 3 and mark.isupper() and mark in _iso_codes() else ()
 
 
 @cache

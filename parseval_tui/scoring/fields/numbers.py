@@ -65,6 +65,8 @@ def split_sign(text: str) -> tuple[bool, str]:
 
 
 def read_unsigned(text: str) -> Readings | None:
+    if len(text) > MAX_LENGTH:
+        return None
     if either := _EITHER_WAY.fullmatch(text):
         whole, fraction = Decimal(text.replace(either[1], "")), Decimal(text.replace(",", "."))
         return (fraction, whole) if either[1] == "." else (whole, fraction)
@@ -83,5 +85,5 @@ def show_number(value: Decimal) -> str:
     """The shortest plain spelling."""
     if not value.is_finite() or abs(value.adjusted()) > 40:
         return str(value)
-    text = format(value, "f")
+    text = format(value, "f") if value else "0"
     return text.rstrip("0").rstrip(".") if "." in text else text

@@ -7,11 +7,12 @@ from decimal import Decimal
 
 from parseval_tui.config.schema import ValueType
 from parseval_tui.jsonio import Json
+from parseval_tui.model import UNRESOLVED
 from parseval_tui.scoring.fields import marks, texts
 from parseval_tui.scoring.fields.locales import conventions
 from parseval_tui.scoring.fields.marks import Mark
 from parseval_tui.scoring.fields.pairs import Pair, walk
-from parseval_tui.scoring.fields.records import NotARecord
+from parseval_tui.scoring.fields.records import NotARecord, is_unresolved
 from parseval_tui.scoring.fields.values import Comparer, as_text
 from parseval_tui.scoring.tally import ONE
 
@@ -43,7 +44,8 @@ class Reasons:
         if pair.kind in ("list", "table"):
             return self.summary(pair.parts)
         if mark is marks.UNRESOLVED:
-            return as_text(pair.gold.get("$unresolved", "unresolved"))
+            why = pair.gold[UNRESOLVED] if is_unresolved(pair.gold) else None
+            return why if isinstance(why, str) and why.strip() else "unresolved"
         if mark in _FIXED:
             return "missed" if pair.kind == "row" and mark is marks.MISSING else _FIXED[mark]
         if mark.outcome != "wrong":

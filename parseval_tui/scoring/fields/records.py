@@ -8,6 +8,8 @@ from parseval_tui.model import ABSTAINED, UNRESOLVED
 
 Flat = dict[str, Json]
 
+_RECORDS = {dict, type(None)}
+
 
 class NameClash(Exception):
     """Two keys flatten to one dotted name, which is the argument."""
@@ -29,13 +31,24 @@ def is_abstention(value: Json) -> bool:
 
 
 def is_row(value: Json) -> bool:
-    return type(value) is dict and UNRESOLVED not in value
+    return type(value) is dict and UNRESOLVED not in value and ABSTAINED not in value
+
+
+def is_marker(value: Json) -> bool:
+    return type(value) is dict and (UNRESOLVED in value or ABSTAINED in value)
+
+
+def only_records(entries: list[Json]) -> bool:
+    """Whether a list has no other kind of value than records, markers and blanks."""
+    return set(map(type, entries)) <= _RECORDS or all(
+        type(entry) is dict or entry in (None, []) or (type(entry) is str and not entry.strip())
+        for entry in entries
+    )
 
 
 def holds_rows(entries: list[Json]) -> bool:
-    """Whether a gold list is a table: it has a record, and no other kind of value."""
-    kinds = set(map(type, entries)) - {type(None)}
-    return kinds == {dict} and any(is_row(entry) and entry for entry in entries)
+    """Whether a gold list is a table."""
+    return only_records(entries) and any(map(is_row, filter(None, entries)))
 
 
 def flatten(record: Flat, whole: Container[str] = ()) -> Flat:
@@ -50,12 +63,17 @@ def flatten(record: Flat, whole: Container[str] = ()) -> Flat:
 def _flatten_into(flat: Flat, record: Flat, prefix: str, whole: Container[str]) -> None:
     for key, value in record.items():
         name = prefix + key
-        if is_row(value) and value and ABSTAINED not in value and name not in whole:
+        if is_row(value) and value and name not in whole:
             _flatten_into(flat, value, f"{name}.", whole)
         elif name in flat:
             raise NameClash(name)
         else:
             flat[name] = value
+
+
+def records_around(name: str) -> list[str]:
+    """`a` and `a.b` for `a.b.c`."""
+    return [name[:at] for at, character in enumerate(name) if character == "."]
 
 
 def raw(value: Json) -> Json:

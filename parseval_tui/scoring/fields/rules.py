@@ -31,6 +31,10 @@ def check_rule(config: Config, field: Field, *, noise_around: bool) -> None:
             raise config.error(cause, suggest(column, columns), *where, "key")
     owners: dict[str, int] = {}
     for group, same in enumerate(rule.aliases):
+        if len(same) < 2:
+            cause = f'a group of aliases of "{field.name}" has nothing to be the same as'
+            remedy = 'Put the values of one meaning in one list: [["US", "USA"], ["UK", "GB"]].'
+            raise config.error(cause, remedy, *where, "aliases")
         for value in same:
             plain = normalise(value, rule.ignore_case, rule.ignore_punctuation)
             if owners.setdefault(plain, group) != group:

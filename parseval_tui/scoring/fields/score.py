@@ -26,7 +26,7 @@ from parseval_tui.scoring.tally import (
     tally,
 )
 
-VERSION = 1
+VERSION = 2
 """Raised whenever the same gold and output could score differently."""
 
 _COMMON = 16
@@ -92,11 +92,12 @@ def score_item(
     best = None
     doubts: tuple[Doubt, ...] = ()
     if compared.doubts:
-        best = _tallies(form, compare_item(form, item, output, locale, rulings, True).pairs)
-        shown, doubts = _with_open_cells(shown, best, compared.doubts)
+        lenient = _tallies(form, compare_item(form, item, output, locale, rulings, True).pairs)
+        shown, doubts = _with_open_cells(shown, lenient, compared.doubts)
+        best = lenient if any(cell.counts.open for cell in shown) else None
     return ItemScore(
         shown,
-        best if doubts else None,
+        best,
         unscored_keys=tuple(sorted(compared.unscored)),
         doubts=doubts,
         reviewed=_reviewed(compared.pairs) if rulings else (),
@@ -138,7 +139,9 @@ def _tallies(form: Form, pairs: Sequence[Pair]) -> tuple[Tally, ...]:
 def _failed_score(form: Form, pairs: Sequence[Pair], output: Output) -> ItemScore:
     cells: defaultdict[str, list[Mark]] = defaultdict(list)
     _gather(pairs, cells)
-    wrong = {name: _wrong_marks(cell) for name, cell in cells.items()}
+    wrong: defaultdict[str, list[Mark]] = defaultdict(list)
+    for pair in walk(pairs):
+        wrong[pair.field.name].append(_wrong_mark(pair))
     for name, column in form.fields.items():
         # A table that is empty in the gold would get one wrong row, with a cell in each column.
         in_wrong_row = column.parent is not None and marks.INVENTED in wrong.get(column.parent, ())
@@ -153,9 +156,12 @@ def _failed_score(form: Form, pairs: Sequence[Pair], output: Output) -> ItemScor
     )
 
 
-def _wrong_marks(cell: Sequence[Mark]) -> list[Mark]:
-    wrong = [marks.WRONG if mark.gold else mark for mark in cell if mark is not EMPTY]
-    return wrong or [marks.INVENTED]
+def _wrong_mark(pair: Pair) -> Mark:
+    """Had the output given a wrong value here: for an empty list or table, one wrong entry."""
+    if pair.mark.gold:
+        return marks.WRONG
+    is_blank = pair.mark is EMPTY and pair.kind != "entry" and not pair.parts
+    return marks.INVENTED if is_blank else pair.mark
 
 
 def _with_open_cells(

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from decimal import Decimal
+from itertools import chain
 
 from parseval_tui.config.schema import FieldRule
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item
-from parseval_tui.scoring.fields.records import Flat, flatten, holds_rows, is_row
+from parseval_tui.scoring.fields.records import Flat, flatten, holds_rows, is_row, records_around
 from parseval_tui.scoring.fields.values import Comparer
 
 _SINGLE = {str: "text", int: "number", Decimal: "number", bool: "bool"}
@@ -24,7 +25,7 @@ class Shapes:
         self.tables: dict[str, Shapes] = {}
         self._rules = rules
         self._default = default
-        self._absent = Comparer(default, None).absent
+        self._comparers: dict[str, Comparer] = {}
         self._seen: set[tuple[str, type]] = set()
 
     def table(self, name: str) -> "Shapes":
@@ -45,7 +46,7 @@ class Shapes:
             self._seen.add((name, type(None)))
         elif type(value) is list:
             self._observe_list(name, value, item)
-        elif type(value) in _SINGLE and not self._is_absent(name, value):
+        elif type(value) in _SINGLE and not self._comparer(name).absent(value):
             kinds.setdefault(_SINGLE[type(value)], item)
             self._seen.add((name, type(value)))
 
@@ -53,17 +54,26 @@ class Shapes:
         rule = self._rules.get(self.prefix + name, self._default)
         if rule.type != "list" and holds_rows(entries):
             self.kinds[name].setdefault("rows", item)
-            table = self.table(name)
-            for row in filter(is_row, entries):
-                table.observe(row, item)
-        elif any(not self._absent(e) and (type(e) is not dict or is_row(e)) for e in entries):
+            self.table(name)._observe_rows(list(filter(is_row, entries)), item)
+        elif self._comparer(name).settled(entries):
             self.kinds[name].setdefault("list", item)
             self.entry_kinds[name].update(_SINGLE.get(type(e), "") for e in entries)
         else:
-            self.kinds[name].setdefault("empty list", item)
+            is_empty = self._comparer(name).absent(entries)
+            self.kinds[name].setdefault("empty list" if is_empty else "unresolved list", item)
 
-    def _is_absent(self, name: str, value: Json) -> bool:
-        rule = self._rules.get(self.prefix + name)
-        if rule is None or rule.null_values is None:
-            return self._absent(value)
-        return Comparer(rule, None).absent(value)
+    def _observe_rows(self, rows: list[Flat], item: Item) -> None:
+        types = map(type, chain.from_iterable(map(dict.values, rows)))
+        if not self._seen.issuperset(zip(chain.from_iterable(rows), types, strict=True)):
+            for row in rows:
+                self.observe(row, item)
+
+    def _comparer(self, name: str) -> Comparer:
+        """Under the spellings of absence that the field has or inherits."""
+        if name not in self._comparers:
+            full, rule = self.prefix + name, self._default
+            for outer in (*records_around(full), full):
+                if outer in self._rules and self._rules[outer].null_values is not None:
+                    rule = self._rules[outer]
+            self._comparers[name] = Comparer(rule, None)
+        return self._comparers[name]

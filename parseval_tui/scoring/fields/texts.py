@@ -3,18 +3,19 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Hashable
 from functools import lru_cache
-from typing import NamedTuple
 
 MOST_SIMILAR = 0.9
 
-# NFKC would turn 10² into 102 and 1½ into 11⁄2, so these characters are kept as they are.
-_RAISED_OR_FRACTION = re.compile("([²³¹⁰⁴-⁻₀-₋¼-¾⅐-⅟])")
+# NFKC would turn 10² into 102 and 1½ into 11⁄2, so beside a digit these stay as they are.
+_RAISED = "[²³¹⁰⁴-⁻₀-₋¼-¾⅐-⅟]"
+_RAISED_IN_NUMBER = re.compile(rf"((?<=\d){_RAISED}+|(?<!{_RAISED}){_RAISED}+(?=\d))")
 _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0002fa1f"
 # `\w` leaves out the vowel signs and points of Indic scripts, Thai, Hebrew and Arabic.
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0e4e"
 _WORD = re.compile(rf"[{_CJK}]|(?:[^\W_{_CJK}]|[{_MARKS}])+(?:'[^\W_{_CJK}]+)*")
-_NUMBER = re.compile(r"(?:(?<![\w.,])-[$€£¥₹]?)?(?:(?<!\w)\.)?\d+(?:[.,]\d+)*[²³¹⁰⁴-⁻₀-₋¼-¾⅐-⅟]*")
+_NUMBER = re.compile(rf"(?:(?<!\w)-[$€£¥₹]?)?(?:(?<!\w)\.)?\d+(?:[.,]\d+)*{_RAISED}*")
 _NEGATION = re.compile(
     r"\b(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|cannot|without|dont)\b(?!\.? ?\d)"
     r"|\b(?:not|never|without)\b|n't\b"
@@ -25,7 +26,7 @@ _PLAIN_MARKS = str.maketrans("’‘−–", "''--")
 
 def normalise(text: str, ignore_case: bool = False, ignore_punctuation: bool = False) -> str:
     if not text.isascii():
-        pieces = _RAISED_OR_FRACTION.split(text)
+        pieces = _RAISED_IN_NUMBER.split(text)
         pieces[::2] = [unicodedata.normalize("NFKC", piece) for piece in pieces[::2]]
         text = "".join(pieces)
     if ignore_case:
@@ -44,36 +45,51 @@ def _unless_punctuation(match: re.Match[str]) -> str:
     return "" if match[0] in ".'" else " "
 
 
-class _Words(NamedTuple):
-    bag: frozenset[tuple[str, int]]
-    """Each word with the number of its occurrence, so that a set holds repeats."""
-    numbers: list[str]
-    negated: bool
-
-
-@lru_cache(maxsize=1 << 13)
-def _words(text: str) -> _Words:
-    text = normalise(text, ignore_case=True).translate(_PLAIN_MARKS)
-    counts = Counter(_WORD.findall(text))
-    bag = frozenset((word, nth) for word, times in counts.items() for nth in range(times))
-    return _Words(bag, sorted(_NUMBER.findall(text)), _NEGATION.search(text) is not None)
+def without_separators(text: str) -> str:
+    """An id without its spaces and punctuation. Symbols stay: `A+` is not `A`."""
+    return "".join(c for c in text if not c.isspace() and unicodedata.category(c)[0] != "P")
 
 
 def similarity(gold: str, output: str, threshold: float) -> float:
     """The F1 of two unequal texts' words, or 0 where they cannot mean the same."""
-    left, right = _words(gold), _words(output)
-    shared = len(left.bag & right.bag)
-    if not shared or left.numbers != right.numbers or left.negated != right.negated:
+    if _numbers(gold) != _numbers(output):
         return 0.0
-    f1 = min(2 * shared / (len(left.bag) + len(right.bag)), MOST_SIMILAR)
-    return f1 if f1 >= threshold else 0.0
+    left, right = _bag(gold), _bag(output)
+    shared = len(left & right)
+    f1 = min(2 * shared / (len(left) + len(right)), MOST_SIMILAR) if shared else 0.0
+    return f1 if f1 >= threshold and _is_negated(gold) == _is_negated(output) else 0.0
 
 
 def conflict(gold: str, output: str) -> str | None:
     """Why two texts earn nothing however many words they share."""
-    left, right = _words(gold), _words(output)
-    if not left.bag & right.bag:
+    if not _bag(gold) & _bag(output):
         return None
-    if left.negated != right.negated:
+    if _is_negated(gold) != _is_negated(output):
         return "only one side is negated"
-    return "the numbers differ" if left.numbers != right.numbers else None
+    return "the numbers differ" if _numbers(gold) != _numbers(output) else None
+
+
+def _folded(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return normalise(text, ignore_case=True).translate(_PLAIN_MARKS)
+
+
+@lru_cache(maxsize=1 << 13)
+def _numbers(text: str) -> list[str]:
+    return sorted(_NUMBER.findall(_folded(text)))
+
+
+@lru_cache(maxsize=1 << 13)
+def _bag(text: str) -> frozenset[Hashable]:
+    """The words, and each repeat of one with its number, so that a set holds repeats."""
+    words = _WORD.findall(_folded(text))
+    bag = frozenset(words)
+    if len(bag) == len(words):
+        return bag
+    return bag | {(word, nth) for word, times in Counter(words).items() for nth in range(1, times)}
+
+
+@lru_cache(maxsize=1 << 13)
+def _is_negated(text: str) -> bool:
+    return _NEGATION.search(_folded(text)) is not None

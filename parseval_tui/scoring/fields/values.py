@@ -14,11 +14,13 @@ from parseval_tui.scoring.fields.dates import read_date
 from parseval_tui.scoring.fields.locales import Conventions
 from parseval_tui.scoring.fields.money import read_money
 from parseval_tui.scoring.fields.numbers import is_not_finite, read_number, show_number
+from parseval_tui.scoring.fields.records import is_marker
 
 _BOOLS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _JSON_TYPES: dict[type, ValueType] = {int: "number", Decimal: "number", bool: "bool"}
 _TEXTS = {str, type(None)}
 _NUMBERS = {int, Decimal, type(None)}
+_INFINITIES = frozenset({Decimal("Infinity"), Decimal("-Infinity")})
 _WIDE = decimal.Context(prec=500, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN, traps=[])
 
 
@@ -36,6 +38,17 @@ def as_text(value: Json) -> str:
     return show_number(value) if isinstance(value, Decimal) else dumps(value)
 
 
+def verbatim_types(rule: FieldRule) -> frozenset[type]:
+    """The JSON types of which no value can turn out to spell absence or NaN."""
+    nulls = [_fold(spelling) for spelling in rule.null_values or ()]
+    types: set[type] = set()
+    if not nulls and rule.type in (None, "text", "id") and rule.entries is None:
+        types.add(str)
+    if not any(spelling in _BOOLS or read_number(spelling) for spelling in nulls):
+        types |= {int, Decimal, bool}
+    return frozenset(types)
+
+
 class Comparer:
     def __init__(self, rule: FieldRule, locale: Conventions | None) -> None:
         self.rule = rule
@@ -43,6 +56,8 @@ class Comparer:
         self._locale = locale
         self._nulls = frozenset(_fold(spelling) for spelling in rule.null_values or ())
         self._aliases = {self._plain(value): same[0] for same in rule.aliases for value in same}
+        self._is_literal = not (self._nulls or self._aliases or rule.ignore_punctuation)
+        self._takes_numbers = self.declared in (None, "number", "money") and not self._aliases
         self._text = lru_cache(maxsize=1 << 14)(self._normal_text)
         self._read = lru_cache(maxsize=1 << 14)(self._read_text)
 
@@ -56,8 +71,16 @@ class Comparer:
         if type(value) is list:
             return all(map(self.absent, value))
         if type(value) is dict:
-            return all(map(self.absent, value.values()))
-        return value is None or (bool(self._nulls) and as_text(value) in self._nulls)
+            return not is_marker(value) and all(map(self.absent, value.values()))
+        return value is None or (bool(self._nulls) and as_text(value).lower() in self._nulls)
+
+    def settled(self, gold: Json) -> bool:
+        """Whether it holds a value that is not unresolved."""
+        if type(gold) is list:
+            return any(map(self.settled, gold))
+        if type(gold) is dict:
+            return not is_marker(gold) and any(map(self.settled, gold.values()))
+        return not self.absent(gold)
 
     def equal(self, gold: Json, output: Json) -> bool | None:
         """Of two single values that are present. None where it depends on the locale."""
@@ -65,7 +88,9 @@ class Comparer:
         if kind == "text" or kind == "id":
             return self.text(gold, kind) == self.text(output, kind)
         if type(gold) is type(output) and gold == output:
-            return kind == "date" or kind == "bool" or not _is_not_finite(gold)
+            return not _is_not_finite(gold)
+        if type(gold) in _NUMBERS and type(output) in _NUMBERS and self._takes_numbers:
+            return not _is_not_finite(gold) and self._close(Decimal(gold), Decimal(output))
         left, right = self.read(gold, kind), self.read(output, kind)
         if left is None or right is None:
             return not _is_not_finite(gold) and self.text(gold, kind) == self.text(output, kind)
@@ -121,11 +146,34 @@ class Comparer:
         """
         kinds = set(map(type, values))
         if kinds <= _TEXTS and self.declared in (None, "text", "id"):
+            if type(None) not in kinds and self._are_normal(values):
+                return values
             text, absent, is_id = self._text, self.absent, self.declared == "id"
             return [None if absent(value) else text(value, is_id) for value in values]
-        if kinds <= _NUMBERS and self.declared in (None, "number", "money"):
-            return None if self.rule.tolerance or self._aliases or self._nulls else values
-        return None
+        if self.rule.tolerance or not kinds <= _TEXTS | _NUMBERS:
+            return None
+        if kinds <= _NUMBERS and self._takes_numbers and not self._nulls:
+            return None if _INFINITIES.intersection(values) else values
+        return self._typed_keys(values, self.declared) if self.declared else None
+
+    def _are_normal(self, values: Sequence[str]) -> bool:
+        """Whether each is its own normal form, which one look at them all together shows."""
+        joined = " ".join(values)
+        return self._is_literal and joined.isascii() and self._plain(joined) == joined
+
+    def _typed_keys(self, values: Sequence[Json], kind: ValueType) -> list[Hashable] | None:
+        """None unless all read one way only, and in one currency."""
+        keys: list[Hashable] = []
+        currencies = set()
+        for value in values:
+            if self.absent(value):
+                keys.append(None)
+            elif (reading := self.read(value, kind)) and reading.first == reading.second:
+                keys.append(reading.first)
+                currencies.add(reading.currencies)
+            else:
+                return None
+        return keys if len(currencies) <= 1 else None
 
     def _plain(self, text: str) -> str:
         return texts.normalise(text, self.rule.ignore_case, self.rule.ignore_punctuation)
@@ -136,7 +184,7 @@ class Comparer:
         if not is_id:
             return self._plain(text)
         if self.rule.ignore_punctuation:
-            text = "".join(filter(str.isalnum, text)) or text
+            text = texts.without_separators(text) or text
         return text.strip().casefold() if self.rule.ignore_case else text.strip()
 
     def _read_text(self, text: str, kind: ValueType, spelled: bool) -> Reading | None:
@@ -164,7 +212,8 @@ class Comparer:
 
     def _close(self, left: object, right: object) -> bool:
         if self.rule.tolerance and isinstance(left, Decimal) and isinstance(right, Decimal):
-            return _WIDE.subtract(left, right).copy_abs() <= self.rule.tolerance
+            apart = _WIDE.subtract(left, right).copy_abs()
+            return apart.is_finite() and apart <= self.rule.tolerance
         return left == right
 
 
@@ -191,7 +240,9 @@ def _is_not_finite(value: Json) -> bool:
 def _is_plain_decimal_pair(gold: Json, output: Json) -> bool:
     """`"1.234"` against 1.234: a JSON number that was merely put in quotes."""
     text, number = (gold, output) if type(gold) is str else (output, gold)
-    return type(number) in (int, Decimal) and text.strip().lstrip("-").replace(".", "").isdecimal()
+    if type(text) is not str or type(number) not in (int, Decimal):
+        return False
+    return text.strip().lstrip("+-−").replace(".", "").isdecimal()
 
 
 def _show(value: object) -> str:

@@ -1,0 +1,118 @@
+"""Pairs rows that have no key: for the most equal cells, then exact rows, then pairs."""
+
+from collections.abc import Sequence
+from collections.abc import Set as AbstractSet
+from functools import cached_property
+
+from parseval_tui.scoring.assignment import undisputed_pairs
+from parseval_tui.scoring.fields.fields import Table
+from parseval_tui.scoring.fields.matching import Matcher
+from parseval_tui.scoring.fields.pairing import check_size, solve
+from parseval_tui.scoring.fields.records import Flat, is_abstention
+
+Hits = Sequence[AbstractSet[int]]
+"""For each cell of one output row, the gold rows that have an equal cell in that column."""
+
+_NESTED = frozenset({list, dict})
+
+
+def pair_by_agreement(
+    matcher: Matcher, table: Table, golds: list[Flat], outputs: list[Flat]
+) -> dict[int, int]:
+    """By position, output to gold."""
+    if not golds or not outputs:
+        return {}
+    by_column = [
+        matcher.equal_positions(
+            column, [r.get(name) for r in golds], [r.get(name) for r in outputs]
+        )
+        for name, column in table.columns.items()
+    ]
+    rows = list(zip(outputs, zip(*by_column, strict=True), strict=False))
+    weigher = _Weigher(table, matcher.locale, golds, len(outputs))
+    # If no two rows want the same partner most, the lesser candidates cannot matter.
+    pairs = undisputed_pairs([_favourite(hits) or weigher.best(row, hits) for row, hits in rows])
+    if pairs is not None:
+        return pairs
+    candidates, size = [], 0
+    for row, hits in rows:
+        candidates.append(weigher.options(row, hits))
+        check_size(table.prefix[:-1], size := size + len(candidates[-1]))
+    return solve(candidates, golds, outputs)
+
+
+def _favourite(hits: Hits) -> dict[int, float] | None:
+    """The one gold row that has all the hits, if those are half the columns: none can beat it."""
+    found = [positions for positions in hits if positions]
+    if 2 * len(found) < len(hits):
+        return None
+    common = min(found, key=len)
+    for positions in found:
+        common = common & positions
+    return dict.fromkeys(common, 1.0) if len(common) == 1 else None
+
+
+class _Weigher:
+    """Weighs the gold rows that an output row may pair with. Sets of columns are bit masks."""
+
+    def __init__(self, table: Table, locale: str | None, golds: list[Flat], outputs: int) -> None:
+        self._table = table
+        self._locale = locale
+        self._golds = golds
+        self._scale = min(len(golds), outputs) + 1
+        self._masks: dict[int, tuple[int, int]] = {}
+
+    def best(self, output: Flat, hits: Hits) -> dict[int, float]:
+        """The two best options, which show whether there is a tie."""
+        options = self.options(output, hits)
+        return {gold: options[gold] for gold in sorted(options, key=options.__getitem__)[-2:]}
+
+    def options(self, output: Flat, hits: Hits) -> dict[int, float]:
+        """A pair needs half of the cells that are filled on either side to be equal."""
+        filled, scale, options = self._filled(output), self._scale, {}
+        for position in _suspects(hits, (filled.bit_count() - self._slack + 1) // 2):
+            equal = sum([position in positions for positions in hits])
+            settled, unresolved = self._masks.get(position) or self._mask(position)
+            either = (settled | (filled & ~unresolved)).bit_count()
+            if 2 * equal >= either:
+                options[position] = float((equal * scale + (equal == either)) * scale + 1)
+        return options
+
+    @cached_property
+    def _slack(self) -> int:
+        """The most unresolved cells that a gold row has. Only a record or a list can be one."""
+        nested = (
+            position
+            for position, row in enumerate(self._golds)
+            if not _NESTED.isdisjoint(map(type, row.values()))
+        )
+        return max((self._mask(position)[1].bit_count() for position in nested), default=0)
+
+    def _filled(self, output: Flat) -> int:
+        mask = 0
+        for place, (name, column) in enumerate(self._table.columns.items()):
+            value = output.get(name)
+            if not column.comparer(self._locale).absent(value) and not is_abstention(value):
+                mask |= 1 << place
+        return mask
+
+    def _mask(self, position: int) -> tuple[int, int]:
+        """A gold row's settled cells, and its unresolved ones."""
+        row, settled, unresolved = self._golds[position], 0, 0
+        for place, (name, column) in enumerate(self._table.columns.items()):
+            comparer, value = column.comparer(self._locale), row.get(name)
+            if comparer.settled(value):
+                settled |= 1 << place
+            elif not comparer.absent(value):
+                unresolved |= 1 << place
+        self._masks[position] = settled, unresolved
+        return settled, unresolved
+
+
+def _suspects(hits: Hits, needed: int) -> AbstractSet[int]:
+    """A row that is in `needed` of the sets is in one of them still, less the largest needed − 1.
+
+    So a column with few different values, such as a currency, never makes this quadratic.
+    """
+    kept = sorted(hits, key=len)[: len(hits) - max(needed, 1) + 1]
+    return set[int]().union(*kept)
