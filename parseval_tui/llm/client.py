@@ -51,9 +51,10 @@ class Client:
             raise Fault("settings", message) from None
         self._options = _plain(settings.options)
         self._price = price(settings)
-        self._takes_schema = "response_format" not in self._options and bool(
-            litellm.supports_response_schema(settings.model)
-        )
+        listed = bool(litellm.supports_response_schema(settings.model))
+        # litellm cannot know the models of llama.cpp or vLLM, which take a schema for any.
+        self._guessing = not listed and self._provider == "openai" and bool(settings.api_base)
+        self._takes_schema = (listed or self._guessing) and "response_format" not in self._options
 
     async def ask(self, request: Request, key: str | None) -> Reply:
         """Raises `Fault`."""
@@ -61,17 +62,24 @@ class Client:
         try:
             async with asyncio.timeout(self._settings.timeout_s):
                 response = await litellm.acompletion(**arguments)
+            self._guessing &= "response_format" not in arguments
             return self._reply(response)
         except (TimeoutError, Timeout):
             raise Fault("timeout", f"no reply within {self._settings.timeout_s:g} s") from None
         except Exception as error:  # litellm's errors share no base class of their own.
             fault = _fault(error)
         sent_schema = "response_format" in arguments and "response_format" not in self._options
-        if sent_schema and fault.kind == "rejected" and _ABOUT_THE_SCHEMA.search(fault.message):
+        if sent_schema and self._blames_schema(fault):
             # Providers take only a part of JSON Schema. The instructions state the shape too.
             self._takes_schema = False
             return await self.ask(request, key)
         raise fault
+
+    def _blames_schema(self, fault: Fault) -> bool:
+        named = bool(_ABOUT_THE_SCHEMA.search(fault.message))
+        if fault.kind == "rejected":
+            return named or self._guessing
+        return named and self._guessing and fault.kind in ("server error", "settings")
 
     def _arguments(self, request: Request, key: str | None) -> dict[str, Any]:
         settings = self._settings

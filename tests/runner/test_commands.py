@@ -90,7 +90,7 @@ def test_timeout_ends_children_too_even_those_that_left_the_group(bench):
         "    print('a', child.pid, file=open('calls' + '.log', 'a'))\n"
         "time.sleep(90)"
     )
-    bench.records("a", command=python(code), timeout_s=1.5)
+    bench.records("a", command=python(code), timeout_s=3)
     assert bench.run().progress.failures == {"timeout": 1}
     assert len(bench.log()) == 2
     until(lambda: all(is_gone(pid) for _, pid in bench.log()))

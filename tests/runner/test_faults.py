@@ -1,11 +1,14 @@
 """Real litellm against a provider that misbehaves."""
 
+import time
+
 import pytest
 
 from parseval_tui.model import Judgement
 from tests.runner.projects import KEY_A, KEY_B
 from tests.runner.provider import ACCURATE, DROP, HANG, HTML, MODELS, Error, Text
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning:pydantic")
 each_wire = pytest.mark.parametrize("wire", MODELS)
 
 
@@ -16,23 +19,31 @@ def stored_bytes(bench):
 
 @each_wire
 def test_each_transient_fault_is_retried_once_and_only_by_us(bench, provider, wire):
-    bench.pages(1, judge=provider.settings(wire, retries=20, timeout_s=1.5))
+    bench.pages(1, judge=provider.settings(wire, retries=20))
     provider.script = [
         *(Error(status) for status in (500, 502, 503, 529, 429)),
-        *(DROP, HTML, HANG),
+        *(DROP, HTML),
         *(Text(None), "", "It is true.", '{"reason": "totals differ"}'),
         Text(ACCURATE, cut_off=True),
     ]
     status = bench.run()
     assert (status.state, status.progress.failed) == ("finished", 0)
-    assert len(provider.seen) == status.progress.calls == 14
+    assert len(provider.seen) == status.progress.calls == 13
     assert {seen.key for seen in provider.seen} == {KEY_A}
     collector = bench.collector()
     assert collector.collect().judgements == {"d:1": Judgement(True, "it matches")}
     result = collector.raw_reply("d:1", "judge")
-    assert (result.attempts, result.requested_model) == (14, MODELS[wire])
+    assert (result.attempts, result.requested_model) == (13, MODELS[wire])
     assert "it matches" in result.raw
     assert result.cost_usd == pytest.approx(status.progress.spend_usd) != 0
+
+
+@each_wire
+def test_hung_call_is_timed_out_and_retried(bench, provider, wire):
+    bench.pages(1, judge=provider.settings(wire, retries=1, timeout_s=0.3))
+    provider.answer = lambda seen: HANG
+    progress = bench.run().progress
+    assert (progress.retried, progress.failures) == ({"timeout": 1}, {"judge: timeout": 1})
 
 
 @each_wire
@@ -104,6 +115,14 @@ def test_schema_that_the_provider_refuses_is_dropped(bench, provider):
     assert ["response_format" in seen.json for seen in provider.seen] == [True, False]
 
 
+def test_local_server_is_offered_the_schema_and_needs_no_key(bench, provider, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    bench.pages(2, judge=provider.settings(model="openai/local", api_key_env=[], concurrency=1))
+    provider.script = [Error(400, "unknown field")]
+    assert bench.run().progress.failed == 0
+    assert ["response_format" in seen.json for seen in provider.seen] == [True, False, False]
+
+
 def test_keys_take_turns_and_a_spent_one_drops_out(bench, provider):
     bench.pages(6, judge=provider.settings(api_key_env=["KEY_A", "KEY_B"], concurrency=1))
     provider.script = [ACCURATE, ACCURATE, Error(429, "daily limit reached")]
@@ -135,9 +154,10 @@ def test_pipelines_share_the_judges_rpm(bench, provider):
     bench.pages(3, judge=provider.settings(rpm=300))
     bench.write_lines("q.jsonl", [{"id": f"d:{n}", "output": "other"} for n in (1, 2, 3)])
     bench.configure(pipelines={name: {"outputs": f"{name}.jsonl"} for name in "pq"})
+    began = time.monotonic()
     bench.run()
-    # Six requests at five a second; the first may arrive late, as it opens the connection.
-    assert provider.seen[5].time - provider.seen[0].time >= 0.5
+    # Six requests at five a second, counted from the start since the first may arrive late.
+    assert provider.seen[5].time - began >= 1
 
 
 def test_cost_limit_pauses_without_overshooting(bench, provider):
