@@ -32,6 +32,16 @@ def ocr_available() -> bool:
     return shutil.which("tesseract") is not None
 
 
+def missing_languages() -> list[str]:
+    """Those that are asked for and that Tesseract has no data for."""
+    try:
+        done = subprocess.run(["tesseract", "--list-langs"], capture_output=True, timeout=10)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        raise PageError(f"Tesseract failed ({error})", "Install it again.") from None
+    installed = (done.stdout + done.stderr).decode(errors="replace").splitlines()
+    return [language for language in _language().split("+") if language not in installed]
+
+
 def cached_words(path: Path, page: int, cache: Path) -> PageWords | None:
     try:
         width, height, entries = json.loads(_entry(path, page, cache).read_bytes())

@@ -1,0 +1,83 @@
+"""Whether the items' documents are there and can be read."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from parseval_tui.config.pipelines import BuiltinPipeline, CommandPipeline, ModelPipeline, Pipeline
+from parseval_tui.config.schema import Config
+from parseval_tui.datasets.folders import DOCUMENT_SUFFIXES
+from parseval_tui.documents import Documents
+from parseval_tui.errors import ParsevalError
+from parseval_tui.model import Dataset, Item
+from parseval_tui.pipelines.recipes import listed
+from parseval_tui.setup.doctor.findings import Finding, State, counted
+
+_MOST_OPENED = 500
+_TOPIC = "files"
+
+
+def check_documents(config: Config, dataset: Dataset, documents: Documents) -> Iterator[Finding]:
+    """Scores need no document, so their absence is a fault only where something reads them."""
+    readers = _readers(config, dataset)
+    state: State = "fault" if readers else "warning"
+    cost = (
+        f"They are needed by {listed(readers)}."
+        if readers
+        else "Scores do not need them, but the console shows no page and accepts on them lapse."
+    )
+    folder = config.dataset.files
+    present = [item for item in dataset.items if item.file and item.file.is_file()]
+    if folder is not None and not folder.is_dir():
+        remedy = f"Put the documents there, or mend `files` under [dataset]. {cost}"
+        error = config.error(f"the folder {folder} does not exist", remedy, "dataset", "files")
+        yield Finding.of_error(_TOPIC, error, "warning" if present else state)
+    elif len(present) < len(dataset.items):
+        found = {item.id for item in present}
+        ids = [item.id for item in dataset.items if item.id not in found]
+        text = f"{len(ids):,} of {counted(len(dataset.items), 'item')} have no document"
+        remedy = (
+            f"Put each in {folder} as <id>.pdf or an image."
+            if folder
+            else 'Set `files` under [dataset], or give each item a "file" that exists.'
+        )
+        # Where only some are missing, a run goes on and counts those as failed.
+        state = "warning" if present else state
+        yield Finding(_TOPIC, state, f"{text}: {listed(ids)}.", f"{remedy} {cost}")
+    if present:
+        yield _check_readable(present, documents)
+
+
+def _readers(config: Config, dataset: Dataset) -> list[str]:
+    names = [f'"{name}"' for name, pipeline in config.pipelines.items() if _reads(pipeline)]
+    judged = config.judge and dataset.task == "judge"
+    return names + ["[judge]"] * bool(judged) + ["[features]"] * bool(config.features)
+
+
+def _reads(pipeline: Pipeline) -> bool:
+    if isinstance(pipeline, CommandPipeline):
+        return any("{file}" in argument for argument in pipeline.command)
+    return isinstance(pipeline, BuiltinPipeline | ModelPipeline)
+
+
+def _check_readable(items: list[Item], documents: Documents) -> Finding:
+    last_page: dict[Path, int] = {}
+    for item in items:
+        if item.file:
+            last_page[item.file] = max(last_page.get(item.file, 1), item.page or 1)
+    shown = [file for file in last_page if file.suffix.lower() in DOCUMENT_SUFFIXES]
+    opened = shown[:: -(-len(shown) // _MOST_OPENED) or 1]
+    troubles = [text for file in opened if (text := _trouble(file, last_page[file], documents))]
+    of_all = counted(len(last_page), "document")
+    if troubles:
+        text = f"{len(troubles):,} of {of_all} cannot be read. {' '.join(troubles[:3])}"
+        return Finding(_TOPIC, "warning", text, "Replace each, or mend its item's file and page.")
+    sampled = f", of which {len(opened):,} were opened" if len(opened) < len(last_page) else ""
+    return Finding(_TOPIC, "ok", of_all + sampled)
+
+
+def _trouble(file: Path, page: int, documents: Documents) -> str | None:
+    try:
+        pages = documents.page_count(file)
+    except ParsevalError as error:
+        return Finding.of_error(_TOPIC, error).text
+    return f"{file}: has {counted(pages, 'page')}, so no page {page}." if page > pages else None

@@ -1,0 +1,26 @@
+"""What one check found."""
+
+from dataclasses import dataclass
+from typing import Literal, Self, TypeAlias
+
+from parseval_tui.errors import ParsevalError
+
+State: TypeAlias = Literal["ok", "warning", "fault"]
+"""A fault stops `gate` or a `run` of what gates.toml describes. A warning stops neither."""
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    topic: str
+    state: State
+    text: str
+    remedy: str = ""
+
+    @classmethod
+    def of_error(cls, topic: str, error: ParsevalError, state: State = "fault") -> Self:
+        without_remedy = ParsevalError(error.cause, "", error.file, error.line)
+        return cls(topic, state, str(without_remedy), error.remedy)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,45 @@
+"""Whether the store can be read and written. The check itself never creates or migrates it."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from parseval_tui.errors import ParsevalError
+from parseval_tui.setup.doctor.findings import Finding, counted
+from parseval_tui.store.connect import on_network
+from parseval_tui.store.runs import list_runs
+from parseval_tui.store.store import Store
+
+_LITTLE_SPACE = 100 << 20
+_ELSEWHERE = "or name another folder in PARSEVAL_STORE."
+_TOPIC = "store"
+
+
+def check_store(folder: Path) -> Iterator[Finding]:
+    nearest = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        yield Finding(_TOPIC, "fault", f"{nearest} is not a folder.", f"Move it, {_ELSEWHERE}")
+        return
+    try:
+        with Store.read(folder) as store:
+            verdicts, runs = len(store.verdicts()), len(list_runs(store))
+    except ParsevalError as error:
+        yield Finding.of_error(_TOPIC, error)
+        return
+    written = [nearest]
+    if store.path.exists():
+        written.append(store.path)
+        held = f"{counted(verdicts, 'verdict')} and {counted(runs, 'run')}"
+        yield Finding(_TOPIC, "ok", f"{store.path} holds {held}")
+    else:
+        yield Finding(_TOPIC, "ok", f"none yet: the first run or verdict makes it in {folder}")
+    if not all(os.access(path, os.W_OK) for path in written):
+        text = f"{nearest} is read-only: `gate` works, but no run or verdict can be saved."
+        yield Finding(_TOPIC, "warning", text, f"Make it writable, {_ELSEWHERE}")
+    elif (free := shutil.disk_usage(nearest).free) < _LITTLE_SPACE:
+        text = f"Only {free >> 20} MiB are free on its disk."
+        yield Finding(_TOPIC, "warning", text, f"Free some space, {_ELSEWHERE}")
+    if on_network(nearest):
+        text = "It is on a network file system, so it is slower and relies on the server's locks."
+        yield Finding(_TOPIC, "warning", text, "Name a local folder in PARSEVAL_STORE.")
