@@ -19,6 +19,7 @@ from parseval_tui.textio import visible
 from parseval_tui.tui.backend.channel import Channel
 from parseval_tui.tui.keymap import Action, Keymap
 from parseval_tui.tui.live import Live
+from parseval_tui.tui.preview.worker import Worker
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.screens.scoreboard import ScoreboardScreen
 from parseval_tui.tui.screens.text import help_screen
@@ -46,6 +47,8 @@ class Console(App[None], inherit_bindings=False):
         super().__init__()
         self.keymap = Keymap(config)
         self.live = Live(channel, config, pipeline, self._show_news, self._tell_once)
+        self.drawer = Worker(patience_s=60)
+        """Draws pages for every preview."""
         self.pressed_at = 0.0
         """When the key being answered was pressed, on the clock of `now`."""
         self.undoable: list[tuple[Recorded, Key]] = []
@@ -71,6 +74,7 @@ class Console(App[None], inherit_bindings=False):
     def on_unmount(self) -> None:
         for loop in self._loops:
             loop.cancel()
+        self.drawer.close()
 
     async def on_event(self, event: events.Event) -> None:
         if not isinstance(event, events.Key) or event.is_forwarded:
@@ -78,7 +82,6 @@ class Console(App[None], inherit_bindings=False):
         elif event.key in _WAYS_OUT:
             self.exit()
         else:
-            self.live.last_key = time.monotonic()
             self._typed.put_nowait(event)
 
     def tell(self, message: str, *, error: bool = False) -> None:
@@ -127,6 +130,8 @@ class Console(App[None], inherit_bindings=False):
         await self.run_action(action.call or action.id, self.screen)
 
     def _show_news(self) -> None:
+        if self.live.decision:
+            self.drawer.start()
         if self.live.config.keys != self._keys_read:
             self._keys_read = self.live.config.keys
             try:

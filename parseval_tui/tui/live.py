@@ -25,7 +25,6 @@ _FILES_PAUSE_S = 1.0
 _FILES_SHARE = 0.01
 """Of a core, for looking at every document: the more there are, the less often."""
 _SLOW_LOOK_S = 1.0
-_QUIET_S = 1.0
 
 
 class Live:
@@ -50,7 +49,8 @@ class Live:
         """Something may have changed that the board does not show yet."""
         self.revision = 0
         """Counts the changes that came from outside this console."""
-        self.last_key = 0.0
+        self.is_reviewing = False
+        """While it is set, nothing that can wait gets between a verdict and the store."""
         self._channel, self._changed, self._tell = channel, changed, tell
         self._wake = asyncio.Event()
         self._wanted = True
@@ -66,7 +66,7 @@ class Live:
     @property
     def is_settled(self) -> bool:
         """The board is up to date, and no background work is left."""
-        return not (self.checking or self._wanted or self._chores)
+        return not (self.checking or self._wanted or self._has_time_for_chores())
 
     async def ask(
         self, question: "Callable[Concatenate[Project, P], T]", *args: P.args, **kwargs: P.kwargs
@@ -91,9 +91,25 @@ class Live:
         self._doubt()
         try:
             return await asyncio.shield(asyncio.wrap_future(future))
+        except BackendDied:
+            self.revision += 1  # It may have been written all the same.
+            raise
         finally:
             self._writes -= 1
             self.look_again()
+
+    def send(
+        self, change: "Callable[Concatenate[Project, P], T]", *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        """As `write`, for what changes no score and that nobody waits for."""
+
+        def tell_failure(done: asyncio.Future[T]) -> None:
+            if not done.cancelled() and done.exception():
+                self._tell(str(done.exception()))
+
+        future = self._channel.submit(change, *args, **kwargs)
+        self._channel.finish_before_closing(future)
+        asyncio.wrap_future(future).add_done_callback(tell_failure)
 
     def choose(self, pipeline: str) -> None:
         self.pipeline = pipeline
@@ -148,14 +164,16 @@ class Live:
             self._changed()
 
     def _take(self, news: board.News) -> None:
-        outside = news.changed or self.error is not None or self.decision is None
+        afresh = self.error is not None or self.decision is None
         self._stamps, self.run, self.error = news.stamps, news.run, None
         if view := news.view:
             self.config, self.board, self.decision = view.config, view.board, view.decision
             self.pipeline = view.board.pipeline
-        if outside:
+        if afresh or news.changed:
             self.revision += 1
-            self._chores = [board.keep_outputs, last_board.remember]
+            keep = afresh or news.read_files or board.keep_outputs in self._chores
+            self._chores = [board.keep_outputs] if keep else []
+            self._chores.append(last_board.remember)
             if self.board and self.board.task == "fields":
                 self._chores.append(board.ground_some)
 
@@ -168,10 +186,10 @@ class Live:
             self._changed()
 
     def _has_time_for_chores(self) -> bool:
-        quiet = time.monotonic() - self.last_key > _QUIET_S
         busy = self.is_running or self.error or self._wake.is_set()
-        # Outputs are copied in even under a steady stream of keys: verdicts refer to them.
-        return bool(self._chores) and not busy and (quiet or self._chores[0] is board.keep_outputs)
+        if busy or not self._chores:
+            return False
+        return not self.is_reviewing or self._chores[0] is not board.ground_some
 
     async def _do_chore(self) -> None:
         chore = self._chores[0]

@@ -28,6 +28,7 @@ class View:
 class News:
     changed: bool
     """The files or the store have changed, other than by this console's own verdicts."""
+    read_files: bool
     view: View | None
     """None if it is as it was."""
     run: "RunStatus | None"
@@ -51,7 +52,8 @@ def look(project: "Project", pipeline: str, stamps: object, *, files: bool, anew
     Without `files`, only those that people edit are looked at, and not every document.
     """
     started, now = time.monotonic(), _stamps(project.config)
-    changed = project.refresh(files=files or now != stamps)
+    files = files or now != stamps
+    changed = project.refresh(files=files)
     refresh_s = time.monotonic() - started
     if pipeline not in project.config.pipelines:
         pipeline, anew = first_pipeline(project.config, None), True
@@ -59,7 +61,7 @@ def look(project: "Project", pipeline: str, stamps: object, *, files: bool, anew
     if changed or anew:
         evaluation = project.evaluate(pipeline)
         view = View(evaluation.scoreboard(), evaluation.decision(), project.config)
-    return News(changed, view, project.runs.status(pipeline), now, refresh_s)
+    return News(changed, files, view, project.runs.status(pipeline), now, refresh_s)
 
 
 def keep_outputs(project: "Project", pipeline: str) -> None:
@@ -69,6 +71,8 @@ def keep_outputs(project: "Project", pipeline: str) -> None:
 def ground_some(project: "Project", pipeline: str) -> bool:
     """For about as long as a key can wait. Says whether every document has now been read."""
     evaluation, deadline = project.evaluate(pipeline), time.monotonic() + _GROUNDING_SLICE_S
+    if not any(item.file for item in project.dataset.items):
+        return True
     at_once = 1 + len(evaluation.cases) // 5000  # Each call also goes once through all the items.
     while not (done := evaluation.ground(at_once)) and time.monotonic() < deadline:
         continue

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Action
 from parseval_tui.scoreboard.cells import Cell, CellLine, Part
+from parseval_tui.scoreboard.rubric import IS_ACCURATE
 
 if TYPE_CHECKING:
     from parseval_tui.evaluation.evaluation import Evaluation
@@ -86,9 +87,15 @@ def read_cells(project: "Project", pipeline: str, id: str, fields: Sequence[str]
 
 
 def judge(
-    project: "Project", cell: Cell, action: Action, part: Part | None, **details: Any
+    project: "Project", /, cell: Cell, action: Action, part: Part | None, **details: Any
 ) -> "Recorded":
     return project.judge(cell, action, part, **details)
+
+
+def saw_judge(project: "Project", pipeline: str, id: str) -> None:
+    """Note that the judge's verdict on this page was shown, so that no later label is blind."""
+    if project.dataset.task == "judge":
+        project.verdicts.saw(project.evaluate(pipeline).cell(id, IS_ACCURATE))
 
 
 def undo(project: "Project", recorded: "Recorded") -> "Recorded":

@@ -43,8 +43,9 @@ def headline(board: Scoreboard | None) -> Text:
         return Text()
     value, machine = board.metrics["score"], board.machine_metrics["score"]
     beside = f"(machine {wording.score_text(machine)})" if machine != value else ""
-    provisional = "provisional" * board.provisional
-    return joined(board.headline, score(value), (beside, "muted"), (provisional, "doubt"), gap=" ")
+    corrected = wording.corrected_text(board.metrics)
+    provisional = "provisional" * board.provisional, "doubt"
+    return joined(board.headline, score(value), (beside, "muted"), corrected, provisional, gap=" ")
 
 
 def brief_banner(live: Live, width: int) -> list[Text]:
@@ -52,11 +53,16 @@ def brief_banner(live: Live, width: int) -> list[Text]:
     line = joined(answer(live)[0], (live.pipeline, "strong"), headline(live.board), gap=" ")
     if live.decision and live.decision.answer == "no-ship" and not live.error:
         worst = wording.failing_first(live.decision.clauses)[0]
-        value = wording.value_text(worst.clause, worst.worst.value)
+        value = wording.value_text(worst.clause, worst.worst.value, worst.worst.baseline_value)
         subject = worst.clause.field or worst.clause.metric
-        said = f"  ✗ {subject} {value}, needs {wording.clause_line(worst.clause)}"
-        if line.cell_len + len(said) <= width:
-            line.append(plain(said, "bad"))
+        needs = f"{value}, needs {wording.clause_line(worst.clause)}"
+        stratum = f" ({worst.worst.stratum})" if worst.worst.stratum else ""
+        forms = (
+            f"  ✗ {subject}{stratum} {needs}",
+            f"  ✗ {subject} {needs}",
+            f"  ✗ {subject} {value}",
+        )
+        line.append(plain(next((f for f in forms if line.cell_len + len(f) <= width), ""), "bad"))
     return [fitted(line, width), *error_lines(live, width)[:2]]
 
 
@@ -95,7 +101,7 @@ def clause_line(line: ClauseLine, room: int, width: int) -> Text:
     result, check = line.result, line.check
     look = "muted" if check.passed_over else HOLDS_LOOKS[check.holds]
     symbol = "–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds]
-    value = wording.value_text(result.clause, check.value)
+    value = wording.value_text(result.clause, check.value, check.baseline_value)
     stratum = "" if line.is_stratum or check.holds else check.stratum or ""
     pieces = (
         (symbol, look),

@@ -15,11 +15,18 @@ from parseval_tui.tui.drawing.text import plain, rule, value_text, wrapped
 from parseval_tui.tui.drawing.verdicts import is_fault
 
 _LABEL = 8
+_WORDY_ABOVE = 42
 
 
 def is_long(cell: Cell) -> bool:
     """Whether it needs more room than a pair of values does."""
     return bool(cell.parts) or cell.type in ("page", "judge")
+
+
+def is_wordy(cell: Cell) -> bool:
+    """Whether its values need the whole width of a narrow window."""
+    texts = value_text(cell.gold), value_text(cell.output), cell.reason
+    return max(map(len, texts)) > _WORDY_ABOVE
 
 
 def cell_blocks(cell: Cell, width: int) -> Iterator[Block]:
@@ -64,6 +71,13 @@ def _values(cell: Cell, width: int) -> Iterator[Block]:
     if all(normalised) and is_fault(cell.machine):
         compared = differences(*normalised)
     texts = sides(cell)
+    if all(normalised) and normalised[0] != normalised[1]:
+        # What normalising takes away, such as € against EUR, is no difference.
+        gold, output = (
+            text if given == read else Text(shown(given))
+            for text, given, read in zip(compared, raw, normalised, strict=True)
+        )
+        texts = gold, output
     column = max(text.cell_len for text in texts)
     for name, text, as_read, given in zip(("gold", "output"), texts, compared, raw, strict=True):
         if not as_read or normalised == raw:

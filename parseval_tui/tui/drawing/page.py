@@ -50,10 +50,13 @@ def _texts(cell: Cell, pair: BlockPair, width: int) -> Block:
     texts = Text(shown(gold, lines=True)), Text(shown(output, lines=True))
     if pair.score < 1 and gold and output:
         texts = differences(gold, output, prose=True)
+    elif pair.score < 1:
+        texts[0].stylize("gold")
+        texts[1].stylize("output")
     half = _half(width)
     lines = side_by_side(wrapped(texts[0], half), wrapped(texts[1], half), half)
     heading = _heading(pair.score, pair.status, width)
-    return Block([heading, *lines], block_target(cell, gold or output, pair.box))
+    return Block([heading, *lines], block_target(cell, gold, pair.box, "" if gold else output))
 
 
 def _tables(cell: Cell, pair: TablePair, width: int) -> Block:
@@ -90,6 +93,7 @@ def _order(cell: Cell, detail: PageDetail, width: int) -> Iterator[Block]:
     for name, side, look in (("gold", gold, "lost"), ("output", output, "added")):
         sequence = Text(" ").join(number(entry, look) for entry in side)
         yield Block(wrapped(sequence, width, plain(f"{name:7}", name)))
+    yield Block([Text()])
     yield _titles(width)
     for left, right in zip_longest(gold, output):
         lines = side_by_side(line(left, "lost"), line(right, "added"), _half(width))

@@ -34,4 +34,4 @@ def reply_sections(reply: Reply) -> Iterator[tuple[str, str, str]]:
 def reply_blocks(reply: Reply, width: int) -> Iterator[Block]:
     for title, facts, text in reply_sections(reply):
         yield Block([rule(title, width), *(wrapped(plain(facts, "muted"), width) if facts else ())])
-        yield from paragraphs(text, width)
+        yield from paragraphs(text or "(nothing)", width)

@@ -33,7 +33,7 @@ class FieldTable:
         widths = {}
         for name in (*_BY_USE, *_BY_USE_IF_ROOM):
             texts = {_figure(field, name) for field in fields}
-            needed = 1 + widest(texts, len(_TITLES.get(name, name)) + (name in _COUNTS))
+            needed = 1 + (name in _COUNTS) + widest(texts, len(_TITLES.get(name, name)))
             is_known = texts - {"", "n/a"} or (name not in _BY_USE_IF_ROOM and texts - {""})
             if is_known and needed <= left:
                 widths[name], left = needed, left - needed
@@ -54,9 +54,10 @@ class FieldTable:
         tier = field.tier
         if row.is_group:
             tier = "gate" if any(field.tier == "gate" for field in row.fields) else tier
-            worst = field.name[len(row.name) + 1 :] or "(rows)"
+            named = (each for each in row.fields if each.name != row.name)
+            worst = next(named).name[len(row.name) + 1 :]
             room = sum(self._columns.values())
-            figures = fitted(plain(f" worst: {shortened(worst, room - 8)}", "muted"), room)
+            figures = fitted(plain(f"  worst: {shortened(worst, room - 9)}", "muted"), room)
         else:
             texts = (_figure(field, name).rjust(width) for name, width in self._columns.items())
             figures = plain("".join(texts))

@@ -98,7 +98,9 @@ def stratum_facts(stratum: Stratum) -> Text:
     facts = [plural(stratum.items, "item")]
     facts += [f"{n:,} {word} ({n / stratum.items:.0%})" for word, n in counts.items() if n]
     worst = f" Worst: {', '.join(fields)}." if (fields := _worst(stratum)[:3]) else ""
-    return joined((", ".join(stratum.values), "strong"), f": {', '.join(facts)}.{worst}")
+    few = " Too few items to rely on." * stratum.thin
+    name = stratum.value if len(stratum.values) > 1 else f"{stratum.by} {stratum.value}"
+    return joined((name, "strong"), f": {', '.join(facts)}.{worst}", (few, "doubt"))
 
 
 def _part(count: int, items: int, look: str) -> Text:

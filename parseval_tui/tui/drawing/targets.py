@@ -42,9 +42,10 @@ def part_target(cell: Cell, part: Part, row: Part | None = None) -> Target:
     return replace(target, near=tuple(near[:6]), gold_evidence=Evidence(page) if page else None)
 
 
-def block_target(cell: Cell, text: str, box: Box | None) -> Target:
+def block_target(cell: Cell, gold: str, box: Box | None, output: str = "") -> Target:
     evidence = Evidence(cell.page, box) if box else None
-    return Target(cell.file, cell.page, _sought(text.lstrip("#*-$ \n")), gold_evidence=evidence)
+    owed, given = (_sought(text.lstrip("#*-$ \n")) for text in (gold, output))
+    return Target(cell.file, cell.page, owed, given, gold_evidence=evidence)
 
 
 def grid_text(grid: Grid | None) -> str:

@@ -18,9 +18,12 @@ _STUCK_S = 3.0
 class Session:
     """Runs on the event loop. Moves made while a frame is being drawn go into the next one."""
 
-    def __init__(self, ocr_cache: Path, changed: Callable[[], object]) -> None:
+    def __init__(
+        self, ocr_cache: Path, changed: Callable[[], object], drawer: Worker | None = None
+    ) -> None:
         self.ocr_cache = ocr_cache
-        self.drawer = Worker(patience_s=60)
+        self.drawer = drawer or Worker(patience_s=60)
+        self._owns_drawer = drawer is None
         self.target: Target | None = None
         self.shown: Frame | PageError | None = None
         """Always of the present target: a page is never left beside another item's values."""
@@ -101,7 +104,10 @@ class Session:
                 self.prefetch(target)
 
     def close(self) -> None:
-        self.drawer.close()
+        if self._owns_drawer:
+            self.drawer.close()
+        elif self.drawer.busy_s > _STUCK_S:
+            self.drawer.interrupt()
         self._reader.close()
 
     def _redraw(self) -> None:

@@ -24,6 +24,7 @@ from parseval_tui.tui.preview.graphics import Graphics, detect_graphics
 from parseval_tui.tui.preview.opening import fetch_command, open_in_viewer, save_page
 from parseval_tui.tui.preview.session import Session
 from parseval_tui.tui.preview.status import status_line
+from parseval_tui.tui.preview.worker import Worker
 
 _LOOKS = ("gold", "output", "both", "gutter", "status")
 _NO_GRAPHICS = (
@@ -54,17 +55,21 @@ class Preview(Widget, can_focus=True):
         ocr_cache: Path | None = None,
         *,
         graphics: Graphics | None = None,
+        drawer: Worker | None = None,
         id: str | None = None,
         classes: str | None = None,
     ) -> None:
-        """With no `ocr_cache`, OCR is kept only while the pane lives."""
+        """With no `ocr_cache`, OCR is kept only while the pane lives.
+
+        A `drawer` that is lent to the pane outlives it, so the next one need not start its own.
+        """
         super().__init__(id=id, classes=classes)
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         if ocr_cache is None:
             self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
             ocr_cache = Path(self._scratch.name)
         self._graphics = graphics
-        self._session = Session(ocr_cache, self.refresh)
+        self._session = Session(ocr_cache, self.refresh, drawer)
 
     @property
     def frame(self) -> Frame | None:

@@ -49,6 +49,13 @@ class Worker:
                 self._asked_at = None
                 timer.cancel()
 
+    def start(self) -> None:
+        """Ahead of the first job, which would otherwise wait for the process to load."""
+        if self._turn.acquire(blocking=False):
+            if self._process is None and not self._closed:
+                self._process = _start()
+            self._turn.release()
+
     @property
     def busy_s(self) -> float:
         """How long the job in hand has taken so far."""

@@ -19,7 +19,7 @@ from parseval_tui.tui.backend import cells
 from parseval_tui.tui.backend.cells import Key, Queue, key_of
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.block import Block
-from parseval_tui.tui.drawing.cell import cell_blocks, is_long
+from parseval_tui.tui.drawing.cell import cell_blocks, is_long, is_wordy
 from parseval_tui.tui.drawing.targets import cell_target
 from parseval_tui.tui.drawing.text import joined, plain, rule, shortened, wrapped
 from parseval_tui.tui.drawing.verdicts import is_fault, queue_line, verdict_words
@@ -45,7 +45,9 @@ class CellsScreen(ConsoleScreen):
             self.line, key_of, self._queue_header, self._open, id="queue"
         )
         self.body = Blocks(self.cell_header, self._follow_cursor, id="cell")
-        self.preview = Preview(store_folder(self.live.config.folder) / "ocr")
+        self.preview = Preview(
+            store_folder(self.live.config.folder) / "ocr", drawer=self.console.drawer
+        )
         self.panes = [self.lines, self.body, self.preview]
         self.known: dict[Key, Cell] = {}
         self._left_out = 0
@@ -75,6 +77,9 @@ class CellsScreen(ConsoleScreen):
     def blocks(self, cell: Cell, width: int) -> Iterable[Block]:
         return cell_blocks(cell, width)
 
+    def opened(self, cell: Cell) -> None:
+        """Called when another cell comes onto the screen."""
+
     def top(self, width: int) -> list[Text]:
         return brief_banner(self.live, width)
 
@@ -83,9 +88,9 @@ class CellsScreen(ConsoleScreen):
 
     def cell_header(self, width: int) -> list[Text]:
         if (line := self.lines.current) is None:
-            return [rule("", width)]
+            return [rule(plain(self._narrowing(), "accent"), width)]
         note = verdict_words(self.cell) if self.cell else Text()
-        place = f"{self.lines.cursor + 1:,}/{len(self.lines.rows):,} " * (not self.lines.region)
+        place = "" if self.lines.region else f"{self._narrowing()} {self._place()} ".lstrip()
         room = width - note.cell_len - len(place) - 8
         field = shortened(line.field, max(room // 2, room - len(line.id)))
         id = shortened(line.id, room - len(field))
@@ -129,8 +134,12 @@ class CellsScreen(ConsoleScreen):
         self.body.show(partial(self.blocks, cell) if cell else lambda _: (), keep_place=is_same)
         if cell and not is_same:
             self.attention.start_clock(self.console.now())
-            self.set_class(is_long(cell), "-long")
+            # Once needed, the room stays: the panes should not jump from cell to cell.
+            if is_long(cell) or is_wordy(cell):
+                self.add_class("-long" if is_long(cell) else "-wordy")
+            self.remove_class("-only-page")  # Or this cell's values would go unseen.
             self.set_class(cell.file is None, "-pageless")
+            self.opened(cell)
             if self.pane is self.body:
                 self.activate(self.lines)
         self._follow_cursor()
@@ -143,10 +152,13 @@ class CellsScreen(ConsoleScreen):
             self.call_after_refresh(lambda: self.attention.drawn(subject, self.console.now()))
 
     def on_screen_resume(self) -> None:
+        self.live.is_reviewing = True
         self.look_anew()
 
+    def on_unmount(self) -> None:
+        self.live.is_reviewing = False
+
     def action_step(self, step: int) -> None:
-        self.remove_class("-only-page")  # Or the next cell's values would go unseen.
         self.lines.move(step)
 
     def action_parts(self) -> None:
@@ -244,8 +256,7 @@ class CellsScreen(ConsoleScreen):
 
     def _follow_cursor(self) -> None:
         cell, block, part = self.cell, self.body.current, self.part
-        target = block.target if block else cell and self._opening(cell)
-        self.preview.show(target)
+        self.preview.show(block.target if block else self._opening(cell) if cell else None)
         subject = cell and (_identity(cell), part and (part.field, part.address))
         if subject != self._subject:
             self._subject = subject
@@ -253,12 +264,16 @@ class CellsScreen(ConsoleScreen):
         self.key_bar.redraw()
 
     def _queue_header(self, width: int) -> Sequence[Text]:
-        queue, count = self.queue, len(self.lines.rows)
-        more = f" (+{self._left_out:,})" if self._left_out else ""
-        place = f"{self.lines.cursor + 1:,}/{count:,}{more}" if count else ""
-        narrowed = [queue.show * (queue.show != "all"), f"“{queue.search}”" * bool(queue.search)]
-        title = joined(*((word, "accent") for word in narrowed), (queue.title, "heading"), gap=" ")
-        return [rule(title, width, place)]
+        title = joined((self._narrowing(), "accent"), (self.queue.title, "heading"), gap=" ")
+        return [rule(title, width, self._place())]
+
+    def _narrowing(self) -> str:
+        show, search = self.queue.show, self.queue.search
+        return " ".join(filter(None, [show * (show != "all"), search and f"“{search}”"]))
+
+    def _place(self) -> str:
+        count, more = len(self.lines.rows), f" (+{self._left_out:,})" * bool(self._left_out)
+        return f"{self.lines.cursor + 1:,}/{count:,}{more}" if count else ""
 
 
 def _identity(cell: Cell) -> object:

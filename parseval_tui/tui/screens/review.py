@@ -13,6 +13,7 @@ from parseval_tui.model import Action
 from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.tui.backend import cells
 from parseval_tui.tui.backend.cells import Queue, key_of, line_of
+from parseval_tui.tui.drawing.cell import is_long
 from parseval_tui.tui.drawing.reply import reply_blocks, reply_sections
 from parseval_tui.tui.drawing.text import joined, plain, value_text, wrapped
 from parseval_tui.tui.drawing.verdicts import GIVEN, is_fault
@@ -44,7 +45,7 @@ class ReviewScreen(CellsScreen):
         if self.pane is self.preview:
             page = [("zoom_in", "zoom"), ("page_view", "text/image"), ("next_page", "page")]
             return [*verdicts[:2], *page, ("recentre", "recentre"), ("enlarge", "enlarge")]
-        has_parts = self.pane is self.lines and self.cell and self.has_class("-long")
+        has_parts = self.pane is self.lines and self.cell and is_long(self.cell)
         return [
             *[*verdicts, ("next_cell", "skip"), ("undo", "undo")],
             *[("parts", "go in")] * bool(has_parts),
@@ -62,6 +63,10 @@ class ReviewScreen(CellsScreen):
             lines.append(plain(" Saving the verdict… Keys wait until it is on disk.", "doubt"))
         return lines
 
+    def opened(self, cell: Cell) -> None:
+        if cell.type == "judge":
+            self.live.send(cells.saw_judge, self.queue.pipeline, cell.id)
+
     def details(self) -> dict[str, Any]:
         """What is recorded with a verdict besides its action."""
         return {"seconds": self.attention.seconds(self.console.pressed_at)}
@@ -75,8 +80,6 @@ class ReviewScreen(CellsScreen):
             keys = "A verdict key" if self._unseen == 1 else f"{self._unseen} verdict keys"
             self._raise_alarm(f"{keys} came before this cell was on the screen.")
             return
-        if self.has_class("-only-page"):
-            self.remove_class("-only-page")  # Or the next cell's values would go unseen.
         flipped: Action = "accept" if is_fault((part or cell).verdict) else "reject"
         action = flipped if key == "flip" else key
         write = self.live.write(cells.judge, cell, action, part, **self.details())
@@ -122,6 +125,7 @@ class ReviewScreen(CellsScreen):
             text = "\n\n".join(text for _, _, text in reply_sections(reply))
             title = f"{self.queue.pipeline}: {id}"
             if self.is_active:
+                self.live.send(cells.saw_judge, self.queue.pipeline, id)
                 self.app.push_screen(TextScreen(title, partial(reply_blocks, reply), text))
 
         if line := self.lines.current:

@@ -48,9 +48,12 @@ class RunScreen(ConsoleScreen):
             self._error = self._doing = ""
             self.load(self._estimate)
 
-    def action_start_run(self) -> None:
+    def can_start_by(self, pressed_at: float) -> bool:
         """Money is spent only by a key pressed after its amount was on the screen."""
-        if self._can_start and self._shown_at <= self.console.pressed_at:
+        return self._can_start and self._shown_at <= pressed_at
+
+    def action_start_run(self) -> None:
+        if self.can_start_by(self.console.pressed_at):
             self._doing = "Starting…"
             self.redraw()
             self.app.run_worker(self._start())

@@ -21,6 +21,7 @@ from parseval_tui.tui.widgets.rows import Rows
 from parseval_tui.tui.widgets.sheet import Note
 
 _TREE_ABOVE = 40
+_FEW = 6
 _LENSES = ("score", "precision", "recall", "exact", "partial", "grounded", "source_valid")
 
 
@@ -155,6 +156,7 @@ class ScoreboardScreen(ConsoleScreen):
         ranked = worst_first((f for f in fields if wanted in f.name.casefold()), self._lens)
         rows = list(tree_rows(ranked, self._unfolded)) if self._is_tree else flat_rows(ranked)
         self._tables = {}
+        self.set_class(len(fields) <= _FEW, "-few")
         self.fields.show(rows, self._empty(), from_top=from_top)
         self._list_strata()
         self._feared.redraw()
