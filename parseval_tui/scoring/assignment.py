@@ -1,11 +1,17 @@
 """One-to-one pairing for the highest total."""
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import permutations
+from operator import getitem
 
 Candidates = Sequence[Mapping[int, float]]
 """For each left entry, the right entries that it may pair with, and each pair's weight (> 0)."""
+
+_FEW_ORDERS = 120
+"""Trying this many is quicker than the solver, and spares most runs the import of numpy."""
 
 
 def best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
@@ -51,12 +57,20 @@ def best_sparse_pairs(candidates: Candidates) -> dict[int, int]:
 
 def _solve(candidates: Candidates) -> dict[int, int]:
     rights = sorted({right for options in candidates for right in options})
-    if len(rights) == 1 or len(candidates) == 1:
-        pairs = ((left, right) for left in range(len(candidates)) for right in rights)
-        return dict([max(pairs, key=lambda pair: candidates[pair[0]][pair[1]])])
     lefts = _contenders(candidates, rights)
     matrix = [[candidates[left].get(right, 0.0) for right in rights] for left in lefts]
-    return {lefts[row]: rights[column] for row, column in best_pairs(matrix) if matrix[row][column]}
+    short, long = sorted((len(lefts), len(rights)))
+    is_small = short == 1 or math.perm(long, min(short, 6)) <= _FEW_ORDERS
+    pairs = _best_of_all_orders(matrix) if is_small else best_pairs(matrix)
+    return {lefts[row]: rights[column] for row, column in pairs if matrix[row][column]}
+
+
+def _best_of_all_orders(matrix: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    if len(matrix) > len(matrix[0]):
+        turned = _best_of_all_orders(list(zip(*matrix, strict=True)))
+        return [(row, column) for column, row in turned]
+    orders = permutations(range(len(matrix[0])), len(matrix))
+    return list(enumerate(max(orders, key=lambda order: sum(map(getitem, matrix, order)))))
 
 
 def _contenders(candidates: Candidates, rights: Sequence[int]) -> Sequence[int]:

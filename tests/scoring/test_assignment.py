@@ -7,7 +7,7 @@ from parseval_tui.scoring.assignment import best_pairs, best_sparse_pairs, undis
 def matrices(weights):
     rng = random.Random(0)
     for _ in range(300):
-        height, width = rng.randrange(1, 6), rng.randrange(1, 6)
+        height, width = rng.randrange(1, 7), rng.randrange(1, 7)
         yield [[rng.choice(weights) for _ in range(width)] for _ in range(height)]
 
 

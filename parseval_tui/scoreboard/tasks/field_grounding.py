@@ -27,7 +27,7 @@ def ground(form: Form, case: Case, locale: str | None, documents: Documents) -> 
         # True and false are conclusions, not words on the page.
         is_quotable = pair.field.type != "bool" and type(value) in (str, int, Decimal)
         is_own = pair.kind in ("value", "entry")
-        if is_quotable and is_own and not pair.field.comparer(locale).absent(value):
+        if is_quotable and is_own and not pair.field.absence.absent(value):
             values[pair.field].append(value)
     if case.failed:
         return {field.name: Counts(sought=len(each), cited=1) for field, each in values.items()}

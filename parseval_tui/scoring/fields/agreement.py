@@ -1,7 +1,6 @@
 """Pairs rows that have no key: for the most equal cells, then exact rows, then pairs."""
 
 from collections.abc import Sequence
-from collections.abc import Set as AbstractSet
 from functools import cached_property
 
 from parseval_tui.scoring.assignment import undisputed_pairs
@@ -10,7 +9,7 @@ from parseval_tui.scoring.fields.matching import Matcher
 from parseval_tui.scoring.fields.pairing import check_size, solve
 from parseval_tui.scoring.fields.records import Flat, is_abstention
 
-Hits = Sequence[AbstractSet[int]]
+Hits = Sequence[frozenset[int]]
 """For each cell of one output row, the gold rows that have an equal cell in that column."""
 
 _NESTED = frozenset({list, dict})
@@ -29,7 +28,7 @@ def pair_by_agreement(
         for name, column in table.columns.items()
     ]
     rows = list(zip(outputs, zip(*by_column, strict=True), strict=False))
-    weigher = _Weigher(table, matcher.locale, golds, len(outputs))
+    weigher = _Weigher(table, golds, len(outputs))
     # If no two rows want the same partner most, the lesser candidates cannot matter.
     pairs = undisputed_pairs([_favourite(hits) or weigher.best(row, hits) for row, hits in rows])
     if pairs is not None:
@@ -43,21 +42,18 @@ def pair_by_agreement(
 
 def _favourite(hits: Hits) -> dict[int, float] | None:
     """The one gold row that has all the hits, if those are half the columns: none can beat it."""
-    found = [positions for positions in hits if positions]
+    found = sorted(filter(None, hits), key=len)
     if 2 * len(found) < len(hits):
         return None
-    common = min(found, key=len)
-    for positions in found:
-        common = common & positions
+    common = frozenset.intersection(*found)
     return dict.fromkeys(common, 1.0) if len(common) == 1 else None
 
 
 class _Weigher:
     """Weighs the gold rows that an output row may pair with. Sets of columns are bit masks."""
 
-    def __init__(self, table: Table, locale: str | None, golds: list[Flat], outputs: int) -> None:
+    def __init__(self, table: Table, golds: list[Flat], outputs: int) -> None:
         self._table = table
-        self._locale = locale
         self._golds = golds
         self._scale = min(len(golds), outputs) + 1
         self._masks: dict[int, tuple[int, int]] = {}
@@ -92,7 +88,7 @@ class _Weigher:
         mask = 0
         for place, (name, column) in enumerate(self._table.columns.items()):
             value = output.get(name)
-            if not column.comparer(self._locale).absent(value) and not is_abstention(value):
+            if not column.absence.absent(value) and not is_abstention(value):
                 mask |= 1 << place
         return mask
 
@@ -100,19 +96,19 @@ class _Weigher:
         """A gold row's settled cells, and its unresolved ones."""
         row, settled, unresolved = self._golds[position], 0, 0
         for place, (name, column) in enumerate(self._table.columns.items()):
-            comparer, value = column.comparer(self._locale), row.get(name)
-            if comparer.settled(value):
+            value = row.get(name)
+            if column.absence.settled(value):
                 settled |= 1 << place
-            elif not comparer.absent(value):
+            elif not column.absence.absent(value):
                 unresolved |= 1 << place
         self._masks[position] = settled, unresolved
         return settled, unresolved
 
 
-def _suspects(hits: Hits, needed: int) -> AbstractSet[int]:
+def _suspects(hits: Hits, needed: int) -> frozenset[int]:
     """A row that is in `needed` of the sets is in one of them still, less the largest needed − 1.
 
     So a column with few different values, such as a currency, never makes this quadratic.
     """
     kept = sorted(hits, key=len)[: len(hits) - max(needed, 1) + 1]
-    return set[int]().union(*kept)
+    return frozenset[int]().union(*kept)

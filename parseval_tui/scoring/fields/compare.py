@@ -57,7 +57,7 @@ class Comparison:
         return self._by_shape(field, gold, output)
 
     def _by_shape(self, field: Field, gold: Json, output: Json) -> Pair:
-        absent = field.comparer(self.locale).absent
+        absent = field.absence.absent
         if field.table and type(gold) is list and only_records(gold):
             shape, golds = "rows", gold
         elif absent(gold):
@@ -103,12 +103,11 @@ class Comparison:
 
     def _nested_mark(self, field: Field, gold: Json, output: Json) -> Mark:
         """A list entry that is itself a list or record is right only as a whole."""
-        comparer = field.comparer(self.locale)
-        if not comparer.settled(gold):
+        if not field.absence.settled(gold):
             return marks.UNRESOLVED
         if is_abstention(output):
             return marks.ABSTAINED
-        if comparer.absent(output):
+        if field.absence.absent(output):
             return MISSING
         if type(gold) is not type(output) or (type(gold) is list and len(gold) != len(output)):
             return WRONG
@@ -123,13 +122,15 @@ class Comparison:
 
     def _opened(self, table: Table, record: Flat) -> Flat:
         """Flat, with what stands in place of a nested record passed on to the fields inside it."""
+        if table.leaves.issuperset(record):
+            return record
         flat = flatten(record, table.leaves)
         if not table.groups or table.groups.keys().isdisjoint(flat):
             return flat
         opened = dict(flat)
         for name in sorted(table.groups.keys() & flat.keys(), reverse=True):
             value, inside = flat[name], table.groups[name]
-            if table.blanks[name](value):
+            if table.blanks[name].absent(value):
                 value = None
             elif not is_marker(value):
                 if name in table.columns:
@@ -176,7 +177,7 @@ class Comparison:
         else:
             pairing = Pairing(pair_by_agreement(matcher, table, left, right))
         taken = set(pairing.partners.values())
-        unresolved = [n not in taken and self._is_open(table, row) for n, row in enumerate(left)]
+        unresolved = [n not in taken and _is_open(table, row) for n, row in enumerate(left)]
         absorb_unresolved(
             pairing.partners, unresolved, outputs, lambda o: o not in pairing.duplicates
         )
@@ -205,26 +206,19 @@ class Comparison:
         self, field: Field, table: Table, rows: list[Json]
     ) -> tuple[list[Json], list[Flat]]:
         """The rows that hold something, as given and opened. What is no record has no cells."""
-        locale, columns = self.locale, table.columns
-        filled, opened = [], []
+        columns, filled, opened = table.columns, [], []
         for row in rows:
             if is_row(row):
                 flat = self._opened(table, row)
                 for name, value in flat.items():
-                    if not columns.get(name, field).comparer(locale).absent(value):
+                    if not columns.get(name, field).absence.absent(value):
                         filled.append(row)
                         opened.append(flat)
                         break
-            elif not field.comparer(locale).absent(row) and not is_abstention(row):
+            elif not field.absence.absent(row) and not is_abstention(row):
                 filled.append(row)
                 opened.append({})
         return filled, opened
-
-    def _is_open(self, table: Table, row: Flat) -> bool:
-        """Whether nothing in a gold row is settled, so that it cannot be missed."""
-        return not any(
-            table.columns[name].comparer(self.locale).settled(value) for name, value in row.items()
-        )
 
     def _repeated(self, table: Table, gold: Flat, output: Flat) -> list[Pair]:
         """A duplicate's cells: those that differ from the gold are invented, the rest free."""
@@ -247,3 +241,8 @@ class Comparison:
         if key not in self._agreeing:
             self._agreeing[key] = not has_fault(self._by_shape(field, gold, output))
         return self._agreeing[key]
+
+
+def _is_open(table: Table, row: Flat) -> bool:
+    """Whether nothing in a gold row is settled, so that it cannot be missed."""
+    return not any(table.columns[name].absence.settled(value) for name, value in row.items())

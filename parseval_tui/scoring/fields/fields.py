@@ -1,13 +1,12 @@
 """The form that records are scored by: its fields, and the tables among them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from parseval_tui.config.schema import FieldRule, ValueType
-from parseval_tui.jsonio import Json
 from parseval_tui.scoring.fields.locales import conventions
-from parseval_tui.scoring.fields.values import Comparer
+from parseval_tui.scoring.fields.values import Absence, Comparer
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,7 +25,11 @@ class Field:
     """The rows field that this one is a column of."""
     verbatim: frozenset[type] = frozenset()
     """The JSON types of which a copy of the gold is right, if it is finite and not blank."""
+    absence: Absence = field(init=False)
     _comparers: dict[str | None, Comparer] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "absence", Absence(self.rule))
 
     def comparer(self, locale: str | None) -> Comparer:
         """Under the field's own locale, or else the given one."""
@@ -47,8 +50,8 @@ class Table:
     """The name of each nested record, with the columns inside it."""
     leaves: frozenset[str]
     """The columns that are never a record."""
-    blanks: Mapping[str, Callable[[Json], bool]]
-    """For each nested record, whether a value in its place says that it is absent."""
+    blanks: Mapping[str, Absence]
+    """For each nested record, what in its place says that it is absent."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

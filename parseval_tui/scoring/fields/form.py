@@ -12,7 +12,7 @@ from parseval_tui.scoring.fields.fields import Field, Form, Table
 from parseval_tui.scoring.fields.records import NameClash, flatten, records_around
 from parseval_tui.scoring.fields.rules import check_locales, check_rule, inherit
 from parseval_tui.scoring.fields.shapes import Shapes
-from parseval_tui.scoring.fields.values import Comparer, verbatim_types
+from parseval_tui.scoring.fields.values import Absence, verbatim_types
 
 _SINGLE_KINDS: tuple[ValueType, ...] = ("text", "number", "bool")
 _BLANK = {"empty list", "unresolved list"}
@@ -137,7 +137,7 @@ def _table(config: Config, shapes: Shapes, outer: FieldRule, parent: str | None)
             inside[record].append(name)
             rule = inherit(rule, config.fields.get(shapes.prefix + record))
             if record not in blanks:
-                blanks[record] = Comparer(rule, None).absent
+                blanks[record] = Absence(rule)
         columns[name] = _field(config, shapes, name, rule, parent)
     for record in inside.keys() - columns.keys():
         declared = config.fields.get(shapes.prefix + record)

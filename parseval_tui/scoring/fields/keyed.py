@@ -1,7 +1,6 @@
 """Pairs the rows of a table that has a key."""
 
 from collections.abc import Hashable
-from collections.abc import Set as AbstractSet
 
 from parseval_tui.scoring.fields.agreement import pair_by_agreement
 from parseval_tui.scoring.fields.fields import Field
@@ -71,10 +70,10 @@ def _check_unique(rows: Field, golds: list[Flat], identities: list[Hashable]) ->
 
 def _same_key(
     matcher: Matcher, name: str, column: Field, golds: list[Flat], outputs: list[Flat]
-) -> list[AbstractSet[int]]:
+) -> list[frozenset[int]]:
     """As `equal_positions`, but a part of a key that both sides leave out agrees too."""
     left, right = [row.get(name) for row in golds], [row.get(name) for row in outputs]
-    absent = column.comparer(matcher.locale).absent
-    blank = {position for position, value in enumerate(left) if absent(value)}
+    absent = column.absence.absent
+    blank = frozenset(position for position, value in enumerate(left) if absent(value))
     equal = matcher.equal_positions(column, left, right)
     return [blank if absent(value) else hit for value, hit in zip(right, equal, strict=True)]

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from collections.abc import Set as AbstractSet
 from dataclasses import dataclass
 
 from parseval_tui.config.schema import ValueType
@@ -11,6 +10,18 @@ from parseval_tui.scoring.fields.fields import Field
 from parseval_tui.scoring.fields.records import NotARecord, flatten, is_marker, is_row, only_records
 
 _NONE: frozenset[int] = frozenset()
+_FIRST = [frozenset({position}) for position in range(256)]
+
+
+def _positions(keys: Sequence[Hashable]) -> dict[Hashable, frozenset[int]]:
+    """Where each key stands. Most columns are short and repeat nothing."""
+    positions = dict(zip(keys, _FIRST, strict=False))
+    if len(positions) == len(keys):
+        return positions
+    found: defaultdict[Hashable, list[int]] = defaultdict(list)
+    for position, key in enumerate(keys):
+        found[key].append(position)
+    return dict(zip(found, map(frozenset, found.values()), strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,27 +32,22 @@ class Matcher:
 
     def equal_positions(
         self, field: Field, golds: list[Json], outputs: list[Json]
-    ) -> list[AbstractSet[int]]:
+    ) -> list[frozenset[int]]:
         """For each output value, the positions of the gold values that it equals."""
         keys = field.comparer(self.locale).exact_keys(golds + outputs)
         if keys is None:
             return self._searched(field, golds, outputs)
-        positions: defaultdict[Hashable, set[int]] = defaultdict(set)
-        for position, key in enumerate(keys[: len(golds)]):
-            positions[key].add(position)
+        positions = _positions(keys[: len(golds)])
         positions.pop(None, None)
         return [positions.get(key, _NONE) for key in keys[len(golds) :]]
 
     def _searched(
         self, field: Field, golds: list[Json], outputs: list[Json]
-    ) -> list[AbstractSet[int]]:
-        alike: defaultdict[bytes, set[int]] = defaultdict(set)
-        for position, gold in enumerate(golds):
-            alike[canonical(gold)].add(position)
-        groups = list(alike.values())
+    ) -> list[frozenset[int]]:
+        groups = list(_positions([canonical(gold) for gold in golds]).values())
         distinct = [golds[min(positions)] for positions in groups]
         index, types = self._index(field, distinct)
-        found: dict[bytes, AbstractSet[int]] = {}
+        found: dict[bytes, frozenset[int]] = {}
         results = []
         for output in outputs:
             if (content := canonical(output)) not in found:
@@ -96,5 +102,5 @@ class Matcher:
         elif type(value) is dict:
             for inner in () if is_marker(value) else value.values():
                 yield from self._leaves(field, inner)
-        elif type(value) is not NotARecord and not field.comparer(self.locale).absent(value):
+        elif type(value) is not NotARecord and not field.absence.absent(value):
             yield field, value

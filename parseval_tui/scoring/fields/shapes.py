@@ -9,7 +9,7 @@ from parseval_tui.config.schema import FieldRule
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item
 from parseval_tui.scoring.fields.records import Flat, flatten, holds_rows, is_row, records_around
-from parseval_tui.scoring.fields.values import Comparer
+from parseval_tui.scoring.fields.values import Absence
 
 _SINGLE = {str: "text", int: "number", Decimal: "number", bool: "bool"}
 
@@ -25,7 +25,7 @@ class Shapes:
         self.tables: dict[str, Shapes] = {}
         self._rules = rules
         self._default = default
-        self._comparers: dict[str, Comparer] = {}
+        self._absences: dict[str, Absence] = {}
         self._seen: set[tuple[str, type]] = set()
 
     def table(self, name: str) -> "Shapes":
@@ -46,7 +46,7 @@ class Shapes:
             self._seen.add((name, type(None)))
         elif type(value) is list:
             self._observe_list(name, value, item)
-        elif type(value) in _SINGLE and not self._comparer(name).absent(value):
+        elif type(value) in _SINGLE and not self._absence(name).absent(value):
             kinds.setdefault(_SINGLE[type(value)], item)
             self._seen.add((name, type(value)))
 
@@ -55,11 +55,11 @@ class Shapes:
         if rule.type != "list" and holds_rows(entries):
             self.kinds[name].setdefault("rows", item)
             self.table(name)._observe_rows(list(filter(is_row, entries)), item)
-        elif self._comparer(name).settled(entries):
+        elif self._absence(name).settled(entries):
             self.kinds[name].setdefault("list", item)
             self.entry_kinds[name].update(_SINGLE.get(type(e), "") for e in entries)
         else:
-            is_empty = self._comparer(name).absent(entries)
+            is_empty = self._absence(name).absent(entries)
             self.kinds[name].setdefault("empty list" if is_empty else "unresolved list", item)
 
     def _observe_rows(self, rows: list[Flat], item: Item) -> None:
@@ -68,12 +68,12 @@ class Shapes:
             for row in rows:
                 self.observe(row, item)
 
-    def _comparer(self, name: str) -> Comparer:
+    def _absence(self, name: str) -> Absence:
         """Under the spellings of absence that the field has or inherits."""
-        if name not in self._comparers:
+        if name not in self._absences:
             full, rule = self.prefix + name, self._default
             for outer in (*records_around(full), full):
                 if outer in self._rules and self._rules[outer].null_values is not None:
                     rule = self._rules[outer]
-            self._comparers[name] = Comparer(rule, None)
-        return self._comparers[name]
+            self._absences[name] = Absence(rule)
+        return self._absences[name]

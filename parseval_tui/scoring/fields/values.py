@@ -49,20 +49,11 @@ def verbatim_types(rule: FieldRule) -> frozenset[type]:
     return frozenset(types)
 
 
-class Comparer:
-    def __init__(self, rule: FieldRule, locale: Conventions | None) -> None:
-        self.rule = rule
-        self.declared = rule.entries if rule.type in ("list", "rows", None) else rule.type
-        self._locale = locale
-        self._nulls = frozenset(_fold(spelling) for spelling in rule.null_values or ())
-        self._aliases = {self._plain(value): same[0] for same in rule.aliases for value in same}
-        self._is_literal = not (self._nulls or self._aliases or rule.ignore_punctuation)
-        self._takes_numbers = self.declared in (None, "number", "money") and not self._aliases
-        self._text = lru_cache(maxsize=1 << 14)(self._normal_text)
-        self._read = lru_cache(maxsize=1 << 14)(self._read_text)
+class Absence:
+    """What counts as no value under one field's rule."""
 
-    def type_of(self, gold: Json) -> ValueType:
-        return self.declared or _JSON_TYPES.get(type(gold), "text")
+    def __init__(self, rule: FieldRule) -> None:
+        self._nulls = frozenset(_fold(spelling) for spelling in rule.null_values or ())
 
     def absent(self, value: Json) -> bool:
         """Not on the document. A list or record is absent when all that it holds is."""
@@ -81,6 +72,22 @@ class Comparer:
         if type(gold) is dict:
             return not is_marker(gold) and any(map(self.settled, gold.values()))
         return not self.absent(gold)
+
+
+class Comparer(Absence):
+    def __init__(self, rule: FieldRule, locale: Conventions | None) -> None:
+        super().__init__(rule)
+        self.rule = rule
+        self.declared = rule.entries if rule.type in ("list", "rows", None) else rule.type
+        self._locale = locale
+        self._aliases = {self._plain(value): same[0] for same in rule.aliases for value in same}
+        self._is_literal = not (self._nulls or self._aliases or rule.ignore_punctuation)
+        self._takes_numbers = self.declared in (None, "number", "money") and not self._aliases
+        self._text = lru_cache(maxsize=1 << 14)(self._normal_text)
+        self._read = lru_cache(maxsize=1 << 14)(self._read_text)
+
+    def type_of(self, gold: Json) -> ValueType:
+        return self.declared or _JSON_TYPES.get(type(gold), "text")
 
     def equal(self, gold: Json, output: Json) -> bool | None:
         """Of two single values that are present. None where it depends on the locale."""
