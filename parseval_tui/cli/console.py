@@ -26,7 +26,7 @@ def open_console(config: Path | None, pipeline: str | None) -> None:
 
 
 def demo(
-    name: Annotated[Literal["invoices", "pages"], typer.Argument()] = "invoices",
+    name: Annotated[Literal["invoices", "pages", "judge"], typer.Argument()] = "invoices",
     folder: Annotated[
         Path | None,
         typer.Option(

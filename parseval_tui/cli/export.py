@@ -1,5 +1,7 @@
 """`parseval-tui export`: data out."""
 
+import os
+import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -70,6 +72,11 @@ def verdicts(
             print_note(f"{path} is up to date.")
         else:
             print_data(export_text(project.review.export(), form))
+            if _is_stdout(project.config.review.verdicts):
+                print_note(
+                    "note: `>` emptied the committed file, so verdicts that were only there are "
+                    "not in this export. Check its diff; `--write` keeps them."
+                )
 
 
 @export.command()
@@ -106,6 +113,13 @@ def gold(
     unchecked = " This gold is the pipeline's own output: review it before you gate on it."
     counts = f"{grown.changed:,} with new gold; {grown.left_out:,} left out."
     print_note(f"{said}, {counts}{unchecked if draft else ''}")
+
+
+def _is_stdout(path: Path | None) -> bool:
+    try:
+        return path is not None and os.path.samestat(path.stat(), os.fstat(sys.stdout.fileno()))
+    except (OSError, ValueError):
+        return False
 
 
 def _write_new(path: Path, chunks: Iterable[str]) -> None:

@@ -17,7 +17,10 @@ def sample(
     by: Annotated[
         str | None, typer.Option(metavar="A,B", help="Meta keys. Default: the dataset's strata.")
     ] = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Which pages are drawn.")] = 0,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Which pages. Default: 0, or that of the labelled sample."),
+    ] = None,
     config: ConfigOption = None,
     pipeline: PipelineOption = None,
     as_json: JsonOption = False,

@@ -62,7 +62,7 @@ class ReviewDesk:
         by: Sequence[str] | None = None,
         pipeline: str | None = None,
         *,
-        seed: int = 0,
+        seed: int | None = None,
     ) -> Sample:
         """Draw and store the audit sample. One that has labels keeps its pages, and can grow."""
         return draw_sample(self._evaluator, pipeline, size, by, seed)

@@ -21,7 +21,11 @@ Strata = Mapping[tuple[str, ...], Sequence[str]]
 
 
 def draw_sample(
-    evaluator: Evaluator, pipeline: str | None, size: int, by: Sequence[str] | None, seed: int
+    evaluator: Evaluator,
+    pipeline: str | None,
+    size: int,
+    by: Sequence[str] | None,
+    seed: int | None,
 ) -> Sample:
     """With `by` left out, the keys are those of the sample so far, or the dataset's strata."""
     if size < 1:
@@ -30,6 +34,8 @@ def draw_sample(
     old = audit_of(evaluation).sample
     begun = old if old and is_begun(book, old) else None
     keys = _keys(evaluator, by, old, begun)
+    if seed is None:
+        seed = begun.seed if begun else 0
     strata = _strata(evaluator.dataset.items, keys)
     spent = {id for sample in spent_samples(book, begun) for id in sample.ids}
     drawn = draw(strata, size, seed, last=spent)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from operator import is_
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from parseval_tui.jsonio import digest
-from parseval_tui.model import Output, Verdict
+from parseval_tui.model import Output, Outputs, Verdict
 from parseval_tui.pipelines.judging import is_judged
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.review.book import Book
@@ -40,15 +41,15 @@ class Audit:
 
 
 _DRAW = "`parseval-tui sample`"
-_hashes: WeakKeyDictionary["Evaluation", tuple[object, Audited]] = WeakKeyDictionary()
+_hashes: WeakKeyDictionary["Evaluation", tuple[Outputs, Audited]] = WeakKeyDictionary()
 _audits: WeakKeyDictionary["Evaluation", tuple[object, int, Audit]] = WeakKeyDictionary()
 
 
 def audited(evaluation: "Evaluation") -> Audited:
-    known = _hashes.get(evaluation)
-    if known is None or known[0] is not evaluation.outputs:
-        known = _hashes[evaluation] = evaluation.outputs, _hash(evaluation)
-    return known[1]
+    known, outputs = _hashes.get(evaluation), evaluation.outputs
+    hashes = known[1] if known and _is_unchanged(known[0], outputs) else _hash(evaluation)
+    _hashes[evaluation] = outputs, hashes
+    return hashes
 
 
 def audit_of(evaluation: "Evaluation") -> Audit:
@@ -126,6 +127,18 @@ def _what_changed(book: Book, pipeline: str, now: Audited) -> str:
     else:
         cause = "the outputs have changed since the sample was drawn"
     return f"{cause}: draw a fresh one with {_DRAW}"
+
+
+def _is_unchanged(old: Outputs, new: Outputs) -> bool:
+    """Every verdict makes outputs be collected again, and hashing them would hold up the next.
+
+    A changed document shows here too, as its page gets another judgement or none.
+    """
+    return (old.untried, old.outdated) == (new.untried, new.outdated) and all(
+        before is after
+        or (before.keys() == after.keys() and all(map(is_, before.values(), after.values())))
+        for before, after in ((old.by_id, new.by_id), (old.judgements, new.judgements))
+    )
 
 
 def _hash(evaluation: "Evaluation") -> Audited:

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from scripts.demo.invoices.build import write_invoices
+from scripts.demo.judge.build import write_judge
 from scripts.demo.pages.build import write_pages
 
 DATA = Path(__file__).resolve().parents[2] / "data"
@@ -15,6 +16,7 @@ def main() -> None:
     folder = parser.parse_args().folder
     write_invoices(folder / "invoices")
     write_pages(folder / "pages")
+    write_judge(folder / "judge", DATA / "judge")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -12,7 +13,7 @@ NOT_GENERATED = {"invoices/extract.py", "pages/gates.toml"}
 def files(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
-        for name in ("invoices", "pages")
+        for name in ("invoices", "pages", "judge")
         for path in (folder / name).rglob("*")
         if path.is_file() and not {".parseval", "__pycache__"} & set(path.parts)
     }
@@ -27,7 +28,8 @@ def content(name, data):
     """A PDF's bytes follow the version of PyMuPDF; its words do not."""
     if name.endswith(".pdf"):
         return [page.get_text().split() for page in pymupdf.open(stream=data)]
-    return data
+    # The judge's replies and the labels are tied to the PDFs by hashes.
+    return re.sub(rb"[0-9a-f]{32}", b"", data) if name.startswith("judge/") else data
 
 
 @pytest.fixture(scope="module")
@@ -46,5 +48,5 @@ def test_a_second_run_gives_the_same_bytes(generated, tmp_path):
     assert [name for name, data in generate(tmp_path).items() if data != generated[name]] == []
 
 
-def test_both_sets_stay_small_enough_to_ship_in_the_package():
+def test_the_sets_stay_small_enough_to_ship_in_the_package():
     assert sum(map(len, files(DATA).values())) < 2_500_000
