@@ -13,9 +13,9 @@ from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.results import Scoreboard
 
 if TYPE_CHECKING:
+    from parseval_tui.analysis.faults import Fault
     from parseval_tui.analysis.what_if import ListRule, WhatIf
     from parseval_tui.config.edit import Draft, Edit
-    from parseval_tui.pages.target import Target
     from parseval_tui.reports.comparison import Comparison, Overview
     from parseval_tui.reports.dossier import Dossier
     from parseval_tui.reports.heat_map import HeatMap
@@ -68,11 +68,11 @@ class Analyst:
         first, second = (self.side(name, machine).cells_of(id, [field]) for name in (a, b))
         return next(iter(first), None), next(iter(second), None)
 
-    def fault(self, cell: Cell) -> "tuple[str, str, Target]":
-        """The name of a cell's first wrong part, why it is wrong, and its values."""
-        from parseval_tui.analysis.examples import narrowed
+    def fault(self, cell: Cell) -> "Fault":
+        """A wrong cell's first wrong part, with what to look for on the page."""
+        from parseval_tui.analysis.faults import fault_of
 
-        return narrowed(cell)
+        return fault_of(cell, self._evaluator.workspace.scorer.rubric)
 
     def keep(
         self, evaluation: Evaluation, decision: Decision | None = None, *, replaced: bool = False

@@ -14,7 +14,7 @@ from parseval_tui.pages.target import Target
 from parseval_tui.reports.dossier import Crop, Example
 
 _MOST_OCR_PAGES = 2
-_ACROSS, _DOWN = 0.55, 0.13
+_ACROSS, _DOWN = 0.66, 0.14
 """The least share of the page that a crop shows, so that the value's label is in it."""
 _FAR_APART = 0.3
 

@@ -15,11 +15,11 @@ from parseval_tui.reports.comparison import (
     Standing,
     StratumDifference,
 )
-from parseval_tui.scoreboard.intervals import paired_intervals
+from parseval_tui.scoreboard.intervals import Interval, paired_intervals
 from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
 from parseval_tui.scoreboard.measures import measure
 from parseval_tui.scoreboard.rubric import Rubric
-from parseval_tui.scoring.tally import Tally
+from parseval_tui.scoring.tally import ITEM, NOTHING, Tally
 
 _CHANGES: tuple[Change, ...] = ("broken", "worse", "better", "fixed")
 _TIERS = ("gate", "credit", "noise", None)
@@ -126,11 +126,20 @@ def _differences(
             interval=interval,
             fixed=counts[name]["fixed"],
             broken=counts[name]["broken"],
+            n=max(side.get(ITEM if name is None else name, NOTHING).n for side in (before, after)),
         )
         for name, interval in zip(subjects, intervals, strict=True)
     )
-    fields = [replace(f, interval=None) if f.delta is None else f for f in fields]
-    return headline, tuple(sorted(fields, key=_rank))
+    return _honest(headline), tuple(sorted(map(_honest, fields), key=_rank))
+
+
+def _honest(difference: Difference) -> Difference:
+    """Resampling one item always draws the same one, which would pass for certainty."""
+    if difference.delta is None:
+        return replace(difference, interval=None)
+    if difference.n == 1 and difference.delta:
+        return replace(difference, interval=Interval(-1.0, 1.0))
+    return difference
 
 
 def _rank(difference: Difference) -> tuple[object, ...]:

@@ -35,12 +35,11 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Pair B with A: differences, and the cells fixed and broken. With neither, all pipelines."""
-    from parseval_tui.analysis.analyst import Analyst
     from parseval_tui.project import Project
 
     machine = verdicts is Whose.machine
     with Project.load(config, meta_keys=split_keys(by)) as project:
-        analyst = Analyst(project)
+        analyst = project.analysis
         if a is not None:
             b = b or project.config.pipeline_name()
             comparison = analyst.compare(a, b, by=split_keys(by), machine=machine)
@@ -92,8 +91,8 @@ def _shown(
 
     side = comparison.b if changed.change in ("broken", "worse") else comparison.a
     cell = analyst.side(side.pipeline, machine).cell(changed.id, changed.field)
-    part, reason, values = analyst.fault(cell)
-    return ShownCell(changed, part, reason, values.gold, values.output, _document(cell))
+    fault = analyst.fault(cell)
+    return ShownCell(changed, fault.part, fault.reason, fault.gold, fault.output, _document(cell))
 
 
 def _document(cell: "Cell") -> str:

@@ -42,7 +42,6 @@ def gate(
     outputs = outputs and outputs.absolute()
     with ExitStack() as stack:
         try:
-            from parseval_tui.analysis.analyst import Analyst
             from parseval_tui.project import Project
 
             project = stack.enter_context(Project.load(config))
@@ -54,7 +53,7 @@ def gate(
             _print_undecided(error, as_json)
             raise typer.Exit(exits.ERROR) from None
         _print_decision(decision, board, as_json)
-        analyst = Analyst(project)
+        analyst = project.analysis
         written = files.write(
             lambda form: rendered(form, analyst, evaluation, decision, board, outputs)
         )

@@ -18,13 +18,12 @@ def repeats(
     as_json: JsonOption = False,
 ) -> None:
     """The spread of `run --repeats N`, and the cells that change between repeats."""
-    from parseval_tui.analysis.analyst import Analyst
     from parseval_tui.project import Project
     from parseval_tui.reports.analysis_json import spread_json
     from parseval_tui.reports.history_text import spread_lines
 
     with Project.load(config) as project:
-        spread = Analyst(project).spread(pipeline, run, machine=verdicts is Whose.machine)
+        spread = project.analysis.spread(pipeline, run, machine=verdicts is Whose.machine)
     if as_json:
         print_json(spread_json(spread))
     else:

@@ -46,7 +46,6 @@ def report(
     crops: Annotated[bool, typer.Option(help="Show parts of the documents in HTML.")] = True,
 ) -> None:
     """Print the scores by field and stratum, worst first."""
-    from parseval_tui.analysis.analyst import Analyst
     from parseval_tui.project import Project
 
     with Project.load(config, meta_keys=split_keys(by)) as project:
@@ -60,8 +59,8 @@ def report(
             _print_scores(board, as_json=form is Format.json)
         else:
             decision = evaluation.decision()
-            print_data([rendered(form, Analyst(project), evaluation, decision, board, crops=crops)])
-        Analyst(project).keep(evaluation)
+            print_data([rendered(form, project.analysis, evaluation, decision, board, crops=crops)])
+        project.analysis.keep(evaluation)
 
 
 def rendered(

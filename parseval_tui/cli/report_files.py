@@ -55,6 +55,8 @@ def _cause(error: Exception) -> str:
 def _write(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("ab" if _is_shared(path) else "wb") as file:
+        if file.seekable() and file.tell():
+            file.write(b"\n")
         file.write(text.encode(errors="replace"))
 
 

@@ -17,7 +17,6 @@ def trend(
     as_json: JsonOption = False,
 ) -> None:
     """A pipeline's past outputs, all rescored under today's rules."""
-    from parseval_tui.analysis.analyst import Analyst
     from parseval_tui.project import Project
     from parseval_tui.reports.analysis_json import trend_json
     from parseval_tui.reports.history_text import trend_lines
@@ -26,10 +25,10 @@ def trend(
     with Project.load(config) as project:
         name = project.config.pipeline_name(pipeline)
         try:
-            Analyst(project).keep(project.current(name, machine=machine))
+            project.analysis.keep(project.current(name, machine=machine))
         except ParsevalError as error:  # History outlives the file.
             print_note(f"note: today's outputs are left out: {error}")
-        found = Analyst(project).trend(name, last=last, machine=machine)
+        found = project.analysis.trend(name, last=last, machine=machine)
     if as_json:
         print_json(trend_json(found))
     else:

@@ -82,6 +82,7 @@ def _difference(difference: Difference) -> dict[str, Json]:
         "high": high,
         "fixed": difference.fixed,
         "broken": difference.broken,
+        "n": difference.n,
         "a": difference.a,
         "b": difference.b,
         **({"tier": difference.tier} if difference.tier else {}),

@@ -6,7 +6,7 @@ from typing import Literal, TypeAlias
 from parseval_tui.config.schema import Tier
 from parseval_tui.gate.decision import Decision
 from parseval_tui.scoreboard.costs import Costs
-from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.scoreboard.results import THIN_BELOW, Scoreboard
 from parseval_tui.stats.wilson import Interval
 
 Change: TypeAlias = Literal["broken", "worse", "better", "fixed"]
@@ -55,6 +55,12 @@ class Difference:
     """Of `delta`, at 95%."""
     fixed: int
     broken: int
+    n: int
+    """The items that it rests on: those with a cell on the side that has more."""
+
+    @property
+    def thin(self) -> bool:
+        return self.n < THIN_BELOW
 
     @property
     def delta(self) -> float | None:
@@ -62,8 +68,9 @@ class Difference:
 
     @property
     def is_clear(self) -> bool:
-        """The interval leaves 0 out."""
-        return self.interval is not None and not self.interval.low <= 0 <= self.interval.high
+        """The interval leaves 0 out, and rests on enough items to be believed."""
+        interval = self.interval
+        return interval is not None and not self.thin and not interval.low <= 0 <= interval.high
 
 
 @dataclass(frozen=True, slots=True)

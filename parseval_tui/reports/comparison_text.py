@@ -3,13 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
 from parseval_tui.reports import figures
 from parseval_tui.reports.columns import aligned
 from parseval_tui.reports.comparison import ChangedCell, Comparison, Difference, Overview, Standing
 from parseval_tui.reports.wording import plural, score_text
-from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.textio import visible
 
 _MOST_FIELDS = 40
@@ -85,6 +83,8 @@ def _summary(standings: Sequence[Standing], headline: str) -> list[list[str]]:
         column["decision"] = figures.answer_text(decision.answer if decision else "undecided")
         if board and standing.costs:
             column[headline] = score_text(board.metrics["score"])
+            if "corrected" in board.metrics:
+                column["corrected"] = score_text(board.metrics["corrected"])
             column["complete"] = score_text(board.metrics["complete"])
             column["items"] = f"{board.items:,}"
             column |= figures.cost_rows(standing.costs)
@@ -95,6 +95,7 @@ def _summary(standings: Sequence[Standing], headline: str) -> list[list[str]]:
 
 def _row(difference: Difference) -> list[str]:
     return [
+        f"{'(thin) ' * difference.thin}{difference.n:,}",
         score_text(difference.a),
         score_text(difference.b),
         figures.delta_text(difference.delta),
@@ -106,7 +107,7 @@ def _row(difference: Difference) -> list[str]:
 
 def _header(comparison: Comparison) -> list[str]:
     names = comparison.a.pipeline, comparison.b.pipeline
-    return [*names, "change", "95% interval  ", "broken", "fixed"]
+    return ["n", *names, "change", "95% interval  ", "broken", "fixed"]
 
 
 def _fields(comparison: Comparison) -> Iterator[str]:
@@ -114,13 +115,13 @@ def _fields(comparison: Comparison) -> Iterator[str]:
     changed = [f for f in comparison.fields if f.name in names or abs(f.delta or 0) > 1e-12]
     if changed:
         rows = [[field.name, field.tier or "", *_row(field)] for field in changed[:_MOST_FIELDS]]
-        yield from aligned([["field", "tier", *_header(comparison)], *rows], "<<>>>>>>")
+        yield from aligned([["field", "tier", *_header(comparison)], *rows], "<<>>>>>>>")
     if len(changed) > _MOST_FIELDS:
         yield f"… and {len(changed) - _MOST_FIELDS:,} more that changed (see --json)"
     if same := len(comparison.fields) - len(changed):
         yield f"{plural(same, 'field')} did not change."
     if any(field.is_clear for field in changed[:_MOST_FIELDS]):
-        yield "* The interval leaves 0 out."
+        yield "* The interval leaves 0 out, and the score is not thin."
 
 
 def _strata(comparison: Comparison) -> Iterator[str]:
@@ -129,10 +130,9 @@ def _strata(comparison: Comparison) -> Iterator[str]:
     for stratum in changed[:_MOST_STRATA]:
         worst = stratum.fields[0]
         fell = f"{worst.name} {figures.delta_text(worst.delta)}" if (worst.delta or 0) < 0 else ""
-        items = f"{'(thin) ' * (stratum.items < THIN_BELOW)}{stratum.items:,}"
-        rows.append([f"{stratum.by} = {stratum.value}", items, *_row(stratum.headline), fell])
+        rows.append([f"{stratum.by} = {stratum.value}", *_row(stratum.headline), fell])
     if rows:
-        header = ["stratum", "items", *_header(comparison), "worst change"]
+        header = ["stratum", *_header(comparison), "worst change"]
         yield from aligned([header, *rows], "<>>>>>>><")
     if len(changed) > _MOST_STRATA:
         yield f"… and {len(changed) - _MOST_STRATA:,} more that changed (see --json)"
@@ -146,18 +146,9 @@ def _cells(comparison: Comparison, shown: Sequence[ShownCell]) -> Iterator[str]:
         subject = ", ".join(filter(None, (cell.id, cell.field, each.part)))
         reason = f": {figures.brief(each.reason, 120)}" if each.reason else ""
         yield f"{'✗' if regressed else '✓'} {cell.change}  {subject}{reason}"
-        gold, output = _around_difference(each.gold, each.output)
-        rows = [["gold", gold], [wrong.pipeline, output]]
+        gold, output = figures.around_difference(each.gold, each.output, _VALUE_WIDTH)
+        rows = [["gold", gold or figures.NOTHING], [wrong.pipeline, output or figures.NOTHING]]
         rows += [["document", each.document]] if each.document else []
         yield from (f"    {line}" for line in aligned(rows, "<<"))
     if shown and len(shown) < len(comparison.cells):
         yield f"{len(shown):,} of {len(comparison.cells):,} changed cells: see --cells and --field."
-
-
-def _around_difference(gold: str | None, output: str | None) -> list[str]:
-    """Two long values cut at their ends could look the same."""
-    pairs = zip(gold or "", output or "", strict=False)
-    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
-    start = same - 20 if same > _VALUE_WIDTH - 20 else 0
-    cut = (text and ("…" * bool(start) + text[start:]) for text in (gold, output))
-    return [figures.brief(text, _VALUE_WIDTH) for text in cut]

@@ -1,6 +1,7 @@
 """The words and digits for differences, costs, times and versions."""
 
 from datetime import UTC, datetime
+from itertools import takewhile
 
 from parseval_tui.gate.decision import Answer
 from parseval_tui.jsonio import Json, dumps
@@ -8,6 +9,8 @@ from parseval_tui.reports import wording
 from parseval_tui.scoreboard.costs import Costs
 from parseval_tui.stats.wilson import Interval
 from parseval_tui.store.evaluations import Versions
+
+NOTHING = "(nothing)"
 
 
 def answer_text(answer: Answer) -> str:
@@ -77,6 +80,15 @@ def version_rows(versions: Versions) -> dict[str, str]:
 def brief(value: Json, most: int = 60) -> str:
     """A value short enough for a table."""
     if value is None:
-        return "(none)"
+        return NOTHING
     text = value if isinstance(value, str) else dumps(value)
     return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def around_difference(gold: str | None, output: str | None, most: int) -> list[str | None]:
+    """Both, cut to a length. Cut only at their ends, two long values could look the same."""
+    pairs = zip(gold or "", output or "", strict=False)
+    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+    fits = max(len(gold or ""), len(output or "")) <= most
+    start = 0 if fits or same < most * 3 // 4 else same - most // 4
+    return [text and brief("…" * bool(start) + text[start:], most) for text in (gold, output)]

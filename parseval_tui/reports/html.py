@@ -33,7 +33,7 @@ def html_report(dossier: Dossier) -> str:
             board=board,
             clauses=outline.clause_rows(decision),
             leading=outline.leading_fields(board, _MOST_FIELDS),
-            maps=[_trimmed(board, by) for by in heat_keys(board)],
+            maps=sorted((_trimmed(board, by) for by in heat_keys(board)), key=_worst_spot),
             notes=list(outline.report_notes(decision, board)),
             provenance=outline.provenance_rows(dossier),
         )
@@ -81,6 +81,11 @@ def _trimmed(board: Scoreboard, by: str) -> tuple[HeatMap, int, int]:
     rows = [replace(r, spots=r.spots[:_MOST_COLUMNS]) for r in whole.rows if r.field in kept]
     shown = replace(whole, columns=whole.columns[:_MOST_COLUMNS], rows=tuple(rows))
     return shown, len(whole.rows) - len(rows), len(whole.columns) - len(shown.columns)
+
+
+def _worst_spot(trimmed: tuple[HeatMap, int, int]) -> float:
+    spots = (spot for row in trimmed[0].rows[:1] for spot in row.spots)
+    return min((spot.score for spot in spots if spot.score is not None), default=1.0)
 
 
 def _marked(example: Example) -> tuple[Runs, Runs]:

@@ -20,6 +20,7 @@ from parseval_tui.textio import visible
 _MOST_ROWS = 10
 _MOST_CLAUSES = 40
 _MOST_CHARACTERS = 400
+_VALUE_WIDTH = 80
 _MARKUP = re.compile(r"[\\`*\[\]<>|~&$!]|(?<![^\W_])_|_(?![^\W_])|^[-+#=]|(?<=^\d)[.)](?= )")
 # GitHub makes links, mentions and emoji of these even when they are escaped.
 _LIVE = re.compile(r"@(?=\w)|#(?=\d)|:(?=//|[a-z_+-]+:)|\bwww(?=\.)", re.IGNORECASE)
@@ -32,6 +33,8 @@ def markdown_report(dossier: Dossier) -> str:
     sections: list[Iterable[str]] = [[title], [summary]]
     if board.items:
         headline = f"**{board.headline} {_score(board.metrics['score'], board.interval)}**"
+        if (corrected := board.metrics.get("corrected")) is not None:
+            headline += f", **{score_text(corrected)}** as corrected by a blind audit,"
         sections += [
             [f"{headline} on {wording.counts_line(board)}."],
             _clauses(clause_rows(decision)),
@@ -134,10 +137,11 @@ def _strata(board: Scoreboard) -> list[str]:
 
 
 def _examples(dossier: Dossier) -> Iterator[str]:
-    rows = [
-        [e.id, f"{e.field} {e.part}", figures.brief(e.gold), figures.brief(e.output), e.reason]
-        for e in dossier.examples
-    ]
+    rows = []
+    for example in dossier.examples:
+        values = figures.around_difference(example.gold, example.output, _VALUE_WIDTH)
+        field = f"{example.field} {example.part}".strip()
+        rows.append([example.id, field, *(v or figures.NOTHING for v in values), example.reason])
     return _table(["item", "field", "gold", "output", "why"], "<<<<<", rows, len(rows))
 
 
