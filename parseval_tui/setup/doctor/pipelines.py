@@ -7,9 +7,10 @@ from pathlib import Path
 
 from parseval_tui.config.pipelines import CommandPipeline
 from parseval_tui.config.schema import Config
+from parseval_tui.documents import stamp
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
-from parseval_tui.pipelines.watched import ITEM_PLACEHOLDER, is_file
+from parseval_tui.pipelines.watched import ITEM_PLACEHOLDER
 from parseval_tui.setup.doctor.findings import Finding, counted
 
 _OWN_INTERPRETER = ("{python}", "python", "python3")
@@ -67,4 +68,4 @@ def _can_start(program: str, folder: Path) -> bool:
 
 def _is_missing_script(argument: str, folder: Path) -> bool:
     is_script = argument.endswith(_SCRIPTS) and not argument.startswith("-")
-    return is_script and not ITEM_PLACEHOLDER.search(argument) and not is_file(folder / argument)
+    return is_script and not ITEM_PLACEHOLDER.search(argument) and stamp(folder / argument) is None
