@@ -34,10 +34,13 @@ def worst_examples(
     chosen = dict.fromkeys(_behind_clauses(evaluation, decision, wrong, names))
     for turn in range(_OF_ONE_FIELD):
         chosen |= dict.fromkeys(wrong[name][turn] for name in names if len(wrong[name]) > turn)
-    return [
-        _example(evaluation, evaluation.cell(line.id, line.field))
-        for line in _varied(list(chosen), most)
-    ]
+    found: dict[object, tuple[Example, Target]] = {}
+    for line in _varied(list(chosen), most):
+        example, target = _example(evaluation, evaluation.cell(line.id, line.field))
+        # A page's two scores of one table would show the same rows twice.
+        subject = example.field.removesuffix("_teds")
+        found.setdefault((example.id, subject, example.gold, example.output), (example, target))
+    return list(found.values())
 
 
 def _behind_clauses(

@@ -32,6 +32,12 @@ class Fault:
 
 
 def fault_of(cell: Cell, rubric: Rubric) -> Fault:
+    fault = _narrowed(cell, rubric)
+    is_overruled = cell.human == "reject" and cell.machine == "right"
+    return replace(fault, reason="rejected by a reviewer") if is_overruled else fault
+
+
+def _narrowed(cell: Cell, rubric: Rubric) -> Fault:
     page = Target(cell.file, cell.page, label=cell.field)
     if cell.detail is not None:
         return _of_page(cell, cell.detail, page)

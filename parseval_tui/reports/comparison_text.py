@@ -148,6 +148,8 @@ def _cells(comparison: Comparison, shown: Sequence[ShownCell]) -> Iterator[str]:
         yield f"{'✗' if regressed else '✓'} {cell.change}  {subject}{reason}"
         gold, output = figures.around_difference(each.gold, each.output, _VALUE_WIDTH)
         rows = [["gold", gold or figures.NOTHING], [wrong.pipeline, output or figures.NOTHING]]
+        if comparison.a.board and comparison.a.board.task == "judge":
+            del rows[0]  # There is no gold.
         rows += [["document", each.document]] if each.document else []
         yield from (f"    {line}" for line in aligned(rows, "<<"))
     if shown and len(shown) < len(comparison.cells):
