@@ -17,7 +17,7 @@ from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.textio import visible
 from parseval_tui.tui.backend.channel import Channel
-from parseval_tui.tui.keymap import Action, Keymap
+from parseval_tui.tui.keymap import GROUPS, Action, Keymap
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.preview.worker import Worker
 from parseval_tui.tui.screens.base import ConsoleScreen
@@ -84,6 +84,14 @@ class Console(App[None], inherit_bindings=False):
         else:
             self._typed.put_nowait(event)
 
+    def bound_to(self, key: events.Key) -> Action | None:
+        is_character = key.is_printable and key.key != "space" and "+" not in key.key
+        name = (key.character or "") if is_character else key.key
+        screen = self.screen
+        return (
+            self.keymap.action(screen.CONTEXT, name) if isinstance(screen, ConsoleScreen) else None
+        )
+
     def tell(self, message: str, *, error: bool = False) -> None:
         self.notify(visible(message), markup=False, severity="error" if error else "information")
 
@@ -107,7 +115,7 @@ class Console(App[None], inherit_bindings=False):
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
         if isinstance(screen, ConsoleScreen):
             for action in self.keymap.actions(screen.CONTEXT):
-                if action.id != "palette":
+                if action not in GROUPS["Moving"] and action.id != "palette":
                     keys = escape("  ".join(self.keymap.shown(screen.CONTEXT, action.id)))
                     yield SystemCommand(action.title, keys, partial(self._typed.put_nowait, action))
         yield SystemCommand("Change the theme", "", self.action_change_theme)
@@ -119,11 +127,8 @@ class Console(App[None], inherit_bindings=False):
                 await self._act(typed, self.now())
             elif not isinstance(screen, ConsoleScreen):
                 await super().on_event(typed)
-            elif not screen.take_key(typed):
-                is_character = typed.is_printable and typed.key != "space" and "+" not in typed.key
-                key = (typed.character or "") if is_character else typed.key
-                if action := self.keymap.action(screen.CONTEXT, key):
-                    await self._act(action, typed.time)
+            elif not screen.take_key(typed) and (action := self.bound_to(typed)):
+                await self._act(action, typed.time)
 
     async def _act(self, action: Action, pressed_at: float) -> None:
         self.pressed_at = pressed_at

@@ -80,7 +80,7 @@ GROUPS: Mapping[str, Sequence[Action]] = {
         Action("stop_run", "x", "Stop the run; what is done is kept"),
     ),
     "Text": (Action("copy_text", "y", "Copy the text"),),
-    "Everywhere": (
+    "Moving": (
         Action("down", "j down", "Down", "move(1)"),
         Action("up", "k up", "Up", "move(-1)"),
         Action("page_down", "pagedown", "A screen down", "leaf(1)"),
@@ -89,6 +89,8 @@ GROUPS: Mapping[str, Sequence[Action]] = {
         Action("bottom", "G end", "To the bottom", "jump(1)"),
         Action("next_pane", "tab", "Next pane", "pane(1)"),
         Action("previous_pane", "shift+tab", "Previous pane", "pane(-1)"),
+    ),
+    "Everywhere": (
         Action("back", "escape", "Back"),
         Action("help", "?", "Show the keys", "app.help"),
         Action("palette", ": ctrl+p", "Open the command palette", "app.command_palette"),
@@ -97,12 +99,12 @@ GROUPS: Mapping[str, Sequence[Action]] = {
 }
 
 CONTEXTS: Mapping[str, Sequence[str]] = {
-    "scoreboard": ("Scoreboard", "Everywhere"),
-    "review": ("Verdicts", "Cells", "Page", "Everywhere"),
-    "strata": ("Strata", "Everywhere"),
-    "decision": ("Decision", "Everywhere"),
-    "run": ("Run", "Everywhere"),
-    "text": ("Text", "Everywhere"),
+    "scoreboard": ("Scoreboard", "Moving", "Everywhere"),
+    "review": ("Verdicts", "Cells", "Page", "Moving", "Everywhere"),
+    "strata": ("Strata", "Moving", "Everywhere"),
+    "decision": ("Decision", "Moving", "Everywhere"),
+    "run": ("Run", "Moving", "Everywhere"),
+    "text": ("Text", "Moving", "Everywhere"),
 }
 """The groups that are in force on each kind of screen."""
 

@@ -24,7 +24,7 @@ _RUNNING_PAUSE_S = 0.25
 _FILES_PAUSE_S = 1.0
 _FILES_SHARE = 0.01
 """Of a core, for looking at every document: the more there are, the less often."""
-_SLOW_LOOK_S = 1.0
+_LATE_S = 1.0
 
 
 class Live:
@@ -125,6 +125,7 @@ class Live:
         self._wake.set()
 
     async def follow(self) -> None:
+        overdue: asyncio.TimerHandle | None = None
         while True:
             started = time.monotonic()
             self._wake.clear()
@@ -133,6 +134,10 @@ class Live:
             pause = _RUNNING_PAUSE_S if self.is_running else _IDLE_PAUSE_S
             now = time.monotonic()
             until = now + max(pause, min(3 * (now - started), 5))
+            # Whatever holds up the next look, the board is not known to be current meanwhile.
+            if overdue:
+                overdue.cancel()
+            overdue = asyncio.get_running_loop().call_later(until - now + _LATE_S, self._doubt)
             while self._has_time_for_chores() and time.monotonic() < until:
                 await self._do_chore()
             with contextlib.suppress(TimeoutError):
@@ -142,7 +147,6 @@ class Live:
         pipeline, before = self.pipeline, self._state()
         anew, self._wanted = self._wanted or self.error is not None, False
         files = self.error is not None or time.monotonic() >= self._files_due
-        slow = asyncio.get_running_loop().call_later(_SLOW_LOOK_S, self._doubt)
         try:
             news = await self.ask(board.look, pipeline, self._stamps, files=files, anew=anew)
         except ParsevalError as error:
@@ -157,8 +161,6 @@ class Live:
                 self._files_due = time.monotonic() + pause
             if pipeline == self.pipeline:
                 self._take(news)
-        finally:
-            slow.cancel()
         doubted, self.checking = self.checking, self._wanted or self._writes > 0
         if doubted or self._state() != before:
             self._changed()

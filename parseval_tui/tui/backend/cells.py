@@ -1,7 +1,7 @@
 """Questions about cells: which to review, one in full, and verdicts on it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from parseval_tui.jsonio import Json
@@ -64,6 +64,8 @@ def line_of(cell: Cell) -> CellLine:
 def list_cells(project: "Project", queue: Queue, kept: Sequence[Key] = ()) -> Listing:
     """The `kept` cells stay first and in their order, even if the filter no longer admits them."""
     evaluation = project.evaluate(queue.pipeline)
+    if queue.cells is not None:
+        queue = replace(queue, fields=tuple({name for _, name in queue.cells}))
     lines = _matching(evaluation, queue)
     if queue.one_an_item:
         firsts = {key[0]: key for key in reversed(lines)}

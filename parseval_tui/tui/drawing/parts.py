@@ -39,7 +39,8 @@ def part_blocks(cell: Cell, parts: Sequence[Part], width: int, indent: int = 0) 
 def sides(part: Part | Cell) -> tuple[Text, Text]:
     """Gold and output, with their differences marked if the machine found any."""
     gold, output = value_text(part.gold), value_text(part.output)
-    if gold and output and is_fault(part.machine):
+    is_moved = isinstance(part, Part) and part.status == "moved"
+    if gold and output and is_fault(part.machine) and not is_moved:
         return differences(gold, output)
     nothing = plain("(nothing)", "muted")
     return Text(shown(gold)) if gold else nothing, Text(shown(output)) if output else nothing

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 
 from rich.text import Text
 from textual import events
@@ -30,6 +31,8 @@ from parseval_tui.tui.widgets.rows import Rows
 from parseval_tui.tui.widgets.sheet import Note
 
 _AHEAD = 2
+_FIRST_BLOCKS = 12
+_REMEMBERED = 64
 
 
 class CellsScreen(ConsoleScreen):
@@ -240,17 +243,17 @@ class CellsScreen(ConsoleScreen):
                     self.show_cell(known[key])
             if not is_current:
                 self.preview.prefetch(self._opening(known[key]))
-        for key in list(known)[:-64]:
+        for key in list(known)[:-_REMEMBERED]:
             del known[key]
 
     def _opening(self, cell: Cell) -> Target:
         """A list, a table or a page opens at its first wrong block."""
         first = None
-        for block in self.blocks(cell, 80) if is_long(cell) else ():
+        for block in islice(self.blocks(cell, 80), _FIRST_BLOCKS) if is_long(cell) else ():
             if block.target and (block.part is None or is_fault(block.part.machine)):
                 return block.target
             first = first or block.target
-            if first and cell.machine == "right":
+            if first and not is_fault(cell.machine):
                 break
         return first or cell_target(cell)
 

@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from rich.text import Text
+from textual import events
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.listing import Shown
@@ -36,6 +37,7 @@ class ReviewScreen(CellsScreen):
         super().__init__(queue)
         self.alarm = ""
         """Why the last verdict key saved nothing. It stays until one does, or until Escape."""
+        self._alarmed_at = 0.0
         self._unseen = 0
         self._is_slow = False
 
@@ -62,6 +64,13 @@ class ReviewScreen(CellsScreen):
         if self._is_slow:
             lines.append(plain(" Saving the verdict… Keys wait until it is on disk.", "doubt"))
         return lines
+
+    def take_key(self, key: events.Key) -> bool:
+        """A key typed ahead must not take the alarm away before it has been seen."""
+        action = self.console.bound_to(key)
+        is_leaving = action is not None and action.id in ("back", "quit")
+        is_early = bool(self.alarm) and key.time < self._alarmed_at
+        return super().take_key(key) or (is_leaving and is_early)
 
     def opened(self, cell: Cell) -> None:
         if cell.type == "judge":
@@ -205,7 +214,7 @@ class ReviewScreen(CellsScreen):
             self.console.tell(f"Saved, but a reject also stands on {id} {field}, and reject wins.")
 
     def _raise_alarm(self, message: str) -> None:
-        self.alarm = message
+        self.alarm, self._alarmed_at = message, self.console.now()
         if message:
             self.app.bell()
         self.redraw()

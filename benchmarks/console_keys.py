@@ -1,0 +1,155 @@
+"""How fast the console starts and answers keys in a real pty, and what it sends and burns.
+
+python -m benchmarks.console_keys [ITEMS]
+
+Each item is one of the demo's invoices with its PDF. Times run from writing a key to the pty until
+a terminal emulator shows the result, so they include that emulator's own work.
+"""
+
+import json
+import math
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle
+from pathlib import Path
+from subprocess import check_output
+
+from tests.tui.terminal import Terminal
+
+DEMO = Path(__file__).resolve().parents[1] / "data" / "invoices"
+PRESSES = 60
+IDLE_S = 10
+EMPTY_APP = """
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("painted")
+Empty().run()
+"""
+CONFIG = """
+[dataset]
+path = "gold.jsonl"
+strata = ["vendor"]
+[pipelines.frozen]
+outputs = "outputs.jsonl"
+[pipelines.slow]
+command = [{python}, "-S", "-c", "import time; time.sleep(0.2); print('{{}}')"]
+concurrency = 2
+version = "1"
+[fields.total]
+type = "money"
+tier = "gate"
+"""
+
+
+def write_project(folder: Path, items: int) -> Path:
+    invoices = [json.loads(line) for line in (DEMO / "gold.jsonl").read_bytes().splitlines()]
+    with_text = cycle(invoice for invoice in invoices if not invoice["meta"]["scan"])
+    with (folder / "gold.jsonl").open("w") as gold, (folder / "outputs.jsonl").open("w") as outputs:
+        for n, invoice in zip(range(items), with_text, strict=False):
+            record = {name: invoice["gold"][name] for name in ("total", "customer")}
+            line = {"id": f"i{n:06}", "file": str(DEMO / "pdfs" / f"{invoice['id']}.pdf")}
+            print(json.dumps({**line, "meta": invoice["meta"], "gold": record}), file=gold)
+            print(json.dumps({"id": line["id"], "output": {**record, "total": "1"}}), file=outputs)
+    (folder / "gates.toml").write_text(CONFIG.format(python=json.dumps(sys.executable)))
+    return folder / "gates.toml"
+
+
+def start_s(shown: str, *arguments: object) -> float:
+    started = time.perf_counter()
+    with Terminal(*arguments) as terminal:
+        terminal.until(lambda: shown.encode() in terminal.received)
+        return time.perf_counter() - started
+
+
+def quieten(terminal: Terminal, seconds: float = 0.15) -> None:
+    while terminal.read(seconds):
+        continue
+
+
+def presses(terminal: Terminal, key: str, first: int) -> list[float]:
+    """Seconds until each next cell is drawn."""
+    times = []
+    for n in range(first, first + PRESSES):
+        quieten(terminal)
+        started = time.perf_counter()
+        terminal.send(key)
+        terminal.until(partial(lambda id: id in terminal.line(1), f"i{n + 1:06} total"))
+        times.append(time.perf_counter() - started)
+    return times
+
+
+def scoreboard_moves(terminal: Terminal) -> list[float]:
+    def cursor_line() -> str:
+        return next((line[:8] for line in map(terminal.line, range(24)) if line[0] == "▌"), "")
+
+    times = []
+    for key in "jk" * (PRESSES // 2):
+        quieten(terminal, 0.07)
+        was, started = cursor_line(), time.perf_counter()
+        terminal.send(key)
+        terminal.until(partial(lambda was: cursor_line() not in (was, ""), was))
+        times.append(time.perf_counter() - started)
+    return times
+
+
+def cpu_s(pid: int) -> float:
+    """Of a process and its children. Needs Linux's /proc."""
+    children = check_output(["pgrep", "-P", str(pid)], text=True).split()
+    stats = (Path(f"/proc/{each}/stat").read_text().rpartition(")")[2] for each in [pid, *children])
+    return sum(sum(map(int, stat.split()[11:13])) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+
+def report(name: str, terminal: Terminal, measure: Callable[[], list[float]]) -> None:
+    """Bytes and CPU include drawing the page and rescoring, which no key waits for."""
+    sent, used = len(terminal.received), cpu_s(terminal.process.pid)
+    times = sorted(measure())
+    quieten(terminal)
+    each = (len(terminal.received) - sent) / PRESSES
+    cpu = 1000 * (cpu_s(terminal.process.pid) - used) / PRESSES
+    median, slow = (1000 * times[math.ceil(share * len(times)) - 1] for share in (0.5, 0.95))
+    print(f"{name:32} median {median:4.0f} ms   p95 {slow:4.0f} ms", end="   ")
+    print(f"{each:6,.0f} bytes and {cpu:3.0f} ms of CPU a key")
+
+
+def main(folder: Path, items: int) -> None:
+    os.environ["PARSEVAL_STORE"] = str(folder / "store")
+    console = "-m", "parseval_tui", "--config", write_project(folder, items)
+    with Terminal(*console) as terminal:
+        terminal.shows("NO-SHIP")
+        terminal.send("\r")
+        terminal.shows("page 1 of")
+        terminal.until(lambda: any((folder / "store" / "console").glob("*.json")))
+        report("cursor to the next cell", terminal, lambda: presses(terminal, "j", 0))
+        report("verdict to the next cell", terminal, lambda: presses(terminal, "a", PRESSES))
+        quieten(terminal, 2)
+        sent, used = len(terminal.received), cpu_s(terminal.process.pid)
+        quieten(terminal, IDLE_S)
+        share = (cpu_s(terminal.process.pid) - used) / IDLE_S
+        print(f"{'idle':32} {share:.1%} of a core, {len(terminal.received) - sent} bytes")
+        terminal.quit()
+    pairs = [(start_s("painted", "-c", EMPTY_APP), start_s("recall", *console)) for _ in range(3)]
+    empty, ours = map(min, zip(*pairs, strict=True))
+    print(
+        f"{'first scores':32} {ours:.2f} s, {ours / empty:.2f} times an empty app's {empty:.2f} s"
+    )
+    with Terminal(*console, "--pipeline", "slow") as terminal:
+        terminal.shows("Press r")
+        terminal.send("r")
+        terminal.press_until("y", "running", "recall")
+        try:
+            report("scoreboard cursor, during a run", terminal, lambda: scoreboard_moves(terminal))
+        finally:
+            check_output([sys.executable, *map(str, console), "stop"])
+        terminal.shows("stopped")
+        report("scoreboard cursor, idle", terminal, lambda: scoreboard_moves(terminal))
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 2000)

@@ -1,0 +1,98 @@
+"""Drives the real console, with its real scoring process, and reads its screen."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager, closing
+
+from textual import events
+
+from parseval_tui.config.load import load_config
+from parseval_tui.store.store import Store, store_folder
+from parseval_tui.tui.app import Console
+from parseval_tui.tui.backend.board import first_pipeline
+from parseval_tui.tui.backend.channel import Channel
+from tests.projects import Sample
+
+PATIENCE_S = 60
+
+
+class Driver:
+    def __init__(self, pilot, channel):
+        self.pilot, self.app, self.channel = pilot, pilot.app, channel
+
+    @property
+    def screen(self):
+        return self.app.screen
+
+    @property
+    def strips(self):
+        return self.screen._compositor.render_strips()
+
+    @property
+    def text(self):
+        return "\n".join(strip.text.rstrip() for strip in self.strips)
+
+    @property
+    def notices(self):
+        return " ".join(notice.message for notice in self.app._notifications)
+
+    def line(self, part):
+        return next(line for line in self.text.splitlines() if part in line)
+
+    def press(self, *keys):
+        """All at once, as a fast typist or a slow connection delivers them."""
+        for key in keys:
+            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+
+    async def until(self, holds, patience_s=PATIENCE_S):
+        deadline = time.monotonic() + patience_s
+        while not holds():
+            assert self.app.is_running, "the console has ended"
+            assert time.monotonic() < deadline, f"still waiting at:\n{self.text}\n{self.notices}"
+            await asyncio.sleep(0.02)
+
+    async def shows(self, *parts):
+        await self.until(lambda: all(part in self.text for part in parts))
+
+    async def sees(self, id):
+        """Until a verdict key would be about this item's cell."""
+
+        def is_seen():
+            cell = getattr(self.screen, "cell", None)
+            return cell and cell.id == id and self.screen.attention.was_seen_by(self.app.now())
+
+        await self.until(is_seen)
+
+    async def settles(self):
+        await self.until(lambda: self.app.live.is_settled)
+
+
+@asynccontextmanager
+async def console(path, size=(80, 24), pipeline=None):
+    config = load_config(path)
+    with closing(Channel(path)) as channel:
+        app = Console(channel, config, first_pipeline(config, pipeline))
+        async with app.run_test(size=size) as pilot:
+            driver = Driver(pilot, channel)
+            await driver.until(lambda: app.live.decision or app.live.error)
+            yield driver
+
+
+def invoices(folder, toml=""):
+    """Four items. `total` is wrong on a, b and c, and `name` on a."""
+    gold = {id: {"total": "10", "name": "Acme"} for id in "abcd"}
+    outputs = {id: {"total": "10" if id == "d" else "11", "name": "Acme"} for id in "abcd"}
+    outputs["a"]["name"] = "Acne"
+    meta = {id: {"vendor": "x" if id in "ab" else "y", "scan": id in "ac"} for id in "abcd"}
+    rules = '[fields.total]\ntype = "money"\ntier = "gate"\nfeared = "Paid wrongly."\n'
+    strata = 'strata = ["vendor", "scan"]'
+    return Sample(folder, gold, outputs, rules + toml, meta=meta, dataset=strata)
+
+
+def stored(sample):
+    with Store.read(store_folder(sample.folder)) as store:
+        return store.verdicts()
+
+
+def given(sample):
+    return [(verdict.id, verdict.field, verdict.action) for verdict in stored(sample)]

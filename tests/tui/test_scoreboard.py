@@ -1,0 +1,146 @@
+import os
+import signal
+
+import pytest
+
+from parseval_tui.tui.backend import last_board
+from tests.projects import Sample
+from tests.tui.driving import console, invoices
+
+LENIENT = '[[gate.require]]\nfield = "total"\nmetric = "exact"\nmin = 0.25\n'
+
+
+async def test_answer_worst_field_strata_and_feared_sentence_are_on_the_first_screen(tmp_path):
+    async with console(invoices(tmp_path).config) as user:
+        await user.shows("✗ NO-SHIP", "feared: Paid wrongly.", "total by stratum")
+        assert user.line("▌").split()[:3] == ["▌total", "gate", "0.250"]
+        assert "0.000" in user.line("vendor x") and "0.500" in user.line("vendor y")
+
+        user.press("s")
+        await user.shows("total by vendor")
+        assert "scan true" not in user.text
+
+        user.press("tab", "j", "enter")
+        await user.sees("c")
+        assert [line.id for line in user.screen.lines.rows] == ["c", "d"]
+
+
+async def test_lens_ranks_by_another_metric_and_the_cursor_stays_on_its_field(tmp_path):
+    gold = {id: {"missed": "v", "invented": "v" if id == "a" else None} for id in "abcd"}
+    outputs = {id: {"missed": "v" if id in "ab" else None, "invented": "v"} for id in "abcd"}
+    async with console(Sample(tmp_path, gold, outputs).config) as user:
+        user.press("j")
+        await user.shows("▌missed")
+        user.press("l", "l")
+        await user.until(lambda: user.screen.fields.rows[0].name == "missed")
+        await user.until(lambda: user.line("▌").split()[:3] == ["▌missed", "credit", "0.500"])
+
+
+async def test_edits_rescore_and_a_broken_one_keeps_the_scores_but_never_ship(tmp_path):
+    sample = invoices(tmp_path, LENIENT)
+    good = sample.config.read_text()
+    async with console(sample.config) as user:
+        await user.shows("✓ SHIP")
+        sample.config.write_text(good.replace("min =", "mni ="))
+        await user.shows("CANNOT DECIDE", "mni", "last good", "0.250")
+        assert "SHIP" not in user.text
+
+        sample.config.write_text(good)
+        await user.shows("✓ SHIP")
+        (tmp_path / "p.jsonl").write_text("{broken\n")
+        await user.shows("CANNOT DECIDE", "p.jsonl")
+
+        sample.set_outputs({id: {"total": "11", "name": "Acme"} for id in "abc"})
+        await user.shows("✗ NO-SHIP", "1 failed d: no output")
+        user.press("F")
+        await user.sees("d")
+        assert len(user.screen.lines.rows) == 1
+
+
+async def test_a_stalled_scoring_process_withdraws_ship_and_a_dead_one_is_replaced(tmp_path):
+    async with console(invoices(tmp_path, LENIENT).config) as user:
+        await user.shows("✓ SHIP")
+        os.kill(pid := user.channel.pid, signal.SIGSTOP)
+        await user.shows("CHECKING")
+        assert "SHIP" not in user.text
+        user.press("j")
+        await user.shows("▌name")
+
+        os.kill(pid, signal.SIGKILL)
+        await user.shows("✓ SHIP")
+        assert "scoring process ended" in user.notices
+
+
+async def test_last_scores_are_painted_at_once_but_without_a_decision(tmp_path):
+    sample = invoices(tmp_path, LENIENT)
+    async with console(sample.config) as user:
+        await user.until(lambda: last_board.recall(sample.config, "p"))
+        os.kill(user.channel.pid, signal.SIGSTOP)
+        user.app.live.choose("p")
+        await user.shows("from last time", "0.250")
+        assert "SHIP" not in user.text
+
+
+async def test_hundreds_of_fields_fold_into_a_tree_with_the_worst_first(tmp_path):
+    def record(wrong):
+        return {
+            f"g{g}": {f"f{f}": "no" if (g, f) == wrong else "v" for f in range(20)}
+            for g in range(15)
+        }
+
+    sample = Sample(tmp_path, {"a": record(None)}, {"a": record((7, 13))})
+    async with console(sample.config) as user:
+        await user.shows("▌▸ g7 (20)", "worst: f13")
+        assert len(user.screen.fields.rows) == 15
+        user.press("space", "j")
+        await user.shows("▾ g7", "▌    f13")
+        user.press("left")
+        await user.shows("▌▸ g7")
+        user.press("/", *"g3.f19", "enter")
+        await user.shows("▌g3.f19")
+        assert len(user.screen.fields.rows) == 1
+
+
+async def test_distribution_and_cross_tab_open_their_cells(tmp_path):
+    async with console(invoices(tmp_path).config) as user:
+        user.press("S")
+        await user.shows("Items by stratum")
+        assert user.line("vendor y").split()[2:4] == ["2", "50%"]
+        user.press("x")
+        await user.shows("vendor × scan")
+        user.press("j", "enter")
+        await user.sees("d")
+        assert {line.id for line in user.screen.lines.rows} == {"d"}
+
+
+async def test_a_clause_opens_the_cells_of_its_worst_stratum(tmp_path):
+    async with console(invoices(tmp_path, LENIENT + 'each = "vendor"').config) as user:
+        user.press("d")
+        await user.shows("Veto test", "feared: Paid wrongly.")
+        user.press("enter")
+        await user.sees("a")
+        assert [(line.id, line.field) for line in user.screen.lines.rows] == [
+            ("a", "total"),
+            ("b", "total"),
+        ]
+
+
+async def test_palette_runs_an_action_by_its_title(tmp_path):
+    async with console(invoices(tmp_path).config) as user:
+        user.press(":")
+        await user.shows("Filter fields by name")
+        user.press(*"cross-tabs")
+        await user.until(lambda: "Filter fields" not in user.text and "Show distrib" in user.text)
+        user.press("enter")
+        await user.shows("Items by stratum")
+
+
+@pytest.mark.parametrize("size", [(40, 10), (12, 4)])
+async def test_every_screen_survives_a_tiny_window(tmp_path, size):
+    async with console(invoices(tmp_path).config, size) as user:
+        for key in ("d", "S", "r", "?", "enter"):
+            user.press(key)
+            await user.until(lambda: len(user.app.screen_stack) == 2 and user.text.strip())
+            user.press("j", "G", "tab", "pagedown", "tab", "tab", "escape", "escape")
+            await user.until(lambda: len(user.app.screen_stack) == 1)
+        await user.shows("NO-SHIP")
