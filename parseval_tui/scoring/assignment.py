@@ -5,7 +5,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import permutations
-from operator import getitem
 
 Candidates = Sequence[Mapping[int, float]]
 """For each left entry, the right entries that it may pair with, and each pair's weight (> 0)."""
@@ -70,7 +69,8 @@ def _best_of_all_orders(matrix: Sequence[Sequence[float]]) -> list[tuple[int, in
         turned = _best_of_all_orders(list(zip(*matrix, strict=True)))
         return [(row, column) for column, row in turned]
     orders = permutations(range(len(matrix[0])), len(matrix))
-    return list(enumerate(max(orders, key=lambda order: sum(map(getitem, matrix, order)))))
+    pairings = (list(enumerate(order)) for order in orders)
+    return max(pairings, key=lambda pairs: sum(matrix[row][column] for row, column in pairs))
 
 
 def _contenders(candidates: Candidates, rights: Sequence[int]) -> Sequence[int]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from parseval_tui.config.schema import Config
+from parseval_tui.config.schema import Config, Tier
 from parseval_tui.documents import Documents
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset
@@ -94,6 +94,6 @@ def _spec(field: Field) -> FieldSpec:
 
 def _rule(field: Field) -> object:
     """What of a field bears on its tallies. Weights and lenses only say how to read them."""
-    tier = "noise" if field.rule.tier == "noise" else "credit"
+    tier: Tier = "noise" if field.rule.tier == "noise" else "credit"
     rule = replace(field.rule, tier=tier, weight=1.0, lens=None, feared="", given=frozenset())
     return rule, field.shape, field.parent, field.declared

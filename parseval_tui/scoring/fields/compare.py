@@ -136,8 +136,10 @@ class Comparison:
                 if name in table.columns:
                     continue
                 value = NotARecord(value)
+            # With no field left to blame for it, a stray value is listed as not scored.
+            is_stray = type(value) is NotARecord and all(column in flat for column in inside)
             opened = dict.fromkeys(inside, value) | opened
-            if name not in table.columns:
+            if name not in table.columns and not is_stray:
                 del opened[name]
         return opened
 

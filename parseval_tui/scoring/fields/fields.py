@@ -1,5 +1,6 @@
 """The form that records are scored by: its fields, and the tables among them."""
 
+import builtins
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -23,7 +24,7 @@ class Field:
     """The columns of a rows field."""
     parent: str | None = None
     """The rows field that this one is a column of."""
-    verbatim: frozenset[type] = frozenset()
+    verbatim: frozenset[builtins.type] = frozenset()
     """The JSON types of which a copy of the gold is right, if it is finite and not blank."""
     absence: Absence = field(init=False)
     _comparers: dict[str | None, Comparer] = field(default_factory=dict)

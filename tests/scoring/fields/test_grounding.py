@@ -86,3 +86,8 @@ def test_grounded_and_source_valid(grounded, output, evidence, expected):
 
 def test_a_document_with_no_text_gives_no_figure(grounded):
     assert grounded(12.5, {"page": 1}, lines=()) == (None, None)
+
+
+def test_a_document_that_is_replaced_is_read_again(grounded):
+    assert grounded(12.5, None) == (1, None)
+    assert grounded(12.5, None, lines=["Total 13.50"]) == (0, None)

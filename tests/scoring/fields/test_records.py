@@ -81,6 +81,11 @@ def test_anything_else_where_the_gold_has_a_record_is_wrong(output):
     assert one({"k": "a"}, output).counts("x.k") == (0, 1, 1)
 
 
+def test_a_value_beside_the_dotted_keys_of_its_record_is_listed():
+    scored = Scored(({"x": {"k": 1}}, {"x": "stray", "x.k": 1}))
+    assert (scored.counts("x.k"), scored.scores[0].unscored_keys) == ((1, 0, 0), ("x",))
+
+
 def test_a_record_may_be_absent_or_unresolved_as_a_whole():
     full = {"x": {"k": "a"}}
     golds = [full, {"x": None}, {"x": "N/A"}, {"x": OPEN}]
