@@ -1,0 +1,61 @@
+"""Times whole processes, with the workers that they start."""
+
+import compileall
+import os
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import parseval_tui
+
+PARSEVAL = (sys.executable, "-m", "parseval_tui")
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float
+    """The peak of the largest process."""
+    printed: str
+
+    def __str__(self) -> str:
+        return f"{self.wall:7.2f} s wall {self.cpu:7.2f} s CPU {self.megabytes:6.0f} MB"
+
+    def over(self, other: "Cost") -> str:
+        return f"{self.wall / other.wall:.1f}× wall, {self.cpu / other.cpu:.1f}× CPU"
+
+
+def compile_package() -> None:
+    """As pip does on installing. Otherwise a checkout may be compiled anew by every run."""
+    compileall.compile_dir(Path(parseval_tui.__file__).parent, quiet=2)
+
+
+def best_of(times: int, command: Sequence[str | Path], folder: Path, *, cold: bool = True) -> Cost:
+    """The quickest of some runs. A cold one starts with no store."""
+    costs = []
+    for _ in range(times):
+        if cold:
+            shutil.rmtree(folder / ".parseval", ignore_errors=True)
+        costs.append(_run(command, folder))
+    return min(costs, key=lambda cost: cost.wall)
+
+
+def _run(command: Sequence[str | Path], folder: Path) -> Cost:
+    environment = os.environ | {"PARSEVAL_STORE": str(folder / ".parseval")}
+    start = time.perf_counter()
+    process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.PIPE)
+    assert process.stdout is not None
+    with process.stdout:
+        printed = process.stdout.read().decode()
+    _, status, usage = os.wait4(process.pid, 0)
+    wall = time.perf_counter() - start
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        sys.exit(f"{' '.join(map(str, command))} ended with {process.returncode}:\n{printed}")
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(wall, usage.ru_utime + usage.ru_stime, peak, printed)
