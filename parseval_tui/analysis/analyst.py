@@ -96,11 +96,14 @@ class Analyst:
         evaluator = self._evaluator
         return trend(evaluator, evaluator.config.pipeline_name(pipeline), last, machine)
 
-    def what_if(self, edits: "Sequence[Edit]" = ()) -> "WhatIf":
-        """Every pipeline with and without the edits. Nothing is written."""
+    def what_if(self, edits: "Sequence[Edit]" = (), before: "Overview | None" = None) -> "WhatIf":
+        """Every pipeline with and without the edits. Nothing is written.
+
+        Passing the last result's `before` halves the work, while no refresh has changed anything.
+        """
         from parseval_tui.analysis.what_if import what_if
 
-        return what_if(self._evaluator, edits)
+        return what_if(self._evaluator, edits, before)
 
     def list_rules(self, field: str, edits: "Sequence[Edit]" = ()) -> "tuple[ListRule, ...]":
         """A list field under each order and match, on top of the edits."""

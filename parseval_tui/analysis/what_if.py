@@ -54,9 +54,9 @@ class ListRule:
     overview: Overview
 
 
-def what_if(evaluator: Evaluator, edits: Sequence[Edit]) -> WhatIf:
+def what_if(evaluator: Evaluator, edits: Sequence[Edit], before: Overview | None) -> WhatIf:
     draft, tried = _tried(evaluator, edits)
-    before = overview(evaluator.workspace, evaluator.evaluate)
+    before = before or overview(evaluator.workspace, evaluator.evaluate)
     after = before if tried is evaluator else overview(tried.workspace, tried.evaluate)
     workspace = tried.workspace
     fields = (_settings(workspace, spec) for spec in workspace.scorer.rubric.fields.values())

@@ -63,4 +63,5 @@ def _write(path: Path, text: str) -> None:
 def _is_shared(path: Path) -> bool:
     """A step's summary and the log also hold what other commands wrote."""
     summary = os.environ.get("GITHUB_STEP_SUMMARY")
-    return path.parts[1:2] == ("dev",) or bool(summary and Path(summary) == path)
+    is_stream = path.as_posix().startswith(("/dev/std", "/dev/fd/"))
+    return is_stream or bool(summary and Path(summary) == path)

@@ -58,7 +58,8 @@ def test_giving_the_gate_field_two_fifths_of_the_weight_brings_the_headline_to_0
 def test_every_pipelines_decision_follows_the_edits_and_is_the_gates_once_saved(
     sample, analyst, edits, wanted
 ):
-    tried = analyst.what_if(edits)
+    tried = analyst.what_if(edits, analyst.what_if().before)
+    assert answers(tried.before) == ["no-ship", "ship"]
     assert answers(tried.after) == wanted
     analyst.save(tried.draft)
     assert [sample.gate("--pipeline", name).json["decision"] for name in "pq"] == wanted

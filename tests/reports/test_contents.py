@@ -131,6 +131,12 @@ def test_a_page_report_shows_the_number_that_lost_its_sign(tmp_path, monkeypatch
     assert (first.field, first.gold.replace("-", "")) == ("numbers", first.output)
 
 
+def test_a_cell_that_only_a_person_found_wrong_says_so(tmp_path):
+    sample = Sample(tmp_path, {"a": {"x": 1}}, {"a": {"x": 1}})
+    sample.cli("verdict", "a", "x", "reject")
+    assert "rejected by a reviewer" in report(sample, "markdown")
+
+
 def test_a_damaged_document_costs_only_its_picture(tmp_path):
     (tmp_path / "pdfs").mkdir()
     (tmp_path / "pdfs" / "a.pdf").write_bytes(b"%PDF-1.4 cut off")
