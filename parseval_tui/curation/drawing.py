@@ -32,7 +32,7 @@ def draw_sample(
         raise InputError(f"the sample's size is {size}", "Give a number from 1 up.")
     evaluation, book = evaluator.current(pipeline), evaluator.verdicts.book
     old = audit_of(evaluation).sample
-    begun = old if old and is_begun(book, old) else None
+    begun = old if old and book.is_begun(old) else None
     keys = _keys(evaluator, by, old, begun)
     if seed is None:
         seed = begun.seed if begun else 0
@@ -47,9 +47,11 @@ def draw_sample(
     now, time = audited(evaluation), _now(book)
     if old and (old.by, old.strata, old.outputs) == (keys, sampled, now.outputs):
         return old
+    known = {s.time for s in book.samples if (s.pages, s.judge) == (now.pages, now.judge)}
     sample = Sample(
         *(evaluation.pipeline, now.pages, now.judge, now.outputs, keys, seed, sampled),
         *(begun.since if begun else time, storable(author()), time),
+        tuple(sorted(known)),
     )
     _keep(evaluator, [sample, *(() if begun else _shared(evaluator, sample))])
     return sample
@@ -62,15 +64,12 @@ def bind_sample(evaluator: Evaluator, evaluation: Evaluation) -> None:
         _keep(evaluator, [replace(sample, outputs=outputs, time=_now(evaluator.verdicts.book))])
 
 
-def is_begun(book: Book, sample: Sample) -> bool:
-    """A label that was cleared again counts: its author has seen how the sample was going."""
-    return any(v.time > sample.since for id in sample.ids for v in book.said(id, "label"))
-
-
 def spent_samples(book: Book, current: Sample | None) -> list[Sample]:
     """Those of other audits that got labels, on which a prompt or a parser may have been tuned."""
-    others = (s for s in book.samples if current is None or s.since != current.since)
-    return [sample for sample in others if is_begun(book, sample)]
+    own = current and (current.pages, current.judge, current.outputs)
+    since = {s.since for s in book.samples if (s.pages, s.judge, s.outputs) == own}
+    others = (sample for sample in book.samples if sample.since not in since)
+    return [sample for sample in others if book.is_begun(sample)]
 
 
 def _keys(
@@ -114,7 +113,7 @@ def _shared(evaluator: Evaluator, sample: Sample) -> Iterator[Sample]:
         with suppress(ParsevalError):
             evaluation = evaluator.evaluate(name)
             own = audit_of(evaluation).sample
-            if own is None or not is_begun(book, own):
+            if own is None or not book.is_begun(own):
                 yield replace(sample, pipeline=name, outputs=audited(evaluation).outputs)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from operator import is_
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -11,7 +12,7 @@ from parseval_tui.model import Output, Outputs, Verdict
 from parseval_tui.pipelines.judging import is_judged
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.review.book import Book
-from parseval_tui.review.sample import Sample
+from parseval_tui.review.sample import Sample, pooled
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 
 if TYPE_CHECKING:
@@ -98,8 +99,10 @@ def _in_force(book: Book, pipeline: str, now: Audited) -> Sample | None:
     """By the outputs' content and not their name, so that exported ones keep their audit."""
     fitting = [s for s in book.samples if (s.pages, s.judge) == (now.pages, now.judge)]
     bound = [sample for sample in fitting if sample.outputs and sample.outputs == now.outputs]
-    if bound:
-        return bound[-1]
+    replaced = {time for sample in bound for time in sample.replaces}
+    if standing := [sample for sample in bound if sample.time not in replaced]:
+        # Several come from stores that drew apart. The luckier one must not stand alone.
+        return reduce(pooled, sorted(standing, key=lambda sample: not book.is_begun(sample)))
     own = [sample for sample in fitting if sample.pipeline == pipeline]
     return own[-1] if own and not own[-1].outputs else None
 

@@ -112,6 +112,10 @@ class Book:
                 pins[id] = fields
         return pins
 
+    def is_begun(self, sample: Sample) -> bool:
+        """A label that was cleared again counts: its author has seen how the sample was going."""
+        return any(v.time > sample.since for id in sample.ids for v in self.said(id, "label"))
+
     def _enter(self, verdict: Verdict) -> bool:
         key, stands = (subject_of(verdict), verdict.author), False
         for topic in topics_of(verdict):

@@ -1,6 +1,6 @@
 """The pages drawn for a blind audit, with all that they were drawn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 
@@ -22,7 +22,7 @@ class SampledStratum:
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """Never edited: a later one for the same pages, judge and outputs replaces it."""
+    """Never edited: a later one for the same pages, judge and outputs takes its place."""
 
     pipeline: str
     pages: str
@@ -36,12 +36,26 @@ class Sample:
     """Labels count from this time on: that of the first draw, in a sample that has grown."""
     author: str
     time: str
+    replaces: tuple[str, ...] = ()
+    """The times of the draws that its store knew. Draws that did not know each other are pooled."""
 
     @property
     def ids(self) -> list[str]:
         """Shuffled, so that a page's place says nothing about its stratum."""
         ids = (id for stratum in self.strata for id in stratum.ids)
         return sorted(ids, key=lambda id: digest("order", id))
+
+
+def pooled(first: Sample, other: Sample) -> Sample:
+    """The pages of both, which are again a stratified sample; `first` if their strata differ."""
+    designs = [(s.by, [(each.values, each.size) for each in s.strata]) for s in (first, other)]
+    if designs[0] != designs[1]:
+        return first
+    strata = tuple(
+        replace(own, ids=tuple(sorted({*own.ids, *more.ids})))
+        for own, more in zip(first.strata, other.strata, strict=True)
+    )
+    return replace(first, strata=strata, since=min(first.since, other.since))
 
 
 def sample_text(sample: Sample) -> str:

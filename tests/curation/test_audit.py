@@ -272,3 +272,31 @@ def test_an_audit_survives_export_and_import(judged, tmp_path, form):
     other = Judged(tmp_path / "other")
     assert other.cli("import", "verdicts", file).out == "21 new, 0 already here.\n"
     assert other.corrected() == 0.85
+
+
+def test_a_smaller_draw_replaces_one_that_has_no_label(judged):
+    judged.sample(50)
+    judged.label(judged.sample(10))
+    assert judged.audit()["corrected"]["labels"] == 10
+
+
+def merge_from(judged, folder, work):
+    folder.mkdir()
+    other = Judged(folder)
+    work(other)
+    (folder / "out.jsonl").write_text(other.cli("export", "verdicts").out)
+    assert judged.cli("import", "verdicts", folder / "out.jsonl").code == 0
+
+
+def test_two_people_who_each_drew_the_sample_can_share_its_labelling(judged, tmp_path):
+    judged.label(judged.sample(20)[:10])
+    merge_from(judged, tmp_path / "bob", lambda bob: bob.label(bob.sample(20)[10:]))
+    assert judged.corrected() == 1
+
+
+def test_a_luckier_sample_from_another_store_is_pooled_with_the_first(judged, tmp_path):
+    ids = judged.sample(20)
+    judged.label(ids, rejected=ids[:12])
+    merge_from(judged, tmp_path / "bob", lambda bob: bob.label(bob.sample(20, "--seed", 1)))
+    assert judged.audit()["corrected"]["labels"] > 20
+    assert judged.gate() == NO_SHIP
