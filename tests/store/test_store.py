@@ -13,6 +13,7 @@ from parseval_tui.store import connect, migrations
 from parseval_tui.store.requests import DAY_S, take_request
 from parseval_tui.store.store import Store, store_folder
 
+FIRST_COLUMNS = Verdict.__match_args__[:12]
 ACCEPT = Verdict("a", "total", "", "accept", "d", "c", "ann", "2026-01-01T00:00:00.000000+00:00")
 REJECT = replace(ACCEPT, action="reject", note="'); DROP TABLE verdicts;--", blind=True, seconds=2)
 
@@ -103,6 +104,7 @@ def test_old_store_is_read_as_it_is_and_backed_up_before_it_is_migrated(tmp_path
     with monkeypatch.context() as old:
         old.setattr(migrations, "migration_names", lambda: first)
         old.setattr(connect, "migration_names", lambda: first)
+        old.setattr("parseval_tui.store.store._VERDICT_COLUMNS", FIRST_COLUMNS)
         with Store.open(tmp_path) as store:
             store.add_verdicts([ACCEPT])
     with Store.read(tmp_path) as store:
