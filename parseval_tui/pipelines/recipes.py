@@ -105,11 +105,11 @@ def parse_key(
         return page_key(recipe, item, document, repeat)
     # A command sees the item's names, and through them files other than its document.
     named = (
-        folder / expand(argument, item)
+        expand(argument, item)
         for argument in maker.command
         if argument not in ("{file}", "{page}") and ITEM_PLACEHOLDER.search(argument)
     )
-    contents = [documents.digest(file) for file in named if is_file(file)]
+    contents = [documents.digest(folder / name) for name in named if is_file(folder, name)]
     return page_key(recipe, item, document, repeat, item.id, item.file and item.file.name, contents)
 
 

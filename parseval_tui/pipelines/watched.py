@@ -80,9 +80,9 @@ def portable(path: Path, folder: Path) -> str:
         return path.as_posix()
 
 
-def is_file(path: Path) -> bool:
+def is_file(folder: Path, name: str) -> bool:
     """False also for an argument that is too long or odd to be a path."""
-    return os.path.isfile(path)  # noqa: PTH113
+    return os.path.isfile(os.path.join(folder, name))  # noqa: PTH113, PTH118
 
 
 def _named_files(folder: Path, command: tuple[str, ...]) -> Iterator[Path]:
@@ -94,7 +94,7 @@ def _named_files(folder: Path, command: tuple[str, ...]) -> Iterator[Path]:
             stem = module.replace(".", "/")
             names += (root + stem + end for root in ("", "src/") for end in (".py", "/__main__.py"))
     for name in dict.fromkeys(names):
-        if not ITEM_PLACEHOLDER.search(name) and is_file(folder / name):
+        if not ITEM_PLACEHOLDER.search(name) and is_file(folder, name):
             yield Path(os.path.normpath(folder / name))
 
 

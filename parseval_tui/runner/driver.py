@@ -126,8 +126,8 @@ class _Driver:
                     return
                 await asyncio.gather(*tasks, return_exceptions=True)
 
-        # More items than slots, so that those waiting to retry leave no slot idle.
-        await asyncio.gather(*(take_items() for _ in range(2 * self._lanes.concurrency + 2)))
+        at_once = self._lanes.items_at_once(self._work.request.repeats)
+        await asyncio.gather(*(take_items() for _ in range(at_once)))
 
     async def _visit(self, visit: _Visit) -> None:
         plan = visit.job.plan

@@ -1,6 +1,8 @@
 """Turns a call into a result, by way of the lane that its kind of pipeline takes."""
 
 import asyncio
+import math
+from collections import Counter
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -44,6 +46,7 @@ class Lanes:
     def __init__(
         self, plans: list[Plan], cluster: "Cluster | None", count_request: CountRequest
     ) -> None:
+        self._plans = plans
         self._accounts: dict[str, Account] = {}
         self._lanes: dict[Step, ModelLane | LocalLane] = {}
         self._renderers = PageWorkers(_RENDERER_BYTES)
@@ -59,9 +62,14 @@ class Lanes:
                     rotation = Rotation(settings.model, accounts, count_request)
                     self._lanes[step] = ModelLane(settings, rotation)
 
-    @property
-    def concurrency(self) -> int:
-        return max((lane.concurrency for lane in self._lanes.values()), default=1)
+    def items_at_once(self, repeats: int) -> int:
+        """Twice what fills the widest lane, so that calls waiting to retry leave no slot idle.
+
+        No more than that, since each item holds its images.
+        """
+        users = Counter(step for plan in self._plans for step in plan.steps.values())
+        needs = (lane.concurrency / users[step] / repeats for step, lane in self._lanes.items())
+        return 2 * math.ceil(max(needs, default=0)) + 2
 
     async def call(self, job: Job, call: Call, renders: Renders) -> Result:
         lane, file = self._lanes[call.step], call.item.file

@@ -31,10 +31,10 @@ _UNFINISHED = {
 
 
 def concurrency_of(settings: ModelSettings) -> int:
-    """By default, enough to reach `rpm` when a call takes ten seconds."""
+    """By default, enough to reach `rpm` when a call takes ten seconds. Memory sets the cap."""
     if settings.concurrency or settings.rpm is None:
         return settings.concurrency or 8
-    return min(max(settings.rpm * max(len(settings.api_key_env), 1) // 6, 4), 256)
+    return min(max(settings.rpm * max(len(settings.api_key_env), 1) // 6, 4), 128)
 
 
 def input_tokens(settings: ModelSettings, pages: int, characters: int) -> int:
