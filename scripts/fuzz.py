@@ -126,6 +126,13 @@ _MODELS = (
     'options = {a = 1}\n[pipelines.b]\nroute = [{use = "a"}]\n[fields.a.b]\naliases = {a = "b"}\n'
     'tolerance = 1\n[judge]\nmodel = "m"\nprompt = "~/p"\n[composed]\nf1 = 1\n[keys]\na = "b"'
 )
+_WORDS = (
+    *("null", "true", "[]", "{}", '""', "[[]]", "-1", "0", "NaN", "inf", "1e999999999", "9" * 40),
+    *("1979-05-27", "\\ud800", "\\u0000", "²", "٣", "\u00a0", "\r", '"$unresolved"', "```", "$$"),
+    *("<table>", "</table>", "<tr>", "<td>", "</td>", " colspan=", " rowspan=", "&#x", "<math>"),
+    *("\\begin{", "\\end{", "{tabular}", "\\multicolumn{", "\\frac", "\\left", "\\\\", "|---|"),
+)
+"""Spliced into inputs. Coverage cannot guide the fuzzer through a regular expression."""
 
 TARGETS: dict[str, tuple[Callable[[bytes], None], tuple[str, ...]]] = {
     "numbers": (numbers, ("1,234.50", "(1 234,5)", "−1.25e3", "12,34,567", "５,-", "١٢٫٥")),
@@ -166,8 +173,10 @@ def main() -> None:
     with atheris.instrument_imports(include=["parseval_tui"]):
         for seed in seeds:
             check(seed.encode())
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in _WORDS)
+    (words := FOLDER / "words").write_text("".join(f'"{word}"\n' for word in escaped))
     saved = Path(tempfile.gettempdir(), f"parseval-fuzz-{name}-")
-    defaults = ["-timeout=60", "-max_len=2048", f"-artifact_prefix={saved}"]
+    defaults = ["-timeout=60", "-max_len=2048", f"-dict={words}", f"-artifact_prefix={saved}"]
     is_replay = any(not option.startswith("-") for option in options)
     atheris.Setup([program, *defaults, *options, *([] if is_replay else [str(corpus)])], check)
     atheris.Fuzz()
