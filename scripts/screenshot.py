@@ -59,6 +59,7 @@ def main() -> None:
     svg = recorder.export_svg(title="parseval-tui", unique_id="console")
     # The picture should load nothing from elsewhere.
     svg = re.sub(r"@font-face \{.*?\}\s*", "", svg, flags=re.DOTALL)
+    svg = svg.replace("<text ", '<text xml:space="preserve" ')
     svg = svg.replace("Fira Code,", '"DejaVu Sans Mono", Menlo, Consolas,')
     (ROOT / "docs" / "console.svg").write_text(svg, encoding="utf-8")
 

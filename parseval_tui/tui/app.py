@@ -143,9 +143,12 @@ class Console(App[None], inherit_bindings=False):
                 self.keymap = Keymap(self.live.config)
             except ParsevalError as error:
                 self.tell(str(error), error=True)
-        for screen in self.screen_stack:
-            if isinstance(screen, ConsoleScreen) and screen.is_mounted and screen.is_current:
+        # A change to a covered screen would make Textual send the whole terminal again.
+        for screen in reversed(self.screen_stack):
+            if isinstance(screen, ConsoleScreen) and screen.is_mounted:
                 screen.redraw()
+            if screen.styles.background.a == 1:
+                break
 
     def _tell_once(self, message: str) -> None:
         """A trouble that lasts is not repeated at every look."""

@@ -1,5 +1,6 @@
 """Opens the console."""
 
+import gc
 from contextlib import closing
 from pathlib import Path
 
@@ -17,8 +18,12 @@ def launch(config_path: Path, pipeline: str | None) -> None:
         pipeline = first_pipeline(config, pipeline)
         channel.submit(warm_up, pipeline)
 
+        # What importing makes lives as long as the console, so collecting it would be wasted.
+        gc.disable()
         from parseval_tui.tui.app import Console
 
+        gc.freeze()
+        gc.enable()
         console = Console(channel, config, pipeline)
         console.run()
     if console.return_code:

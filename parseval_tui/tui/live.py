@@ -25,6 +25,8 @@ _FILES_PAUSE_S = 1.0
 _FILES_SHARE = 0.01
 """Of a core, for looking at every document: the more there are, the less often."""
 _LATE_S = 1.0
+_PAINT_FIRST_S = 0.06
+"""After a verdict, the next cell is drawn before the scores are asked for."""
 
 
 class Live:
@@ -96,7 +98,8 @@ class Live:
             raise
         finally:
             self._writes -= 1
-            self.look_again()
+            self._wanted = True
+            asyncio.get_running_loop().call_later(_PAINT_FIRST_S, self._wake.set)
 
     def send(
         self, change: "Callable[Concatenate[Project, P], T]", *args: P.args, **kwargs: P.kwargs
@@ -185,10 +188,11 @@ class Live:
     def _doubt(self) -> None:
         if not self.checking:
             self.checking = True
-            self._changed()
+            if self.decision and self.decision.answer == "ship":
+                self._changed()
 
     def _has_time_for_chores(self) -> bool:
-        busy = self.is_running or self.error or self._wake.is_set()
+        busy = self.is_running or self.error or self.checking
         if busy or not self._chores:
             return False
         return not self.is_reviewing or self._chores[0] is not board.ground_some

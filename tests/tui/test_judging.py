@@ -22,6 +22,8 @@ async def test_a_paid_run_is_confirmed_first_and_the_judges_reason_shown(tmp_pat
 
             await user.until(lambda: user.screen.can_start_by(user.app.now()))
             user.press("y")
+            # The run has to import litellm first, which is slow on a busy machine.
+            await user.until(lambda: provider.seen, patience_s=150)
             await user.shows("▌is_accurate", "accuracy 0.000")
             assert len(provider.seen) == 1
 

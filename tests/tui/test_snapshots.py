@@ -1,4 +1,4 @@
-"""Whole screens as text. After a deliberate change, run with UPDATE_SNAPSHOTS=1 and read the diff."""
+"""Whole screens as text. To change them, run with UPDATE_SNAPSHOTS=1 and read the diff."""
 
 import os
 from pathlib import Path

@@ -1,6 +1,7 @@
 """Lists and rows, gold against output. The cursor stops on all that a verdict can address."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 from rich.text import Text
 
@@ -25,6 +26,7 @@ _IN_ORDER_UP_TO = 8
 """A longer list has its wrong entries first, each with its position."""
 _MEASURED_ROWS = 200
 _NOTE = 10
+_LEAST_COLUMN = 12
 _MOST_LINES = 12
 
 
@@ -99,14 +101,18 @@ def _rows(cell: Cell, rows: Sequence[Part], width: int) -> Iterator[Block]:
         for part in row.parts:
             if texts := [_brief(part, v) for v in (part.gold, part.output) if v is not None]:
                 needs[part.field] = widest(texts, needs.get(part.field, len(_column(part, row))))
-    names = list(needs)[: max((width - _NOTE - 4) // 8, 1)]
+    taken = accumulate(min(need, _LEAST_COLUMN) + 1 for need in needs.values())
+    names = list(needs)[: max(sum(end <= width - _NOTE - 4 for end in taken), 1)]
     room = width - _NOTE - 4 - len(names)
     widths = dict(zip(names, shared_out([needs[name] for name in names], room), strict=True))
-    titles = [fitted(name.removeprefix(f"{rows[0].field}."), widths[name] + 1) for name in names]
+    titles = [fitted(name.removeprefix(f"{rows[0].field}."), widths[name]) for name in names]
     more = f"+{len(needs) - len(names)} more" * (len(needs) > len(names))
-    yield Block([Text(joined("    ", *titles, more).plain, "muted")])
+    yield Block([Text(joined("   ", *titles, more, gap=" ").plain, "muted")])
     for row in rows:
-        yield Block(_row_lines(row, widths), part_target(cell, row), row)
+        lines = _row_lines(row, widths)
+        if row.status in ("missed", "invented", "duplicate"):
+            lines += _unshown(row, widths, width)
+        yield Block(lines, part_target(cell, row), row)
         faults = [part for part in row.parts if is_fault(part.machine)]
         if row.status in ("matched", "moved"):
             yield from _row_cells(cell, row, faults, width)
@@ -133,6 +139,18 @@ def _row_lines(row: Part, widths: dict[str, int]) -> list[Text]:
     if row.status in ("missed", "invented", "duplicate"):
         return [joined(mark, gold if row.status == "missed" else output, " ", note)]
     return [joined(mark, gold, " ", note), joined(" ", output)]
+
+
+def _unshown(row: Part, widths: dict[str, int], width: int) -> list[Text]:
+    """The values of a row with no partner that the grid cuts or has no column for."""
+    side = "gold" if row.status == "missed" else "output"
+    values = [(part, _brief(part, getattr(part, side))) for part in row.parts]
+    pieces = [
+        joined((f"{_column(part, row)} ", "muted"), text)
+        for part, text in values
+        if widest([text]) > widths.get(part.field, 0)
+    ]
+    return wrapped(joined(*pieces, gap="  "), width, "    ")[:_MOST_LINES] if pieces else []
 
 
 def _row_cells(cell: Cell, row: Part, faults: Sequence[Part], width: int) -> Iterator[Block]:

@@ -12,7 +12,8 @@ from parseval_tui.textio import visible
 
 LOOKS = (
     *("good", "bad", "doubt", "muted", "faint", "strong", "accent", "heading", "gold", "output"),
-    *("lost", "added", "figure", "ship", "no-ship", "undecided", "chosen", "cursor"),
+    *("lost", "added", "figure", "ship", "no-ship", "undecided", "chosen"),
+    *("cursor", "resting-cursor"),
 )
 """console.tcss gives each its colours."""
 
@@ -28,15 +29,16 @@ def plain(text: str, look: str = "") -> Text:
 
 def joined(*pieces: Text | str | tuple[str, str], gap: str = "") -> Text:
     """A pair is a text and its look. Empty pieces are left out."""
-    texts = [
-        piece
-        if isinstance(piece, Text)
-        else plain(piece)
-        if isinstance(piece, str)
-        else plain(*piece)
-        for piece in pieces
-    ]
-    return Text(gap).join(text for text in texts if text)
+    line = Text()
+    for piece in pieces:
+        text, look = piece if isinstance(piece, tuple) else (piece, "")
+        if text:
+            line.append(gap if line else "")
+            if isinstance(text, Text):
+                line.append_text(text)
+            else:
+                line.append(visible(text), look or None)
+    return line
 
 
 def value_text(value: Json) -> str:

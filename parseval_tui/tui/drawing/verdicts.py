@@ -1,6 +1,7 @@
 """How a cell's or a part's verdict is written: a symbol and a word, and who says so."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rich.text import Text
 
@@ -42,6 +43,7 @@ def given(subject: Cell | CellLine | Part) -> Text:
     return plain(GIVEN[subject.human], "accent") if subject.human else Text()
 
 
+@lru_cache(maxsize=256)
 def queue_line(line: CellLine, width: int, *, with_field: bool) -> Text:
     if line.human:
         note = given(line)

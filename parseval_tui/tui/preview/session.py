@@ -129,8 +129,10 @@ class Session:
                 text, scan = self._modes
                 self._modes = (text, result.view.mode) if result.scan else (result.view.mode, scan)
             self._want_ocr(result, asked.target, urgent=True)
+        is_new = result != self.shown or bool(self.ocr_errors)
         self._request, self.shown, self._stale = request, result, self._asked_again
-        self._changed()
+        if is_new:  # A frame drawn ahead has been sent to the terminal already.
+            self._changed()
 
     async def _draw_ahead(self, asked: Draw) -> None:
         if isinstance(result := await asyncio.to_thread(self.drawer.ask, asked), Frame):

@@ -12,6 +12,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.app import SuspendNotSupported
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -69,6 +70,7 @@ class Preview(Widget, can_focus=True):
             self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
             ocr_cache = Path(self._scratch.name)
         self._graphics = graphics
+        self._base = Style()
         self._session = Session(ocr_cache, self.refresh, drawer)
 
     @property
@@ -161,8 +163,12 @@ class Preview(Widget, can_focus=True):
         event.stop()
         self.action_pan(0, -1)
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._base = self.rich_style  # It is slow to work out, and the same for every line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        base, shown = self.rich_style, self._session.shown
+        base, shown = self._base, self._session.shown
         runs: list[Run] = []
         if y == self.size.height - 1:
             base, runs = self.get_component_rich_style("preview--status"), self._status()

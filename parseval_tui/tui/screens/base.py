@@ -1,6 +1,7 @@
 """What every screen of the console has: panes to move in, a key bar, and the live results."""
 
 from collections.abc import Callable, Coroutine, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from rich.text import Text
@@ -9,7 +10,7 @@ from textual.screen import Screen
 from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.tui.drawing.text import joined, spread
+from parseval_tui.tui.drawing.text import LOOKS, joined, spread
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
@@ -32,6 +33,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
 
     CONTEXT: ClassVar[str]
     AUTO_FOCUS = ""
+    COMPONENT_CLASSES = {f"look--{look}" for look in LOOKS}  # noqa: RUF012
 
     def __init__(self, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -142,16 +144,20 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
     def _key_bar(self, width: int) -> list[Text]:
         if self.prompt:
             return [self.prompt.line(width)]
-        last, line = self._hint("help", "help"), Text()
-        for id, word in self.hints():
-            hint = self._hint(id, word)
-            if line.cell_len + hint.cell_len + last.cell_len < width:
-                line.append(hint)
-        return [spread(line, last, width)]
+        hints = tuple((self.key_for(id), word) for id, word in self.hints())
+        return [_hints_line(hints, self.key_for("help"), width)]
 
-    def _hint(self, id: str, word: str) -> Text:
-        key = self.key_for(id)
+
+@lru_cache(maxsize=32)
+def _hints_line(hints: tuple[tuple[str, str], ...], help_key: str, width: int) -> Text:
+    def hint(key: str, word: str) -> Text:
         return joined(" ", (key, "accent"), f" {word} ") if key else Text()
+
+    last, line = hint(help_key, "help"), Text()
+    for key, word in hints:
+        if line.cell_len + hint(key, word).cell_len + last.cell_len < width:
+            line.append(hint(key, word))
+    return spread(line, last, width)
 
 
 def following(choices: Sequence[T], current: T, step: int = 1) -> T:

@@ -1,7 +1,6 @@
 """Panes that draw only the lines in view, and send the terminal only those that changed."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar
 
 from rich.console import Console
 from rich.style import Style
@@ -15,12 +14,13 @@ from parseval_tui.tui.drawing.text import LOOKS
 
 
 class Sheet(Widget):
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"look--{look}" for look in LOOKS}
+    """Its looks are the screen's, as Textual is slow to style component classes."""
 
     def __init__(self, *, id: str) -> None:
         super().__init__(id=id)
         self._drawn: list[Text] = []
         self._drawn_for: Size | None = None
+        self._base = Style()
         self._looks: Console | None = None
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
@@ -39,8 +39,12 @@ class Sheet(Widget):
         super().notify_style_update()
         self._looks = None
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        self._base = self.rich_style  # It is slow to work out, and the same for every line.
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        size, base = self.size, self.rich_style
+        size, base = self.size, self._base
         if self._drawn_for != size:
             self._drawn, self._drawn_for = list(self.draw(*size)), size
         if y >= len(self._drawn):
@@ -53,8 +57,8 @@ class Sheet(Widget):
 
     def _style(self, look: str) -> Style:
         """Only the cursor has a background, and it shows through all other looks."""
-        style = self.get_component_rich_style(f"look--{look}")
-        if look == "cursor":
+        style = self.screen.get_component_rich_style(f"look--{look}")
+        if look.endswith("cursor"):
             return Style(bgcolor=style.bgcolor)
         return style.without_color + Style(color=None if look == "strong" else style.color)
 
@@ -87,7 +91,7 @@ def marked(line: Text, width: int, *, active: bool) -> Text:
     """A line under the cursor. The mark in its margin needs no colour."""
     line = Text.assemble(("▌" if active else "▏", "accent"), line)
     line.truncate(width, pad=True)
-    line.stylize_before("cursor")
+    line.stylize_before("cursor" if active else "resting-cursor")
     return line
 
 
