@@ -33,6 +33,11 @@ class Project(Evaluator):
         """
         return cls(find_config(None if config is None else Path(config)), meta_keys)
 
+    def close(self) -> None:
+        if "runs" in vars(self):
+            self.runs.close()
+        super().close()
+
     def score(
         self, pipeline: str | None = None, *, by: Sequence[str] = (), machine: bool = False
     ) -> Scoreboard:

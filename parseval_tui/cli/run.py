@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,6 +18,7 @@ from parseval_tui.errors import InputError, suggest
 from parseval_tui.textio import visible
 
 if TYPE_CHECKING:
+    from parseval_tui.project import Project
     from parseval_tui.runner.estimate import Estimate
     from parseval_tui.runner.status import RunStatus
 
@@ -42,6 +43,10 @@ def run(
     item: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this item. May be repeated.")
     ] = None,
+    labelled: Annotated[
+        bool,
+        typer.Option("--labelled", help="Only the pages with audit labels, to try a judge prompt."),
+    ] = False,
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Call again for all. The old outputs are kept.")
     ] = False,
@@ -64,6 +69,11 @@ def run(
     names = _names(pipelines, pipeline)
     request = RunRequest(names, limit, seed, tuple(item or ()), fresh, repeats, scheduler)
     with Project.load(config) as project:
+        if labelled:
+            trials = [project.review.trial(name) for name in names or (None,)]
+            names = tuple(name for trial in trials for name in trial.pipelines)
+            items = tuple({id: None for trial in trials for id in trial.items})
+            request = replace(request, pipelines=names, items=items)
         if dry_run:
             estimate = project.runs.estimate(request)
             _print(_estimate_json(estimate) if as_json else None, estimate_lines(estimate))
@@ -79,6 +89,8 @@ def run(
             finally:
                 display.clear()
             _report_ending(statuses, as_json)
+            if repeats > 1 and not as_json:
+                _print_spreads(project, statuses)
 
 
 def stop(
@@ -169,6 +181,15 @@ def _report_ending(statuses: Sequence["RunStatus"], as_json: bool) -> None:
         print_note(f"{'error' if state == 'failed' else state}: {message}")
     if unfinished:
         raise typer.Exit(exits.ERROR)
+
+
+def _print_spreads(project: "Project", statuses: Sequence["RunStatus"]) -> None:
+    from parseval_tui.reports.history_text import spread_lines
+
+    project.refresh()
+    for status in statuses:
+        if "parse" in status.progress.stages or "judge" in status.progress.stages:
+            print_lines(["", *spread_lines(project.analysis.spread(status.pipeline, status.id))])
 
 
 def _names(pipelines: list[str] | None, pipeline: str | None) -> tuple[str, ...]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from importlib import import_module
 
-from parseval_tui import __version__
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
@@ -13,6 +12,7 @@ from parseval_tui.gate.clauses import check_clauses
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Item
 from parseval_tui.pipelines.features import model_feature_names
+from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.scoreboard.ledger import Where, where_of
 from parseval_tui.scoreboard.tasks.scorer import Scorer
 from parseval_tui.store.store import Store
@@ -79,9 +79,5 @@ def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Docu
 
 def _judged_by(config: Config, dataset: Dataset, documents: Documents) -> object:
     """With no gold, the documents and the judge are what outputs are measured against."""
-    judge = config.judge
     pages = sorted({documents.digest(item.file) for item in dataset.items})
-    if judge is None:
-        return pages
-    prompt = documents.digest(judge.prompt) if judge.prompt else __version__
-    return pages, judge.model, prompt, judge.options, judge.dpi
+    return pages, config.judge and judge_recipe(config.judge).digest

@@ -3,20 +3,19 @@
 import asyncio
 import os
 import socket
-import subprocess
 import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from parseval_tui.pipelines.frozen import copy_frozen
 from parseval_tui.runner.plan import Plan, Work
 from parseval_tui.runner.status import Progress, RunStatus, decode, encode
 from parseval_tui.store import runs
+from parseval_tui.store.git import git_commit
 from parseval_tui.store.requests import take_request
 from parseval_tui.store.results import Link, Result, Stored, add_result, add_reuses
 from parseval_tui.store.store import Store
@@ -33,7 +32,7 @@ class Ledger:
         self._thread = ThreadPoolExecutor(1)
         self._reuses: list[tuple[Link, int]] = []
         self._written: dict[int, RunStatus] = {}
-        self._commit = _git_commit(work.config.folder)
+        self._commit = git_commit(work.config.folder)
         self._process = socket.gethostname(), os.getpid()
 
     def begin(self, plan: Plan) -> int:
@@ -102,12 +101,3 @@ class Ledger:
 
 def _counts(status: RunStatus) -> object:
     return status.state, status.message, replace(status.progress, rate=None, eta_s=None)
-
-
-def _git_commit(folder: Path) -> str:
-    command = ["git", "describe", "--always", "--dirty=+", "--abbrev=10", "--exclude=*"]
-    try:
-        found = subprocess.run(command, cwd=folder, capture_output=True, timeout=5, check=True)
-    except (OSError, subprocess.SubprocessError):
-        return ""
-    return found.stdout.decode(errors="replace").strip()
