@@ -28,7 +28,8 @@ def sample(tmp_path):
 
 
 def test_the_spread_has_its_sample_size_and_the_cells_that_change(sample):
-    assert sample.cli("run", "c", "--repeats", 3).code == 0
+    ran = sample.cli("run", "c", "--repeats", 3)
+    assert (ran.code, "3 repeats of 3 items" in ran.out) == (0, True)
     spread = sample.cli("repeats", "--json").json
     total, name = spread["fields"]
     assert (spread["repeats"], spread["items"]) == (3, 3)

@@ -22,9 +22,8 @@ def test_a_new_prompt_is_tried_on_the_labelled_pages_alone(bench, provider):
     label_all(bench, ids, rejected=ids[:2])
     bench.write("judge.md", "Be strict.")
     provider.answer, provider.seen = lambda seen: FAILS, []
+    assert cli("run", "--labelled", "--config", bench.path).code == 0
     with Project.load(bench.path) as project:
-        bench.runs.run(project.review.trial())
-        project.refresh()
         report = project.review.audit()
     assert len(provider.seen) == 3
     assert [(v.current, v.confusion.agreement) for v in report.versions] == [
