@@ -3,14 +3,12 @@
     python -m venv /tmp/fuzz && /tmp/fuzz/bin/pip install atheris -e .
     /tmp/fuzz/bin/python -m scripts.fuzz dates -max_total_time=60
 
-Options after the target go to libFuzzer. A failing input is saved in the temporary folder, and the
-same command with that file as its last argument replays it. Keep it as a test beside the parser's.
+Options after the target go to libFuzzer. Each target's corpus grows in build/fuzz. A failing input
+is saved there too, and the same command with that file as its last argument replays it. Keep it as
+a test beside the parser's.
 """
 
-import atexit
-import shutil
 import sys
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -20,7 +18,7 @@ import atheris
 from parseval_tui.errors import ParsevalError
 
 ROOT = Path(__file__).resolve().parents[1]
-FOLDER = Path(tempfile.mkdtemp(prefix="parseval-fuzz-"))
+FOLDER = ROOT / "build" / "fuzz"
 SIDES = "\n====\n"
 """Between the gold and the output of a page."""
 
@@ -160,13 +158,12 @@ TARGETS: dict[str, tuple[Callable[[bytes], None], tuple[str, ...]]] = {
 
 
 def main() -> None:
-    atexit.register(shutil.rmtree, FOLDER)
     if len(sys.argv) < 2 or sys.argv[1] not in TARGETS:
         sys.exit(f"{__doc__}\nTargets: {', '.join(TARGETS)}")
     program, name, *options = sys.argv
     check, seeds = TARGETS[name]
-    corpus = FOLDER / "corpus"
-    corpus.mkdir()
+    corpus = FOLDER / name
+    corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds):
         (corpus / str(number)).write_text(seed, encoding="utf-8")
     # Each check imports what it needs, so that only this is instrumented.
@@ -175,7 +172,7 @@ def main() -> None:
             check(seed.encode())
     escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in _WORDS)
     (words := FOLDER / "words").write_text("".join(f'"{word}"\n' for word in escaped))
-    saved = Path(tempfile.gettempdir(), f"parseval-fuzz-{name}-")
+    saved = FOLDER / f"{name}-"
     defaults = ["-timeout=60", "-max_len=2048", f"-dict={words}", f"-artifact_prefix={saved}"]
     is_replay = any(not option.startswith("-") for option in options)
     atheris.Setup([program, *defaults, *options, *([] if is_replay else [str(corpus)])], check)

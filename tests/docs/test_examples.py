@@ -13,13 +13,15 @@ from tests.projects import cli
 
 COMMANDS = commands()
 EXAMPLES = [block for block in blocks() if calls(block)]
+PROGRAMS = [b for b in blocks() if b.language == "python" and "from parseval_tui" in b.text]
+NUMBER_OR_REPORT = re.compile(r"[\d.]+|[\w-]+\.(xml|html|md)")
 
 NOT_ON_THE_DEMO = {
     "init": "the demo has a gates.toml",
     "demo": "it is tested where it is installed",
     "--detach": "it would outlive the test",
     "--write": "it needs [review] verdicts",
-    "--blind": "it needs the judge task",
+    "--blind": "it needs a drawn sample",
 }
 
 
@@ -66,7 +68,9 @@ def can_run(call, known):
     reference = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
     choices = re.findall(r"`([\w-]+)`", " ".join(re.findall(r"One of [^.]*", reference)))
     names = (name for value in values if " " not in value for name in value.split(","))
-    return all(name in known or name in choices or re.fullmatch(r"[\d.]+", name) for name in names)
+    return all(
+        name in known or name in choices or NUMBER_OR_REPORT.fullmatch(name) for name in names
+    )
 
 
 def runnable(block):
@@ -90,9 +94,17 @@ def test_prose_names_real_commands_and_options(page):
 
 @pytest.mark.parametrize("block", list(filter(runnable, EXAMPLES)), ids=str)
 def test_example_runs_on_the_demo(block, tmp_path, monkeypatch):
-    monkeypatch.chdir(copy_demo("invoices", tmp_path).parent)
+    is_audit = any(parse(call)[0] == f"{PROGRAM} audit" for call in calls(block))
+    monkeypatch.chdir(copy_demo("judge" if is_audit else "invoices", tmp_path).parent)
     for call in runnable(block):
         ran = cli(*call.words)
         assert ran.code in (0, 1), f"{call.words}: {ran.err}"
         if call.saved_to:
             (tmp_path / re.sub(r"[^\w.-]", "_", call.saved_to)).write_text(ran.out, "utf-8")
+
+
+@pytest.mark.parametrize("block", PROGRAMS, ids=str)
+def test_python_example_runs_on_the_demo(block, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(copy_demo("invoices", tmp_path).parent)
+    exec(block.text, {})
+    assert bool(capsys.readouterr().out) == ("print(" in block.text)
