@@ -37,8 +37,10 @@ def decision_of(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"])
 def _gate_blocker(evaluation: "Evaluation") -> str | None:
     """The gate decides only when every gated item has a score."""
     workspace, outputs = evaluation.workspace, evaluation.outputs
-    gated = workspace.gated
-    untried = (gated & outputs.untried) | (gated - evaluation.ledger.whole.entries.keys())
+    gated, scored = workspace.gated, evaluation.ledger.whole.entries
+    untried = gated & outputs.untried
+    if len(scored) < len(workspace.items):
+        untried |= gated - scored.keys()
     if outputs.outdated or untried:
         return blocker(
             workspace, evaluation.pipeline, replace(outputs, untried=outputs.untried | untried)

@@ -21,6 +21,7 @@ from parseval_tui.pipelines.features import with_features
 from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.pipelines.watched import pipeline_files
 from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.store.runs import run_changes
 from parseval_tui.store.store import Store, store_folder
 
 _SNAPSHOT_ATTEMPTS = 3
@@ -39,7 +40,8 @@ class Evaluator:
         self._evaluations: dict[tuple[str, Path | None, bool], tuple[Evaluation, Watch]] = {}
         self._watches: list[Watch] = []
         self._broken: ParsevalError | None = None
-        self._store_seen = self._store.changes()
+        self._unreadable: ParsevalError | None = None
+        self._runs_seen = run_changes(self._store)
         self.workspace = self._read()
 
     def __enter__(self) -> Self:
@@ -68,6 +70,9 @@ class Evaluator:
         """An evaluation of one snapshot: no file changed while it was being read."""
         if self._evaluations:
             self.refresh()
+            # A command may depend on files that only its items name, which nothing watches.
+            for known, _ in self._evaluations.values():
+                known.follow_outputs()
         for _ in range(_SNAPSHOT_ATTEMPTS):
             with self._store.snapshot():
                 self.refresh(files=False)
@@ -110,19 +115,19 @@ class Evaluator:
             return self._reload()
         if self._broken is not None:
             raise self._broken
-        changes, seen = self._store.changes(), self._store_seen
+        if self._unreadable is not None and not files:
+            raise self._unreadable
         with self._store.snapshot():
-            changed = changes != seen and self._follow_features()
+            runs = run_changes(self._store)
+            has_run = runs != self._runs_seen
+            changed = has_run and self._follow_features()
             changed |= self._follow_verdicts()
-            for key, (evaluation, watch) in self._evaluations.items():
-                if files and watch.changed():
-                    watch = self._watch_outputs(*key[:2])
-                    evaluation.follow_outputs()
-                    self._evaluations[key] = evaluation, watch
-                    changed = True
-                elif changes != seen:
-                    changed |= evaluation.follow_outputs(files_changed=False)
-        self._store_seen = changes
+            try:
+                changed |= self._follow_outputs(files, has_run)
+            except ParsevalError as error:
+                self._unreadable = error
+                raise
+        self._runs_seen, self._unreadable = runs, None
         return changed
 
     def variant(self, config: Config) -> "Variant":
@@ -174,7 +179,8 @@ class Evaluator:
         except ParsevalError as error:
             self._broken = error
             raise
-        self.workspace, self._broken, self._evaluations = workspace, None, {}
+        self.workspace, self._evaluations = workspace, {}
+        self._broken = self._unreadable = None
         return True
 
     def _watch_outputs(self, pipeline: str, outputs: Path | None) -> Watch:
@@ -186,6 +192,17 @@ class Evaluator:
                 *documents,
             ]
         )
+
+    def _follow_outputs(self, files: bool, has_run: bool) -> bool:
+        changed = False
+        for key, (evaluation, watch) in self._evaluations.items():
+            if files and watch.changed():
+                watch = self._watch_outputs(*key[:2])
+                evaluation.follow_outputs()
+                self._evaluations[key], changed = (evaluation, watch), True
+            elif has_run:
+                changed |= evaluation.follow_outputs(files_changed=False)
+        return changed
 
     def _follow_verdicts(self) -> bool:
         changed = self.verdicts.follow()

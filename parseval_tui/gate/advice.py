@@ -1,6 +1,7 @@
 """What to look at next, after a decision other than SHIP."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from parseval_tui.gate.decision import ClauseResult
 from parseval_tui.gate.gauges import Facts, scale_of
@@ -8,6 +9,7 @@ from parseval_tui.model import stratum_label
 from parseval_tui.scoreboard.ledger import Slice, where_of
 from parseval_tui.scoreboard.ranking import field_scores
 from parseval_tui.scoreboard.rubric import Rubric
+from parseval_tui.scoring.tally import NOTHING
 
 _NAMED = 3
 
@@ -25,15 +27,17 @@ def _wrong_cells(facts: Facts, result: ClauseResult) -> str:
     items = facts.ledger.within((*facts.scope, *where_of(meta)))
     within = "".join(f", {key} = {stratum_label(value)}" for key, value in meta.items())
     field = clause.field or _worst_field(facts.rubric, items)
-    ids = sorted(
+    counts = items.totals().get(field or "", NOTHING)
+    if not (wrong := counts.n - counts.exact):
+        return ""
+    ids = (
         id
         for id, entry in items.entries.items()
-        for cell in entry.tallies()
+        for cell in entry.reviewed.shown
         if cell.field == field and cell.counts.n > cell.counts.exact
     )
-    if not ids:
-        return ""
-    named = ", ".join(ids[:_NAMED]) + (f" and {len(ids) - _NAMED} more" * (len(ids) > _NAMED))
+    named = ", ".join(islice(ids, min(wrong, _NAMED)))
+    named += f" and {wrong - _NAMED:,} more" * (wrong > _NAMED)
     worst = "" if clause.field else " (the worst field)"
     return f"{field}{worst}{within}: wrong on {named}"
 

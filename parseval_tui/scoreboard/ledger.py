@@ -84,9 +84,10 @@ class Slice:
         return base | {name: total((base.get(name, NOTHING), d)) for name, d in difference.items()}
 
     def change(self, removed: Collection[Scored], added: Collection[Scored]) -> None:
-        for entry in removed:
-            del self.entries[entry.item.id]
-        self.entries.update((entry.item.id, entry) for entry in added)
+        replacing = {entry.item.id: entry for entry in added}
+        for id in {entry.item.id for entry in removed} - replacing.keys():
+            del self.entries[id]
+        self.entries.update(replacing)
         change = Counter(chain.from_iterable(entry.machine.shown for entry in added))
         change.subtract(Counter(chain.from_iterable(entry.machine.shown for entry in removed)))
         _add(self._base, change)

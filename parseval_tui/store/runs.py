@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Literal, TypeAlias
 
@@ -116,3 +116,9 @@ def run_scope(store: Store, run: int) -> Scope:
 def _runs(store: Store, condition: str, parameters: Sequence[object] = ()) -> list[Run]:
     rows = store.rows(f"{_SELECT} {condition}", parameters)
     return [Run(**dict(zip(_COLUMNS, row, strict=True))) for row in rows]
+
+
+def run_changes(store: Store) -> Hashable:
+    """A cheap token that differs once any run has begun, moved on or stored a result."""
+    sql = "SELECT max(id), total(updated), (SELECT max(seq) FROM results) FROM runs"
+    return *store.rows(sql), store.generation

@@ -40,6 +40,8 @@ def test_a_broken_edit_raises_until_mended_and_keeps_the_last_scores(tmp_path, n
         for _ in range(2):
             with pytest.raises(error):
                 project.gate()
+            with pytest.raises(error):
+                project.refresh(files=False)
         assert project.evaluate().scoreboard().fields[0].score == 0.5
         (tmp_path / name).write_text(good)
         assert project.gate().answer == "no-ship"
