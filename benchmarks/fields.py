@@ -58,18 +58,23 @@ def one_table(python: Path, folder: Path) -> None:
             project.workspace.scorer.score(case)
             ours.append(time.process_time() - start)
     peer = best_of(1, (python, PEER), folder)
-    theirs = json.loads(peer.printed)["seconds"]
+    theirs = _said(peer)["seconds"]
     print(f"One table of {TABLE_ROWS:,} unordered rows, CPU in process, imports aside")
     print(f"  parseval-tui    {min(ours):7.3f} s")
     print(f"  stickler-eval   {theirs:7.3f} s  {theirs / min(ours):.0f}× (aim: at least 200×)")
     _print_counts(folder, peer)
 
 
+def _said(peer: Cost) -> dict[str, float]:
+    """Its last line: the peer prints a warning of its own about a long table."""
+    return json.loads(peer.printed.splitlines()[-1])
+
+
 def _print_counts(folder: Path, peer: Cost) -> None:
     """That both did the same job. The peer's total is of top-level values and matched rows."""
     with Project.load(folder) as project:
         ours = sum(f.metrics["tp"] or 0 for f in project.score().fields if f.table is None)
-    print(f"  true positives: {ours:,} here, {json.loads(peer.printed)['tp']:,} by the peer")
+    print(f"  true positives: {ours:,} here, {_said(peer)['tp']:,} by the peer")
 
 
 def at_scale(folder: Path, smaller: Cost) -> None:
