@@ -174,6 +174,12 @@ class ReviewDesk:
         self._evaluator.refresh(files=False)
         return path
 
+    def write_to(self, path: Path) -> None:
+        """Add every verdict and sample to a file of verdicts, or start one."""
+        records = self._verdicts.records()
+        sharing.add_to_file(records, path)
+        sharing.note_export(self._evaluator, records)
+
     def import_file(self, path: Path) -> sharing.Imported:
         """Merge an exported file into the store. A second time changes nothing."""
         self._evaluator.refresh(files=False)

@@ -30,11 +30,17 @@ def export_text(records: Records, form: str) -> Iterator[str]:
 
 
 def write_committed(evaluator: Evaluator) -> Path:
-    """Add the store's verdicts to the file of `[review] verdicts`, in one step or not at all."""
-    verdicts, path = evaluator.verdicts, evaluator.config.review.verdicts
+    """Add the store's verdicts to the file of `[review] verdicts`."""
+    path = evaluator.config.review.verdicts
     if path is None:
         remedy = 'Add verdicts = "verdicts.jsonl" under [review].'
         raise evaluator.config.error("no file is named for the verdicts", remedy, "review")
+    add_to_file(evaluator.verdicts.records(), path)
+    return path
+
+
+def add_to_file(records: Records, path: Path) -> None:
+    """In one step or not at all. A file that holds anything but verdicts is refused."""
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}")
     on_disk = read_verdict_file(path) if path.exists() else Records()
@@ -42,7 +48,7 @@ def write_committed(evaluator: Evaluator) -> Path:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("w", encoding="utf-8", newline="") as file:
             form = "csv" if is_csv(path) else "jsonl"
-            file.writelines(export_text(verdicts.records() | on_disk, form))
+            file.writelines(export_text(records | on_disk, form))
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
@@ -52,7 +58,6 @@ def write_committed(evaluator: Evaluator) -> Path:
         draft.unlink(missing_ok=True)
         remedy = "Check the folder's permissions and free space."
         raise InputError(f"cannot be written: {error.strerror}", remedy, path) from None
-    return path
 
 
 def import_file(evaluator: Evaluator, path: Path) -> Imported:

@@ -17,19 +17,19 @@ _RATES = ("labels", "agreement", "kappa", "false pass", "false fail")
 
 def audit_lines(report: AuditReport) -> Iterator[str]:
     agreement, counts = report.agreement, report.agreement.confusion
-    yield from map(visible, _headlines(report))
+    yield from map(visible, audit_headlines(report))
     if counts.n:
         matrix = [
             ("", "people accept", "people reject"),
             ("judge passes", f"{counts.true_pass:,}", f"{counts.false_pass:,}"),
             ("judge fails", f"{counts.false_fail:,}", f"{counts.true_fail:,}"),
         ]
-        strata = [(f"{s.by} = {s.value}", *_rates(s.confusion)) for s in agreement.strata]
+        strata = [(f"{s.by} = {s.value}", *rate_texts(s.confusion)) for s in agreement.strata]
         yield from ("", *aligned(matrix, "<>>"), "")
-        yield from aligned([("", *_RATES), ("all", *_rates(counts)), *strata], "<>>>>>")
+        yield from aligned([("", *_RATES), ("all", *rate_texts(counts)), *strata], "<>>>>>")
     if any(not version.current for version in report.versions):
         versions = [
-            (f"run {v.run}{' (now)' * v.current}", v.model, v.prompt, *_rates(v.confusion))
+            (f"run {v.run}{' (now)' * v.current}", v.model, v.prompt, *rate_texts(v.confusion))
             for v in report.versions
         ]
         yield from ("", *aligned([("judge", "model", "prompt", *_RATES), *versions], "<<<>>>>>"))
@@ -66,7 +66,7 @@ def findings_lines(findings: Findings) -> list[str]:
     named = [("all", findings.whole), *((f.value, f) for f in findings.fields)]
     named += [(f"{f.by} = {f.value}", f) for f in findings.strata]
     head = "", "reviewed", "to correct", "share", "median time", "categories"
-    return aligned([head, *((name, *_finding_row(f)) for name, f in named)], "<>>>><")
+    return aligned([head, *((name, *finding_texts(f)) for name, f in named)], "<>>>><")
 
 
 def findings_json(findings: Findings) -> Json:
@@ -81,7 +81,7 @@ def findings_json(findings: Findings) -> Json:
     }
 
 
-def _headlines(report: AuditReport) -> Iterator[str]:
+def audit_headlines(report: AuditReport) -> Iterator[str]:
     progress, found = report.progress, report.corrected
     yield f"{report.agreement.pipeline}: the judge passes {score_text(report.judged)} of the pages."
     if found:
@@ -101,7 +101,7 @@ def _headlines(report: AuditReport) -> Iterator[str]:
         yield f"A change has ended {plural(report.earlier_audits, 'earlier audit')}."
 
 
-def _rates(counts: Confusion) -> Sequence[str]:
+def rate_texts(counts: Confusion) -> Sequence[str]:
     rates = counts.agreement, counts.kappa, counts.false_pass_rate, counts.false_fail_rate
     return f"{counts.n:,}", *map(score_text, rates)
 
@@ -111,7 +111,7 @@ def _confusion_json(counts: Confusion) -> dict[str, Json]:
     return {"labels": counts.n, **asdict(counts), **{name: getattr(counts, name) for name in rates}}
 
 
-def _finding_row(finding: Finding) -> Sequence[str]:
+def finding_texts(finding: Finding) -> Sequence[str]:
     seconds = finding.correction_seconds
     return (
         *(f"{finding.reviewed:,}", f"{finding.needing_correction:,}", score_text(finding.share, 2)),

@@ -19,6 +19,13 @@ class Action:
     """The Textual action, on the screen unless it starts with `app.`. By default, the id."""
 
 
+_ACCEPT = Action("accept", "a", "Accept: the output is right", "verdict('accept')")
+_REJECT = Action("reject", "x", "Reject: the output is wrong", "verdict('reject')")
+_UNDO = Action("undo", "u", "Undo your last verdict")
+_NEXT_CELL = Action("next_cell", "s ]", "Skip to the next cell", "step(1)")
+_PREVIOUS_CELL = Action("previous_cell", "[", "Previous cell", "step(-1)")
+_ENLARGE = Action("enlarge", "z", "Enlarge the cell or the page")
+
 GROUPS: Mapping[str, Sequence[Action]] = {
     "Scoreboard": (
         Action("review", "enter", "Review the cells of this field or stratum"),
@@ -41,22 +48,48 @@ GROUPS: Mapping[str, Sequence[Action]] = {
         Action("heat_map", "m", "Show the heat map of fields by stratum", "app.visit('heat_map')"),
         Action("workload", "W", "Show the review workload", "app.visit('workload')"),
     ),
+    "Review": (
+        Action("queues", "Q", "Show the queues of cells to review", "app.visit('queues')"),
+        Action("findings", "f", "Show what review has found", "app.visit('findings')"),
+        Action("audit", "A", "Audit the judge blind", "app.visit('audit')"),
+        Action("judge", "J", "Show the judge against people", "app.visit('judge')"),
+    ),
     "Verdicts": (
-        Action("accept", "a", "Accept: the output is right", "verdict('accept')"),
-        Action("reject", "x", "Reject: the output is wrong", "verdict('reject')"),
+        _ACCEPT,
+        _REJECT,
         Action("flip", "f", "Flip the verdict shown", "verdict('flip')"),
         Action("clear", "backspace", "Clear your verdict", "verdict('clear')"),
-        Action("undo", "u", "Undo your last verdict"),
+        _UNDO,
     ),
+    "Remarks": (
+        Action("note", "n", "Write a note"),
+        Action("category", "e", "Give the error's category"),
+        Action("correct", "C", "Correct: say what the gold should be"),
+        Action("gold_wrong", "w", "The gold is wrong", "remark('gold-wrong')"),
+        Action("unresolved", "U", "Unresolved: the document is ambiguous", "remark('unresolved')"),
+        Action("withdraw", "W", "Withdraw your word on the gold", "remark('withdraw')"),
+        Action("pin", "p", "Pin or unpin as a regression example"),
+    ),
+    "Audit": (
+        *(_ACCEPT, _REJECT, _UNDO, _NEXT_CELL, _PREVIOUS_CELL, _ENLARGE),
+        Action("reveal", "R", "Show the judge's verdict on a labelled page"),
+        Action("audit_result", "enter", "Show the result, once all are labelled"),
+        Action("draw_sample", "S", "Draw the sample, or make it larger"),
+        Action("forfeit", "F", "Count the pages you have seen as wrong"),
+    ),
+    "Judge": (Action("disagreements", "enter", "Review this line's disagreements", "review"),),
+    "Queues": (Action("review_queue", "enter", "Review this queue", "review"),),
+    "Findings": (Action("review_finding", "enter", "Open this line's reviewed cells", "review"),),
+    "Sharing": (Action("export", "E", "Write the verdicts to a file"),),
     "Cells": (
-        Action("next_cell", "s ]", "Skip to the next cell", "step(1)"),
-        Action("previous_cell", "[", "Previous cell", "step(-1)"),
+        _NEXT_CELL,
+        _PREVIOUS_CELL,
         Action("parts", "enter", "Go into the rows, entries or blocks"),
         Action("show", "v", "Next filter: wrong, unreviewed, reviewed…"),
         Action("search", "/", "Search ids, fields and values"),
         Action("raw_reply", "R", "Show the raw reply"),
         Action("copy", "y", "Copy the id, gold and output"),
-        Action("enlarge", "z", "Enlarge the cell or the page"),
+        _ENLARGE,
     ),
     "Page": (
         Action("page_view", "t", "Switch between text and image", "page('toggle_view')"),
@@ -145,8 +178,12 @@ GROUPS: Mapping[str, Sequence[Action]] = {
 }
 
 CONTEXTS: Mapping[str, Sequence[str]] = {
-    "scoreboard": ("Scoreboard", "Moving", "Everywhere"),
-    "review": ("Verdicts", "Cells", "Page", "Moving", "Everywhere"),
+    "scoreboard": ("Scoreboard", "Review", "Sharing", "Moving", "Everywhere"),
+    "review": ("Verdicts", "Remarks", "Cells", "Page", "Sharing", "Moving", "Everywhere"),
+    "audit": ("Audit", "Remarks", "Page", "Moving", "Everywhere"),
+    "judge": ("Judge", "Sharing", "Moving", "Everywhere"),
+    "queues": ("Queues", "Sharing", "Moving", "Everywhere"),
+    "findings": ("Findings", "Sharing", "Moving", "Everywhere"),
     "strata": ("Strata", "Moving", "Everywhere"),
     "decision": ("Decision", "Moving", "Everywhere"),
     "run": ("Run", "Moving", "Everywhere"),
@@ -210,6 +247,11 @@ class Keymap:
                     raise config.error(cause, "Give one of them another.", "keys", action.id)
                 table[key] = action
         return table
+
+
+def first_key(config: Config, id: str) -> str:
+    """For text that is drawn with no screen at hand."""
+    return next(iter(config.keys.get(id, _ACTIONS[id].keys).split()), "")
 
 
 def _checked(config: Config, id: str, text: str) -> list[str]:

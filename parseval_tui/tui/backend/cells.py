@@ -44,6 +44,8 @@ class Queue:
 class Listing:
     lines: list[CellLine]
     left_out: int
+    hidden: int = 0
+    """Pages that are left out because they await this reviewer's blind label."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,15 +79,15 @@ def list_cells(project: "Project", queue: Queue, kept: Sequence[Key] = ()) -> Li
     if kept:
         gone = _as_they_stand(evaluation, queue, [key for key in kept if key not in lines])
         lines = {key: line for key in kept if (line := lines.get(key) or gone.get(key))} | lines
-    return Listing(list(lines.values())[:MOST_LINES], max(len(lines) - MOST_LINES, 0))
+    # Masking their ticks would not do: a filter, or a place in the list, gives a verdict away.
+    is_judged = project.dataset.task == "judge"
+    hidden = set(project.review.progress(queue.pipeline).todo if is_judged else ())
+    shown = [line for line in lines.values() if line.id not in hidden]
+    return Listing(shown[:MOST_LINES], max(len(shown) - MOST_LINES, 0), len(hidden))
 
 
 def read_cell(project: "Project", pipeline: str, key: Key) -> Cell:
     return project.evaluate(pipeline).cell(*key)
-
-
-def read_cells(project: "Project", pipeline: str, id: str, fields: Sequence[str]) -> list[Cell]:
-    return project.evaluate(pipeline).cells_of(id, fields)
 
 
 def judge(
@@ -97,7 +99,7 @@ def judge(
 def saw_judge(project: "Project", pipeline: str, id: str) -> None:
     """Note that the judge's verdict on this page was shown, so that no later label is blind."""
     if project.dataset.task == "judge":
-        project.verdicts.saw(project.evaluate(pipeline).cell(id, IS_ACCURATE))
+        project.review.saw(project.evaluate(pipeline).cell(id, IS_ACCURATE))
 
 
 def undo(project: "Project", recorded: "Recorded") -> "Recorded":

@@ -8,7 +8,17 @@ from rich.text import Text
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
 from parseval_tui.reports import wording
 from parseval_tui.scoreboard.results import Scoreboard
-from parseval_tui.tui.drawing.text import HOLDS_LOOKS, fitted, joined, plain, score, widest, wrapped
+from parseval_tui.tui.drawing.text import (
+    HOLDS_LOOKS,
+    fitted,
+    joined,
+    plain,
+    score,
+    spread,
+    widest,
+    wrapped,
+)
+from parseval_tui.tui.keymap import first_key
 from parseval_tui.tui.live import Live
 
 
@@ -83,7 +93,24 @@ def banner(live: Live, width: int, most: int) -> list[Text]:
         holds = all(result.holds for result in rest)
         more = f"{len(rest)} more clauses{' hold' * holds}"
         lines.append(plain(f" {'✓' if holds else '…'} {more}", "muted"))
+    if live.board.task == "judge" and most > 1:
+        lines.append(_audit_line(live, live.board, results, width))
     return lines
+
+
+def _audit_line(live: Live, board: Scoreboard, results: Sequence[ClauseResult], width: int) -> Text:
+    """The judge's accuracy as people have corrected it, and what more labels would do."""
+    corrected = wording.corrected_text(board.metrics)
+    checks = (r.worst for r in results if r.clause.metric == "corrected" and r.holds is None)
+    more = max((check.more_needed or 0 for check in checks), default=0)
+    if not corrected:
+        words, action = "No finished audit has corrected the judge.", "audit"
+    elif more:
+        words, action = f"; about {wording.plural(more, 'more label')} to settle", "audit"
+    else:
+        words, action = "", "judge"
+    key = joined((first_key(live.config, action), "accent"), f" {action} ")
+    return spread(joined(" · ", (corrected, "strong"), (words, "muted")), key, width)
 
 
 def error_lines(live: Live, width: int) -> list[Text]:

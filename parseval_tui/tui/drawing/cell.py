@@ -46,7 +46,6 @@ def cell_blocks(cell: Cell, width: int) -> Iterator[Block]:
 
 def output_blocks(cell: Cell, width: int, stressed: set[str]) -> Iterator[Block]:
     """A page's markdown as it was written."""
-    yield Block([rule(plain("output", "output"), width)])
     text = value_text(cell.output)
     if not text.strip():
         yield Block([plain("(nothing)", "muted")])
@@ -106,4 +105,5 @@ def _judged(cell: Cell, width: int) -> Iterator[Block]:
             stressed.update(figures if word == "invented" else ())
             target = block_target(cell, figures[0], None) if word == "missing" and figures else None
             yield Block(wrapped(with_figures(clause, set(figures)), width), target)
+    yield Block([rule(plain("output", "output"), width)])
     yield from output_blocks(cell, width, stressed)

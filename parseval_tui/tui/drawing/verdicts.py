@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from rich.text import Text
 
+from parseval_tui.model import Action
 from parseval_tui.scoreboard.cells import Cell, CellLine, Part
 from parseval_tui.scoring.tally import Outcome
 from parseval_tui.tui.drawing.text import fitted, joined, plain, score, shortened, spread
@@ -17,7 +18,18 @@ _OUTCOMES: Mapping[Outcome, tuple[str, str]] = {
     "unresolved": ("~", "muted"),
     "empty": ("·", "muted"),
 }
-GIVEN = {"accept": "accepted", "reject": "rejected", "clear": "cleared"}
+GIVEN: Mapping[Action, str] = {
+    "accept": "accepted",
+    "reject": "rejected",
+    "clear": "cleared",
+    "correct": "corrected",
+    "gold-wrong": "gold is wrong",
+    "unresolved": "unresolved",
+    "withdraw": "withdrawn",
+    "pin": "pinned",
+    "unpin": "unpinned",
+    "note": "noted",
+}
 
 
 def is_fault(outcome: Outcome) -> bool:

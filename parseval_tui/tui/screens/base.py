@@ -1,15 +1,18 @@
 """What every screen of the console has: panes to move in, a key bar, and the live results."""
 
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
 
 from rich.text import Text
 from textual import events
 from textual.screen import Screen
+from textual.timer import Timer
 from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
+from parseval_tui.tui.backend import sharing
 from parseval_tui.tui.drawing.text import LOOKS, joined, spread
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.widgets.blocks import Blocks
@@ -22,6 +25,10 @@ if TYPE_CHECKING:
     from parseval_tui.tui.backend.cells import Queue
 
 T = TypeVar("T")
+_Hints = tuple[tuple[str, str], ...]
+
+_COUNT_AFTER_S = 1.0
+"""Of quiet, so that counting what is not exported never holds up a verdict."""
 
 
 class ConsoleScreen(Screen[None], inherit_bindings=False):
@@ -43,6 +50,9 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
         self.prompt: Prompt | None = None
         self.key_bar = Note(self._key_bar, id="keys")
         self._sheets: list[Sheet] = []
+        self._unexported = 0
+        self._counted_at: object = None
+        self._counter: Timer | None = None
 
     @property
     def console(self) -> "Console":
@@ -61,6 +71,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
 
     def redraw(self) -> None:
         self.update()
+        self._count_soon()
         for sheet in self._sheets:
             sheet.redraw()
 
@@ -78,6 +89,11 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
 
         self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]
 
+    def catch_up(self) -> None:
+        """After a write that refreshes the project, whose news the next look would miss."""
+        self.live.revision += 1
+        self.live.look_again()
+
     async def review(self, queue: "Queue") -> None:
         from parseval_tui.tui.screens.review import ReviewScreen
 
@@ -92,7 +108,8 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
         """Says whether the key was used up before the keymap."""
         if self.prompt is None:
             return False
-        if not self.prompt.press(key):
+        prompt = self.prompt
+        if not prompt.press(key) and self.prompt is prompt:  # Its answer may have opened another.
             self.prompt = None
         self.key_bar.redraw()
         return True
@@ -141,19 +158,52 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
         if len(self.app.screen_stack) > 1:
             self.app.pop_screen()
 
+    def action_export(self) -> None:
+        async def write(name: str | None) -> None:
+            try:
+                path = await self.live.write(sharing.write_verdicts, name)
+            finally:
+                self.catch_up()
+            self.console.tell(f"The verdicts are in {path}")
+
+        def export(name: str | None) -> None:
+            if name != "":
+                self.load(lambda: write(name), "export")
+
+        if self.live.config.review.verdicts:
+            export(None)
+        else:
+            self.open_prompt(Prompt("add the verdicts to:", "verdicts.jsonl", entered=export))
+
+    def _count_soon(self) -> None:
+        async def count() -> None:
+            with suppress(ParsevalError):  # The banner tells of it.
+                self._unexported = await self.live.ask(sharing.unexported)
+            self.key_bar.redraw()
+
+        # Every write, and every change from outside, brings a new decision.
+        decision = self.live.decision
+        if decision is not self._counted_at and self.key_for("export"):
+            self._counted_at = decision
+            if self._counter:
+                self._counter.stop()
+            pause = _COUNT_AFTER_S if self._counter else 0.1
+            self._counter = self.set_timer(pause, lambda: self.load(count, "count"))
+
     def _key_bar(self, width: int) -> list[Text]:
         if self.prompt:
-            return [self.prompt.line(width)]
+            return self.prompt.lines(width)
         hints = tuple((self.key_for(id), word) for id, word in self.hints())
-        return [_hints_line(hints, self.key_for("help"), width)]
+        export = self.key_for("export") if self._unexported else "", f"export {self._unexported:,}"
+        return [_hints_line(hints, (export, (self.key_for("help"), "help")), width)]
 
 
 @lru_cache(maxsize=32)
-def _hints_line(hints: tuple[tuple[str, str], ...], help_key: str, width: int) -> Text:
+def _hints_line(hints: _Hints, always: _Hints, width: int) -> Text:
     def hint(key: str, word: str) -> Text:
         return joined(" ", (key, "accent"), f" {word} ") if key else Text()
 
-    last, line = hint(help_key, "help"), Text()
+    last, line = joined(*(hint(*each) for each in always)), Text()
     for key, word in hints:
         if line.cell_len + hint(key, word).cell_len + last.cell_len < width:
             line.append(hint(key, word))

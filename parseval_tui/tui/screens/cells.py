@@ -13,11 +13,13 @@ from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.pages.target import Target
+from parseval_tui.reports.wording import plural
 from parseval_tui.scoreboard.cells import Cell, CellLine, Part
+from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.store.store import store_folder
 from parseval_tui.tui.attention import Attention
 from parseval_tui.tui.backend import cells
-from parseval_tui.tui.backend.cells import Key, Queue, key_of
+from parseval_tui.tui.backend.cells import Key, Listing, Queue, key_of
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.block import Block
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long, is_wordy
@@ -36,7 +38,8 @@ _REMEMBERED = 64
 
 
 class CellsScreen(ConsoleScreen):
-    """A subclass may hide or add things through `blocks`, `cell_header`, `line` and `top`."""
+    """A subclass may hide or add things through `blocks`, `cell_header`, `line` and `top`,
+    and take its cells from elsewhere through `listing` and `read`."""
 
     def __init__(self, queue: Queue) -> None:
         super().__init__()
@@ -53,7 +56,10 @@ class CellsScreen(ConsoleScreen):
         )
         self.panes = [self.lines, self.body, self.preview]
         self.known: dict[Key, Cell] = {}
-        self._left_out = 0
+        self._outdated: dict[Key, Cell] = {}
+        """Read before the last change from outside: shown at once, while they are read again."""
+        self._seen: set[str] = set()
+        self._left_out = self._hidden = 0
         self._listed: tuple[Queue, int] | None = None
         self._is_listing = False
         self._subject: object = None
@@ -77,16 +83,36 @@ class CellsScreen(ConsoleScreen):
     def is_empty(self) -> bool:
         return self._listed is not None and not (self._is_listing or self.lines.rows)
 
+    async def listing(self, kept: Sequence[Key]) -> Listing:
+        return await self.live.ask(cells.list_cells, self.queue, kept)
+
+    async def read(self, key: Key) -> Cell:
+        return await self.live.ask(cells.read_cell, self.queue.pipeline, key)
+
     def blocks(self, cell: Cell, width: int) -> Iterable[Block]:
         return cell_blocks(cell, width)
 
     def opened(self, cell: Cell) -> None:
         """Called when another cell comes onto the screen."""
+        if cell.type == "judge":
+            self.live.send(cells.saw_judge, self.queue.pipeline, cell.id)
+
+    def why_empty(self) -> str:
+        filters = f"{key} changes the filter, " if (key := self.key_for("show")) else ""
+        return f"No cell matches. {filters}{self.key_for('back')} goes back."
 
     def top(self, width: int) -> list[Text]:
-        return brief_banner(self.live, width)
+        lines = brief_banner(self.live, width)
+        if self._hidden:
+            hidden = f" Left out until you have labelled them blind: {plural(self._hidden, 'page')}"
+            lines.append(plain(hidden, "muted"))
+        return lines
 
     def line(self, line: CellLine, width: int) -> Text:
+        # Only lines in view are drawn, and a tick tells the judge's verdict as well as words do.
+        if line.field == IS_ACCURATE and line.id not in self._seen and self.lines.region:
+            self._seen.add(line.id)
+            self.live.send(cells.saw_judge, self.queue.pipeline, line.id)
         return queue_line(line, width, with_field=len(self.queue.fields) != 1)
 
     def cell_header(self, width: int) -> list[Text]:
@@ -146,6 +172,11 @@ class CellsScreen(ConsoleScreen):
             if self.pane is self.body:
                 self.activate(self.lines)
         self._follow_cursor()
+
+    def forget(self, id: str, field: str) -> None:
+        for cache in (self.known, self._outdated):
+            for key in [key for key in cache if key[0] == id and are_related(key[1], field)]:
+                del cache[key]
 
     def look_anew(self) -> None:
         """Keys pressed before the next paint are not about what it will show."""
@@ -207,10 +238,15 @@ class CellsScreen(ConsoleScreen):
                 is_same = self._listed is not None and self._listed[0] == self.queue
                 kept = [key_of(line) for line in self.lines.rows] if is_same else []
                 self._listed = wanted
-                listing = await self.live.ask(cells.list_cells, self.queue, kept)
-                self._left_out, self.known = listing.left_out, {}
+                listing = await self.listing(kept)
+                self._left_out, self._hidden = listing.left_out, listing.hidden
+                self._outdated, self.known = self.known or self._outdated, {}
+                self._seen.clear()  # The outputs may be others now.
+                if listing.lines and listing.lines[0].field == IS_ACCURATE:
+                    self.add_class("-long")  # Before a list that has no room is drawn, and seen.
                 self.lines.show(listing.lines, "No cells.", from_top=not is_same)
                 self._open()
+                self.redraw()
         finally:
             self._is_listing = False
 
@@ -218,12 +254,13 @@ class CellsScreen(ConsoleScreen):
         line = self.lines.current
         if line is None:
             self.show_cell(None)
-            hint = f"{self.key_for('show')} changes the filter, {self.key_for('back')} goes back."
-            self.body.show(lambda width: [Block(wrapped(f"No cell matches. {hint}", width))])
+            self.body.show(lambda width: [Block(wrapped(self.why_empty(), width))])
             return
-        if cell := self.known.get(key_of(line)):
+        is_other = self.cell is None or key_of(self.cell) != key_of(line)
+        outdated = self._outdated.get(key_of(line)) if is_other else None
+        if cell := self.known.get(key_of(line), outdated):
             self.show_cell(cell)
-        elif self.cell and key_of(self.cell) != key_of(line):
+        elif self.cell and is_other:
             self.show_cell(None)
         self.load(self._fetch, "cell")
 
@@ -233,7 +270,7 @@ class CellsScreen(ConsoleScreen):
             is_current = key == key_of(rows[at])
             if key not in known:
                 try:
-                    known[key] = await self.live.ask(cells.read_cell, self.queue.pipeline, key)
+                    known[key] = await self.read(key)
                 except ParsevalError as error:
                     if is_current:
                         self.show_cell(None)
@@ -277,6 +314,11 @@ class CellsScreen(ConsoleScreen):
     def _place(self) -> str:
         count, more = len(self.lines.rows), f" (+{self._left_out:,})" * bool(self._left_out)
         return f"{self.lines.cursor + 1:,}/{count:,}{more}" if count else ""
+
+
+def are_related(field: str, other: str) -> bool:
+    """A verdict on a table shows in its columns too, and the other way round."""
+    return f"{field}.".startswith(f"{other}.") or other.startswith(f"{field}.")
 
 
 def _identity(cell: Cell) -> object:

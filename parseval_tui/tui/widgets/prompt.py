@@ -1,11 +1,11 @@
 """One line of typing. It takes keys as they come, so none can slip past it to give a verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rich.text import Text
 from textual import events
 
-from parseval_tui.tui.drawing.text import joined, spread
+from parseval_tui.tui.drawing.text import joined, spread, wrapped
 
 
 class Prompt:
@@ -46,15 +46,41 @@ class Prompt:
     def insert(self, text: str) -> None:
         self._set(self.text[: self._at] + " ".join(text.splitlines()), self.text[self._at :])
 
-    def line(self, width: int) -> Text:
+    def lines(self, width: int) -> list[Text]:
         keys = joined(("enter", "accent"), " done  ", ("esc", "accent"), " cancel ")
         room = max(width - len(self._label) - keys.cell_len - 6, 8)
         before, after = self.text[: self._at][-room:], self.text[self._at :] or " "
         typed = joined((f" {self._label} ", "accent"), before, (after[0], "chosen"), after[1:])
-        return spread(typed, keys if width > 50 else Text(), width)
+        return [spread(typed, keys if width > 50 else Text(), width)]
 
     def _set(self, before: str, after: str) -> None:
         self._at = len(before)
         if before + after != self.text:
             self.text = before + after
             self._changed(self.text)
+
+
+class Choice(Prompt):
+    """A few answers, each given by one key. Escape gives none, and other keys do nothing."""
+
+    def __init__(
+        self, question: str, answers: Sequence[tuple[str, str]], chosen: Callable[[str], object]
+    ) -> None:
+        """`answers` are keys, each with its words, and `chosen` is given the key."""
+        super().__init__(question, entered=chosen)
+        self._answers = dict(answers)
+
+    def press(self, key: events.Key) -> bool:
+        if key.character in self._answers:
+            self._entered(key.character)
+            return False
+        return key.key != "escape"
+
+    def lines(self, width: int) -> list[Text]:
+        lines = wrapped(joined((self._label, "accent")), width, " ")
+        for key, words in (*self._answers.items(), ("esc", "cancel")):
+            answer = joined("  ", (key, "accent"), " ", words)
+            if lines[-1].cell_len + answer.cell_len > width:
+                lines.append(Text())
+            lines[-1].append(answer)
+        return lines
