@@ -1,5 +1,6 @@
 """The entry point: lists the commands, and turns every way of ending into an exit code."""
 
+import gc
 import sys
 from collections.abc import Mapping
 from typing import Annotated, NoReturn
@@ -71,7 +72,13 @@ def _defaults(command: object, given: Mapping[str, object]) -> dict[str, object]
 
 
 def main() -> NoReturn:
-    sys.exit(run_command(sys.argv[1:]))
+    # These two read everything once and end. Collecting garbage, on the way or at exit, would
+    # walk millions of live objects to free none.
+    if sys.argv[1:2] in (["gate"], ["report"]):
+        gc.disable()
+    code = run_command(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
 
 
 def run_command(arguments: list[str]) -> int:
