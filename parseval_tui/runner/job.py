@@ -9,6 +9,7 @@ from typing import Any
 
 from parseval_tui.runner.plan import Plan
 from parseval_tui.runner.status import Progress, RunStatus, StageProgress
+from parseval_tui.store.connect import is_nearly_full
 from parseval_tui.store.results import Stage
 from parseval_tui.store.runs import State
 
@@ -78,8 +79,16 @@ class Job:
                 task.cancel()
 
     def check(self) -> None:
+        """Raises if no further call may start."""
         if self.halted:
             raise Halt(self.halted.state, self.halted.message)
+        folder = self.plan.work.store.folder
+        if is_nearly_full(folder):
+            raise Halt(
+                "paused",
+                f"The disk of {folder} is nearly full, so a reply might not be saved. "
+                "Free some space and run again.",
+            )
 
     @contextmanager
     def in_flight(self, *, paid: bool) -> Iterator[None]:

@@ -13,6 +13,7 @@ from parseval_tui.pipelines.recipes import is_secret_option
 from parseval_tui.store.results import Result
 
 _SECRET_NAME = re.compile(r"(API_?KEY|ACCESS_KEY|SECRET|SECRET_KEY|TOKEN|PASSWORD)(_?\d+)?$")
+_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+[0-9]{0,2}")
 _LONG_ENOUGH_FOR_OUTPUTS = 12
 """A shorter key may be a stand-in such as "ollama", which a document can hold by right."""
 
@@ -42,7 +43,13 @@ class Secrets:
         )
 
 
+def is_pasted_key(name: str) -> bool:
+    """Whether an entry of `api_key_env` seems to be the key itself, not its variable's name."""
+    return name not in os.environ and not _VARIABLE_NAME.fullmatch(name)
+
+
 def _in_settings(settings: ModelSettings) -> Iterator[str]:
+    yield from filter(is_pasted_key, settings.api_key_env)
     yield from (os.environ.get(name, "") for name in settings.api_key_env)
     for name, value in settings.options.items():
         if is_secret_option(name):

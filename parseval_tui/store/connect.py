@@ -13,9 +13,15 @@ from parseval_tui.errors import StoreError
 from parseval_tui.store.migrations import migrate, migration_names, schema_version
 
 BUSY_TIMEOUT_S = 30.0
+_RESERVE_BYTES = 16 << 20
+"""Room for the replies that are on their way when a run stops calling."""
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "afs", "ceph", "lustre", "gpfs", "9p")
 _NETWORK_MOUNTS = ("fuse.sshfs", "fuse.glusterfs", "fuse.gcsfuse", "fuse.s3fs", "webdav")
 _ELSEWHERE = "or name another folder in PARSEVAL_STORE"
+_AFTER_DAMAGE = (
+    "Restore it from a backup, or move it aside to start a new one. "
+    "`sqlite3 store.db .recover` can often rescue its rows."
+)
 
 Stamp = tuple[tuple[int, int, int] | None, ...]
 
@@ -50,11 +56,11 @@ def _explain(error: sqlite3.DatabaseError) -> tuple[str, str]:
         )
     if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
         return f"the store cannot be opened: {error}", f"Check its permissions, {_ELSEWHERE}."
-    return (
-        f"the store is damaged: {error}",
-        "Restore it from a backup, or move it aside to start a new one. "
-        "`sqlite3 store.db .recover` can often rescue its rows.",
-    )
+    return f"the store is damaged: {error}", _AFTER_DAMAGE
+
+
+def damaged(path: Path, how: str) -> StoreError:
+    return StoreError(f"the store is damaged: {how}", _AFTER_DAMAGE, path)
 
 
 def _code(error: sqlite3.Error) -> int:
@@ -83,7 +89,7 @@ def connect_for_reading(path: Path) -> sqlite3.Connection | None:
     connection = None
     try:
         connection = _connect(path, "ro")
-        if not _is_behind(connection, path):
+        if not _is_behind(connection, path) and not _must_leave_wal(connection, path):
             readable, connection = connection, None
             return readable
     except sqlite3.OperationalError as error:
@@ -129,9 +135,26 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
             connection.execute("ROLLBACK")
 
 
+def empty_the_wal(connection: sqlite3.Connection) -> None:
+    """So that store.db, copied alone, is whole.
+
+    SQLite does this when the last connection closes, but not if that one is a reader, as ours is.
+    """
+    with suppress(sqlite3.Error):
+        connection.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
 def stamp(path: Path) -> Stamp:
     """Changes whenever the store's files do."""
     return tuple(_stat(part) for part in _parts(path))
+
+
+def is_nearly_full(folder: Path) -> bool:
+    try:
+        total, _, free = shutil.disk_usage(folder)
+    except OSError:
+        return False
+    return total > 0 and free < _RESERVE_BYTES  # Some FUSE mounts report no size at all.
 
 
 def on_network(folder: Path, mounts: Path = Path("/proc/mounts")) -> bool:
@@ -188,6 +211,12 @@ def _is_behind(connection: sqlite3.Connection, path: Path) -> bool:
             path,
         )
     return version < known
+
+
+def _must_leave_wal(connection: sqlite3.Connection, path: Path) -> bool:
+    """Of a store moved to a network. Any open reader would keep a writer from changing its mode."""
+    is_wal = connection.execute("PRAGMA journal_mode").fetchone()[0] == "wal"
+    return bool(is_wal and on_network(path.parent))
 
 
 def _set_journal(connection: sqlite3.Connection, mode: str) -> None:

@@ -3,18 +3,32 @@
 from collections.abc import Sequence
 from dataclasses import fields
 
+from parseval_tui.jsonio import digest
 from parseval_tui.model import Verdict
+from parseval_tui.store.connect import damaged
 from parseval_tui.store.store import Store
 
 _COLUMNS = tuple(column.name for column in fields(Verdict))
+_BLIND = _COLUMNS.index("blind")
 
 
 def verdicts_after(store: Store, seq: int) -> tuple[list[Verdict], int]:
-    """With the `seq` by which to read only later ones."""
-    sql = f"SELECT seq, {', '.join(_COLUMNS)} FROM verdicts WHERE seq > ? ORDER BY seq"
+    """With the `seq` by which to read only later ones.
+
+    A reject that damage has altered or hidden would let the gate say SHIP, and SQLite's reads
+    notice neither. So the table is checked against its index, and each row against its hash.
+    """
+    if not seq:
+        store.check_integrity("verdicts")
+    sql = f"SELECT seq, fingerprint, {', '.join(_COLUMNS)} FROM verdicts WHERE seq > ? ORDER BY seq"
     rows = store.rows(sql, (seq,))
-    named = (dict(zip(_COLUMNS, row[1:], strict=True)) for row in rows)
-    verdicts = [Verdict(**{**values, "blind": bool(values["blind"])}) for values in named]
+    verdicts = []
+    for number, fingerprint, *row in rows:
+        row[_BLIND] = bool(row[_BLIND])
+        # The first schema had no `value`.
+        if digest(*row) != fingerprint and (row[-1] or digest(*row[:-1]) != fingerprint):
+            raise damaged(store.path, f"verdict {number} is not as it was saved")
+        verdicts.append(Verdict(*row))
     return verdicts, rows[-1][0] if rows else seq
 
 

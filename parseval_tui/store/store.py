@@ -58,11 +58,9 @@ class Store:
 
     def close(self) -> None:
         with self._lock:
-            if self._connection is not None:
-                self._connection.close()
-            if self._copy is not None:
-                self._copy.cleanup()
-            self._connection = self._copy = self._stamp = None
+            if self._connection is not None and self.writable:
+                connect.empty_the_wal(self._connection)
+            self._disconnect()
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
@@ -116,6 +114,12 @@ class Store:
         named = (dict(zip(_VERDICT_COLUMNS, row, strict=True)) for row in rows)
         return [Verdict(**{**values, "blind": bool(values["blind"])}) for values in named]
 
+    def check_integrity(self, table: str | None = None) -> None:
+        """Raises if the table, or else the whole file, is damaged. It reads all of that."""
+        for (said,) in self.rows("PRAGMA integrity_check" + (f"({table})" if table else "")):
+            if said != "ok":
+                raise connect.damaged(self.path, said.splitlines()[-1])
+
     @contextmanager
     def _using(self) -> Iterator[sqlite3.Connection | None]:
         with self._lock:
@@ -128,6 +132,13 @@ class Store:
             finally:
                 self._depth -= 1
 
+    def _disconnect(self) -> None:
+        if self._connection is not None:
+            self._connection.close()
+        if self._copy is not None:
+            self._copy.cleanup()
+        self._connection = self._copy = self._stamp = None
+
     def _follow(self) -> None:
         """Connect anew if the file is another one, so that nothing is written to a deleted file."""
         now = connect.stamp(self.path)
@@ -135,7 +146,7 @@ class Store:
             same = now == self._stamp if self._copy else _inode(now) == _inode(self._stamp)
             if same:
                 return
-        self.close()
+        self._disconnect()
         self.generation += 1
         if self.writable:
             self._connection = connect.connect_for_writing(self.path)
@@ -158,6 +169,8 @@ def _inode(stamp: connect.Stamp) -> int | None:
 
 def _verdict_row(verdict: Verdict) -> tuple[object, ...]:
     values = {name: getattr(verdict, name) for name in _VERDICT_COLUMNS}
-    values["seconds"] = None if verdict.seconds is None else float(verdict.seconds)
+    # As SQLite gives them back, so that the hash can be checked: it drops the sign of -0.0.
+    values["seconds"] = None if verdict.seconds is None else float(verdict.seconds) + 0.0
+    values["blind"] = bool(verdict.blind)
     row = [storable(value) if isinstance(value, str) else value for value in values.values()]
     return digest(*row), *row

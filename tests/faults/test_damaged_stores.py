@@ -6,7 +6,12 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from parseval_tui.model import Verdict
+from parseval_tui.store.review import verdicts_after
+from parseval_tui.store.store import Store
 from tests.faults.processes import assert_one_error, here
 
 PAGE = 4096
@@ -45,6 +50,47 @@ def test_store_with_any_page_damaged_or_cut_off_never_ships(vetoed):
         if ran.code != 1:
             assert_one_error(ran, "store.db", "damaged")
     assert codes == {1, 2}
+
+
+def test_reject_with_any_byte_changed_never_ships(vetoed):
+    path, whole = settled(vetoed, "store.db")
+    row = whole.index(b"atotalreject")
+    page = row - row % PAGE
+    for place in (*range(page, page + 10), *range(row - 50, page + PAGE, 5)):
+        replace(path, whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        assert here(vetoed, "gate").code in (1, 2), place
+
+
+@given(
+    note=st.text(st.characters()),
+    blind=st.booleans() | st.integers(0, 1),
+    seconds=st.none() | st.just(-0.0) | st.integers(0, 99) | st.floats(0, 1e300),
+)
+@settings(max_examples=30)
+def test_no_sound_verdict_is_taken_for_a_damaged_one(tmp_path_factory, note, blind, seconds):
+    verdict = Verdict(
+        "007", "1e3", "", "reject", "", "c", "ann", "t", f"{note}\0\ud800", "", blind, seconds
+    )
+    with Store.open(tmp_path_factory.mktemp("store")) as store:
+        store.add_verdicts([verdict])
+        ((read,), _) = verdicts_after(store, 0)
+    assert (read.id, read.blind, read.seconds) == ("007", blind, seconds)
+
+
+def test_doctor_finds_damage_that_the_gate_does_not_read(vetoed):
+    path, whole = settled(vetoed, "store.db")
+    with closing(sqlite3.connect(path)) as connection:
+        sql = "SELECT rootpage FROM sqlite_master WHERE name = 'requests'"
+        (number,) = connection.execute(sql).fetchone()
+    replace(path, whole[: (number - 1) * PAGE] + bytes(PAGE) + whole[number * PAGE :])
+    ran = here(vetoed, "doctor")
+    assert (here(vetoed, "gate").code, ran.code) == (1, 2) and "damaged" in ran.out
+
+
+def test_store_db_copied_without_its_wal_is_whole(vetoed):
+    path = vetoed.folder / ".parseval" / "store.db"
+    replace(path, path.read_bytes())
+    assert here(vetoed, "gate").code == 1
 
 
 def test_damaged_cache_changes_no_answer(vetoed):

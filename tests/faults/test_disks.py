@@ -11,6 +11,7 @@ import pytest
 from tests.faults.processes import (
     EVERY_TOTAL,
     PROGRAM,
+    ROOT,
     assert_one_error,
     finish,
     here,
@@ -31,6 +32,7 @@ def mounted(script, folder):
         if not holder.stdout.readline():
             pytest.skip("this user may not mount in a namespace of their own")
         prefix = ["nsenter", f"--target={holder.pid}", "-U", "-m", "--preserve-credentials"]
+        prefix.append(f"--wd={ROOT}")
         yield prefix, Path(f"/proc/{holder.pid}/root{folder}")
 
 
@@ -69,10 +71,12 @@ class SmallDisk:
     def cli(self, *arguments):
         return finish(self.start(*arguments))
 
-    def fill(self):
+    def fill(self, leaving=0):
         with suppress(OSError), (self.folder / "ballast").open("wb", buffering=0) as ballast:
             while ballast.write(bytes(1 << 20)):
                 pass
+        ballast = self.folder / "ballast"
+        os.truncate(ballast, ballast.stat().st_size - leaving)
 
     def free(self):
         (self.folder / "ballast").unlink()
@@ -96,7 +100,12 @@ def test_full_disk_refuses_a_verdict_and_the_gate_still_decides(vetoed):
         assert [line["action"] for line in disk.cli("export", "verdicts").lines] == ["reject"]
 
 
-def test_disk_that_fills_during_a_run_ends_it_and_the_next_run_resumes(bench):
+@pytest.mark.parametrize(
+    ("leaving", "calls"),
+    [(1 << 20, {"abcdefgh"}), (0, {"abcdefgh", "abcddefgh"})],
+    ids=["nearly, which costs no reply", "to the last byte, which may cost the one in flight"],
+)
+def test_disk_that_fills_during_a_run_ends_it_and_the_next_run_resumes(bench, leaving, calls):
     bench.records("abcdefgh", concurrency=1)
     bench.configure(gate=EVERY_TOTAL)
     hang = bench.write("hang-d")
@@ -104,14 +113,14 @@ def test_disk_that_fills_during_a_run_ends_it_and_the_next_run_resumes(bench):
         run = disk.start("run")
         until(lambda: "d" in bench.calls())
         until(lambda: disk.cli("runs", "--json").json["runs"][0]["progress"]["done"] == 3)
-        disk.fill()
+        disk.fill(leaving)
         hang.unlink()
         ran = finish(run)
         assert ran.code == 2 and "full" in ran.err and "Traceback" not in ran.err
         assert disk.cli("gate").code == 2
         disk.free()
         assert disk.cli("run").code == disk.cli("gate").code == 0
-    assert bench.calls().startswith("abcd") and bench.calls().endswith("fgh")
+    assert bench.calls() in calls
 
 
 @pytest.mark.parametrize("read_only", [on_read_only_mount, without_permission])

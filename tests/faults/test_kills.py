@@ -13,7 +13,9 @@ from contextlib import closing
 
 import pytest
 
+from parseval_tui.jsonio import digest
 from parseval_tui.store import migrations
+from parseval_tui.store.review import verdicts_after
 from parseval_tui.store.store import Store
 from tests.faults.processes import EVERY_TOTAL, ROOT, finish, here, reviewer, saved_notes, start
 from tests.runner.projects import until
@@ -92,17 +94,15 @@ def test_migration_killed_at_any_statement_loses_nothing(tmp_path, monkeypatch):
         patch.setattr(migrations, "migration_names", lambda: first)
         connection.isolation_level = None
         migrations.migrate(connection)
-        connection.execute(
-            "INSERT INTO verdicts VALUES (1, 'f', 'a', 'total', '', 'reject', '', 'c', 'ann', 't', "
-            "'kept', '', 0, NULL)"
-        )
+        row = "a", "total", "", "reject", "", "c", "ann", "t", "kept", "", False, None
+        connection.execute(f"INSERT INTO verdicts VALUES (1{', ?' * 13})", (digest(*row), *row))
     subprocess.run([sys.executable, "-c", MIGRATOR, old], cwd=ROOT, check=True)
     copies = list(tmp_path.glob("old-*"))
     assert len(copies) > 20
     for copy in copies:
         for opening in (Store.read, Store.open):
             with opening(copy) as store:
-                assert [verdict.note for verdict in store.verdicts()] == ["kept"], copy
+                assert [verdict.note for verdict in verdicts_after(store, 0)[0]] == ["kept"], copy
         assert is_sound(copy / "store.db")
         with closing(sqlite3.connect(copy / "store.v1.backup.db")) as backup:
             assert backup.execute("SELECT note FROM verdicts").fetchall() == [("kept",)]

@@ -1,10 +1,14 @@
 """Several people and a run on one store, and inputs that change under a run."""
 
+import sqlite3
 import string
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
+from parseval_tui.project import Project
+from parseval_tui.store import connect
 from tests.faults.processes import EVERY_TOTAL, finish, here, reviewer, saved_notes, start
 from tests.runner.projects import COMMAND, until
 
@@ -25,6 +29,27 @@ def test_four_reviewers_a_run_and_a_gate_share_one_store(bench):
     assert sorted(saved_notes(bench)) == sorted(f"{a}-{n}" for a in "wxyz" for n in range(100))
     assert bench.calls() == string.ascii_lowercase
     assert here(bench, "gate").code == 1
+
+
+def test_store_moved_to_a_network_file_system_leaves_wal_and_is_still_shared(vetoed, monkeypatch):
+    monkeypatch.setattr(connect, "on_network", lambda folder: True)
+    monkeypatch.setattr(connect, "BUSY_TIMEOUT_S", 10)
+
+    def review(author):
+        with Project.load(vetoed.path) as project:
+            for number in range(10):
+                cell = project.current().cell("b", "total")
+                project.judge(cell, "reject", note=f"{author}-{number}", by=author)
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(review, "xyz"))
+    assert here(vetoed, "run", "--fresh").code == 0
+    assert len(saved_notes(vetoed)) == 31
+    assert here(vetoed, "gate").code == 1
+    store = vetoed.folder / ".parseval" / "store.db"
+    assert not store.with_name("store.db-shm").exists()
+    with closing(sqlite3.connect(store)) as connection:
+        assert connection.execute("PRAGMA journal_mode").fetchone() == ("delete",)
 
 
 def other_gold(bench):

@@ -147,6 +147,13 @@ def test_key_written_in_the_config_is_not_repeated(sample, line, state, code):
     assert KEY not in ran.out + ran.err
 
 
+def test_run_does_not_repeat_a_key_in_place_of_its_variable_either(sample):
+    add_pipeline(sample, f'model = "gemini/gemini-2.5-flash"\napi_key_env = "{KEY}"')
+    ran = sample.cli("run", "q")
+    assert ran.code == 2 and "api_key_env" in ran.err
+    assert KEY not in ran.out + ran.err + sample.cli("runs").out
+
+
 def test_key_copied_with_its_quotes_is_noticed(sample, monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", f'"{KEY}"')
     add_pipeline(sample, 'model = "gemini/gemini-2.5-flash"')

@@ -8,6 +8,7 @@ from parseval_tui.config.pipelines import ModelSettings
 from parseval_tui.config.schema import Config
 from parseval_tui.llm.catalogue import price
 from parseval_tui.pipelines.recipes import is_secret_option
+from parseval_tui.runner.secrets import is_pasted_key
 from parseval_tui.setup.doctor.findings import Finding
 
 # Asking litellm would take seconds, and for some providers it would start a login.
@@ -22,7 +23,6 @@ _USUAL_VARIABLES = {
     "xai": ("XAI_API_KEY",),
 }
 _BARE_NAMES = {"gpt-": "openai", "claude-": "anthropic"}
-_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*|[A-Za-z_]+[0-9]{0,2}")
 _TOPIC = "keys"
 
 
@@ -46,7 +46,7 @@ def check_keys(config: Config) -> Iterator[Finding]:
 
 def _check_variable(name: str, variable: str) -> Finding:
     key = os.environ.get(variable, "").strip()
-    if not key and not _VARIABLE_NAME.fullmatch(variable):
+    if is_pasted_key(variable):
         text = f"{name}: api_key_env holds what looks like a key, not the name of a variable."
         return Finding(_TOPIC, "fault", text, "Export the key, and write its variable's name here.")
     if not key:

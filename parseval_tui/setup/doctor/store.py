@@ -8,6 +8,7 @@ from pathlib import Path
 from parseval_tui.errors import ParsevalError
 from parseval_tui.setup.doctor.findings import Finding, counted
 from parseval_tui.store.connect import on_network
+from parseval_tui.store.review import verdicts_after
 from parseval_tui.store.runs import list_runs
 from parseval_tui.store.store import Store
 
@@ -23,7 +24,8 @@ def check_store(folder: Path) -> Iterator[Finding]:
         return
     try:
         with Store.read(folder) as store:
-            verdicts, runs = len(store.verdicts()), len(list_runs(store))
+            store.check_integrity()
+            verdicts, runs = len(verdicts_after(store, 0)[0]), len(list_runs(store))
     except ParsevalError as error:
         yield Finding.of_error(_TOPIC, error)
         return
