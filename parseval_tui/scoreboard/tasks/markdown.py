@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from parseval_tui.config.schema import Config
 from parseval_tui.documents import Documents
-from parseval_tui.errors import InputError
+from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset
 from parseval_tui.scoreboard.cells import Cell
@@ -46,19 +46,19 @@ class MarkdownScorer:
         self.rules = digest(markdown.VERSION, self._rule_set, self._declared, noise)
         self._items = {item.id: item for item in dataset.items}
         # A reviewer flips several cells of one page, and each flip scores it again.
-        self._page_scores = lru_cache(maxsize=64)(self._score_page)
+        self._compared = lru_cache(maxsize=16)(self._compare)
 
     def inputs(self, case: Case) -> object:
         return case.item.gold, case.output.value, case.output.error, case.output.abstained
 
     def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
-        in_gold = self._page_scores(case.item.id, None)
         if case.failed:
-            return self._failed(in_gold, case.output.error or "abstained", case.output.abstained)
+            return self._failed(case, case.output.error or "abstained")
         try:
-            scores = dict(self._page_scores(case.item.id, case.output.value))
+            page = self._compared(case.item.id, case.output.value)
         except markdown.PageTooLarge as error:
-            return self._failed(in_gold, error.cause, False)
+            return self._failed(case, error.cause)
+        scores, in_gold = dict(page.scores), page.in_gold
         verdicts = standing_on(rulings, _content(case)) if rulings else {}
         for name, verdict in verdicts.items():
             if verdict == "reject" or name in in_gold:
@@ -112,18 +112,18 @@ class MarkdownScorer:
     def grounding(self, case: Case) -> Mapping[str, Counts]:
         return {}
 
-    def _score_page(self, id: str, output: str | None) -> dict[str, float]:
+    def _compare(self, id: str, output: str | None) -> markdown.PageDetail:
         item = self._items[id]
         try:
-            return markdown.score_page(item.gold, output, self._rule_set)
-        except markdown.PageTooLarge as error:
-            if error.side == "output":
+            return markdown.compare_page(item.gold, output, self._rule_set)
+        except ParsevalError as error:
+            if isinstance(error, markdown.PageTooLarge) and error.side == "output":
                 raise
-            raise InputError(
-                f'"{id}": {error.cause}', error.remedy, item.source, item.line
-            ) from None
+            cause = f'item "{id}": {error.cause}'
+            raise InputError(cause, error.remedy, item.source, item.line) from None
 
-    def _failed(self, in_gold: Mapping[str, float], error: str, abstained: bool) -> ItemScore:
+    def _failed(self, case: Case, error: str) -> ItemScore:
+        in_gold, abstained = self._compared(case.item.id, None).scores, case.output.abstained
         whole = failed_item_tally(abstained)
         # Under the other rule set, what a page invents is free.
         invented = dict.fromkeys(self._declared, 0.0) if self._rule_set == "strict" else {}

@@ -36,6 +36,7 @@ __all__ = [
     "Rules",
     "TablePair",
     "Text",
+    "compare_page",
     "explain_page",
     "gold_text",
     "number_bag",
@@ -53,9 +54,14 @@ def score_page(gold: Json, output: str | None, rules: Rules) -> dict[str, float]
     `gold` is markdown or a page of OmniDocBench.json. An `output` of None is a failed page.
     Raises `PageTooLarge`, or `InputError` for malformed annotations.
     """
+    return compare_page(gold, output, rules).scores
+
+
+def compare_page(gold: Json, output: str | None, rules: Rules) -> PageDetail:
+    """As `explain_page`, without the cost of ranking pairs and marking wrong cells."""
     from parseval_tui.scoring.markdown.page import compare
 
-    return compare(gold, output, rules).scores
+    return compare(gold, output, rules)
 
 
 def explain_page(gold: Json, output: str | None, rules: Rules) -> PageDetail:

@@ -104,6 +104,20 @@ class PageDetail:
     order: ReadingOrder
     numbers: Numbers
 
+    @property
+    def in_gold(self) -> frozenset[str]:
+        """The scored fields of which the gold has something. The others were invented."""
+        has_table = any(pair.gold for pair in self.tables)
+        has = {
+            "text_block": any(pair.gold for pair in self.text),
+            "display_formula": any(pair.gold for pair in self.formulas),
+            "table": has_table,
+            "table_teds": has_table,
+            "reading_order": self.order.gold,
+            "numbers": self.numbers.matched or self.numbers.missed,
+        }
+        return frozenset(field for field in self.scores if has[field])
+
 
 def _status(gold: object, output: object) -> Status:
     if gold is None:
