@@ -4,31 +4,17 @@ import time
 from collections.abc import Mapping, Sequence
 
 from parseval_tui.reports.columns import aligned
-from parseval_tui.reports.wording import plural
+from parseval_tui.reports.wording import duration_text, money_text, plural
 from parseval_tui.runner.estimate import Estimate
 from parseval_tui.runner.status import PastRun, Progress, RunStatus
 from parseval_tui.textio import visible
 
 
-def duration_text(seconds: float | None) -> str:
-    if seconds is None:
-        return "unknown"
-    if seconds < 90:
-        return f"{seconds:.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
-
-
-def cost_text(usd: float | None) -> str:
-    if usd is None:
-        return "unknown"
-    return f"${usd:.2g}" if 1e-4 <= usd < 0.01 else f"${usd:,.2f}"
-
-
 def spend_text(progress: Progress) -> str:
     """Empty where no model was paid."""
     if progress.unpriced:
-        return f"over {cost_text(progress.spend_usd)}" if progress.spend_usd else "cost unknown"
-    return cost_text(progress.spend_usd) if progress.tokens else ""
+        return f"over {money_text(progress.spend_usd)}" if progress.spend_usd else "cost unknown"
+    return money_text(progress.spend_usd) if progress.tokens else ""
 
 
 def progress_line(status: RunStatus) -> str:
@@ -67,13 +53,13 @@ def estimate_lines(estimate: Estimate) -> list[str]:
         (
             *(stage.pipeline, stage.stage, stage.model, f"{stage.calls:,}", f"{stage.reused:,}"),
             f"{stage.input_tokens + stage.output_tokens:,}" if stage.model else "",
-            *(cost_text(stage.cost_usd), duration_text(stage.seconds)),
+            *(money_text(stage.cost_usd), duration_text(stage.seconds)),
         )
         for stage in estimate.stages
     ]
     total = (
         f"{plural(estimate.calls, 'call')} for {plural(estimate.items, 'item')}: "
-        f"{plural(estimate.tokens, 'token')}, cost {cost_text(estimate.cost_usd)}, "
+        f"{plural(estimate.tokens, 'token')}, cost {money_text(estimate.cost_usd)}, "
         f"time {duration_text(estimate.seconds)}. Nothing was called."
     )
     table = [*aligned(rows, "<<<>>>>>"), ""] if estimate.stages else []

@@ -7,12 +7,14 @@ from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision, Veto
 from parseval_tui.gate.lines import SLACK, side
 from parseval_tui.scoreboard.ledger import where_of
-from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.scoreboard.results import THIN_BELOW, Scoreboard
 from parseval_tui.stats.wilson import Interval
 
 ANSWERS: Mapping[Answer, str] = {"ship": "SHIP", "no-ship": "NO-SHIP", "undecided": "CANNOT DECIDE"}
 ANSWER_SYMBOLS: Mapping[Answer, str] = {"ship": "✓", "no-ship": "✗", "undecided": "?"}
 HOLDS_SYMBOLS: Mapping[bool | None, str] = {True: "✓", False: "✗", None: "?"}
+THIN = "~"
+THIN_LEGEND = f"{THIN} thin: under {THIN_BELOW} items"
 
 
 def score_text(score: float | None, digits: int = 3) -> str:
@@ -42,6 +44,23 @@ def count_text(count: float | None) -> str:
     if count is None:
         return ""
     return f"{count:,.0f}" if count == int(count) else f"{count:,.1f}"
+
+
+def duration_text(seconds: float | None) -> str:
+    if seconds is None:
+        return "unknown"
+    if seconds < 90:
+        return f"{max(seconds, 1) if seconds else 0:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def money_text(usd: float | None) -> str:
+    """Never rounded to nothing from something."""
+    if usd is None:
+        return "unknown"
+    if 0 < usd < 1e-4:
+        return "<$0.0001"
+    return f"${usd:.2g}" if 0 < usd < 0.01 else f"${usd:,.2f}"
 
 
 def plural(count: int, noun: str) -> str:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
+from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.tui.backend import board, last_board
 from parseval_tui.tui.backend.channel import BackendDied, Channel
 
@@ -25,6 +26,7 @@ _FILES_PAUSE_S = 1.0
 _FILES_SHARE = 0.01
 """Of a core, for looking at every document: the more there are, the less often."""
 _LATE_S = 1.0
+_MOST_STRATA = 50
 _PAINT_FIRST_S = 0.06
 """After a verdict, the next cell is drawn before the scores are asked for."""
 
@@ -51,6 +53,12 @@ class Live:
         """Something may have changed that the board does not show yet."""
         self.revision = 0
         """Counts the changes that came from outside this console."""
+        self.written = 0
+        """Counts those that came from this one."""
+        self.keys: tuple[str, ...] = config.dataset.strata
+        """All that scores can be broken down by. The board has those that were asked for."""
+        self.intervals: board.Intervals = {}
+        """Of the board's scores. They come in when there is time, and go when a score changes."""
         self.is_reviewing = False
         """While it is set, nothing that can wait gets between a verdict and the store."""
         self._channel, self._changed, self._tell = channel, changed, tell
@@ -59,6 +67,8 @@ class Live:
         self._writes = 0
         self._stamps: object = None
         self._files_due = 0.0
+        self._by: tuple[str, ...] = ()
+        self._unbounded: list[tuple[str, str]] = []
         self._chores: list[Callable[[Project, str], bool | None]] = []
 
     @property
@@ -98,6 +108,7 @@ class Live:
             raise
         finally:
             self._writes -= 1
+            self.written += 1
             self._wanted = True
             asyncio.get_running_loop().call_later(_PAINT_FIRST_S, self._wake.set)
 
@@ -118,9 +129,15 @@ class Live:
         self.pipeline = pipeline
         self.board = last_board.recall(self.config.path, pipeline)
         self.decision = self.run = self.error = None
-        self._chores = []
+        self._chores, self._unbounded, self.intervals = [], [], {}
         self.look_again()
         self._changed()
+
+    def break_down_by(self, key: str) -> None:
+        """Have the board hold this key's strata, which a page feature's it does not at first."""
+        if key and self.board and all(stratum.by != key for stratum in self.board.strata):
+            self._by = tuple(dict.fromkeys((*self._by, key)))
+            self.look_again()
 
     def look_again(self) -> None:
         self._wanted = True
@@ -151,7 +168,9 @@ class Live:
         anew, self._wanted = self._wanted or self.error is not None, False
         files = self.error is not None or time.monotonic() >= self._files_due
         try:
-            news = await self.ask(board.look, pipeline, self._stamps, files=files, anew=anew)
+            news = await self.ask(
+                board.look, pipeline, self._stamps, files=files, anew=anew, by=self._by
+            )
         except ParsevalError as error:
             if pipeline == self.pipeline:
                 self.error = error
@@ -172,13 +191,16 @@ class Live:
         afresh = self.error is not None or self.decision is None
         self._stamps, self.run, self.error = news.stamps, news.run, None
         if view := news.view:
+            if afresh or news.changed or _scores(view.board) != _scores(self.board):
+                self.intervals = {}
+                self._unbounded = [board.WHOLE, *((s.by, s.value) for s in view.board.strata)]
             self.config, self.board, self.decision = view.config, view.board, view.decision
-            self.pipeline = view.board.pipeline
+            self.pipeline, self.keys = view.board.pipeline, view.keys
         if afresh or news.changed:
             self.revision += 1
             keep = afresh or news.read_files or board.keep_outputs in self._chores
             self._chores = [board.keep_outputs] if keep else []
-            self._chores.append(last_board.remember)
+            self._chores += [last_board.remember, board.keep_evaluation]
             if self.board and self.board.task == "fields":
                 self._chores.append(board.ground_some)
 
@@ -193,11 +215,29 @@ class Live:
 
     def _has_time_for_chores(self) -> bool:
         busy = self.is_running or self.error or self.checking
-        if busy or not self._chores:
+        if busy or not (self._chores or self._unbounded):
             return False
-        return not self.is_reviewing or self._chores[0] is not board.ground_some
+        return not self.is_reviewing or self._has_urgent_chore()
+
+    def _has_urgent_chore(self) -> bool:
+        return bool(self._chores) and self._chores[0] in (board.keep_outputs, last_board.remember)
+
+    async def _add_intervals(self) -> None:
+        strata, intervals = self._unbounded, self.intervals
+        try:
+            found = await self.ask(board.some_intervals, self.pipeline, strata[:_MOST_STRATA])
+        except ParsevalError:
+            found = {stratum: {} for stratum in strata}
+        if intervals is self.intervals:
+            self.intervals = intervals | found
+            del strata[: len(found)]
+            if board.WHOLE in found or not strata:
+                self._changed()
 
     async def _do_chore(self) -> None:
+        if self._unbounded and not self._has_urgent_chore():
+            await self._add_intervals()
+            return
         chore = self._chores[0]
         try:
             done = await self.ask(chore, self.pipeline)
@@ -208,3 +248,11 @@ class Live:
         if done is not False and chore in self._chores:
             self._chores.remove(chore)
             self._wanted |= bool(done)
+
+
+def _scores(scores: Scoreboard | None) -> object:
+    """All that intervals depend on: reading the documents adds to a board, and moves none."""
+    if scores is None:
+        return None
+    groups = scores.fields, *(stratum.fields for stratum in scores.strata)
+    return [[(field.name, field.score, field.n) for field in fields] for fields in groups]

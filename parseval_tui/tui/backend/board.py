@@ -1,20 +1,25 @@
 """Questions about a pipeline as a whole: its scores, its decision and its run."""
 
 import time
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, TypeAlias
 
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.gate.decision import Decision
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
+from parseval_tui.stats.wilson import Interval
 
 if TYPE_CHECKING:
     from parseval_tui.project import Project
     from parseval_tui.runner.status import RunStatus
 
-_GROUNDING_SLICE_S = 0.02
+_SLICE_S = 0.02
+
+Intervals: TypeAlias = dict[tuple[str, str], dict[str | None, Interval | None]]
+"""By a stratum's key and value, or by `WHOLE`; then by field, where None is the headline."""
+WHOLE = "", ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +27,8 @@ class View:
     board: Scoreboard
     decision: Decision
     config: Config
+    keys: tuple[str, ...]
+    """All that scores can be broken down by."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,10 +53,19 @@ def warm_up(project: "Project", pipeline: str) -> None:
     project.evaluate(pipeline)
 
 
-def look(project: "Project", pipeline: str, stamps: object, *, files: bool, anew: bool) -> News:
+def look(
+    project: "Project",
+    pipeline: str,
+    stamps: object,
+    *,
+    files: bool,
+    anew: bool,
+    by: Sequence[str] = (),
+) -> News:
     """Catch up. No other question may call `refresh`, or this one would miss the change.
 
     Without `files`, only those that people edit are looked at, and not every document.
+    `by` names the page features to break scores down by, besides the strata.
     """
     started, now = time.monotonic(), _stamps(project.config)
     files = files or now != stamps
@@ -59,8 +75,15 @@ def look(project: "Project", pipeline: str, stamps: object, *, files: bool, anew
         pipeline, anew = first_pipeline(project.config, None), True
     view = None
     if changed or anew:
-        evaluation = project.evaluate(pipeline)
-        view = View(evaluation.scoreboard(), evaluation.decision(), project.config)
+        evaluation, keys = project.evaluate(pipeline), _stratum_keys(project)
+        scores = evaluation.scoreboard()
+        for key in by:
+            if key in keys and key not in project.workspace.strata:
+                more = (
+                    stratum for stratum in evaluation.scoreboard([key]).strata if stratum.by == key
+                )
+                scores = replace(scores, strata=(*scores.strata, *more))
+        view = View(scores, evaluation.decision(), project.config, keys)
     return News(changed, files, view, project.runs.status(pipeline), now, refresh_s)
 
 
@@ -68,9 +91,37 @@ def keep_outputs(project: "Project", pipeline: str) -> None:
     project.keep_outputs(pipeline)
 
 
+def keep_evaluation(project: "Project", pipeline: str) -> None:
+    """For the trend, if it is finished."""
+    evaluation = project.evaluate(pipeline)
+    if not evaluation.outputs.outdated and project.workspace.gated <= evaluation.cases.keys():
+        project.analysis.keep(evaluation)
+
+
+def some_intervals(
+    project: "Project", pipeline: str, strata: Sequence[tuple[str, str]]
+) -> Intervals:
+    """Of the first strata, for about as long as a key can wait."""
+    from parseval_tui.scoreboard.intervals import intervals
+
+    ledger, rubric = project.evaluate(pipeline).ledger, project.workspace.scorer.rubric
+    found: Intervals = {}
+    deadline = time.monotonic() + _SLICE_S
+    for by, value in strata:
+        items = ledger.groups([by]).get((value,)) if by else ledger.whole
+        found[by, value] = {}
+        if items and items.entries:
+            names = [None, *(name for name in items.totals() if name in rubric.fields)]
+            bounds = intervals(rubric, items, [(name, "score") for name in names])
+            found[by, value] = dict(zip(names, bounds, strict=True))
+        if time.monotonic() > deadline:
+            break
+    return found
+
+
 def ground_some(project: "Project", pipeline: str) -> bool:
     """For about as long as a key can wait. Says whether every document has now been read."""
-    evaluation, deadline = project.evaluate(pipeline), time.monotonic() + _GROUNDING_SLICE_S
+    evaluation, deadline = project.evaluate(pipeline), time.monotonic() + _SLICE_S
     if not any(item.file for item in project.dataset.items):
         return True
     at_once = 1 + len(evaluation.cases) // 5000  # Each call also goes once through all the items.
@@ -84,6 +135,14 @@ def cross_tab(
 ) -> Mapping[tuple[str, ...], Stratum]:
     strata = project.evaluate(pipeline).scoreboard(keys).strata
     return {stratum.values: stratum for stratum in strata if len(stratum.values) == len(keys)}
+
+
+def _stratum_keys(project: "Project") -> tuple[str, ...]:
+    from parseval_tui.pipelines.features import feature_names
+
+    known = {key for item in project.dataset.items for key in item.meta}
+    features = (name for name in feature_names(project.config) if name in known)
+    return tuple(dict.fromkeys((*project.workspace.strata, *features)))
 
 
 def _stamps(config: Config) -> object:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from parseval_tui.jsonio import dumps
-from parseval_tui.reports.wording import plural
+from parseval_tui.reports.wording import money_text, plural
 from parseval_tui.tui.backend.cells import Reply
 from parseval_tui.tui.drawing.block import Block, paragraphs
-from parseval_tui.tui.drawing.run import dollars
 from parseval_tui.tui.drawing.text import plain, rule, wrapped
 
 
@@ -23,7 +22,7 @@ def reply_sections(reply: Reply) -> Iterator[tuple[str, str, str]]:
             tokens = (
                 "?" if n is None else f"{n:,}" for n in (call.input_tokens, call.output_tokens)
             )
-            facts += ["{} tokens in, {} out".format(*tokens), f"cost {dollars(call.cost_usd)}"]
+            facts += ["{} tokens in, {} out".format(*tokens), f"cost {money_text(call.cost_usd)}"]
         facts += ["cached" * call.cached, call.error or ""]
         title = "The judge's reply" if stage == "judge" else "Reply"
         yield title, " · ".join(filter(None, facts)), call.text

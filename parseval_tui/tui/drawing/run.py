@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from parseval_tui.reports.wording import plural
+from parseval_tui.reports.wording import duration_text, money_text, plural
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, wrapped
 
 if TYPE_CHECKING:
@@ -13,20 +13,6 @@ if TYPE_CHECKING:
     from parseval_tui.runner.status import Progress, RunStatus
 
 _STATE_LOOKS = {"running": "accent", "finished": "good", "failed": "bad", "died": "bad"}
-
-
-def duration(seconds: float | None) -> str:
-    if seconds is None:
-        return "unknown"
-    if seconds < 90:
-        return f"{max(seconds, 1):.0f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
-
-
-def dollars(amount: float | None) -> str:
-    if amount is None:
-        return "unknown"
-    return f"${amount:,.4f}" if 0 < amount < 0.01 else f"${amount:,.2f}"
 
 
 def progress_lines(run: "RunStatus", width: int) -> list[Text]:
@@ -37,7 +23,7 @@ def progress_lines(run: "RunStatus", width: int) -> list[Text]:
         bar(progress.done / (progress.total or 1), max(min(width - 62, 30), 6), look),
         f"{progress.done:,} of {progress.total:,}",
         f"{progress.rate:.3g}/s" if going and progress.rate else "",
-        f"ETA {duration(progress.eta_s)}" if progress.eta_s is not None else "",
+        f"ETA {duration_text(progress.eta_s)}" if progress.eta_s is not None else "",
         _spend(progress),
     )
     lines = [fitted(joined(*pieces, gap="  "), width)]
@@ -76,10 +62,10 @@ def estimate_lines(estimate: "Estimate", width: int) -> list[Text]:
         tokens = stage.input_tokens + stage.output_tokens
         counts = (f"{count:,}" for count in (stage.calls, stage.reused, tokens))
         name = f"{stage.stage} {stage.model}"
-        table.append((name, *counts, dollars(stage.cost_usd), duration(stage.seconds)))  # type: ignore[arg-type]
+        table.append((name, *counts, money_text(stage.cost_usd), duration_text(stage.seconds)))  # type: ignore[arg-type]
     totals = f"{estimate.calls:,}", "", f"{estimate.tokens:,}"
     items = plural(estimate.items, "item")
-    table.append((items, *totals, dollars(estimate.cost_usd), duration(estimate.seconds)))
+    table.append((items, *totals, money_text(estimate.cost_usd), duration_text(estimate.seconds)))
     looks = ["muted", *[""] * len(estimate.stages), "strong"]
     lines = [
         line(name, *(f if room else "" for f, room in zip(figures, rooms, strict=True)), look=look)
@@ -92,9 +78,9 @@ def estimate_lines(estimate: "Estimate", width: int) -> list[Text]:
 
 def _spend(progress: "Progress") -> str:
     if progress.unpriced:
-        known = f"{dollars(progress.spend_usd)} + " if progress.spend_usd else ""
+        known = f"{money_text(progress.spend_usd)} + " if progress.spend_usd else ""
         return f"{known}{progress.unpriced:,} unpriced"
-    return f"{dollars(progress.spend_usd)} spent" if progress.spend_usd else ""
+    return f"{money_text(progress.spend_usd)} spent" if progress.spend_usd else ""
 
 
 def _by_cause(word: str, counts: Mapping[str, int]) -> str:

@@ -1,20 +1,31 @@
 """The tables of fields and strata. Columns give way, least useful first, as the pane narrows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
 
-from parseval_tui.reports.wording import count_text, score_text
-from parseval_tui.scoreboard.results import FieldScore, Stratum
+from parseval_tui.reports.wording import THIN, count_text, interval_text, score_text
+from parseval_tui.scoreboard.results import THIN_BELOW, FieldScore, Stratum
+from parseval_tui.stats.wilson import Interval
 from parseval_tui.tui.drawing.field_tree import FieldRow
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, shortened, widest
 
 _COUNTS = ("tp", "fp", "fn", "wrong", "n")
-_TITLES = {"precision": "prec", "grounded": "ground", "source_valid": "source"}
-_ORDER = ("machine", "precision", "recall", "exact", "grounded", "source_valid", *_COUNTS)
-_BY_USE = ("n", "precision", "recall", "fp", "fn", "tp", "machine", "wrong", "exact")
+_TITLES = {"interval": "95%", "precision": "prec", "grounded": "ground", "source_valid": "source"}
+_ORDER = (
+    "interval",
+    "machine",
+    "precision",
+    "recall",
+    "exact",
+    "grounded",
+    "source_valid",
+    *_COUNTS,
+)
+_BY_USE = ("n", "interval", "precision", "recall", "fp", "fn", "tp", "machine", "wrong", "exact")
 _BY_USE_IF_ROOM = ("grounded", "source_valid")
+_AN_INTERVAL = "0.00–1.00"
 _TIER_LOOKS = {"gate": "accent", "credit": "muted", "noise": "muted"}
 
 
@@ -33,6 +44,8 @@ class FieldTable:
         widths = {}
         for name in (*_BY_USE, *_BY_USE_IF_ROOM):
             texts = {_figure(field, name) for field in fields}
+            if name == "interval" and lens == "score":
+                texts = {_AN_INTERVAL}  # Its room is kept, so nothing moves when they come in.
             needed = 1 + (name in _COUNTS) + widest(texts, len(_TITLES.get(name, name)))
             is_known = texts - {"", "n/a"} or (name not in _BY_USE_IF_ROOM and texts - {""})
             if is_known and needed <= left:
@@ -49,7 +62,7 @@ class FieldTable:
             line + self._lens.ljust(self._bar + 6)[: self._bar + 6] + "".join(titles), "muted"
         )
 
-    def line(self, row: FieldRow) -> Text:
+    def line(self, row: FieldRow, intervals: Mapping[str | None, Interval | None]) -> Text:
         field, value = row.fields[0], through(row.fields[0], self._lens)
         tier = field.tier
         if row.is_group:
@@ -59,8 +72,12 @@ class FieldTable:
             room = sum(self._columns.values())
             figures = fitted(plain(f"  worst: {shortened(worst, room - 9)}", "muted"), room)
         else:
-            texts = (_figure(field, name).rjust(width) for name, width in self._columns.items())
-            figures = plain("".join(texts))
+            figures = Text()
+            for name, width in self._columns.items():
+                if name == "interval":
+                    figures.append(interval_text(intervals.get(field.name)).rjust(width), "muted")
+                else:
+                    figures.append(_figure(field, name).rjust(width))
         look = "muted" if tier == "noise" else "strong" if tier == "gate" else ""
         return joined(
             fitted(plain(shortened(self._label(row), self._name), look), self._name + 1),
@@ -99,15 +116,16 @@ class StratumRow:
         return self.stratum.by, self.stratum.value
 
 
-def stratum_line(row: StratumRow, names: int, width: int) -> Text:
+def stratum_line(row: StratumRow, interval: Interval | None, names: int, width: int) -> Text:
     """`names` is the width of the longest key and value."""
     stratum, field = row.stratum, row.field
-    names = max(min(names, width - 30), 10)
+    names = max(min(names, width - 40), 10)
     counts = f"{field.wrong:,} of {field.n:,} wrong" if field.wrong else f"n={field.n:,}"
     pieces = (
         fitted(joined((f"{stratum.by} ", "muted"), stratum.value), names),
-        score(row.score),
-        bar(row.score, max(min(width - names - 36, 20), 6)),
+        joined(score(row.score), (THIN if field.n < THIN_BELOW else " ", "doubt")),
+        bar(row.score, max(min(width - names - 46, 20), 6)),
+        (interval_text(interval).ljust(len(_AN_INTERVAL)) * (width >= 50), "muted"),
         (counts, "" if field.wrong else "muted"),
         (f"{stratum.failed:,} failed" if stratum.failed else "", "bad"),
         (f"{stratum.unjudged:,} unjudged" if stratum.unjudged else "", "doubt"),

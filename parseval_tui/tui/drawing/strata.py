@@ -4,9 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from parseval_tui.reports.wording import plural, score_text
+from parseval_tui.reports.wording import THIN, interval_text, plural, score_text
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
+from parseval_tui.stats.wilson import Interval
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, widest
+
+NO_KEYS = 'To break scores down, set strata = ["KEY"] under [dataset] in gates.toml.'
 
 
 class Distribution:
@@ -18,18 +21,21 @@ class Distribution:
 
     def header(self, width: int) -> Text:
         names, bars = self._widths(width)
-        titles = f"{'items':>7} {'share':{bars + 5}} {self._headline:>8} {'failed':>10}"
+        titles = f"{'items':>7} {'share':{bars + 5}} {self._headline:>8} "
+        titles += f"{' 95%':10}" * (width >= 70) + f" {'failed':>10}"
         unjudged = f" {'unjudged':>10}" * self._is_judged
         worst = "  worst field" * (width - names - len(titles) - len(unjudged) > 14)
         return plain(f"{'stratum':{names}}{titles}{unjudged}{worst}", "muted")
 
-    def line(self, stratum: Stratum, width: int) -> Text:
+    def line(self, stratum: Stratum, interval: Interval | None, width: int) -> Text:
         names, bars = self._widths(width)
         share = stratum.items / (self._items or 1)
         line = joined(
             fitted(joined((f"{stratum.by} ", "muted"), stratum.value), names),
             *(f"{stratum.items:7,} {share:4.0%} ", bar(share, bars, "output"), "    "),
             score(stratum.metrics["score"]),
+            (THIN if stratum.thin else " ", "doubt"),
+            (f" {interval_text(interval):9}" * (width >= 70), "muted"),
             _part(stratum.failed, stratum.items, "bad"),
             _part(stratum.unjudged, stratum.items, "doubt") if self._is_judged else "",
         )
@@ -38,7 +44,7 @@ class Distribution:
         return fitted(line, width)
 
     def _widths(self, width: int) -> tuple[int, int]:
-        room = width - 33 - 11 * self._is_judged
+        room = width - 34 - 10 * (width >= 70) - 11 * self._is_judged
         names = max(min(self._names, room - 5), 8)
         return names, max(min((room - names) // 4, 24), 5)
 
@@ -77,7 +83,7 @@ class CrossTab:
                 trouble = (
                     ("✗", "bad") if stratum.failed else ("?" * bool(stratum.unjudged), "doubt")
                 )
-                count = f" ({stratum.items:,})", "muted"
+                count = f"{THIN if stratum.thin else ' '}({stratum.items:,})", "muted"
                 text = joined(score(stratum.metrics["score"]), count, trouble)
             is_chosen = is_current and n == self.column
             text = (

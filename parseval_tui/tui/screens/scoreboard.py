@@ -8,7 +8,8 @@ from textual.containers import Container
 
 from parseval_tui.reports import wording
 from parseval_tui.scoreboard.ranking import lowest_first, worst_first
-from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.scoreboard.results import THIN_BELOW, Scoreboard
+from parseval_tui.tui.backend.board import WHOLE
 from parseval_tui.tui.backend.cells import Queue
 from parseval_tui.tui.drawing.banner import banner, headline, veto_lines
 from parseval_tui.tui.drawing.field_tree import FieldRow, flat_rows, tree_rows
@@ -22,23 +23,29 @@ from parseval_tui.tui.widgets.sheet import Note
 
 _TREE_ABOVE = 40
 _FEW = 6
+_SCREENS = (
+    *(("decision", "decision"), ("compare", "compare"), ("what_if", "what if")),
+    *(("trend", "trend"), ("heat_map", "heat map"), ("workload", "workload")),
+    ("strata", "cross-tabs"),
+)
 _LENSES = ("score", "precision", "recall", "exact", "partial", "grounded", "source_valid")
 
 
 class ScoreboardScreen(ConsoleScreen):
     CONTEXT = "scoreboard"
+    DEFAULT_CSS = "ScoreboardScreen #screens { background: $panel; }"
 
     def __init__(self) -> None:
         super().__init__()
         self.fields: Rows[FieldRow] = Rows(
-            lambda row, width: self._table(width).line(row),
+            lambda row, width: self._table(width).line(row, self.live.intervals.get(WHOLE, {})),
             lambda row: row.key,
             self._fields_header,
             self._field_chosen,
             id="fields",
         )
         self.strata: Rows[StratumRow] = Rows(
-            lambda row, width: stratum_line(row, self._names, width),
+            self._stratum_line,
             lambda row: row.key,
             self._strata_header,
             id="strata",
@@ -62,15 +69,17 @@ class ScoreboardScreen(ConsoleScreen):
                 yield Note(self._veto, id="veto")
         yield self._feared
         yield Note(self._remarks, id="remarks")
+        yield Note(self._screens, id="screens")
         yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         fold = [("fold", "fold")] if self._is_tree else []
         return [
             *[("review", "review"), *fold, ("next_pipeline", "pipeline"), ("run", "run")],
-            *[("decision", "decision"), ("stratum_key", "strata"), ("lens", "lens")],
+            *(() if self._lists_screens else _SCREENS),
+            *[("stratum_key", "strata"), ("lens", "lens")],
             *[("quit", "quit"), ("filter", "filter"), ("next_pane", "pane")],
-            *[("strata", "cross-tabs"), ("tree", "tree"), ("palette", "commands")],
+            *[("tree", "tree"), ("palette", "commands")],
         ]
 
     def update(self) -> None:
@@ -100,7 +109,8 @@ class ScoreboardScreen(ConsoleScreen):
             self.live.choose(following(names, self.live.pipeline, step))
 
     def action_stratum_key(self) -> None:
-        self._by = following(["", *self.live.config.dataset.strata], self._by)
+        self._by = following(["", *self.live.keys], self._by)
+        self.live.break_down_by(self._by)
         self._list_strata(from_top=True)
 
     def action_lens(self) -> None:
@@ -141,6 +151,11 @@ class ScoreboardScreen(ConsoleScreen):
             self.action_fold()
 
     @property
+    def _lists_screens(self) -> bool:
+        """On a line of their own above the key bar, which has no room for them all."""
+        return self.app.size.height >= 24
+
+    @property
     def _is_tree(self) -> bool:
         many = self.live.board is not None and len(self.live.board.fields) > _TREE_ABOVE
         return not self._filter and (many if self._as_tree is None else self._as_tree)
@@ -166,7 +181,7 @@ class ScoreboardScreen(ConsoleScreen):
         self._feared.redraw()
 
     def _list_strata(self, *, from_top: bool = False) -> None:
-        board, chosen, keys = self.live.board, self.fields.current, self.live.config.dataset.strata
+        board, chosen, keys = self.live.board, self.fields.current, self.live.keys
         self._by = self._by if self._by in keys else ""
         rows = [
             StratumRow(stratum, field, through(field, self._lens))
@@ -207,6 +222,14 @@ class ScoreboardScreen(ConsoleScreen):
             left = joined(" ", tabs[at], (f" {at + 1} of {len(names)}", "muted"))
         return [spread(left, right, width)]
 
+    def _screens(self, width: int) -> list[Text]:
+        line = Text()
+        for id, word in _SCREENS:
+            hint = joined(" ", (key := self.key_for(id), "accent"), f" {word} ")
+            if key and line.cell_len + hint.cell_len <= width:
+                line.append(hint)
+        return [line] * self._lists_screens
+
     def _banner(self, width: int) -> list[Text]:
         height, run = self.app.size.height, self.live.run
         lines = banner(self.live, width, 1 if height < 18 else 3 if height < 34 else 8)
@@ -223,7 +246,12 @@ class ScoreboardScreen(ConsoleScreen):
     def _strata_header(self, width: int) -> list[Text]:
         row = self.fields.current
         title = f"{row.fields[0].name} by {self._by or 'stratum'}" if row else "Strata"
-        return [rule(title, width)]
+        is_thin = any(row.field.n < THIN_BELOW for row in self.strata.rows)
+        return [rule(title, width, wording.THIN_LEGEND * is_thin)]
+
+    def _stratum_line(self, row: StratumRow, width: int) -> Text:
+        intervals = self.live.intervals.get(row.key, {}) if self._lens == "score" else {}
+        return stratum_line(row, intervals.get(row.field.name), self._names, width)
 
     def _veto(self, width: int) -> list[Text]:
         board, decision = self.live.board, self.live.decision

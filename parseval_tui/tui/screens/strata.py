@@ -5,17 +5,16 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
+from parseval_tui.reports.wording import THIN_LEGEND
 from parseval_tui.scoreboard.results import Stratum
 from parseval_tui.tui.backend import board
 from parseval_tui.tui.backend.cells import Queue
 from parseval_tui.tui.drawing.banner import brief_banner
-from parseval_tui.tui.drawing.strata import CrossTab, Distribution, stratum_facts
+from parseval_tui.tui.drawing.strata import NO_KEYS, CrossTab, Distribution, stratum_facts
 from parseval_tui.tui.drawing.text import joined, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.widgets.rows import Rows
 from parseval_tui.tui.widgets.sheet import Note
-
-_NO_KEYS = 'To break scores down, set strata = ["KEY"] under [dataset] in gates.toml.'
 
 
 class StrataScreen(ConsoleScreen):
@@ -43,7 +42,7 @@ class StrataScreen(ConsoleScreen):
         return [*keys, *[("next_column", "column")] * bool(self._across), ("back", "back")]
 
     def update(self) -> None:
-        scores, keys = self.live.board, self.live.config.dataset.strata
+        scores, keys = self.live.board, self.live.keys
         if not {self._by, self._across} <= {"", *keys}:
             self._by = self._across = ""
         if (scores, self._by, self._across) == self._shown:
@@ -54,19 +53,20 @@ class StrataScreen(ConsoleScreen):
         self._spread = Distribution(strata, scores)
         if self._crossed and self._crossed.keys != (self._by, self._across):
             self._crossed = None
-        self.rows.show(strata, "Nothing is scored yet." if keys else _NO_KEYS)
+        self.rows.show(strata, "Nothing is scored yet." if keys else NO_KEYS)
         if self._across:
             self.load(self._cross)
 
     def action_rows_key(self) -> None:
-        keys = self.live.config.dataset.strata
+        keys = self.live.keys
         before, self._by = self._by, following(keys if self._across else ["", *keys], self._by)
         if self._across and self._by == self._across:
             self._across = before
+        self.live.break_down_by(self._by)
         self.redraw()
 
     def action_cross_key(self) -> None:
-        keys, row = self.live.config.dataset.strata, self.rows.current
+        keys, row = self.live.keys, self.rows.current
         if len(keys) < 2 or row is None:
             self.console.tell("A cross-tab needs two keys in `strata` under [dataset].")
             return
@@ -104,14 +104,19 @@ class StrataScreen(ConsoleScreen):
     def _line(self, row: Stratum, width: int) -> Text:
         if self._crossed:
             return self._crossed.line(row, width, is_current=row is self.rows.current)
-        return self._spread.line(row, width)
+        interval = self.live.intervals.get((row.by, row.value), {}).get(None)
+        return self._spread.line(row, interval, width)
 
     def _header(self, width: int) -> list[Text]:
         headline = self.live.board.headline if self.live.board else ""
         if self._crossed:
             title = " × ".join(self._crossed.keys)
             return [rule(title, width, f"{headline} (items)"), self._crossed.header(width)]
-        heading = rule(f"Items by {self._by or 'stratum'}", width)
+        heading = rule(
+            f"Items by {self._by or 'stratum'}",
+            width,
+            THIN_LEGEND * any(s.thin for s in self.rows.rows),
+        )
         return [heading, self._spread.header(width)] if self.rows.rows else [heading]
 
     def _facts(self, width: int) -> list[Text]:

@@ -1,0 +1,61 @@
+"""A cell that changed between two sides: gold, A and B."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from parseval_tui.reports.comparison import ChangedCell
+from parseval_tui.reports.wording import score_text
+from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.tui.drawing.block import Block
+from parseval_tui.tui.drawing.cell import cell_blocks, is_long
+from parseval_tui.tui.drawing.parts import sides
+from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, shortened, widest, wrapped
+from parseval_tui.tui.drawing.verdicts import symbol
+
+Pair = tuple[Cell | None, Cell | None]
+
+
+def is_gain(change: ChangedCell) -> bool:
+    return change.change in ("fixed", "better")
+
+
+def wrong_side(change: ChangedCell) -> int:
+    """0 for A and 1 for B."""
+    return 0 if is_gain(change) else 1
+
+
+def change_line(change: ChangedCell, width: int) -> Text:
+    mark, look = ("✓", "good") if is_gain(change) else ("✗", "bad")
+    scores = f" {score_text(change.a):>5} → {score_text(change.b):>5}" * (width > 50)
+    room = width - 9 - len(scores)
+    field = shortened(change.field, max(room // 2, room - len(change.id) - 1))
+    subject = joined(shortened(change.id, room - len(field) - 1), " ", (field, "muted"))
+    return joined((f"{mark} {change.change:7}", look), fitted(subject, room), (scores, "muted"))
+
+
+def pair_blocks(names: Sequence[str], pair: Pair, wrong: int, width: int) -> Iterator[Block]:
+    """Lists, rows and pages are drawn once for each side, the wrong one first."""
+    first = pair[wrong] or pair[1 - wrong]
+    if first and not any(cell and is_long(cell) for cell in pair):
+        yield from _values(names, pair, first, width)
+        return
+    for side in (wrong, 1 - wrong):
+        cell, title = pair[side], joined((f"{'AB'[side]} ", "accent"), (names[side], "strong"))
+        note = joined(symbol(cell.verdict), " ", score_text(cell.score)) if cell else ""
+        yield Block([rule(title, width, note)])
+        yield from cell_blocks(cell, width) if cell else [Block([plain("(no row)", "muted")])]
+
+
+def _values(names: Sequence[str], pair: Pair, wrong: Cell, width: int) -> Iterator[Block]:
+    room = min(widest(names, 4) + 3, width // 4)
+    yield Block(wrapped(sides(wrong)[0], width, fitted(plain("gold", "gold"), room + 2)))
+    for letter, name, cell in zip("AB", names, pair, strict=True):
+        label = fitted(
+            joined((f"{letter} ", "accent"), (shortened(name, room - 3), "output")), room
+        )
+        if cell:
+            yield Block(wrapped(sides(cell)[1], width, joined(label, symbol(cell.verdict), " ")))
+    if wrong.reason:
+        lead = fitted(plain("error" if wrong.failed else "why", "muted"), room + 2)
+        yield Block(wrapped(plain(wrong.reason[:600], "bad"), width, lead))

@@ -1,0 +1,164 @@
+"""Pipelines side by side, and the differences of two."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from parseval_tui.gate.decision import Answer
+from parseval_tui.reports import figures
+from parseval_tui.reports.comparison import Difference, FieldRow, Overview, Standing
+from parseval_tui.reports.wording import THIN, score_text
+from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, shortened, widest
+
+ANSWER_LOOKS = {"ship": "good", "no-ship": "bad", "undecided": "doubt"}
+_SHORT = {"latency, 95th percentile": "latency, 95th", "cached latency, median": "cached, median"}
+
+
+def answer_of(standing: Standing) -> Answer:
+    decision, board = standing.decision, standing.board
+    if not (decision and board) or (board.provisional and decision.answer == "ship"):
+        return "undecided"
+    return decision.answer
+
+
+def decision_text(standing: Standing, *, is_current: bool) -> Text:
+    answer = answer_of(standing)
+    if answer == "ship" and not is_current:
+        return plain("… CHECKING", "doubt")
+    return plain(figures.answer_text(answer), ANSWER_LOOKS[answer])
+
+
+def delta(change: float | None) -> Text:
+    text = figures.delta_text(change)
+    return plain(text, {"+": "good", "−": "bad"}.get(text[0], "muted"))
+
+
+def cost_table(standings: Sequence[Standing]) -> dict[str, list[str]]:
+    """By label, a text for each standing."""
+    columns = [figures.cost_rows(s.costs) if s.costs else {} for s in standings]
+    labels = {label: None for column in sorted(columns, key=len)[::-1] for label in column}
+    return {_SHORT.get(label, label): [c.get(label, "") for c in columns] for label in labels}
+
+
+class OverviewTable:
+    """Shows the pipelines that fit, always with the one at `column`."""
+
+    def __init__(self, overview: Overview, column: int, width: int) -> None:
+        self._overview, self._column = overview, column
+        count = len(overview.standings)
+        longest = widest((field.name for field in overview.fields), 13) + 6
+        self._each = min(widest((s.pipeline for s in overview.standings), 12) + 4, 22)
+        self._names = min(longest, max(width // 3, width - count * self._each))
+        at_once = max(min((width - self._names) // self._each, count), 1)
+        self._each = min((width - self._names) // at_once, 30)
+        first = max(column + 1 - at_once, 0)
+        self.shown = range(first, min(first + at_once, count))
+
+    def summary(self, side_a: str, *, is_current: bool, with_costs: bool) -> list[Text]:
+        standings = self._overview.standings
+        titles = [
+            joined(
+                ("A ", "accent") if s.pipeline == side_a else "",
+                ("B ", "accent") if n == self._column and s.pipeline != side_a else "",
+                (
+                    shortened(s.pipeline, self._each - 3),
+                    "chosen" if n == self._column else "strong",
+                ),
+            )
+            for n, s in enumerate(standings)
+        ]
+        rows = {
+            "": titles,
+            "decision": [decision_text(s, is_current=is_current) for s in standings],
+            self._overview.headline: [
+                self._score(s.board.metrics["score"]) if s.board else Text() for s in standings
+            ],
+        }
+        if with_costs:
+            rows |= {name: list(map(plain, texts)) for name, texts in cost_table(standings).items()}
+        return [self._row(plain(label, "muted"), texts) for label, texts in rows.items()]
+
+    def line(self, field: FieldRow) -> Text:
+        tier = "" if field.tier == "credit" else field.tier
+        look = {"gate": "strong", "noise": "muted"}.get(field.tier, "")
+        name = joined(
+            (shortened(field.name, self._names - 2 - len(tier)), look),
+            (tier, "accent" if tier == "gate" else "muted"),
+            gap=" ",
+        )
+        pairs = zip(field.scores, self._overview.standings, strict=True)
+        return self._row(name, [self._score(x) if s.board else Text() for x, s in pairs])
+
+    def _score(self, value: float | None) -> Text:
+        return joined(score(value), " ", bar(value, self._each - 8))
+
+    def _row(self, label: Text, texts: Sequence[Text]) -> Text:
+        return joined(
+            fitted(label, self._names), *(fitted(texts[n], self._each) for n in self.shown)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class DifferenceRow:
+    """A field, or all of them, over all items or in one stratum."""
+
+    label: str
+    difference: Difference
+    field: str = ""
+    stratum: tuple[str, str] | None = None
+
+
+class DifferenceTable:
+    def __init__(self, labels: int, reach: float, width: int) -> None:
+        """`labels` is the longest label's width, and `reach` the largest change to plot."""
+        self._reach = reach or 1.0
+        self._has_sides, self._has_interval = width >= 76, width >= 60
+        taken = 22 + 12 * self._has_sides + 19 * self._has_interval
+        self._names = max(min(labels + 1, width - taken - 5, 60), 8)
+        self._n = 7 if width - taken - self._names >= 5 else 0
+        room = width - taken - self._names - self._n - 2
+        self._half = min((room - 1) // 2, 24) if room > 12 else 0
+
+    def header(self, title: str) -> Text:
+        titles = f"{'A':>5} {'B':>5} " * self._has_sides + f"{'change':>6} "
+        titles += f"{' 95% interval':19}" * self._has_interval + "broken fixed"
+        plot = f"  {'worse ':>{self._half}}0 better" * (self._half > 6)
+        return plain(
+            f"{title:{self._names}}{titles}{'n '.rjust(self._n) * bool(self._n)}{plot}", "muted"
+        )
+
+    def line(self, row: DifferenceRow) -> Text:
+        found = row.difference
+        look = {"gate": "strong", "noise": "muted"}.get(found.tier or "", "")
+        interval = figures.delta_interval_text(found.interval) if _has_moved(found) else ""
+        return joined(
+            fitted(plain(shortened(row.label, self._names - 1), look), self._names),
+            f"{score_text(found.a):>5} {score_text(found.b):>5} " * self._has_sides,
+            fitted(delta(found.delta), 6, right=True),
+            ("*" if found.is_clear else " ", "accent"),
+            (f" {interval:18}" * self._has_interval, "" if found.is_clear else "muted"),
+            (f"{found.broken:6,}", "bad" if found.broken else "muted"),
+            (f"{found.fixed:6,}", "good" if found.fixed else "muted"),
+            (f"{found.n:{self._n - 1},}" if self._n else "", "muted"),
+            (THIN if found.thin else " ", "doubt"),
+            joined("  ", self._whiskers(found)) if self._half else "",
+        )
+
+    def _whiskers(self, found: Difference) -> Text:
+        def place(value: float) -> int:
+            return self._half + round(max(min(value / self._reach, 1), -1) * self._half)
+
+        marks = [" "] * (2 * self._half + 1)
+        marks[self._half] = "│"
+        if found.delta is None or not _has_moved(found):
+            return Text("".join(marks), "faint")
+        low, high = found.interval or (found.delta, found.delta)
+        for n in range(place(low), place(high) + 1):
+            marks[n] = "┼" if n == self._half else "─"
+        marks[place(found.delta)] = "●"
+        return Text("".join(marks), str(delta(found.delta).style) if found.is_clear else "muted")
+
+
+def _has_moved(found: Difference) -> bool:
+    return bool(found.broken or found.fixed or abs(found.delta or 0) > 1e-12)

@@ -1,0 +1,134 @@
+"""Outcomes under other rules. None is ever drawn in the words or the badge of a real decision."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rich.text import Text
+
+from parseval_tui.analysis.what_if import FieldSettings
+from parseval_tui.config.edit import ClauseEdit, Edit, FieldEdit
+from parseval_tui.reports import wording
+from parseval_tui.reports.comparison import Standing
+from parseval_tui.tui.drawing.comparison import ANSWER_LOOKS, answer_of, delta
+from parseval_tui.tui.drawing.text import HOLDS_LOOKS, fitted, joined, plain, rule, score, shortened
+from parseval_tui.tui.edits import Edits, Line, value_of
+
+_NOW = {"ship": "✓ ships", "no-ship": "✗ no-ship", "undecided": "? undecided"}
+_WOULD = {"ship": "would ship", "no-ship": "would not ship", "undecided": "would be undecided"}
+_KEYS = {"tier": 8, "weight": 8, "match": 9, "order": 10, "lens": 11}
+
+Rules = Mapping[tuple[str, str], Sequence[float | None]]
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    before: Standing
+    after: Standing
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    before: FieldSettings
+    after: FieldSettings
+    scores: tuple[float | None, float | None]
+
+
+def setting_text(value: str | float | None) -> str:
+    return "" if value is None else value if isinstance(value, str) else f"{value:.10g}"
+
+
+def outcome_header(names: int, width: int) -> Text:
+    now = f"{'as saved':20}" * (width >= 66)
+    return plain(f"{'pipeline':{names}}{now}what if", "muted")
+
+
+def outcome_line(outcome: Outcome, names: int, width: int, state: str) -> Text:
+    """`state` is `unedited`, `working` or `tried`."""
+    before, after = outcome.before, outcome.after
+    name = fitted(plain(shortened(before.pipeline, names - 2), "strong"), names)
+    if not (before.board and after.board):
+        return fitted(joined(name, (after.problem or before.problem, "muted")), width)
+    old, new = before.board.metrics["score"], after.board.metrics["score"]
+    was, would = answer_of(before), answer_of(after)
+    said = (_NOW[was], ANSWER_LOOKS[was]) if state != "working" or was != "ship" else "…"
+    now = fitted(joined(score(old), " ", said), 20)
+    if state != "tried":
+        rest = "working…" if state == "working" else "nothing changed yet"
+        return joined(name, now, (rest, "muted"))
+    change = fitted(delta(None if old is None or new is None else new - old), 7)
+    verdict = joined((_WOULD[would], "accent" if would != was else ""), " ◂" * (would != was))
+    if width < 66:
+        return joined(name, score(new), " ", verdict)
+    why = wording.decision_summary(after.decision) if after.decision and width > 110 else ""
+    line = joined(name, now, score(new), " ", change, fitted(verdict, 22), (why, "muted"))
+    return fitted(line, width)
+
+
+class SettingsTable:
+    def __init__(self, longest: int, width: int) -> None:
+        self._keys = _KEYS if width >= 70 else {key: _KEYS[key] for key in ("tier", "weight")}
+        self._names = max(min(longest + 2, width - sum(self._keys.values()) - 13), 8)
+
+    def header(self) -> Text:
+        titles = "".join(key.ljust(room) for key, room in self._keys.items())
+        return plain(f"{'field':{self._names}}{titles}score", "muted")
+
+    def line(self, setting: Setting) -> Text:
+        line = fitted(shortened(setting.after.name, self._names - 1), self._names)
+        for key, room in self._keys.items():
+            old, new = getattr(setting.before, key), getattr(setting.after, key)
+            look = "accent" if old != new else "strong" if new == "gate" else "muted"
+            line.append(fitted(plain(setting_text(new) + "*" * (old != new), look), room))
+        old, new = setting.scores
+        moved = delta(new - old) if old is not None and new is not None and old != new else ""
+        return joined(line, score(new), " ", moved)
+
+
+def line_text(line: Line, was: str | float | None, subjects: int, width: int) -> Text:
+    clause, result = line.clause, line.result
+    value, holds = getattr(clause, line.key), result.holds if result else None
+    sign = {"min": "≥", "max": "≤", "max_drop": "drop ≤"}[line.key]
+    check = result.worst if result else None
+    found = wording.value_text(clause, check.value, check.baseline_value) if check else ""
+    pieces = (
+        (wording.HOLDS_SYMBOLS[holds], HOLDS_LOOKS[holds]),
+        fitted(wording.clause_subject(clause), max(min(subjects, width - 32), 10)),
+        (found.rjust(6), HOLDS_LOOKS[holds]),
+        (f"{sign} {setting_text(value)}{'*' * (value != was)}", "accent" if value != was else ""),
+        (f"was {setting_text(was)}" if value != was else "", "muted"),
+        (f"from {clause.baseline}" if line.key == "max_drop" else "", "muted"),
+        ("implied" if result and result.implied else "", "muted"),
+    )
+    return fitted(joined(*pieces, gap=" "), width)
+
+
+def rules_lines(
+    field: FieldSettings, rules: Rules | None, pipelines: Mapping[int, str], width: int
+) -> list[Text]:
+    """`pipelines` are by their place among the scores."""
+    heading = rule(f"{field.name} under each rule", width, "" if rules else "working…")
+    if not rules:
+        return [heading]
+    each = min(max((width - 10) // 4, 7), 17)
+    names = width - 4 * each
+    titles = []
+    for order, match in rules:
+        title = f"{order if each > 16 else order[:3]} {match}"
+        is_current = (order, match) == (field.order, field.match)
+        text = plain(f"[{title}]" if is_current and each > len(title) + 1 else title)
+        text.stylize("accent" if is_current else "muted")
+        titles.append(fitted(text, each, right=True))
+    lines = [heading, joined(" " * names, *titles)]
+    for place, name in pipelines.items():
+        scores = (fitted(score(found[place]), each, right=True) for found in rules.values())
+        lines.append(joined(fitted(name, names), *scores))
+    return lines
+
+
+def edit_text(edit: Edit, edits: Edits) -> Text:
+    if isinstance(edit, ClauseEdit):
+        subject = f"clause {edit.number + 1} {edit.key}"
+    else:
+        subject = f"{edit.field} {edit.key if isinstance(edit, FieldEdit) else edit.metric}"
+    was, now = setting_text(edits.original(edit)), setting_text(value_of(edit))
+    return joined(subject, (f" {was} → ", "muted"), (now, "accent"))

@@ -1,0 +1,182 @@
+"""The cells that one side broke or fixed, each with gold, A and B beside its page."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import islice
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from parseval_tui.pages.target import Target
+from parseval_tui.reports.comparison import ChangedCell
+from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.store.store import store_folder
+from parseval_tui.tui.backend import analysis
+from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.drawing.block import Block
+from parseval_tui.tui.drawing.cell import cell_blocks, is_long
+from parseval_tui.tui.drawing.changes import Pair, change_line, is_gain, pair_blocks, wrong_side
+from parseval_tui.tui.drawing.targets import cell_target
+from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
+from parseval_tui.tui.drawing.verdicts import is_fault
+from parseval_tui.tui.preview.widget import Preview
+from parseval_tui.tui.screens.analysis import AnalysisScreen
+from parseval_tui.tui.widgets.blocks import Blocks
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note
+
+_FIRST_BLOCKS = 40
+
+
+class ChangesScreen(AnalysisScreen):
+    CONTEXT = "changes"
+
+    def __init__(
+        self,
+        sides: tuple[str, str],
+        cells: Sequence[ChangedCell],
+        where: Mapping[str, str],
+        *,
+        gains: bool,
+    ) -> None:
+        super().__init__()
+        self.changed: Rows[ChangedCell] = Rows(
+            change_line, lambda cell: cell, self._header, self.redraw, id="changed"
+        )
+        self.body = Blocks(self._cell_header, self._follow_cursor, id="pair")
+        self.preview = Preview(
+            store_folder(self.live.config.folder) / "ocr", drawer=self.console.drawer
+        )
+        self.panes = [self.changed, self.body, self.preview]
+        self._sides, self._cells, self._where, self._gains = sides, cells, where, gains
+        self._is_listed = False
+        self._shown: ChangedCell | None = None
+        self._pair: Pair = None, None
+
+    def compose(self) -> ComposeResult:
+        yield Note(self._top, id="top")
+        with Container(id="panes"):
+            with Container(id="values"):
+                yield self.changed
+                yield self.body
+            yield self.preview
+        yield self.key_bar
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        return [
+            *[("next_change", "next"), ("changes_show", "broken" if self._gains else "fixed")],
+            *[("changes_review", "review"), ("changes_enlarge", "enlarge"), ("back", "back")],
+            *[("zoom_in", "zoom"), ("page_view", "text/image"), ("next_pane", "pane")],
+        ]
+
+    def question(self) -> ChangedCell | None:
+        return self.changed.current
+
+    async def fetch(self) -> None:
+        if not self._is_listed:
+            ids = await self.live.ask(analysis.ids_within, self._where)
+            self._cells, self._is_listed = [c for c in self._cells if c.id in ids], True
+            self._gains ^= all(is_gain(cell) != self._gains for cell in self._cells)
+            self._list()
+        elif change := self.changed.current:
+            pair = await self.live.ask(analysis.cell_pair, *self._sides, change.id, change.field)
+            self._shown, self._pair = change, pair
+        else:
+            self._shown, self._pair = None, (None, None)
+
+    def present(self) -> None:
+        if self.problem:
+            self._shown, self._pair = None, (None, None)
+        if self._shown:
+            self.body.show(partial(pair_blocks, self._sides, self._pair, wrong_side(self._shown)))
+        else:
+            self.body.show(lambda width: [Block(wrapped(plain(self.problem, "bad"), width))])
+        for cell in filter(None, self._pair):
+            self.set_class(cell.file is None, "-pageless")
+            if is_long(cell):
+                self.add_class("-long")
+            if cell.type == "judge":
+                self.live.send(analysis.saw_judge, cell)
+        self._follow_cursor()
+
+    def action_step(self, step: int) -> None:
+        self.changed.move(step)
+
+    def action_show(self) -> None:
+        self._gains = not self._gains
+        self._list()
+        self.redraw()
+
+    async def action_review(self) -> None:
+        if (change := self.changed.current) is None:
+            return
+        name = self._sides[wrong_side(change)]
+        if name not in self.live.config.pipelines:
+            self.console.tell(f"{name} is a past run. Only today's outputs can be reviewed.")
+            return
+        if name != self.live.pipeline:
+            self.live.choose(name)  # The review's top line is of the chosen pipeline.
+        keys = tuple((cell.id, cell.field) for cell in self.changed.rows[self.changed.cursor :])
+        await self.review(Queue(f"{change.change} cells", name, cells=keys))
+
+    async def on_rows_chosen(self) -> None:
+        await self.action_review()
+
+    def action_move(self, steps: int) -> None:
+        if self.pane is self.preview:
+            self.action_pan(0, steps)
+        elif self.pane is self.body and self.body.cursor is None and self.body.stop(0):
+            self.body.go_to(0)
+        else:
+            super().action_move(steps)
+
+    def action_pan(self, dx: int, dy: int) -> None:
+        self.preview.action_pan(dx, dy)
+
+    async def action_page(self, action: str) -> None:
+        await self.app.run_action(action, self.preview)
+
+    def action_enlarge(self) -> None:
+        self.toggle_class("-only-page")
+
+    async def action_back(self) -> None:
+        if self.has_class("-only-page"):
+            self.remove_class("-only-page")
+        else:
+            await super().action_back()
+
+    def _list(self) -> None:
+        rows = [cell for cell in self._cells if is_gain(cell) == self._gains]
+        rows.sort(key=lambda cell: cell.change in ("worse", "better"))
+        self.changed.show(rows, "None.", from_top=True)
+
+    def _follow_cursor(self) -> None:
+        wrong = wrong_side(self._shown) if self._shown else 0
+        cell, block = self._pair[wrong] or self._pair[1 - wrong], self.body.current
+        self.preview.show(block.target if block else _opening(cell) if cell else None)
+
+    def _top(self, width: int) -> list[Text]:
+        a, b = ((name, "strong") for name in self._sides)
+        where = ", ".join(f"{key} = {value}" for key, value in self._where.items())
+        return [joined((" A ", "accent"), a, ("  B ", "accent"), b, (f"  {where}", "muted"))]
+
+    def _header(self, width: int) -> list[Text]:
+        count = len(self.changed.rows)
+        place = f"{self.changed.cursor + 1:,}/{count:,}" * bool(count)
+        return [rule("Fixed by B" if self._gains else "Broken by B", width, place)]
+
+    def _cell_header(self, width: int) -> list[Text]:
+        if self._shown is None:
+            return []
+        return [
+            rule(joined((self._shown.id, "heading"), " ", (self._shown.field, "strong")), width)
+        ]
+
+
+def _opening(cell: Cell) -> Target:
+    """A list, a table or a page opens at its first wrong block."""
+    for block in islice(cell_blocks(cell, 80), _FIRST_BLOCKS) if is_long(cell) else ():
+        if block.target and (block.part is None or is_fault(block.part.machine)):
+            return block.target
+    return cell_target(cell)

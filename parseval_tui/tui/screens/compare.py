@@ -1,0 +1,109 @@
+"""All pipelines in one table. Any two of them open as a pair."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from parseval_tui.reports.comparison import FieldRow, Overview, Standing
+from parseval_tui.reports.wording import decision_summary
+from parseval_tui.tui.backend import analysis
+from parseval_tui.tui.drawing.banner import brief_banner
+from parseval_tui.tui.drawing.comparison import OverviewTable
+from parseval_tui.tui.drawing.text import joined, rule, wrapped
+from parseval_tui.tui.screens.analysis import AnalysisScreen
+from parseval_tui.tui.screens.pair import PairScreen
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note
+
+
+class CompareScreen(AnalysisScreen):
+    CONTEXT = "compare"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fields: Rows[FieldRow] = Rows(
+            self._line, lambda row: row.name, self._header, id="fields"
+        )
+        self.panes = [self.fields]
+        self._overview: Overview | None = None
+        self._tables: dict[tuple[int, int], OverviewTable] = {}
+        self._b = self.live.pipeline
+        baselines = [c.baseline for c in self.live.config.gate.require if c.baseline]
+        others = (name for name in (*baselines, *self._names) if name != self._b)
+        self._a = next(others, self._b)
+
+    def compose(self) -> ComposeResult:
+        yield Note(lambda width: brief_banner(self.live, width), id="top")
+        yield self.fields
+        yield Note(self._facts, id="facts")
+        yield self.key_bar
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        opens = "pair with its last run" if self._a == self._b else "pair B with A"
+        keys = [("compare_right", "choose B"), ("compare_mark", "take as A")]
+        return [("compare_open", opens), *keys, ("back", "back"), ("compare_swap", "swap")]
+
+    async def fetch(self) -> None:
+        if self._overview is None:
+            self.fields.show((), "Scoring every pipeline…")
+        self._overview, self._tables = await self.live.ask(analysis.overview), {}
+
+    def present(self) -> None:
+        if self.problem:
+            self._overview = None
+        self.fields.show(self._overview.fields if self._overview else (), self.problem)
+
+    def action_column(self, step: int) -> None:
+        self._b = self._names[max(min(self._column + step, len(self._names) - 1), 0)]
+        self.redraw()
+
+    def action_mark(self) -> None:
+        self._a = self._b
+        self.redraw()
+
+    def action_swap(self) -> None:
+        self._a, self._b = self._b, self._a
+        self.redraw()
+
+    async def action_open(self) -> None:
+        a = f"{self._a}@previous" if self._a == self._b else self._a
+        await self.app.push_screen(PairScreen(a, self._b))
+
+    async def on_rows_chosen(self) -> None:
+        await self.action_open()
+
+    @property
+    def _names(self) -> list[str]:
+        if self._overview:
+            return [standing.pipeline for standing in self._overview.standings]
+        return list(self.live.config.pipelines)
+
+    @property
+    def _column(self) -> int:
+        return self._names.index(self._b) if self._b in self._names else 0
+
+    def _table(self, overview: Overview, width: int) -> OverviewTable:
+        if (key := (self._column, width)) not in self._tables:
+            self._tables[key] = OverviewTable(overview, *key)
+        return self._tables[key]
+
+    def _line(self, row: FieldRow, width: int) -> Text:
+        return self._table(self._overview, width).line(row) if self._overview else Text()
+
+    def _header(self, width: int) -> list[Text]:
+        if self._overview is None:
+            return [rule("Pipelines", width)]
+        table, count = self._table(self._overview, width), len(self._names)
+        shown, is_roomy = table.shown, self.app.size.height >= 18
+        some = f"{shown.start + 1}–{shown.stop} of {count}" * (len(shown) < count)
+        summary = table.summary(self._a, is_current=self.is_current, with_costs=is_roomy)
+        return [rule("Pipelines", width, some), *summary, rule("Fields", width, "worst first")]
+
+    def _facts(self, width: int) -> list[Text]:
+        if self._overview is None:
+            return []
+        standing: Standing = self._overview.standings[self._column]
+        why = decision_summary(standing.decision) if standing.decision else standing.problem
+        said = joined((standing.pipeline, "strong"), f": {why}" if self.is_current else "")
+        return wrapped(said, width - 1, " ")[:2]

@@ -1,0 +1,168 @@
+"""Two pipelines, or two runs of one, paired: the worst regression first."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from parseval_tui.reports import figures
+from parseval_tui.reports.comparison import Comparison
+from parseval_tui.reports.wording import THIN_LEGEND, plural
+from parseval_tui.tui.backend import analysis
+from parseval_tui.tui.drawing.comparison import (
+    DifferenceRow,
+    DifferenceTable,
+    cost_table,
+    decision_text,
+)
+from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, widest, wrapped
+from parseval_tui.tui.screens.analysis import AnalysisScreen
+from parseval_tui.tui.screens.base import following
+from parseval_tui.tui.screens.changes import ChangesScreen
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note
+
+
+class PairScreen(AnalysisScreen):
+    CONTEXT = "compare"
+
+    def __init__(self, a: str, b: str) -> None:
+        super().__init__()
+        self.fields: Rows[DifferenceRow] = Rows(
+            self._line, lambda row: row.field, self._fields_header, self._list_strata, id="fields"
+        )
+        self.strata: Rows[DifferenceRow] = Rows(
+            self._line, lambda row: row.stratum, self._strata_header, id="strata"
+        )
+        self.panes = [self.fields, self.strata]
+        self._a, self._b, self._by = a, b, ""
+        self._found: Comparison | None = None
+        self._gains_first = False
+        self._labels, self._reach = 0, 0.0
+
+    def compose(self) -> ComposeResult:
+        yield Note(self._top, id="top")
+        yield self.fields
+        yield self.strata
+        yield Note(self._facts, id="facts")
+        yield self.key_bar
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        this, other = ("fixed", "broken") if self._gains_first else ("broken", "fixed")
+        return [
+            *[("compare_open", f"{this} cells"), ("compare_show", f"{other} first")],
+            *[("next_pane", "pane"), ("compare_swap", "swap"), ("back", "back")],
+            ("compare_key", "stratum key"),
+        ]
+
+    def question(self) -> tuple[str, str, tuple[str, ...]]:
+        is_extra = self._by not in ("", *self.live.config.dataset.strata)
+        return self._a, self._b, (self._by,) * is_extra
+
+    async def fetch(self) -> None:
+        if self._found is None:
+            self.fields.show((), "Pairing the items…")
+        self._found = await self.live.ask(analysis.compare, *self.question())
+
+    def present(self) -> None:
+        found = self._found = None if self.problem else self._found
+        rows = []
+        if found:
+            rows = [DifferenceRow(f"{found.headline.name} (all)", found.headline)]
+            rows += [DifferenceRow(f.name, f, f.name) for f in found.fields[:: self._direction]]
+            labels = [row.label for row in rows] + [f"{s.by} {s.value}" for s in found.strata]
+            self._labels = widest(labels)
+            spans = (row.difference.interval or () for row in rows if not row.difference.thin)
+            self._reach = max((abs(end) for span in spans for end in span), default=0.0)
+        self.fields.show(rows, self.problem)
+        self._list_strata()
+
+    def action_swap(self) -> None:
+        self._a, self._b = self._b, self._a
+        self.redraw()
+
+    def action_show(self) -> None:
+        self._gains_first = not self._gains_first
+        self.present()
+        self.redraw()
+
+    def action_stratum_key(self) -> None:
+        self._by = following(["", *self.live.keys], self._by)
+        self._list_strata()
+        self.redraw()
+
+    async def action_open(self) -> None:
+        row = (self.strata if self.pane is self.strata else self.fields).current
+        if not (row and (found := self._found)):
+            return
+        cells = [cell for cell in found.cells if row.field in ("", cell.field)]
+        if not cells:
+            self.console.tell("No cell changed here.")
+            return
+        sides, where = (found.a.pipeline, found.b.pipeline), dict(filter(None, [row.stratum]))
+        await self.app.push_screen(ChangesScreen(sides, cells, where, gains=self._gains_first))
+
+    async def on_rows_chosen(self) -> None:
+        await self.action_open()
+
+    @property
+    def _direction(self) -> int:
+        return -1 if self._gains_first else 1
+
+    def _list_strata(self) -> None:
+        chosen, rows = self.fields.current, []
+        for stratum in self._found.strata if self._found else ():
+            if chosen and self._by in ("", stratum.by):
+                named = (field for field in stratum.fields if field.name == chosen.field)
+                if difference := next(named, None) if chosen.field else stratum.headline:
+                    key = stratum.by, stratum.value
+                    rows.append(DifferenceRow(" ".join(key), difference, chosen.field, key))
+        rows.sort(key=lambda row: self._direction * round(row.difference.delta or 0, 12))
+        empty = "No cell of it changed." if self.live.keys else "There are no strata."
+        self.strata.show(rows, empty if chosen else "")
+
+    def _line(self, row: DifferenceRow, width: int) -> Text:
+        return DifferenceTable(self._labels, self._reach, width).line(row)
+
+    def _top(self, width: int) -> list[Text]:
+        if self._found is None:
+            return [joined((" A ", "accent"), self._a, ("  B ", "accent"), self._b)]
+        sides = self._found.a, self._found.b
+        names, costs, lines = widest(side.pipeline for side in sides), cost_table(sides), []
+        for n, side in enumerate(sides):
+            line = joined(
+                (f" {'AB'[n]} ", "accent"),
+                fitted(plain(side.pipeline, "strong"), min(names + 2, width // 2)),
+                fitted(decision_text(side, is_current=self.is_current), 16),
+            )
+            for label, texts in costs.items():
+                piece = joined((f" {label} ", "muted"), fitted(texts[n], widest(texts) + 1))
+                if line.cell_len + piece.cell_len <= width:
+                    line.append(piece)
+            lines.append(line)
+        return lines
+
+    def _fields_header(self, width: int) -> list[Text]:
+        if self._found is None:
+            return [rule("B against A", width)]
+        counts = Counter(cell.change for cell in self._found.cells)
+        said = [plural(self._found.items, "item")]
+        said += [f"{counts[word]:,} {word}" for word in ("broken", "fixed")]
+        said += [f"{counts[word]:,} {word}" for word in ("worse", "better") if counts[word]]
+        table = DifferenceTable(self._labels, self._reach, width)
+        return [rule("B against A", width, ", ".join(said)), table.header("field")]
+
+    def _strata_header(self, width: int) -> list[Text]:
+        if (row := self.fields.current) is None:
+            return []
+        return [rule(f"{row.difference.name} by {self._by or 'stratum'}", width)]
+
+    def _facts(self, width: int) -> list[Text]:
+        if self._found is None:
+            return []
+        notes = [line for n in self._found.notes for line in wrapped(plain(n, "doubt"), width, " ")]
+        legend = f" * the 95% interval leaves 0 out   {THIN_LEGEND}"
+        if width < 62 and (row := self.fields.current):
+            legend = f" 95%: {figures.delta_interval_text(row.difference.interval)}"
+        return [*notes[:2], plain(legend, "muted")]

@@ -1,0 +1,312 @@
+"""Other rules and lines, tried on the frozen outputs of every pipeline."""
+
+import asyncio
+from collections.abc import Sequence
+from functools import partial
+from math import isfinite
+from typing import Literal
+
+from rich.text import Text
+from textual import events
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from parseval_tui.analysis.what_if import FieldSettings, WhatIf
+from parseval_tui.config.edit import Edit, FieldEdit
+from parseval_tui.errors import ParsevalError
+from parseval_tui.reports import wording
+from parseval_tui.tui.backend import analysis
+from parseval_tui.tui.drawing import what_if as drawing
+from parseval_tui.tui.drawing.banner import error_lines, veto_lines
+from parseval_tui.tui.drawing.text import joined, plain, rule, widest, wrapped
+from parseval_tui.tui.drawing.what_if import Outcome, Rules, Setting, SettingsTable, setting_text
+from parseval_tui.tui.edits import Edits, Line, place_of
+from parseval_tui.tui.screens.analysis import AnalysisScreen
+from parseval_tui.tui.screens.base import following
+from parseval_tui.tui.screens.diff import DiffScreen
+from parseval_tui.tui.widgets.prompt import Prompt
+from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.sheet import Note
+
+_CHOICES = {
+    "tier": ("credit", "gate", "noise"),
+    "match": ("exact", "partial"),
+    "order": ("sequence", "set"),
+}
+_REST_S = 0.3
+"""Scoring four rules holds up every other question, so the cursor must rest on a list first."""
+
+
+class WhatIfScreen(AnalysisScreen):
+    CONTEXT = "what_if"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.outcomes: Rows[Outcome] = Rows(
+            self._outcome, lambda o: o.before.pipeline, self._outcomes, self._choose, id="outcomes"
+        )
+        self.fields: Rows[Setting] = Rows(
+            lambda row, width: SettingsTable(self._longest, width).line(row),
+            lambda row: row.after.name,
+            self._fields_header,
+            self.redraw,
+            id="fields",
+        )
+        self.clauses: Rows[Line] = Rows(
+            self._line, lambda line: place_of(line.moved_to(0)), self._clauses_header, id="clauses"
+        )
+        self.panes = [self.fields, self.clauses, self.outcomes]
+        self.edits = Edits()
+        self._tried: WhatIf | None = None
+        self._good: list[Edit] = []
+        self._based_on: object = None
+        self._rules: dict[str, Rules | None] = {}
+        self._filter, self._longest = "", 0
+        self._is_leaving = self._wants_diff = False
+
+    def compose(self) -> ComposeResult:
+        yield Note(self._top, id="top")
+        yield self.outcomes
+        with Container(id="panes"):
+            yield self.fields
+            with Container(id="side"):
+                yield self.clauses
+                yield Note(self._detail, id="detail")
+        yield self.key_bar
+
+    def hints(self) -> Sequence[tuple[str, str]]:
+        last = [("edit_undo", "undo"), ("edit_save", "save")] * bool(self.edits.steps)
+        if self.pane is not self.fields:
+            moves = [("edit_more", "raise"), ("edit_less", "lower"), ("edit_type", "type a line")]
+            return [*moves * (self.pane is self.clauses), *last, ("next_pane", "pane")]
+        row = self.fields.current
+        keys = [key for key in ("match", "order", "lens") if row and _choices(row.after, key)]
+        return [
+            *[("edit_tier", "tier"), ("edit_more", "weight"), *last],
+            *[(f"edit_{key}", key) for key in keys],
+            *[("next_pane", "clauses"), ("edit_filter", "filter"), ("back", "back")],
+        ]
+
+    def question(self) -> tuple[Edit, ...]:
+        return self.edits.standing()
+
+    async def fetch(self) -> None:
+        if (now := (self.live.revision, self.live.written)) != self._based_on:
+            if self.edits.rebase(await self.live.ask(analysis.what_if, ())):
+                self.console.tell("gates.toml has other clauses now, so your lines were reset.")
+            self._based_on, self._good = now, []
+        steps, edits = list(self.edits.steps), self.question()
+        try:
+            self._tried = await self.live.ask(analysis.what_if, edits) if edits else self.edits.base
+        except ParsevalError as error:
+            self.console.tell(f"That change was taken back: {error.cause}", error=True)
+            self.edits.steps = self._good[:] if steps != self._good else []
+            raise
+        self._good, self._rules = steps, {}
+
+    def present(self) -> None:
+        if (tried := self._tried) is None:
+            self.fields.show((), self.problem)
+            return
+        pairs = zip(tried.before.standings, tried.after.standings, strict=True)
+        outcomes = [Outcome(*pair) for pair in pairs]
+        self.outcomes.show(sorted(outcomes, key=lambda o: o.before.pipeline != self.live.pipeline))
+        self._choose()
+        if self._wants_diff and self.is_answered:
+            self._wants_diff = False
+            self.action_save()
+
+    def update(self) -> None:
+        super().update()
+        row = self.fields.current
+        if row and row.after.order and self.is_answered and row.after.name not in self._rules:
+            self._rules = {name: found for name, found in self._rules.items() if found}
+            self._rules[row.after.name] = None
+            self.load(partial(self._score_rules, row.after.name), "rules")
+
+    def take_key(self, key: events.Key) -> bool:
+        if super().take_key(key):
+            return True
+        action = self.console.bound_to(key)
+        id = action.id if action else ""
+        leaves = id == "quit" or (id == "back" and not self._filter)
+        warned, self._wants_diff = self._is_leaving, False
+        self._is_leaving = leaves and not warned and bool(self.edits.standing())
+        if warned != self._is_leaving:
+            self.redraw()
+        return self._is_leaving
+
+    def action_cycle(self, key: Literal["tier", "match", "order", "lens"]) -> None:
+        if self.pane is not self.fields or (row := self.fields.current) is None:
+            return
+        field = row.after
+        if choices := _choices(field, key):
+            now = self.edits.value(FieldEdit(field.name, key, getattr(field, key)))
+            self._make(FieldEdit(field.name, key, following(choices, str(now))))
+        else:
+            self.console.tell(f"{field.name} has no {key} to change.")
+
+    def action_nudge(self, step: int) -> None:
+        if edit := self._number():
+            now = float(self.edits.value(edit) or 0)
+            if isinstance(edit, FieldEdit):
+                self._set(max(now + step * (0.25 if now + step * 1e-9 < 1 else 1), 0))
+            else:
+                is_share = float(self.edits.original(edit) or 0) <= 1
+                self._set(min(max(now + step / 100, 0), 1) if is_share else max(now + step, 0))
+
+    def action_type(self) -> None:
+        if edit := self._number():
+            what = "weight" if isinstance(edit, FieldEdit) else "line"
+            label = f"{what} (now {setting_text(self.edits.value(edit))}):"
+            self.open_prompt(Prompt(label, entered=self._typed))
+
+    def action_filter(self) -> None:
+        self.activate(self.fields)
+        self.open_prompt(Prompt("filter fields:", self._filter, changed=self._set_filter))
+
+    def action_undo(self) -> None:
+        del self.edits.steps[-1:]
+        self.redraw()
+
+    def action_save(self) -> None:
+        if not self.is_answered:
+            self._wants_diff = True
+        elif self._tried and self._tried.draft.diff and not self.problem:
+            self.app.push_screen(DiffScreen(self._tried.draft, self.edits.steps.clear))
+        else:
+            self.console.tell("There is nothing to save.")
+
+    async def action_back(self) -> None:
+        if self._filter:
+            self._set_filter("")
+        else:
+            await super().action_back()
+
+    def _number(self) -> Edit | None:
+        """The weight or the line under the cursor, as an edit that would leave it as it is."""
+        if self.pane is self.clauses and (line := self.clauses.current):
+            return line.moved_to(getattr(line.clause, line.key))
+        if self.pane is self.fields and (row := self.fields.current):
+            if row.after.weight is not None:
+                return FieldEdit(row.after.name, "weight", row.after.weight)
+            self.console.tell("Only the fields of a record have weights.")
+        return None
+
+    def _typed(self, text: str) -> None:
+        try:
+            value = float(text)
+        except ValueError:
+            value = float("nan")
+        if isfinite(value):
+            self._set(value)
+        elif text.strip():
+            self.console.tell(f'"{text}" is not a number. Type one such as 0.95.', error=True)
+
+    def _set(self, value: float) -> None:
+        value = round(value, 10)
+        value = int(value) if value == int(value) and abs(value) < 1e15 else value
+        if self.pane is self.clauses and (line := self.clauses.current):
+            self._make(line.moved_to(value))
+        elif row := self.fields.current:
+            self._make(FieldEdit(row.after.name, "weight", value))
+
+    def _make(self, edit: Edit) -> None:
+        self.edits.steps.append(edit)
+        self.redraw()
+
+    def _set_filter(self, text: str) -> None:
+        self._filter = text
+        self._choose(from_top=True)
+
+    def _choose(self, *, from_top: bool = False) -> None:
+        """Fields keep the order of the saved rules, so that none moves under the cursor."""
+        tried, base, outcome = self._tried, self.edits.base, self.outcomes.current
+        if not (tried and base and outcome):
+            return
+        old, new = ({f.name: f for f in each.fields} for each in (base, tried))
+        before, after = (
+            {f.name: f.score for f in side.board.fields} if side.board else {}
+            for side in (outcome.before, outcome.after)
+        )
+        rows = [
+            Setting(old[name], new[name], (before.get(name), after.get(name)))
+            for name in (row.name for row in base.before.fields)
+            if name in new and self._filter.strip().casefold() in name.casefold()
+        ]
+        self._longest = widest(row.after.name for row in rows)
+        self.fields.show(rows, "No field matches.", from_top=from_top)
+        self.clauses.show(list(self.edits.lines(tried, outcome.after.decision)), "There is none.")
+        self.redraw()
+
+    async def _score_rules(self, name: str) -> None:
+        await asyncio.sleep(_REST_S)
+        rules, row = self._rules, self.fields.current
+        if row and row.after.name == name and self.is_answered:
+            rules[name] = await self.live.ask(analysis.list_rules, name, self.question())
+        else:
+            rules.pop(name, None)
+        self.redraw()
+
+    def _top(self, width: int) -> list[Text]:
+        changes = wording.plural(count := len(self.edits.standing()), "unsaved change")
+        said = f"{changes}. The real gate is as it was." if count else "Try other rules and lines."
+        if self._is_leaving:
+            said = f"{changes}: press again to discard, or {self.key_for('edit_save')} to save."
+        lead = joined((" WHAT IF ", "undecided"), " ")
+        lines = wrapped(plain(said, "bad" if self._is_leaving else "strong"), width, lead)
+        return [*lines[:2], *error_lines(self.live, width)[:2]]
+
+    def _names(self, width: int) -> int:
+        return min(widest((o.before.pipeline for o in self.outcomes.rows), 8) + 2, width // 4)
+
+    def _outcomes(self, width: int) -> list[Text]:
+        if not self.outcomes.rows:
+            return [plain("" if self.problem else "Scoring every pipeline…", "muted")]
+        return [drawing.outcome_header(self._names(width), width)]
+
+    def _outcome(self, outcome: Outcome, width: int) -> Text:
+        state = "working" if not self.is_current else "tried" if self.question() else "unedited"
+        return drawing.outcome_line(outcome, self._names(width), width, state)
+
+    def _fields_header(self, width: int) -> list[Text]:
+        title = f"Fields with “{self._filter}”" if self._filter else "Fields"
+        name = self.outcomes.current.before.pipeline if self.outcomes.current else ""
+        return [rule(title, width, name), SettingsTable(self._longest, width).header()]
+
+    def _clauses_header(self, width: int) -> list[Text]:
+        count = len(self.clauses.rows)
+        return [rule("Clauses", width, wording.plural(count, "line") if count else "")]
+
+    def _line(self, line: Line, width: int) -> Text:
+        subjects = widest(wording.clause_subject(each.clause) for each in self.clauses.rows)
+        return drawing.line_text(line, self.edits.original(line.moved_to(0)), subjects, width)
+
+    def _detail(self, width: int) -> list[Text]:
+        """A narrow window has room for one section: the one that is about the cursor's row."""
+        tried, outcome, row = self._tried, self.outcomes.current, self.fields.current
+        if not (tried and outcome):
+            return []
+        width, sections = width - 2, []
+        if row and row.after.order and self.pane is self.fields:
+            places = {s.pipeline: n for n, s in enumerate(tried.after.standings)}
+            names = {places[o.before.pipeline]: o.before.pipeline for o in self.outcomes.rows}
+            rules = self._rules.get(row.after.name) if self.is_answered else None
+            sections.append(drawing.rules_lines(row.after, rules, names, width))
+        if (decision := outcome.after.decision) and decision.veto and not decision.blocker:
+            vetoes = [veto.field for veto in decision.veto]
+            vetoes.sort(key=lambda name: not (row and name == row.after.name))
+            lines = (veto_lines(decision, tried.after.headline, width, name) for name in vetoes)
+            sections.append([rule("Veto test", width), *(x for each in lines for x in each)])
+        if edits := self.question():
+            said = (drawing.edit_text(edit, self.edits) for edit in edits)
+            sections.append([rule("Unsaved changes", width), *said])
+        if self.has_class("-short") or self.has_class("-narrow"):
+            return [joined(" ", line) for section in sections[:1] for line in section]
+        return [joined(" ", line) for section in sections for line in (*section, Text())]
+
+
+def _choices(field: FieldSettings, key: str) -> Sequence[str]:
+    if key == "lens":
+        return field.lenses
+    return _CHOICES[key] if getattr(field, key) else ()
