@@ -12,6 +12,7 @@ import pymupdf
 
 from parseval_tui.model import Box
 from parseval_tui.pages import PageError
+from parseval_tui.pages.webp_files import is_webp, open_webp
 
 _LOCK = threading.RLock()  # MuPDF has one context for the whole process.
 _PLAIN = (".csv", ".tsv", ".json", ".eml")
@@ -100,8 +101,8 @@ def _open(path: Path) -> pymupdf.Document:
             head = file.read(1024)
     except OSError as error:
         raise PageError(f"The file cannot be read ({error.strerror})", file=path) from None
-    if head.startswith(b"RIFF") and head[8:12] == b"WEBP":
-        raise PageError("WebP images cannot be read", "Convert it to PNG or JPEG.", path)
+    if is_webp(head):
+        return open_webp(path)
     try:
         document = pymupdf.open(path, filetype="txt" if path.suffix.lower() in _PLAIN else None)
     except _FAULTS:

@@ -29,7 +29,7 @@ def test_page_out_of_range_says_how_many_there_are(tmp_path, page):
         ("a.pdf", b"<!DOCTYPE html><html><body>Not found</body></html>", "not a PDF"),
         ("a.png", b"\x89PNG\r\n\x1a\n" + bytes(40), "damaged"),
         ("a.bin", bytes(range(256)), "not a PDF or an image"),
-        ("a.webp", b"RIFF\x04\0\0\0WEBPVP8 ", "Convert it to PNG"),
+        ("a.webp", b"RIFF\x04\0\0\0WEBPVP8 ", "damaged"),
     ],
 )
 def test_unreadable_file_gives_its_cause_and_prints_nothing(tmp_path, capfd, name, content, cause):
