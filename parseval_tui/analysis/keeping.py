@@ -13,7 +13,7 @@ from parseval_tui.jsonio import digest
 from parseval_tui.model import Output
 from parseval_tui.pipelines.frozen import copy_frozen
 from parseval_tui.pipelines.recipes import MODEL, PARSER, PROMPT, judge_recipe
-from parseval_tui.scoreboard.measures import headline
+from parseval_tui.scoreboard.measures import Totals, headline
 from parseval_tui.store import evaluations
 from parseval_tui.store.evaluations import Kept, Versions
 from parseval_tui.store.runs import latest_run, run_scope
@@ -30,8 +30,7 @@ def keep(evaluation: Evaluation, decision: Decision, *, replaced: bool = False) 
     outputs, machine = scored_outputs(evaluation), evaluation.book is None
     totals = evaluation.ledger.whole.totals()
     content, rules = content_of(outputs), _rules(workspace)
-    # As text, since part credit is counted in units too fine for JSON's integers.
-    counts = repr(sorted((name, tuple(counts)) for name, counts in totals.items() if any(counts)))
+    counts = _counts_text(totals)
     fingerprint = digest(content, workspace.signature, rules, counts, decision.answer)
     if fingerprint == evaluations.last_fingerprint(workspace.store, pipeline, machine):
         return False
@@ -59,6 +58,15 @@ def keep(evaluation: Evaluation, decision: Decision, *, replaced: bool = False) 
             frozen=copy_frozen(store, outputs) if is_whole else "",
         )
         return evaluations.add_evaluation(store, kept)
+
+
+def _counts_text(totals: Totals) -> str:
+    """As text, since part credit is counted in units too fine for JSON's integers.
+
+    Whether the documents have been read for grounding yet makes no other evaluation.
+    """
+    scored = {name: c._replace(sought=0, found=0, cited=0, valid=0) for name, c in totals.items()}
+    return repr(sorted((name, tuple(counts)) for name, counts in scored.items() if any(counts)))
 
 
 def scored_outputs(evaluation: Evaluation) -> list[Output]:

@@ -115,7 +115,10 @@ def _differences(
         counts[cell.field][cell.change] += 1
         counts[None][cell.change] += rubric.fields[cell.field].tier != "noise"
     subjects = [None, *sorted(names)]
-    intervals = paired_intervals(rubric, a, b, [(name, "score") for name in subjects])
+    differing = _differing(rubric, a, b)
+    drawn = [name for name in subjects if name is None or name in differing]
+    found = paired_intervals(rubric, a, b, [(name, "score") for name in drawn])
+    intervals = dict(zip(drawn, found, strict=True))
     before, after = a.totals(), b.totals()
     headline, *fields = (
         Difference(
@@ -123,14 +126,26 @@ def _differences(
             tier=None if name is None else rubric.fields[name].tier,
             a=measure(rubric, before, name, "score"),
             b=measure(rubric, after, name, "score"),
-            interval=interval,
+            interval=intervals.get(name, Interval(0.0, 0.0)),
             fixed=counts[name]["fixed"],
             broken=counts[name]["broken"],
             n=max(side.get(ITEM if name is None else name, NOTHING).n for side in (before, after)),
         )
-        for name, interval in zip(subjects, intervals, strict=True)
+        for name in subjects
     )
     return _honest(headline), tuple(sorted(map(_honest, fields), key=_rank))
+
+
+def _differing(rubric: Rubric, a: Slice, b: Slice) -> set[str]:
+    """The fields that are worth resampling: any other differs by 0 in every draw."""
+    names: set[str] = set()
+    for id, entry in a.entries.items():
+        for tally in set(entry.tallies()) ^ set(b.entries[id].tallies()):
+            name: str | None = tally.field
+            while name is not None and name in rubric.fields:
+                names.add(name)
+                name = rubric.fields[name].table
+    return names
 
 
 def _honest(difference: Difference) -> Difference:

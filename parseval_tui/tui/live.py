@@ -26,7 +26,7 @@ _FILES_PAUSE_S = 1.0
 _FILES_SHARE = 0.01
 """Of a core, for looking at every document: the more there are, the less often."""
 _LATE_S = 1.0
-_MOST_STRATA = 50
+_MOST_BATCHES = 50
 _PAINT_FIRST_S = 0.06
 """After a verdict, the next cell is drawn before the scores are asked for."""
 
@@ -57,8 +57,8 @@ class Live:
         """Counts those that came from this one."""
         self.keys: tuple[str, ...] = config.dataset.strata
         """All that scores can be broken down by. The board has those that were asked for."""
-        self.intervals: board.Intervals = {}
-        """Of the board's scores. They come in when there is time, and go when a score changes."""
+        self.intervals: dict[tuple[str, str], board.Bounds] = {}
+        """By stratum. They come in when there is time, and go when a score changes."""
         self.is_reviewing = False
         """While it is set, nothing that can wait gets between a verdict and the store."""
         self._channel, self._changed, self._tell = channel, changed, tell
@@ -68,7 +68,7 @@ class Live:
         self._stamps: object = None
         self._files_due = 0.0
         self._by: tuple[str, ...] = ()
-        self._unbounded: list[tuple[str, str]] = []
+        self._unbounded: list[board.Batch] = []
         self._chores: list[Callable[[Project, str], bool | None]] = []
 
     @property
@@ -193,7 +193,7 @@ class Live:
         if view := news.view:
             if afresh or news.changed or _scores(view.board) != _scores(self.board):
                 self.intervals = {}
-                self._unbounded = [board.WHOLE, *((s.by, s.value) for s in view.board.strata)]
+                self._unbounded = board.batches_of(view.board)
             self.config, self.board, self.decision = view.config, view.board, view.decision
             self.pipeline, self.keys = view.board.pipeline, view.keys
         if afresh or news.changed:
@@ -223,16 +223,16 @@ class Live:
         return bool(self._chores) and self._chores[0] in (board.keep_outputs, last_board.remember)
 
     async def _add_intervals(self) -> None:
-        strata, intervals = self._unbounded, self.intervals
+        batches, intervals = self._unbounded, self.intervals
         try:
-            found = await self.ask(board.some_intervals, self.pipeline, strata[:_MOST_STRATA])
+            found = await self.ask(board.some_intervals, self.pipeline, batches[:_MOST_BATCHES])
         except ParsevalError:
-            found = {stratum: {} for stratum in strata}
-        if intervals is self.intervals:
-            self.intervals = intervals | found
-            del strata[: len(found)]
-            if board.WHOLE in found or not strata:
-                self._changed()
+            batches.clear()  # The next look says what is wrong.
+            return
+        for (stratum, _), bounds in zip(batches, found, strict=False):
+            intervals.setdefault(stratum, {}).update(bounds)
+        del batches[: len(found)]
+        self._changed()
 
     async def _do_chore(self) -> None:
         if self._unbounded and not self._has_urgent_chore():

@@ -40,8 +40,10 @@ def saw_judge(project: "Project", cell: Cell) -> None:
     project.verdicts.saw(cell)
 
 
-def what_if(project: "Project", edits: "Sequence[Edit]") -> "WhatIf":
-    tried = project.analysis.what_if(edits)
+def what_if(
+    project: "Project", edits: "Sequence[Edit]", before: "Overview | None" = None
+) -> "WhatIf":
+    tried = project.analysis.what_if(edits, before)
     return replace(tried, before=_light(tried.before), after=_light(tried.after))
 
 

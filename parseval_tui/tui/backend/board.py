@@ -16,9 +16,12 @@ if TYPE_CHECKING:
     from parseval_tui.runner.status import RunStatus
 
 _SLICE_S = 0.02
+_FIELDS_AT_ONCE = 32
 
-Intervals: TypeAlias = dict[tuple[str, str], dict[str | None, Interval | None]]
-"""By a stratum's key and value, or by `WHOLE`; then by field, where None is the headline."""
+Bounds: TypeAlias = dict[str | None, Interval | None]
+"""Intervals by field, where None is the headline."""
+Batch: TypeAlias = tuple[tuple[str, str], list[str | None]]
+"""A stratum's key and value, or `WHOLE`, with some of its fields."""
 WHOLE = "", ""
 
 
@@ -98,22 +101,28 @@ def keep_evaluation(project: "Project", pipeline: str) -> None:
         project.analysis.keep(evaluation)
 
 
-def some_intervals(
-    project: "Project", pipeline: str, strata: Sequence[tuple[str, str]]
-) -> Intervals:
-    """Of the first strata, for about as long as a key can wait."""
+def batches_of(scores: Scoreboard) -> list[Batch]:
+    """The worst fields of every stratum come first, as they are the ones on the screen."""
+    groups = {WHOLE: scores.fields} | {(s.by, s.value): s.fields for s in scores.strata}
+    numbered = []
+    for stratum, fields in groups.items():
+        names = [None, *(field.name for field in fields if field.n)]
+        starts = range(0, len(names), _FIELDS_AT_ONCE)
+        numbered += [(at, (stratum, names[at : at + _FIELDS_AT_ONCE])) for at in starts]
+    return [batch for _, batch in sorted(numbered, key=lambda entry: entry[0])]
+
+
+def some_intervals(project: "Project", pipeline: str, batches: Sequence[Batch]) -> list[Bounds]:
+    """Of the first batches, for about as long as a key can wait."""
     from parseval_tui.scoreboard.intervals import intervals
 
     ledger, rubric = project.evaluate(pipeline).ledger, project.workspace.scorer.rubric
-    found: Intervals = {}
-    deadline = time.monotonic() + _SLICE_S
-    for by, value in strata:
+    found, deadline = [], time.monotonic() + _SLICE_S
+    for (by, value), names in batches:
         items = ledger.groups([by]).get((value,)) if by else ledger.whole
-        found[by, value] = {}
-        if items and items.entries:
-            names = [None, *(name for name in items.totals() if name in rubric.fields)]
-            bounds = intervals(rubric, items, [(name, "score") for name in names])
-            found[by, value] = dict(zip(names, bounds, strict=True))
+        targets = [(name, "score") for name in names]
+        bounds = intervals(rubric, items, targets) if items and items.entries else []
+        found.append(dict(zip(names, bounds, strict=False)))
         if time.monotonic() > deadline:
             break
     return found

@@ -156,7 +156,8 @@ class DifferenceTable:
         low, high = found.interval or (found.delta, found.delta)
         for n in range(place(low), place(high) + 1):
             marks[n] = "┼" if n == self._half else "─"
-        marks[place(found.delta)] = "●"
+        is_beyond = abs(found.delta) > self._reach + 1e-9
+        marks[place(found.delta)] = "◂▸"[found.delta > 0] if is_beyond else "●"
         return Text("".join(marks), str(delta(found.delta).style) if found.is_clear else "muted")
 
 

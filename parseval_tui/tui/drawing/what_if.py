@@ -7,15 +7,24 @@ from rich.text import Text
 
 from parseval_tui.analysis.what_if import FieldSettings
 from parseval_tui.config.edit import ClauseEdit, Edit, FieldEdit
+from parseval_tui.gate.decision import Decision
 from parseval_tui.reports import wording
 from parseval_tui.reports.comparison import Standing
 from parseval_tui.tui.drawing.comparison import ANSWER_LOOKS, answer_of, delta
-from parseval_tui.tui.drawing.text import HOLDS_LOOKS, fitted, joined, plain, rule, score, shortened
+from parseval_tui.tui.drawing.text import (
+    HOLDS_LOOKS,
+    fitted,
+    joined,
+    plain,
+    rule,
+    score,
+    shortened,
+    widest,
+)
 from parseval_tui.tui.edits import Edits, Line, value_of
 
 _NOW = {"ship": "✓ ships", "no-ship": "✗ no-ship", "undecided": "? undecided"}
 _WOULD = {"ship": "would ship", "no-ship": "would not ship", "undecided": "would be undecided"}
-_KEYS = {"tier": 8, "weight": 8, "match": 9, "order": 10, "lens": 11}
 
 Rules = Mapping[tuple[str, str], Sequence[float | None]]
 
@@ -59,15 +68,31 @@ def outcome_line(outcome: Outcome, names: int, width: int, state: str) -> Text:
     verdict = joined((_WOULD[would], "accent" if would != was else ""), " ◂" * (would != was))
     if width < 66:
         return joined(name, score(new), " ", verdict)
-    why = wording.decision_summary(after.decision) if after.decision and width > 110 else ""
+    why = _would_hold(after.decision) if after.decision and width > 110 else ""
     line = joined(name, now, score(new), " ", change, fitted(verdict, 22), (why, "muted"))
     return fitted(line, width)
 
 
+def _would_hold(decision: Decision) -> str:
+    holding = sum(bool(result.holds) for result in decision.clauses)
+    clauses = wording.plural(len(decision.clauses), "clause")
+    return decision.blocker or f"{holding} of {clauses} would hold"
+
+
+def setting_widths(settings: Sequence[Setting]) -> dict[str, int]:
+    """Of the names, and of each key that some field has, with room for any of its values."""
+    fields = [setting.after for setting in settings]
+    lenses = widest((lens for field in fields for lens in (field.lens, *field.lenses)), 4)
+    rooms = {"tier": 8, "weight": 7, "match": 9, "order": 10, "lens": lenses + 1}
+    used = {key: n for key, n in rooms.items() if any(getattr(f, key) is not None for f in fields)}
+    return {"name": widest((field.name for field in fields), 5) + 2, **used}
+
+
 class SettingsTable:
-    def __init__(self, longest: int, width: int) -> None:
-        self._keys = _KEYS if width >= 70 else {key: _KEYS[key] for key in ("tier", "weight")}
-        self._names = max(min(longest + 2, width - sum(self._keys.values()) - 13), 8)
+    def __init__(self, widths: Mapping[str, int], width: int) -> None:
+        shown = widths if width >= 66 else ("tier", "weight")
+        self._keys = {key: room for key, room in widths.items() if key in shown and key != "name"}
+        self._names = max(min(widths["name"], width - sum(self._keys.values()) - 12), 8)
 
     def header(self) -> Text:
         titles = "".join(key.ljust(room) for key, room in self._keys.items())

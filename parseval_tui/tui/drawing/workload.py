@@ -80,7 +80,9 @@ def reliability_lines(load: Load, width: int, height: int) -> list[Text]:
 
 
 def load_header(names: int, width: int) -> list[Text]:
-    titles = f"{'items':>6}  {'to review':>9} {'accepted wrong':>15} {'to correct':>10} {'time':>9}"
+    titles = (
+        f"{'items':>6}  {'to review':>9} {'accepted wrong':>15}  {'to correct':>10} {'time':>8}"
+    )
     heading = rule("By stratum", width, THIN_LEGEND)
     return [heading, plain(f"{'stratum':{_names(names, width)}}{titles}", "muted")]
 
@@ -96,8 +98,8 @@ def load_line(load: Load, max_error: float, names: int, width: int) -> Text:
         (THIN if at.items < THIN_BELOW else " ", "doubt"),
         f" {share_text(at.review_share):>9} ",
         (wrong.rjust(15), "bad" if (at.auto_error or 0) > max_error + 1e-9 else ""),
-        f" {share_text(load.correction_share):>10} ",
-        ("–" if seconds is None else seconds_text(seconds)).rjust(9),
+        f" {share_text(load.correction_share):>11} ",
+        ("–" if seconds is None else seconds_text(seconds)).rjust(8),
     )
 
 

@@ -7,6 +7,7 @@ from textual.app import ComposeResult
 
 from parseval_tui.reports.heat_map import HeatMap, HeatRow
 from parseval_tui.reports.wording import interval_text, score_text
+from parseval_tui.scoreboard.ranking import lowest_first
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.backend.cells import Queue
 from parseval_tui.tui.drawing.banner import brief_banner
@@ -50,11 +51,7 @@ class HeatMapScreen(AnalysisScreen):
     async def fetch(self) -> None:
         pipeline, by = self.question()
         heat = await self.live.ask(analysis.heat_map, pipeline, by) if by else None
-        # Worst first, so the strata may have changed places under the cursor.
-        before = self._heat.columns[self._column].value if self._heat else None
-        values = [column.value for column in heat.columns] if heat else []
-        is_same = heat and self._heat and heat.by == self._heat.by and before in values
-        self._column = values.index(before) if is_same and before else 0
+        self._column = self._column_in(heat) if heat else 0
         self._heat, self._tables = heat, {}
 
     def present(self) -> None:
@@ -78,6 +75,15 @@ class HeatMapScreen(AnalysisScreen):
 
     async def on_rows_chosen(self) -> None:
         await self.action_review()
+
+    def _column_in(self, heat: HeatMap) -> int:
+        """The same stratum, which may have changed places; at first, the field's worst."""
+        values = [column.value for column in heat.columns]
+        if self._heat and self._heat.by == heat.by:
+            value = self._heat.columns[self._column].value
+            return values.index(value) if value in values else 0
+        spots = heat.rows[0].spots if heat.rows else ()
+        return min(range(len(spots)), key=lambda n: lowest_first(spots[n].score), default=0)
 
     def _table(self, heat: HeatMap, width: int) -> HeatTable:
         if (key := (self._column, width)) not in self._tables:

@@ -73,7 +73,8 @@ class PairScreen(AnalysisScreen):
             rows += [DifferenceRow(f.name, f, f.name) for f in found.fields[:: self._direction]]
             labels = [row.label for row in rows] + [f"{s.by} {s.value}" for s in found.strata]
             self._labels = widest(labels)
-            spans = (row.difference.interval or () for row in rows if not row.difference.thin)
+            plotted = [*found.fields, *(stratum.headline for stratum in found.strata)]
+            spans = (each.interval or () for each in plotted if not each.thin)
             self._reach = max((abs(end) for span in spans for end in span), default=0.0)
         self.fields.show(rows, self.problem)
         self._list_strata()

@@ -46,7 +46,7 @@ class WhatIfScreen(AnalysisScreen):
             self._outcome, lambda o: o.before.pipeline, self._outcomes, self._choose, id="outcomes"
         )
         self.fields: Rows[Setting] = Rows(
-            lambda row, width: SettingsTable(self._longest, width).line(row),
+            lambda row, width: SettingsTable(self._widths, width).line(row),
             lambda row: row.after.name,
             self._fields_header,
             self.redraw,
@@ -61,7 +61,8 @@ class WhatIfScreen(AnalysisScreen):
         self._good: list[Edit] = []
         self._based_on: object = None
         self._rules: dict[str, Rules | None] = {}
-        self._filter, self._longest = "", 0
+        self._filter = ""
+        self._widths = drawing.setting_widths(())
         self._is_leaving = self._wants_diff = False
 
     def compose(self) -> ComposeResult:
@@ -95,9 +96,12 @@ class WhatIfScreen(AnalysisScreen):
             if self.edits.rebase(await self.live.ask(analysis.what_if, ())):
                 self.console.tell("gates.toml has other clauses now, so your lines were reset.")
             self._based_on, self._good = now, []
-        steps, edits = list(self.edits.steps), self.question()
+        steps, edits, base = list(self.edits.steps), self.question(), self.edits.base
         try:
-            self._tried = await self.live.ask(analysis.what_if, edits) if edits else self.edits.base
+            if edits and base:
+                self._tried = await self.live.ask(analysis.what_if, edits, base.before)
+            else:
+                self._tried = base
         except ParsevalError as error:
             self.console.tell(f"That change was taken back: {error.cause}", error=True)
             self.edits.steps = self._good[:] if steps != self._good else []
@@ -234,7 +238,7 @@ class WhatIfScreen(AnalysisScreen):
             for name in (row.name for row in base.before.fields)
             if name in new and self._filter.strip().casefold() in name.casefold()
         ]
-        self._longest = widest(row.after.name for row in rows)
+        self._widths = drawing.setting_widths(rows)
         self.fields.show(rows, "No field matches.", from_top=from_top)
         self.clauses.show(list(self.edits.lines(tried, outcome.after.decision)), "There is none.")
         self.redraw()
@@ -272,7 +276,7 @@ class WhatIfScreen(AnalysisScreen):
     def _fields_header(self, width: int) -> list[Text]:
         title = f"Fields with “{self._filter}”" if self._filter else "Fields"
         name = self.outcomes.current.before.pipeline if self.outcomes.current else ""
-        return [rule(title, width, name), SettingsTable(self._longest, width).header()]
+        return [rule(title, width, name), SettingsTable(self._widths, width).header()]
 
     def _clauses_header(self, width: int) -> list[Text]:
         count = len(self.clauses.rows)
