@@ -44,7 +44,7 @@ class DatasetSettings:
 class FieldRule:
     type: FieldType | None = key("Left out, each value's type follows its gold's JSON type.", None)
     tier: Tier = key("`gate` must be exact, `credit` counts, `noise` has no weight.", "credit")
-    weight: float = key("Its weight in the headline.", 1.0, low=0)
+    weight: float = key("Its weight in the headline.", 1.0, low=0, high=1_000_000)
     feared: str = key("What goes wrong in the world when this field is wrong.", "")
     lens: Lens | None = key("What `score` means here. Default: `f1`; for rows, `row_f1`.", None)
     match: Literal["exact", "partial"] = key("Whether similar texts earn part of a tp.", "exact")
