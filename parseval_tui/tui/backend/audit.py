@@ -45,9 +45,9 @@ def pages(project: "Project", pipeline: str, kept: Sequence[str]) -> list[CellLi
     now, cases = project.review.progress(pipeline), project.evaluate(pipeline).cases
     todo, lines = set(now.todo), []
     for id in dict.fromkeys([*kept, *now.todo]) if now.size else ():
-        label = None if id in todo or id not in cases else read_blind(project, pipeline, id)[0]
-        if id in todo or (label and label.human):
-            lines.append(CellLine(id, IS_ACCURATE, None, "unjudged", label and label.human, False))
+        own = None if id in todo or id not in cases else read_blind(project, pipeline, id)[0].human
+        if id in todo or own:
+            lines.append(CellLine(id, IS_ACCURATE, None, "unjudged", own, False))
     return lines
 
 

@@ -76,6 +76,9 @@ class AuditScreen(ReviewScreen):
     def opened(self, cell: Cell) -> None:
         """Nothing of the judge's is seen."""
 
+    def painted(self, line: CellLine) -> None:
+        """Nor does a line of this list have a tick."""
+
     def after_the_last(self) -> None:
         todo = self.progress.todo if self.progress else ()
         skipped = (n for n, line in enumerate(self.lines.rows) if line.id in todo)
@@ -94,7 +97,9 @@ class AuditScreen(ReviewScreen):
             )
         if self._is_finished:
             return f"Every sampled page has a label. Press {draw} to make the sample larger."
-        return "No page is left that you can label. Those without an output need a run first."
+        if self.progress.seen:
+            return "No page is left that you can label."
+        return "The pages that are left have no output yet. Run the pipeline first."
 
     def top(self, width: int) -> list[Text]:
         badge, progress = plain(" BLIND AUDIT ", "chosen"), self.progress

@@ -102,6 +102,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
     def open_prompt(self, prompt: Prompt) -> None:
         """A line of typing in place of the key bar, until Enter or Escape."""
         self.prompt = prompt
+        self.app.clear_notifications()  # They would cover it.
         self.key_bar.redraw()
 
     def take_key(self, key: events.Key) -> bool:

@@ -48,7 +48,7 @@ class CellsScreen(ConsoleScreen):
         """The one on the screen."""
         self.attention = Attention()
         self.lines: Rows[CellLine] = Rows(
-            self.line, key_of, self._queue_header, self._open, id="queue"
+            self.line, key_of, self._queue_header, self._open, id="queue", painted=self.painted
         )
         self.body = Blocks(self.cell_header, self._follow_cursor, id="cell")
         self.preview = Preview(
@@ -97,6 +97,12 @@ class CellsScreen(ConsoleScreen):
         if cell.type == "judge":
             self.live.send(cells.saw_judge, self.queue.pipeline, cell.id)
 
+    def painted(self, line: CellLine) -> None:
+        """A tick in the list tells the judge's verdict as well as words do."""
+        if line.field == IS_ACCURATE and line.id not in self._seen:
+            self._seen.add(line.id)
+            self.live.send(cells.saw_judge, self.queue.pipeline, line.id)
+
     def why_empty(self) -> str:
         filters = f"{key} changes the filter, " if (key := self.key_for("show")) else ""
         return f"No cell matches. {filters}{self.key_for('back')} goes back."
@@ -109,10 +115,6 @@ class CellsScreen(ConsoleScreen):
         return lines
 
     def line(self, line: CellLine, width: int) -> Text:
-        # Only lines in view are drawn, and a tick tells the judge's verdict as well as words do.
-        if line.field == IS_ACCURATE and line.id not in self._seen and self.lines.region:
-            self._seen.add(line.id)
-            self.live.send(cells.saw_judge, self.queue.pipeline, line.id)
         return queue_line(line, width, with_field=len(self.queue.fields) != 1)
 
     def cell_header(self, width: int) -> list[Text]:
@@ -241,7 +243,9 @@ class CellsScreen(ConsoleScreen):
                 listing = await self.listing(kept)
                 self._left_out, self._hidden = listing.left_out, listing.hidden
                 self._outdated, self.known = self.known or self._outdated, {}
-                self._seen.clear()  # The outputs may be others now.
+                if self._seen:  # The same ticks may be about other outputs now.
+                    self._seen.clear()
+                    self.lines.refresh()
                 if listing.lines and listing.lines[0].field == IS_ACCURATE:
                     self.add_class("-long")  # Before a list that has no room is drawn, and seen.
                 self.lines.show(listing.lines, "No cells.", from_top=not is_same)

@@ -38,6 +38,12 @@ class RemarksScreen(SavingScreen):
         cell, self.said[key] = await self.live.ask(question, self.queue.pipeline, key)
         return cell
 
+    def show_cell(self, cell: Cell | None) -> None:
+        said = self.said.get(key_of(cell)) if cell else None
+        if said and len(said.remarks) + said.is_pinned > 1:
+            self.add_class("-remarked")  # It stays, so that the panes do not jump.
+        super().show_cell(cell)
+
     def blocks(self, cell: Cell, width: int) -> Iterator[Block]:
         """Under a long cell, remarks would be out of sight."""
         yield from self.remark_blocks(cell, width) if is_long(cell) else ()

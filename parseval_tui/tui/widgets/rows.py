@@ -7,6 +7,7 @@ from rich.text import Text
 from textual import events
 from textual.geometry import Size
 from textual.message import Message
+from textual.strip import Strip
 
 from parseval_tui.tui.drawing.text import wrapped
 from parseval_tui.tui.widgets.sheet import Sheet, marked, with_scroll_bar
@@ -28,11 +29,14 @@ class Rows(Sheet, Generic[T]):
         moved: Callable[[], object] = lambda: None,
         *,
         id: str,
+        painted: Callable[[T], object] = lambda row: None,
     ) -> None:
+        """`painted` is told of each row that goes to the terminal."""
         super().__init__(id=id)
         self.rows: Sequence[T] = ()
         self.cursor = 0
         self._line, self._key, self._header, self._moved = line, key, header, moved
+        self._painted = painted
         self._empty = ""
         self._top = self._above = 0
         self._page = 1
@@ -89,6 +93,11 @@ class Rows(Sheet, Generic[T]):
             else:
                 body.append(Text.assemble(" ", line))
         return lines + with_scroll_bar(body, width, self._top, len(self.rows))
+
+    def render_line(self, y: int) -> Strip:
+        if y >= self._above and (index := self._top + y - self._above) < len(self.rows):
+            self._painted(self.rows[index])
+        return super().render_line(y)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         rows = len(self.rows) or len(wrapped(self._empty, width, " "))

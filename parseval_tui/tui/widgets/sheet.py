@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from rich.console import Console
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from rich.theme import Theme
@@ -20,7 +21,7 @@ class Sheet(Widget):
         super().__init__(id=id)
         self._drawn: list[Text] = []
         self._drawn_for: Size | None = None
-        self._base = Style()
+        self._base: Style | None = None
         self._looks: Console | None = None
 
     def draw(self, width: int, height: int) -> Sequence[Text]:
@@ -37,23 +38,25 @@ class Sheet(Widget):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._looks = None
+        self._looks = self._base = None
 
     def render_lines(self, crop: Region) -> list[Strip]:
-        self._base = self.rich_style  # It is slow to work out, and the same for every line.
+        if self._drawn_for != (size := self.size):
+            self._drawn, self._drawn_for = list(self.draw(*size)), size
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
-        size, base = self.size, self._base
-        if self._drawn_for != size:
-            self._drawn, self._drawn_for = list(self.draw(*size)), size
+        if self._base is None:
+            self._base = self.rich_style  # It is slow to work out, and the same for every line.
+        width, base = (self._drawn_for or self.size).width, self._base
         if y >= len(self._drawn):
-            return Strip.blank(size.width, base)
+            return Strip.blank(width, base)
         if self._looks is None:
             self._looks = Console(theme=Theme({look: self._style(look) for look in LOOKS}))
         # Assembled, so that a style on the line as a whole is rendered too.
         segments = Text.assemble(self._drawn[y]).render(self._looks)
-        return Strip(segments).apply_style(base).adjust_cell_length(size.width, base)
+        styled = list(Segment.apply_style(segments, base))
+        return Strip(Segment.adjust_line_length(styled, width, base), width)
 
     def _style(self, look: str) -> Style:
         """Only the cursor has a background, and it shows through all other looks."""
