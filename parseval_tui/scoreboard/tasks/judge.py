@@ -11,6 +11,7 @@ from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.scoreboard.tasks.page_scores import (
     is_complete,
+    page_cells,
     page_rubric,
     page_tally,
     standing_on,
@@ -77,33 +78,11 @@ class JudgeScorer:
     def cells(
         self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
     ) -> list[Cell]:
-        item = case.item
-        machine, reviewed = self.score(case), self.score(case, rulings)
-        before = {cell.field: cell for cell in machine.shown}
-        after = {cell.field: cell for cell in reviewed.shown}
-        return [
-            Cell(
-                id=item.id,
-                field=name,
-                type=self.rubric.fields[name].type,
-                content=_content(case),
-                document=document,
-                gold=self._text(item) if name == NUMBERS else None,
-                output=case.output.value,
-                gold_normalised=None,
-                output_normalised=None,
-                score=after[name].score if name in after else None,
-                verdict=after[name].outcome if name in after else "empty",
-                machine=before[name].outcome if name in before else "empty",
-                human=dict(reviewed.reviewed).get(name),
-                reason=machine.error or self._reason(case, before.get(name)),
-                failed=case.failed,
-                file=item.file,
-                page=item.page,
-            )
-            for name in fields or self.rubric.fields
-            if fields or name in before or name in after
-        ]
+        def describe(cell: Tally) -> tuple[Json, str]:
+            gold = self._text(case.item) if cell.field == NUMBERS else None
+            return gold, "" if case.failed else self._reason(case, cell)
+
+        return page_cells(self, case, rulings, (_content(case), document), fields, describe)
 
     def searched(self, case: Case, field: str) -> Json:
         return [case.output.value, case.judgement and case.judgement.reason]
@@ -129,12 +108,10 @@ class JudgeScorer:
             abstained=case.output.abstained,
         )
 
-    def _reason(self, case: Case, cell: Tally | None) -> str:
-        if cell is None:
-            return ""
+    def _reason(self, case: Case, cell: Tally) -> str:
         if cell.field == IS_ACCURATE:
             return case.judgement.reason if case.judgement else "not judged"
-        if cell.outcome == "right":
+        if cell.outcome != "wrong":
             return ""
         page = markdown.number_bag(self._text(case.item))
         try:

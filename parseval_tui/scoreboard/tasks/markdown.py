@@ -1,6 +1,7 @@
 """The `markdown` task: a page's markdown against its gold."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from functools import lru_cache
 
 from parseval_tui.config.schema import Config
@@ -11,6 +12,7 @@ from parseval_tui.model import Dataset
 from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.tasks.page_scores import (
     is_complete,
+    page_cells,
     page_rubric,
     page_tally,
     standing_on,
@@ -72,39 +74,14 @@ class MarkdownScorer:
     def cells(
         self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
     ) -> list[Cell]:
-        item = case.item
-        machine, reviewed = self.score(case), self.score(case, rulings)
-        before = {cell.field: cell for cell in machine.shown}
-        after = {cell.field: cell for cell in reviewed.shown}
-        failed = machine.error is not None
-        output = None if failed else case.output.value
+        gold, hashes = markdown.gold_text(case.item.gold), (_content(case), document)
+        cells = page_cells(self, case, rulings, hashes, fields, lambda t: (gold, _reason(t)))
+        if not fields:
+            return cells
         # The matched blocks are for a reviewer, who asks for one field at a time.
-        detail = markdown.explain_page(item.gold, output, self._rule_set) if fields else None
-        gold, content = markdown.gold_text(item.gold), _content(case)
-        return [
-            Cell(
-                id=item.id,
-                field=name,
-                type="page",
-                content=content,
-                document=document,
-                gold=gold,
-                output=case.output.value,
-                gold_normalised=None,
-                output_normalised=None,
-                score=after[name].score if name in after else None,
-                verdict=after[name].outcome if name in after else "empty",
-                machine=before[name].outcome if name in before else "empty",
-                human=dict(reviewed.reviewed).get(name),
-                reason=machine.error or _reason(before.get(name)),
-                failed=failed,
-                file=item.file,
-                page=item.page,
-                detail=detail,
-            )
-            for name in fields or markdown.FIELDS
-            if fields or name in before or name in after
-        ]
+        output = None if cells[0].failed else case.output.value
+        detail = markdown.explain_page(case.item.gold, output, self._rule_set)
+        return [replace(cell, detail=detail) for cell in cells]
 
     def searched(self, case: Case, field: str) -> Json:
         return [markdown.gold_text(case.item.gold), case.output.value]
@@ -154,7 +131,7 @@ def _content(case: Case) -> str:
     return digest(case.item.gold, case.output.value)
 
 
-def _reason(cell: Tally | None) -> str:
-    if cell is None or cell.outcome == "right":
+def _reason(cell: Tally) -> str:
+    if cell.outcome != "wrong":
         return ""
     return "differs from the gold" if cell.counts.with_gold else "invented"

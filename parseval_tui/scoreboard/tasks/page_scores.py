@@ -1,12 +1,15 @@
 """What the two page tasks share: cells that each hold one score from 0 to 1."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.errors import suggest
+from parseval_tui.jsonio import Json
 from parseval_tui.model import Task
+from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.rubric import IS_ACCURATE, FieldSpec, Rubric
-from parseval_tui.scoring.tally import ONE, Counts, Human, Rulings, Tally, tally
+from parseval_tui.scoreboard.tasks.scorer import Case, Scorer
+from parseval_tui.scoring.tally import NOTHING, ONE, Counts, Human, Rulings, Tally, tally
 
 _USABLE_KEYS = {"tier", "feared"}
 
@@ -59,3 +62,43 @@ def standing_on(rulings: Rulings | None, content: str) -> dict[str, Human]:
         for (field, part, judged), ruling in (rulings or {}).items()
         if judged == content and not part
     }
+
+
+def page_cells(
+    scorer: Scorer,
+    case: Case,
+    rulings: Rulings,
+    hashes: tuple[str, str],
+    fields: Collection[str] | None,
+    describe: Callable[[Tally], tuple[Json, str]],
+) -> list[Cell]:
+    """`hashes` are of the content and the document. `describe` gives the gold and the reason
+    that go with the machine's tally."""
+    machine = scorer.score(case)
+    reviewed = scorer.score(case, rulings) if rulings else machine
+    before, after = ({cell.field: cell for cell in score.shown} for score in (machine, reviewed))
+    cells = []
+    for name in fields or filter((before | after).__contains__, scorer.rubric.fields):
+        empty = tally(name, "empty", None, NOTHING)
+        gold, reason = describe(before.get(name, empty))
+        cell = Cell(
+            id=case.item.id,
+            field=name,
+            type=scorer.rubric.fields[name].type,
+            content=hashes[0],
+            document=hashes[1],
+            gold=gold,
+            output=case.output.value,
+            gold_normalised=None,
+            output_normalised=None,
+            score=after.get(name, empty).score,
+            verdict=after.get(name, empty).outcome,
+            machine=before.get(name, empty).outcome,
+            human=dict(reviewed.reviewed).get(name),
+            reason=machine.error or reason,
+            failed=machine.error is not None,
+            file=case.item.file,
+            page=case.item.page,
+        )
+        cells.append(cell)
+    return cells
