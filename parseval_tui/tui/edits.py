@@ -67,8 +67,9 @@ class Edits:
         results = decision.clauses if decision else ()
         clauses = [*tried.clauses, *(result.clause for result in results if result.implied)]
         held = len(self.base.clauses) if self.base else 0
-        for number, clause in enumerate(clauses):
-            result = next((result for result in results if result.clause == clause), None)
+        for number, written in enumerate(clauses):
+            result = results[number] if len(results) == len(clauses) else None
+            clause = result.clause if result else written  # The gate fills in defaults.
             for key in _LINES:
                 if getattr(clause, key) is not None:
                     yield Line(clause, key, number if number < held else None, result)

@@ -51,11 +51,11 @@ def _values(names: Sequence[str], pair: Pair, wrong: Cell, width: int) -> Iterat
     room = min(widest(names, 4) + 3, width // 4)
     yield Block(wrapped(sides(wrong)[0], width, fitted(plain("gold", "gold"), room + 2)))
     for letter, name, cell in zip("AB", names, pair, strict=True):
-        label = fitted(
-            joined((f"{letter} ", "accent"), (shortened(name, room - 3), "output")), room
-        )
+        label = fitted(joined((f"{letter} ", "accent"), (name, "output")), room - 1)
         if cell:
-            yield Block(wrapped(sides(cell)[1], width, joined(label, symbol(cell.verdict), " ")))
+            yield Block(
+                wrapped(sides(cell)[1], width, joined(label, " ", symbol(cell.verdict), " "))
+            )
     if wrong.reason:
         lead = fitted(plain("error" if wrong.failed else "why", "muted"), room + 2)
         yield Block(wrapped(plain(wrong.reason[:600], "bad"), width, lead))

@@ -38,7 +38,10 @@ def cost_table(standings: Sequence[Standing]) -> dict[str, list[str]]:
     """By label, a text for each standing."""
     columns = [figures.cost_rows(s.costs) if s.costs else {} for s in standings]
     labels = {label: None for column in sorted(columns, key=len)[::-1] for label in column}
-    return {_SHORT.get(label, label): [c.get(label, "") for c in columns] for label in labels}
+    return {
+        _SHORT.get(label, label): [c.get(label, "n/a" * bool(c)) for c in columns]
+        for label in labels
+    }
 
 
 class OverviewTable:

@@ -54,7 +54,7 @@ def outcome_header(names: int, width: int) -> Text:
 def outcome_line(outcome: Outcome, names: int, width: int, state: str) -> Text:
     """`state` is `unedited`, `working` or `tried`."""
     before, after = outcome.before, outcome.after
-    name = fitted(plain(shortened(before.pipeline, names - 2), "strong"), names)
+    name = joined(fitted(plain(before.pipeline, "strong"), names - 1), " ")
     if not (before.board and after.board):
         return fitted(joined(name, (after.problem or before.problem, "muted")), width)
     old, new = before.board.metrics["score"], after.board.metrics["score"]
@@ -63,7 +63,7 @@ def outcome_line(outcome: Outcome, names: int, width: int, state: str) -> Text:
     now = fitted(joined(score(old), " ", said), 20)
     if state != "tried":
         rest = "working…" if state == "working" else "nothing changed yet"
-        return joined(name, now, (rest, "muted"))
+        return joined(name, now if width >= 66 else "", (rest, "muted"))
     change = fitted(delta(None if old is None or new is None else new - old), 7)
     verdict = joined((_WOULD[would], "accent" if would != was else ""), " ◂" * (would != was))
     if width < 66:
@@ -122,6 +122,7 @@ def line_text(line: Line, was: str | float | None, subjects: int, width: int) ->
         (f"{sign} {setting_text(value)}{'*' * (value != was)}", "accent" if value != was else ""),
         (f"was {setting_text(was)}" if value != was else "", "muted"),
         (f"from {clause.baseline}" if line.key == "max_drop" else "", "muted"),
+        (f"at {clause.confidence * 100:.6g}%" if clause.confidence else "", "muted"),
         ("implied" if result and result.implied else "", "muted"),
     )
     return fitted(joined(*pieces, gap=" "), width)
@@ -134,18 +135,20 @@ def rules_lines(
     heading = rule(f"{field.name} under each rule", width, "" if rules else "working…")
     if not rules:
         return [heading]
-    each = min(max((width - 10) // 4, 7), 17)
-    names = width - 4 * each
     titles = []
     for order, match in rules:
-        title = f"{order if each > 16 else order[:3]} {match}"
+        title = f"{order if width >= 70 else order[:3]} {match}"
         is_current = (order, match) == (field.order, field.match)
-        text = plain(f"[{title}]" if is_current and each > len(title) + 1 else title)
-        text.stylize("accent" if is_current else "muted")
-        titles.append(fitted(text, each, right=True))
+        titles.append(
+            plain(f" [{title}]", "accent") if is_current else plain(f"  {title} ", "muted")
+        )
+    names = min(max(width - sum(map(len, titles)), 6), widest(pipelines.values()) + 1)
     lines = [heading, joined(" " * names, *titles)]
     for place, name in pipelines.items():
-        scores = (fitted(score(found[place]), each, right=True) for found in rules.values())
+        scores = (
+            fitted(joined(score(found[place]), " "), len(title), right=True)
+            for title, found in zip(titles, rules.values(), strict=True)
+        )
         lines.append(joined(fitted(name, names), *scores))
     return lines
 

@@ -70,16 +70,17 @@ class DecisionScreen(ConsoleScreen):
 
     def _header(self, width: int) -> list[Text]:
         counts = wording.counts_line(self.live.board) if self.live.board else ""
+        if self.live.decision and (split := self.live.decision.split):
+            counts = f"on {split} alone, of {counts}"
         return [*wrapped(answer(self.live)[1], width), rule("Clauses", width, counts)]
 
     def _blocks(self, width: int) -> Iterator[Block]:
         board, decision, line = self.live.board, self.live.decision, self.clauses.current
         if board is None or decision is None:
             return
-        if line and line.check.reason:
-            yield Block(
-                wrapped(plain(wording.check_remark(line.result, line.check), "doubt"), width)
-            )
+        if line and (line.check.reason or line.check.baseline_value is not None):
+            remark = wording.check_remark(line.result, line.check)
+            yield Block(wrapped(plain(remark, "doubt" if line.check.reason else "muted"), width))
         if decision.veto and not decision.blocker:
             heading = rule("Veto test", width, "would the headline notice?")
             yield Block([heading, *veto_lines(decision, board.headline, width)])

@@ -294,7 +294,8 @@ class WhatIfScreen(AnalysisScreen):
         width, sections = width - 2, []
         if row and row.after.order and self.pane is self.fields:
             places = {s.pipeline: n for n, s in enumerate(tried.after.standings)}
-            names = {places[o.before.pipeline]: o.before.pipeline for o in self.outcomes.rows}
+            scored = (o.after.pipeline for o in self.outcomes.rows if o.after.board)
+            names = {places[name]: name for name in scored}
             rules = self._rules.get(row.after.name) if self.is_answered else None
             sections.append(drawing.rules_lines(row.after, rules, names, width))
         if (decision := outcome.after.decision) and decision.veto and not decision.blocker:
