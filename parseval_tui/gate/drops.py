@@ -11,6 +11,8 @@ from parseval_tui.scoreboard.intervals import paired_bounds
 from parseval_tui.scoreboard.ledger import Slice
 from parseval_tui.scoreboard.measures import measure
 
+_ITSELF = "this pipeline is its own baseline, so no regression can show"
+
 
 def against_baseline(
     facts: Facts, items: Slice, baseline: Slice, clause: Clause, reading: Reading, check: Check
@@ -29,6 +31,8 @@ def against_baseline(
         return replace(check, reason=open_cells_reason(facts, best))
     if before - worst > allowed + SLACK:
         return replace(check, reason=f"it would be {worst:.4g} {reading.why_worst}")
+    if facts.baselines[clause.baseline or ""] is facts.ledger:
+        check = replace(check, reason=_ITSELF)
     if clause.confidence is None:
         return replace(check, holds=True)
     tail = 1 - clause.confidence

@@ -84,3 +84,12 @@ def test_a_baseline_that_has_not_run_leaves_nothing_to_decide(tmp_path):
     ran = totals(tmp_path, "rr", toml + require(baseline="old", max_drop=0.1)).gate()
     assert ran.code == UNDECIDED
     assert '"old" has not been run' in ran.json["error"]
+
+
+def test_a_pipeline_that_is_its_own_baseline_is_told_so(tmp_path):
+    sample = totals(tmp_path, "rrw", require(baseline="p", max_drop=0))
+    assert sample.gate().code == SHIP
+    assert "its own baseline" in sample.cli("gate").out
+    replaced = sample.cli("gate", "--outputs", tmp_path / "p.jsonl")
+    assert replaced.code == SHIP
+    assert "its own baseline" not in replaced.out
