@@ -5,6 +5,7 @@ from pathlib import Path
 from parseval_tui.project import Project
 from parseval_tui.reports.trend import Point, Trend
 from parseval_tui.store.evaluations import Versions
+from parseval_tui.tui.backend import board
 from parseval_tui.tui.drawing.trend import series_lines
 from tests.projects import write_lines
 from tests.tui.driving import console, invoices
@@ -105,7 +106,27 @@ async def test_every_screen_draws_in_a_tiny_window(tmp_path):
     async with console(with_old(tmp_path).config, (40, 10)) as user:
         steps = {"C": "decision", "enter": "(all)", "v enter": "Fixed by B"}
         steps |= {"escape escape escape T": "@e1", "escape m": "total", "escape W": "no confidence"}
-        for keys, sign in (steps | {"escape w": "no-ship"}).items():
+        for keys, sign in (steps | {"escape w": "nothing changed"}).items():
             user.press(*keys.split())
             await user.shows(sign)
         assert user.screen.fields.current.after.name == "total"
+
+
+def test_a_page_feature_is_a_stratum_key_that_the_board_gains_when_asked(tmp_path):
+    sample = invoices(tmp_path)
+    meta = {
+        id: {"has_table": id == "d", "split": "dev" if id in "ab" else "held-out"} for id in "abcd"
+    }
+    write_lines(
+        tmp_path / "gold.jsonl",
+        [{"id": id, "gold": {"total": "10"}, "meta": meta[id]} for id in meta],
+    )
+    sample.config.write_text(
+        sample.config.read_text().replace('strata = ["vendor", "scan"]', "")
+        + '[gate]\nsplit = "dev"\n'
+    )
+    with Project.load(sample.config) as project:
+        view = board.look(project, "p", None, files=True, anew=True, by=["has_table"]).view
+    assert view.keys == ("split", "has_table")
+    scores = {s.value: s.metrics["score"] for s in view.board.strata if s.by == "has_table"}
+    assert scores == {"false": 0, "true": 1}

@@ -42,12 +42,11 @@ async def test_a_list_shows_four_rules_and_a_refused_edit_is_taken_back(tmp_path
     sample = Sample(tmp_path, {"a": {"steps": ["x", "y"]}}, {"a": {"steps": ["y", "x"]}}, rules)
     async with console(sample.config, (160, 48)) as user:
         user.press("w")
-        await user.shows("[sequence exact]")
-        below = user.text.split("[sequence exact]")[1].splitlines()[1]
-        assert below.split()[-4:] == ["0.500", "0.500", "1.000", "1.000"]
+        await user.shows("[sequence exact]", "set partial")
+        await user.until(lambda: "p 0.000 0.000 1.000 1.000" in " ".join(user.text.split()))
 
         user.press("o")
-        await user.shows("+0.500 would ship", "steps order sequence → set")
+        await user.shows("+1.000 would ship", "steps order sequence → set")
         user.press("enter", *"-3", "enter")
         await user.until(lambda: "taken back" in user.notices)
         await user.shows("1 unsaved change", "would ship")

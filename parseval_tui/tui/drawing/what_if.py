@@ -64,7 +64,8 @@ def outcome_line(outcome: Outcome, names: int, width: int, state: str) -> Text:
     if state != "tried":
         rest = "working…" if state == "working" else "nothing changed yet"
         return joined(name, now if width >= 66 else "", (rest, "muted"))
-    change = fitted(delta(None if old is None or new is None else new - old), 7)
+    moved = delta(None if old is None or new is None else new - old)
+    change = fitted(plain("same", "muted") if moved.plain == "0" else moved, 7)
     verdict = joined((_WOULD[would], "accent" if would != was else ""), " ◂" * (would != was))
     if width < 66:
         return joined(name, score(new), " ", verdict)
