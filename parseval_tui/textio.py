@@ -27,6 +27,18 @@ _SYMBOLS: dict[int, str] = {
 }
 _SYMBOLS_BUT_NEWLINE = {code: symbol for code, symbol in _SYMBOLS.items() if code != 0x0A}
 
+# Spreadsheets pass over leading blanks, and take the full-width signs for the plain ones.
+_FORMULA_START = re.compile(r"['\s]*[=+\-@＝＋－＠]|'*[\t\r\n]")
+
+
+def guarded(text: str) -> str:
+    """For CSV: with the apostrophe that keeps a spreadsheet from running it."""
+    return f"'{text}" if _FORMULA_START.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA_START.match(text[1:]) else text
+
 
 def visible(text: str, *, keep_newlines: bool = False) -> str:
     """The text with each control character replaced by a symbol for it."""

@@ -15,7 +15,6 @@ from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.gold_lines import ITEM_KEYS, GoldLines, meta_keys
 from parseval_tui.datasets.meta import join_meta
 from parseval_tui.datasets.omnidocbench import annotated_items, is_annotated
-from parseval_tui.datasets.stratum_spellings import with_one_spelling
 from parseval_tui.datasets.tables import Names
 from parseval_tui.datasets.unwrap import kind_of, unwrap_record
 from parseval_tui.errors import InputError
@@ -48,7 +47,6 @@ def load_dataset(
             items = _with_gold_for(task, items)
         if settings.meta:
             items = join_meta(items, settings.meta, settings.id_key, meta_keys(settings))
-        items = with_one_spelling(items, settings.strata)
         content = sorted(((item.id, item.gold, item.meta) for item in items), key=itemgetter(0))
         return Dataset(task, tuple(items), digest(content), annotated and task == "markdown")
 

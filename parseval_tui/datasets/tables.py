@@ -10,9 +10,12 @@ from parseval_tui.datasets.entries import Entry, folded
 from parseval_tui.datasets.limits import HEADER_SEARCH_ROWS, MAX_COLUMNS
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json
+from parseval_tui.textio import unguarded
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".xlsx", ".xlsm"})
 
+_OWN_EXPORTS = frozenset({"exported_from", "verified"})
+"""Columns that show a table to be ours, with an apostrophe before text like a formula."""
 _TOTALS = re.compile(r"(grand |sub-?)?totals?:?|sum:?|summe:?|gesamt:?|average:?")
 
 Row = tuple[int, list[Json]]
@@ -67,9 +70,11 @@ def table_entries(rows: Sequence[Row], path: Path, names: Names) -> list[Entry]:
         )
     header = rows[position]
     columns = _columns(header, path, names)
-    entries = [
-        _entry(row, columns, path) for row in rows[position + 1 :] if row[1] != header[1]
-    ]  # files that were joined repeat their header
+    # Files that were joined repeat their header.
+    body = [row for row in rows[position + 1 :] if row[1] != header[1]]
+    if _OWN_EXPORTS.intersection(columns):
+        body = [(n, [unguarded(c) if isinstance(c, str) else c for c in row]) for n, row in body]
+    entries = [_entry(row, columns, path) for row in body]
     if entries:
         _refuse_totals(entries[-1], names.id_key)
     return entries

@@ -90,7 +90,8 @@ class Evaluation:
                 self._ground(changed)
             self.ledger.update([self._scored(case) for case in changed], dropped)
             if files_changed and self.book is not None:
-                self.follow_verdicts(self.book.ids)  # a document that changed lets them lapse
+                # A document that changed lets them lapse.
+                self.follow_verdicts(self.book.ids - {case.item.id for case in changed})
         self.workspace.documents.flush()
         return bool(changed or dropped or moved)
 

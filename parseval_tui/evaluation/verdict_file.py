@@ -7,9 +7,8 @@ from pathlib import Path
 
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, loads
-from parseval_tui.reports.exports import unguarded
 from parseval_tui.review.records import Records, read_line, records_of
-from parseval_tui.textio import MAX_FILE_BYTES, read_text
+from parseval_tui.textio import MAX_FILE_BYTES, read_text, unguarded
 
 _CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>")
 _MEND = "Mend the line, or write the file again with `parseval-tui export verdicts`."

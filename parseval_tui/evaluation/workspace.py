@@ -8,6 +8,7 @@ from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
 from parseval_tui.evaluation import splits
+from parseval_tui.evaluation.spellings import lookalike_strata
 from parseval_tui.gate.clauses import check_clauses
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Item
@@ -73,7 +74,12 @@ def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Docu
         notes = splits.leakage(dataset.items, documents, splits.read_splits(config).group_by)
     return Workspace(
         *(config, dataset, items, scorer, store, documents, signature),
-        *(strata, split, gated, (*scorer.notes, *notes[:_MOST_LEAKS])),
+        *(
+            strata,
+            split,
+            gated,
+            (*scorer.notes, *lookalike_strata(config, dataset.items), *notes[:_MOST_LEAKS]),
+        ),
     )
 
 

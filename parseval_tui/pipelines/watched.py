@@ -24,6 +24,7 @@ _SCRIPT_SUFFIX = re.compile(
     re.IGNORECASE,
 )
 _INSTALLED = frozenset({"node_modules", "site-packages", "__pycache__"})
+_REDIRECTED = re.compile(r""">>\s*["']?([^\s;&|"']+)""")
 _WORD = re.compile(r"""[^\s=;&|<>"'()]+""")
 
 
@@ -93,8 +94,11 @@ def _named_files(folder: Path, command: tuple[str, ...]) -> Iterator[Path]:
         if flag == "-m":
             stem = module.replace(".", "/")
             names += (root + stem + end for root in ("", "src/") for end in (".py", "/__main__.py"))
+    # A command's own log changes with every call, and no output depends on it.
+    logs = {name for argument in command for name in _REDIRECTED.findall(argument)}
     for name in dict.fromkeys(names):
-        if not ITEM_PLACEHOLDER.search(name) and is_file(folder, name):
+        is_log = name in logs or name.endswith(".log")
+        if not is_log and not ITEM_PLACEHOLDER.search(name) and is_file(folder, name):
             yield Path(os.path.normpath(folder / name))
 
 

@@ -2,19 +2,16 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from parseval_tui.jsonio import Json, dumps
 from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.textio import guarded
 
 Record = Mapping[str, Json]
 
 CELL_COLUMNS = ("id", "field", "gold", "output", "score", "verdict", "human", "machine", "reason")
-
-# Spreadsheets pass over leading blanks, and take the full-width signs for the plain ones.
-_FORMULA_START = re.compile(r"['\s]*[=+\-@＝＋－＠]|'*[\t\r\n]")
 
 
 def cell_record(cell: Cell) -> Record:
@@ -51,9 +48,4 @@ def _csv_value(value: Json) -> str:
     if isinstance(value, int | float | Decimal):
         return dumps(value).strip('"').replace("-Infinity", "'-Infinity")
     text = value if isinstance(value, str) else dumps(value)
-    return f"'{text}" if _FORMULA_START.match(text) else text
-
-
-def unguarded(text: str) -> str:
-    """A CSV value as it was before `csv_lines` kept it from being a formula."""
-    return text[1:] if text.startswith("'") and _FORMULA_START.match(text[1:]) else text
+    return guarded(text)

@@ -18,6 +18,8 @@ _RESERVE_BYTES = 16 << 20
 _NETWORK_FILE_SYSTEMS = ("nfs", "cifs", "smb", "afp", "afs", "ceph", "lustre", "gpfs", "9p")
 _NETWORK_MOUNTS = ("fuse.sshfs", "fuse.glusterfs", "fuse.gcsfuse", "fuse.s3fs", "webdav")
 _ELSEWHERE = "or name another folder in PARSEVAL_STORE"
+_CREATION_S = 3
+"""Far longer than another process takes to write the first page of a new store."""
 _AFTER_DAMAGE = (
     "Restore it from a backup, or move it aside to start a new one. "
     "`sqlite3 store.db .recover` can often rescue its rows."
@@ -86,6 +88,7 @@ def connect_for_writing(path: Path) -> sqlite3.Connection:
 
 def connect_for_reading(path: Path) -> sqlite3.Connection | None:
     """None where reading in place would take a write: see `connect_to_copy`."""
+    _refuse_empty(path)
     connection = None
     try:
         connection = _connect(path, "ro")
@@ -99,6 +102,16 @@ def connect_for_reading(path: Path) -> sqlite3.Connection | None:
         if connection is not None:
             connection.close()
     return None
+
+
+def _refuse_empty(path: Path) -> None:
+    """SQLite takes an emptied file for a new one, which would let its rejects lapse unseen."""
+    deadline = time.monotonic() + _CREATION_S
+    while not path.stat().st_size and not Path(f"{path}-journal").exists():
+        if time.monotonic() > deadline:
+            remedy = "Restore it from a backup, or delete it to start afresh."
+            raise StoreError("the store's file is empty", remedy, path)
+        time.sleep(0.02)
 
 
 def connect_to_copy(path: Path) -> tuple[sqlite3.Connection, tempfile.TemporaryDirectory[str]]:

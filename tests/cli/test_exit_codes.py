@@ -69,6 +69,7 @@ def test_bad_config(tmp_path, toml, phrases):
         ("p.jsonl", '{"id": "0", "output": {"a.b": 1, "a": {"b": 2}}}\n', '"a.b"'),
         ("gates.toml", None, "does not exist"),
         (".parseval/store.db", "not a database" * 100, "store.db"),
+        (".parseval/store.db", "", "is empty"),
     ],
 )
 def test_bad_input(tmp_path, name, content, phrase):
@@ -203,3 +204,22 @@ def test_a_demo_overwrites_nothing(tmp_path):
     (tmp_path / "mine.txt").write_text("keep")
     assert cli("demo", "--dir", tmp_path).code == UNDECIDED
     assert [path.name for path in tmp_path.iterdir()] == ["mine.txt"]
+
+
+@pytest.mark.parametrize("text", ["- first item", "-5 degrees", "=SUM(A1)", "'=kept"])
+def test_outputs_exported_as_csv_gate_as_they_did(tmp_path, text):
+    sample = Sample(tmp_path, {"=a": text}, {"=a": text}, require(min=1.0))
+    exported = sample.cli("export", "outputs", "--format", "csv").out
+    assert f"'=a,'{text}" in exported
+    (tmp_path / "frozen.csv").write_text(exported, encoding="utf-8")
+    assert sample.gate("--outputs", tmp_path / "frozen.csv").code == SHIP
+
+
+def test_a_commands_own_log_does_not_outdate_it(tmp_path):
+    script = """import sys; open(sys.argv[1], "a").write("x"); print('{"total": "10"}')"""
+    (tmp_path / "parse.py").write_text(script)
+    toml = '[pipelines.mine]\ncommand = ["python", "parse.py", "calls.log"]\n' + EASY
+    sample = totals(tmp_path, "rr", toml)
+    assert [sample.cli("run", "mine").code for _ in range(2)] == [0, 0]
+    assert (tmp_path / "calls.log").read_text() == "xx"
+    assert sample.gate("--pipeline", "mine").code == SHIP

@@ -152,10 +152,3 @@ def test_reading_lines_imports_nothing_heavy(tmp_path):
     command = [sys.executable, "-c", script, write(tmp_path / "gold.jsonl", LINES)]
     root = __file__.rpartition("tests")[0]
     assert subprocess.check_output(command, cwd=root, text=True).strip() == ""
-
-
-def test_a_stratum_typed_in_several_ways_is_one(tmp_path):
-    typed = ["CAFÉ", "café", "café", "cafe\u0301", "café.", "a", "A"]
-    lines = [{"id": n, "meta": {"shop": shop}, "gold": {}} for n, shop in enumerate(typed)]
-    dataset = dataset_at(write(tmp_path / "gold.jsonl", lines), strata=("shop",))
-    assert [item.meta["shop"] for item in dataset.items] == [*["café"] * 5, "a", "A"]

@@ -122,6 +122,15 @@ class TestStrata:
         ran = totals(tmp_path, "rrw", toml, meta=vendors("aa-")).gate()
         assert (ran.code, ran.json["clauses"][0]["stratum"]) == (NO_SHIP, "(none)")
 
+    def test_two_spellings_stay_two_strata_and_are_pointed_out(self, tmp_path):
+        toml, meta = (
+            require(field="total", min=0.9, each="vendor"),
+            vendors(["Acme"] * 9 + ["ACME"]),
+        )
+        ran = totals(tmp_path, "r" * 9 + "w", toml, meta=meta, dataset='strata = ["vendor"]').gate()
+        assert ran.code == NO_SHIP
+        assert '"ACME" and "Acme" are separate strata' in ran.err
+
     def test_an_item_counts_in_every_stratum_of_a_list(self, tmp_path):
         meta = {"0": {"tag": ["x"]}, "1": {"tag": ["x", "y"]}}
         ran = totals(tmp_path, "rw", require(field="total", min=0.5, each="tag"), meta=meta).gate()
