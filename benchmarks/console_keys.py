@@ -9,6 +9,7 @@ a terminal emulator shows the result, so they include that emulator's own work.
 import json
 import math
 import os
+import re
 import sys
 import tempfile
 import time
@@ -22,6 +23,7 @@ from tests.tui.terminal import Terminal
 
 DEMO = Path(__file__).resolve().parents[1] / "data" / "invoices"
 PRESSES = 60
+QUICK_S = 0.15
 IDLE_S = 10
 EMPTY_APP = """
 from textual.app import App
@@ -84,6 +86,19 @@ def presses(terminal: Terminal, key: str, first: int) -> list[float]:
     return times
 
 
+def refused_at_pace(terminal: Terminal, first: int) -> int:
+    """Of verdict keys that come at a steady pace, without waiting for the screen."""
+    for _ in range(PRESSES):
+        terminal.send("a")
+        due = time.perf_counter() + QUICK_S
+        while (left := due - time.perf_counter()) > 0:
+            terminal.read(left)
+    quieten(terminal, 1)
+    reached = re.search(r"i(\d{6}) total", terminal.line(1) + terminal.line(2))
+    assert reached, terminal.text
+    return first + PRESSES - int(reached[1])
+
+
 def scoreboard_moves(terminal: Terminal) -> list[float]:
     def cursor_line() -> str:
         return next((line[:8] for line in map(terminal.line, range(24)) if line[0] == "▌"), "")
@@ -127,6 +142,8 @@ def main(folder: Path, items: int) -> None:
         terminal.until(lambda: any((folder / "store" / "console").glob("*.json")))
         report("cursor to the next cell", terminal, lambda: presses(terminal, "j", 0))
         report("verdict to the next cell", terminal, lambda: presses(terminal, "a", PRESSES))
+        refused = refused_at_pace(terminal, 2 * PRESSES)
+        print(f"{f'a verdict every {QUICK_S} s':32} {refused} of {PRESSES} came too early")
         quieten(terminal, 2)
         sent, used = len(terminal.received), cpu_s(terminal.process.pid)
         quieten(terminal, IDLE_S)

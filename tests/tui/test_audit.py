@@ -67,7 +67,7 @@ async def test_lists_leave_out_pages_to_label_and_a_tick_counts_as_seen(tmp_path
         listed = {line.id for line in user.screen.lines.rows}
         assert listed == set(judged.ids) - sampled
         await user.until(lambda: user.text.count(" ✓ a") > 3)
-        ticked = set(re.findall(r"✓ (a\d+) ", user.text))
+        ticked = set(re.findall(r"✓ (a\d+)", user.text))
         assert len(ticked) > 1
         await user.until(lambda: ticked <= seen(judged))
         assert not seen(judged) & sampled

@@ -1,10 +1,13 @@
 import shlex
 import sys
 
+import pexpect
+
 from parseval_tui.jsonio import loads
 from parseval_tui.tui.backend.cells import Queue
 from tests.projects import Sample
 from tests.tui.driving import console, given, invoices, stored
+from tests.tui.terminal import PATIENCE_S, Terminal
 
 
 async def test_remarks_are_kept_shown_queued_counted_and_exported(tmp_path):
@@ -85,3 +88,14 @@ async def test_two_consoles_see_each_others_verdicts_and_notes(tmp_path, monkeyp
             await bob.sees("b")
             bob.press("k")
             await bob.shows("ann     accepted", "bob     rejected", "▌✗ a")
+
+
+def test_a_note_and_the_quit_that_arrive_together_keep_the_note(tmp_path):
+    sample = invoices(tmp_path)
+    with Terminal("-m", "parseval_tui", "--config", sample.config) as terminal:
+        terminal.shows("NO-SHIP")
+        terminal.send("\r")
+        terminal.shows("different amount")
+        terminal.send("nbye\rq")
+        terminal.process.expect(pexpect.EOF, PATIENCE_S)
+    assert [verdict.note for verdict in stored(sample)] == ["bye"]

@@ -68,7 +68,7 @@ def queue_line(line: CellLine, width: int, *, with_field: bool) -> Text:
     room = width - 2 - (note.cell_len + 1 if note else 0)
     name = plain(shortened(line.id, room))
     if with_field:
-        ids = min(max(room // 2, 12), 28)
+        ids = min(max(room // 2, min(len(line.id), 12)), 28)
         name = joined(fitted(shortened(line.id, ids), ids), " ")
         name.append(plain(shortened(line.field, room - ids - 1), "muted"))
     return spread(joined(symbol(line.verdict), " ", name), note, width)

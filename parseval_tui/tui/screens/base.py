@@ -1,5 +1,6 @@
 """What every screen of the console has: panes to move in, a key bar, and the live results."""
 
+import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -29,6 +30,8 @@ _Hints = tuple[tuple[str, str], ...]
 
 _COUNT_AFTER_S = 1.0
 """Of quiet, so that counting what is not exported never holds up a verdict."""
+
+_finishing: set[asyncio.Task[object]] = set()
 
 
 class ConsoleScreen(Screen[None], inherit_bindings=False):
@@ -88,6 +91,14 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
                 self.console.tell(str(error), error=True)
 
         self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]
+
+    def finish(self, write: Coroutine[Any, Any, object]) -> None:
+        """For a prompt's answer. A worker would be cancelled unstarted by a quit typed with it."""
+        task = asyncio.create_task(write)
+        _finishing.add(task)
+        task.add_done_callback(_finishing.discard)
+        # A fault is raised in the app, rather than left to pass for a saved verdict.
+        task.add_done_callback(lambda done: done.cancelled() or self.app.call_later(done.result))
 
     def catch_up(self) -> None:
         """After a write that refreshes the project, whose news the next look would miss."""
@@ -163,13 +174,14 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
         async def write(name: str | None) -> None:
             try:
                 path = await self.live.write(sharing.write_verdicts, name)
-            finally:
-                self.catch_up()
-            self.console.tell(f"The verdicts are in {path}")
+                self.console.tell(f"The verdicts are in {path}")
+            except ParsevalError as error:
+                self.console.tell(str(error), error=True)
+            self.catch_up()
 
         def export(name: str | None) -> None:
             if name != "":
-                self.load(lambda: write(name), "export")
+                self.finish(write(name))
 
         if self.live.config.review.verdicts:
             export(None)

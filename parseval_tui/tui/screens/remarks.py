@@ -82,7 +82,7 @@ class RemarksScreen(SavingScreen):
             def chosen(key: str) -> None:
                 details = self.details() | {"category": _CATEGORY_KEYS.get(key, "")}
                 write = self.live.write(remarks.note, cell, part, **details)
-                self.app.run_worker(self._remark(cell, write))
+                self.finish(self._remark(cell, write))
 
             answers = [(key, CATEGORIES[name]) for key, name in _CATEGORY_KEYS.items()]
             self.open_prompt(Choice("category:", [*answers, ("0", "none")], chosen))
@@ -121,8 +121,7 @@ class RemarksScreen(SavingScreen):
             if not await self._remark(cell, write(typed)):
                 self._ask(cell, label, typed, write)
 
-        # The app's worker, which leaving the screen does not cancel.
-        self.open_prompt(Prompt(label, text, entered=lambda text: self.app.run_worker(save(text))))
+        self.open_prompt(Prompt(label, text, entered=lambda text: self.finish(save(text))))
 
     async def _edit(
         self,

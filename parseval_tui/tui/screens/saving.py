@@ -93,6 +93,10 @@ class SavingScreen(CellsScreen):
         if action == "accept" and judged and judged.human == "reject":
             self.console.tell(f"Saved, but a reject also stands on {id} {field}, and reject wins.")
 
+    def redraw(self) -> None:
+        if self.is_attached:  # A note may still be on its way when the screen is left.
+            super().redraw()
+
     def raise_alarm(self, message: str) -> None:
         self.alarm, self._alarmed_at = message, self.console.now()
         if message:
