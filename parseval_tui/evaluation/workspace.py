@@ -67,19 +67,15 @@ def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Docu
     signature = digest(dataset.checksum, scorer.rules, reading, config.composed, judged)[:16]
     documents.flush()
     items = {item.id: item for item in dataset.items}
-    split, strata, notes = splits.gated_split(config, dataset.items), config.dataset.strata, []
+    split, strata = splits.gated_split(config, dataset.items), config.dataset.strata
     gated = frozenset(id for id in items if not split or split in items[id].strata(splits.KEY))
+    notes = (*scorer.notes, *lookalike_strata(config, dataset.items))
     if split or splits.splits_path(config).exists():
         strata = tuple(dict.fromkeys((*strata, splits.KEY)))
-        notes = splits.leakage(dataset.items, documents, splits.read_splits(config).group_by)
+        leaks = splits.leakage(dataset.items, documents, splits.read_splits(config).group_by)
+        notes += tuple(leaks[:_MOST_LEAKS])
     return Workspace(
-        *(config, dataset, items, scorer, store, documents, signature),
-        *(
-            strata,
-            split,
-            gated,
-            (*scorer.notes, *lookalike_strata(config, dataset.items), *notes[:_MOST_LEAKS]),
-        ),
+        config, dataset, items, scorer, store, documents, signature, strata, split, gated, notes
     )
 
 
