@@ -24,22 +24,19 @@ def resampled(
             for field in term.fields:
                 wanted[field].append((term, columns[key]))
     sums = resampled_sums(_fractions(items, wanted, 2 * len(columns)))
+    draws, ratios = len(sums), _divide(sums.T[::2], sums.T[1::2])
 
-    def ratio(term: Term) -> Floats:
-        column = columns[term.fields, term.metric]
-        return _divide(sums[:, column], sums[:, column + 1])
+    def mean(weighted: Sequence[tuple[float, Floats]]) -> Floats:
+        if len(weighted) == 1:
+            return weighted[0][1]
+        weights = np.array([weight for weight, _ in weighted])
+        values = np.array([values for _, values in weighted]).reshape(-1, draws)
+        return _divide(weights @ np.nan_to_num(values), weights @ ~np.isnan(values))
 
-    def mean(weighted: Iterable[tuple[float, Floats]]) -> Floats:
-        above, below = np.zeros(len(sums)), np.zeros(len(sums))
-        for weight, values in weighted:
-            above += weight * np.nan_to_num(values)
-            below += weight * ~np.isnan(values)
-        return _divide(above, below)
+    def part_mean(part: Sequence[Term]) -> Floats:
+        return mean([(t.weight, ratios[columns[t.fields, t.metric] // 2]) for t in part])
 
-    return [
-        mean((share, mean((term.weight, ratio(term)) for term in part)) for share, part in recipe)
-        for recipe in recipes
-    ]
+    return [mean([(share, part_mean(part)) for share, part in recipe]) for recipe in recipes]
 
 
 def _fractions(
@@ -60,5 +57,5 @@ def _fractions(
 
 
 def _divide(above: Floats, below: Floats) -> Floats:
-    quotient: Floats = np.divide(above, below, out=np.full(len(above), np.nan), where=below > 0)
+    quotient: Floats = np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
     return quotient

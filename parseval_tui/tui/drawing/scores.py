@@ -23,7 +23,7 @@ _ORDER = (
     "source_valid",
     *_COUNTS,
 )
-_BY_USE = ("n", "interval", "precision", "recall", "fp", "fn", "tp", "machine", "wrong", "exact")
+_BY_USE = ("n", "precision", "recall", "fp", "fn", "tp", "interval", "machine", "wrong", "exact")
 _BY_USE_IF_ROOM = ("grounded", "source_valid")
 _AN_INTERVAL = "0.00–1.00"
 _TIER_LOOKS = {"gate": "accent", "credit": "muted", "noise": "muted"}

@@ -247,7 +247,11 @@ class ScoreboardScreen(ConsoleScreen):
         row = self.fields.current
         title = f"{row.fields[0].name} by {self._by or 'stratum'}" if row else "Strata"
         is_thin = any(row.field.n < THIN_BELOW for row in self.strata.rows)
-        return [rule(title, width, wording.THIN_LEGEND * is_thin)]
+        # Said here too, as a narrow table of fields has no room for its intervals.
+        whole = self.live.intervals.get(WHOLE, {}) if self._lens == "score" else {}
+        interval = wording.interval_text(whole.get(row.fields[0].name)) if row else ""
+        remarks = [interval and f"95% overall {interval}", wording.THIN_LEGEND * is_thin]
+        return [rule(title, width, ", ".join(filter(None, remarks)))]
 
     def _stratum_line(self, row: StratumRow, width: int) -> Text:
         intervals = self.live.intervals.get(row.key, {}) if self._lens == "score" else {}
