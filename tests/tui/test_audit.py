@@ -100,3 +100,24 @@ async def test_the_banner_says_how_many_more_labels_would_settle_a_clause(tmp_pa
     async with console(judged.config) as user:
         await user.shows(f"about {more} more labels to settle")
         assert "corrected 0.900 [" in user.line("more labels to settle")
+
+
+async def test_a_comparison_does_not_give_away_a_verdict_that_awaits_its_label(tmp_path):
+    judged = Judged(tmp_path)
+    judged.write(toml='[pipelines.q]\noutputs = "q.jsonl"\n' + judged.toml)
+    judged.outputs = {id: f"Other {id}" for id in judged.ids}
+    judged.write_outputs("q", judged.outputs)
+    judged.write_outputs("p", {})
+    sampled = judged.sample(4)
+    unsampled = [id for id in judged.ids if id not in sampled][:2]
+    judged.replies = dict.fromkeys([*sampled, *unsampled], False)
+    judged.write_outputs("q", judged.outputs)
+    async with console(judged.config, (160, 48)) as user:
+        user.press("C")
+        await user.shows("decision")
+        user.press("enter")
+        await user.shows("(all)")
+        user.press("enter")
+        await user.shows("by B", "1/2")
+        assert {row.id for row in user.screen.changed.rows} == set(unsampled)
+        await user.until(lambda: seen(judged) == set(unsampled))

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.scoreboard.rubric import IS_ACCURATE
 
 if TYPE_CHECKING:
     from parseval_tui.analysis.what_if import WhatIf
@@ -25,9 +26,14 @@ def compare(project: "Project", a: str, b: str, by: Sequence[str]) -> "Compariso
     return replace(found, a=_without_strata(found.a), b=_without_strata(found.b))
 
 
-def ids_within(project: "Project", where: Mapping[str, str]) -> frozenset[str]:
+def listable_ids(project: "Project", where: Mapping[str, str], sides: Sequence[str]) -> set[str]:
+    """Without the pages that await a blind label: "broken" tells the judge's verdict."""
     items = project.dataset.items
-    return frozenset(i.id for i in items if all(v in i.strata(k) for k, v in where.items()))
+    ids = {i.id for i in items if all(v in i.strata(k) for k, v in where.items())}
+    for side in sides if project.dataset.task == "judge" else ():
+        name = side if side in project.config.pipelines else side.rpartition("@")[0]
+        ids.difference_update(project.review.progress(name).todo)
+    return ids
 
 
 def cell_pair(
@@ -36,8 +42,9 @@ def cell_pair(
     return project.analysis.cell_pair(a, b, id, field)
 
 
-def saw_judge(project: "Project", cell: Cell) -> None:
-    project.verdicts.saw(cell)
+def saw_judge(project: "Project", a: str, b: str, id: str) -> None:
+    for cell in filter(None, cell_pair(project, a, b, id, IS_ACCURATE)):
+        project.verdicts.saw(cell)
 
 
 def what_if(

@@ -12,7 +12,6 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.app import SuspendNotSupported
-from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
@@ -70,7 +69,7 @@ class Preview(Widget, can_focus=True):
             self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
             ocr_cache = Path(self._scratch.name)
         self._graphics = graphics
-        self._base = Style()
+        self._styles: dict[str, Style] = {}
         self._session = Session(ocr_cache, self.refresh, drawer)
 
     @property
@@ -163,15 +162,15 @@ class Preview(Widget, can_focus=True):
         event.stop()
         self.action_pan(0, -1)
 
-    def render_lines(self, crop: Region) -> list[Strip]:
-        self._base = self.rich_style  # It is slow to work out, and the same for every line.
-        return super().render_lines(crop)
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._styles = {}
 
     def render_line(self, y: int) -> Strip:
-        base, shown = self._base, self._session.shown
+        base, shown = self._style("pane"), self._session.shown
         runs: list[Run] = []
         if y == self.size.height - 1:
-            base, runs = self.get_component_rich_style("preview--status"), self._status()
+            base, runs = self._style("status"), self._status()
         elif isinstance(shown, Frame) and y < len(shown.lines):
             runs = list(shown.lines[y])
         elif isinstance(shown, PageError):
@@ -180,10 +179,19 @@ class Preview(Widget, can_focus=True):
         return Strip(segments).adjust_cell_length(self.size.width, base)
 
     def _style(self, look: str) -> Style:
-        if look in _LOOKS:
-            style = self.get_component_rich_style(f"preview--{look}")
-            return style.without_color + Style(color=style.color)  # On the line's own background.
-        return Style.parse(look)
+        """Those of the theme are slow to work out, so they are kept until it changes."""
+        if look != "pane" and look not in _LOOKS:
+            return Style.parse(look)
+        if look not in self._styles:
+            style = (
+                self.rich_style
+                if look == "pane"
+                else self.get_component_rich_style(f"preview--{look}")
+            )
+            if look not in ("pane", "status"):
+                style = style.without_color + Style(color=style.color)  # On the line's background.
+            self._styles[look] = style
+        return self._styles[look]
 
     def _status(self) -> list[Run]:
         frame, target = self.frame, self._session.target

@@ -11,6 +11,7 @@ from textual.containers import Container
 from parseval_tui.pages.target import Target
 from parseval_tui.reports.comparison import ChangedCell
 from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.store.store import store_folder
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.backend.cells import Queue
@@ -42,7 +43,12 @@ class ChangesScreen(AnalysisScreen):
     ) -> None:
         super().__init__()
         self.changed: Rows[ChangedCell] = Rows(
-            change_line, lambda cell: cell, self._header, self.redraw, id="changed"
+            change_line,
+            lambda cell: cell,
+            self._header,
+            self.redraw,
+            id="changed",
+            painted=self._painted,
         )
         self.body = Blocks(self._cell_header, self._follow_cursor, id="pair")
         self.preview = Preview(
@@ -51,6 +57,7 @@ class ChangesScreen(AnalysisScreen):
         self.panes = [self.changed, self.body, self.preview]
         self._sides, self._cells, self._where, self._gains = sides, cells, where, gains
         self._is_listed = False
+        self._seen: set[str] = set()
         self._shown: ChangedCell | None = None
         self._pair: Pair = None, None
 
@@ -75,7 +82,7 @@ class ChangesScreen(AnalysisScreen):
 
     async def fetch(self) -> None:
         if not self._is_listed:
-            ids = await self.live.ask(analysis.ids_within, self._where)
+            ids = await self.live.ask(analysis.listable_ids, self._where, self._sides)
             self._cells, self._is_listed = [c for c in self._cells if c.id in ids], True
             self._gains ^= all(is_gain(cell) != self._gains for cell in self._cells)
             self._list()
@@ -96,8 +103,6 @@ class ChangesScreen(AnalysisScreen):
             self.set_class(cell.file is None, "-pageless")
             if is_long(cell):
                 self.add_class("-long")
-            if cell.type == "judge":
-                self.live.send(analysis.saw_judge, cell)
         self._follow_cursor()
 
     def action_step(self, step: int) -> None:
@@ -145,6 +150,11 @@ class ChangesScreen(AnalysisScreen):
             self.remove_class("-only-page")
         else:
             await super().action_back()
+
+    def _painted(self, change: ChangedCell) -> None:
+        if change.field == IS_ACCURATE and change.id not in self._seen:
+            self._seen.add(change.id)
+            self.live.send(analysis.saw_judge, *self._sides, change.id)
 
     def _list(self) -> None:
         rows = [cell for cell in self._cells if is_gain(cell) == self._gains]

@@ -24,9 +24,9 @@ from parseval_tui.tui.widgets.sheet import Note
 _TREE_ABOVE = 40
 _FEW = 6
 _SCREENS = (
-    *(("decision", "decision"), ("compare", "compare"), ("what_if", "what if")),
-    *(("trend", "trend"), ("heat_map", "heat map"), ("workload", "workload")),
-    ("strata", "cross-tabs"),
+    *(("decision", "decision"), ("queues", "queues"), ("compare", "compare")),
+    *(("what_if", "what if"), ("trend", "trend"), ("heat_map", "heat map")),
+    *(("workload", "workload"), ("strata", "cross-tabs"), ("findings", "findings")),
 )
 _LENSES = ("score", "precision", "recall", "exact", "partial", "grounded", "source_valid")
 
