@@ -34,6 +34,10 @@ def page_image(
         width, height = _size(opened, WHOLE_PAGE, dpi, max_side)
     while True:
         raster = page_raster(path, page, WHOLE_PAGE, width, height)
+        with open_page(path, page) as opened:
+            # A model's page is drawn once, and MuPDF would keep each scan that it has decoded.
+            if not opened.parent.is_pdf or opened.get_images():
+                pymupdf.TOOLS.store_shrink(100)
         data, media_type = raster.png(), "image/png"
         if len(data) > min(max_bytes, width * height * _PHOTO_BYTES_PER_PIXEL):
             with open_page(path, page):

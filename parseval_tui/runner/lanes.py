@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from parseval_tui.runner.cluster import Cluster
 
 _RENDER_TIMEOUT_S = 300
-_RENDERER_BYTES = 180_000_000
+_RENDERER_BYTES = 130_000_000
 
 
 @dataclass(slots=True)
