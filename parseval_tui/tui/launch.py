@@ -1,6 +1,7 @@
 """Opens the console."""
 
 import gc
+import os
 from contextlib import closing
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from parseval_tui.tui.backend.channel import Channel
 
 
 def launch(config_path: Path, pipeline: str | None) -> None:
+    # Where a shell exports these, Textual believes them over the window, and never resizes.
+    for name in ("COLUMNS", "LINES"):
+        os.environ.pop(name, None)
     # The scoring process starts first, so that it reads the data while Textual is imported.
     with closing(Channel(config_path)) as channel:
         from parseval_tui.config.load import load_config

@@ -67,6 +67,8 @@ def test_four_consoles_and_a_run_share_one_store(bench, monkeypatch):
 
 def test_review_goes_on_at_40_by_10_and_a_killed_console_leaves_no_process(vetoed, monkeypatch):
     monkeypatch.setenv("PARSEVAL_AUTHOR", "ann")
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LINES", "24")
     with Console(vetoed) as terminal:
         terminal.shows("total", "NO-SHIP")
         reject_a_cell(vetoed, terminal, "ann")
