@@ -6,6 +6,8 @@ from dataclasses import dataclass
 # Deflates a page in a fifth of the time that the standard zlib takes.
 from isal import isal_zlib as zlib
 
+_BAND = 128
+
 
 @dataclass(frozen=True, slots=True)
 class Raster:
@@ -16,11 +18,14 @@ class Raster:
 
     def png(self) -> bytes:
         """Several times as fast as MuPDF's encoder, and other threads run meanwhile."""
-        stride = self.width * 3
-        view = memoryview(self.samples)
-        rows = b"\0" + b"\0".join(view[at : at + stride] for at in range(0, len(view), stride))
+        stride, view = self.width * 3, memoryview(self.samples)
+        rows = [view[at : at + stride] for at in range(0, len(view), stride)]
+        # A band at a time, since a poster's pixels are too many to copy whole.
+        bands = (b"\0".join([b"", *rows[at : at + _BAND]]) for at in range(0, len(rows), _BAND))
+        deflater = zlib.compressobj(2)
+        packed = b"".join([*map(deflater.compress, bands), deflater.flush()])
         header = struct.pack(">IIBBBBB", self.width, self.height, 8, 2, 0, 0, 0)
-        chunks = (b"IHDR" + header, b"IDAT" + zlib.compress(rows, 2), b"IEND")
+        chunks = (b"IHDR" + header, b"IDAT" + packed, b"IEND")
         return b"\x89PNG\r\n\x1a\n" + b"".join(
             struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
             for chunk in chunks

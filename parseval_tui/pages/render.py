@@ -16,6 +16,9 @@ from parseval_tui.pages.raster import Raster
 WHOLE_PAGE: Box = (0, 0, 1, 1)
 _PHOTO_BYTES_PER_PIXEL = 0.5  # A PNG heavier than this is of a scan or a photograph.
 _SMALLEST_SIDE = 256
+# A scan saved at a point a pixel claims to be a poster. Providers would shrink it anyway.
+_MANY_PIXELS = 9_000_000
+_A3_SQUARE_INCHES = 194
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +35,9 @@ def page_image(
     """The page for a model, shrunk to the limits. An image file keeps its own resolution."""
     with open_page(path, page) as opened:
         width, height = _size(opened, WHOLE_PAGE, dpi, max_side)
+    shrink = min(1, math.sqrt(max(_MANY_PIXELS, _A3_SQUARE_INCHES * dpi**2) / (width * height)))
     while True:
+        width, height = max(1, int(width * shrink)), max(1, int(height * shrink))
         raster = page_raster(path, page, WHOLE_PAGE, width, height)
         with open_page(path, page) as opened:
             # A model's page is drawn once, and MuPDF would keep each scan that it has decoded.
@@ -50,7 +55,6 @@ def page_image(
         if max(width, height) <= _SMALLEST_SIDE:
             raise PageError(f"Page {page} does not fit in {max_bytes:,} bytes", file=path)
         shrink = 0.9 * math.sqrt(max_bytes / len(data))
-        width, height = max(1, int(width * shrink)), max(1, int(height * shrink))
 
 
 def crop_png(
@@ -85,6 +89,7 @@ def page_raster(path: Path, page: int, area: Box, width: int, height: int) -> Ra
             drawn, pixmap = pixmap, pymupdf.Pixmap(pymupdf.csRGB, frame, False)
             pixmap.clear_with(255)
             pixmap.copy(drawn, frame)
+            del drawn
         return Raster(width, height, pixmap.samples)
 
 

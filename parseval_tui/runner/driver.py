@@ -19,6 +19,7 @@ from parseval_tui.runner import locks
 from parseval_tui.runner.job import Halt, Job
 from parseval_tui.runner.lanes import Lanes, Renders
 from parseval_tui.runner.ledger import Ledger
+from parseval_tui.runner.memory import release_free_memory
 from parseval_tui.runner.plan import Call, Plan, Work
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.secrets import Secrets
@@ -29,6 +30,7 @@ from parseval_tui.store.store import Store
 OnProgress: TypeAlias = Callable[[Sequence[RunStatus]], None]
 
 _TICK_S = 0.25
+_TICKS_TO_RELEASE = 8
 
 
 def drive(config_path: Path, request: RunRequest, on_progress: OnProgress) -> list[RunStatus]:
@@ -83,8 +85,11 @@ class _Driver:
             self._jobs = [Job(plan, self._ledger.begin(plan)) for plan in plans]
             passes = asyncio.create_task(self._passes())
             try:
+                ticks = 0
                 while not passes.done():
                     await self._tick()
+                    if (ticks := ticks + 1) % _TICKS_TO_RELEASE == 0:
+                        release_free_memory()
                     await asyncio.wait([passes], timeout=_TICK_S)
                 passes.result()
             finally:

@@ -14,6 +14,7 @@ import psutil
 from parseval_tui.errors import ParsevalError
 from parseval_tui.pages import PageError
 from parseval_tui.runner import children
+from parseval_tui.runner.memory import release_free_memory
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -123,6 +124,7 @@ def _serve() -> None:
                 answer = PageError(f"the page cannot be read: {error!r}")
             pickle.dump(answer, answers)
             answers.flush()
+            release_free_memory()
 
 
 if __name__ == "__main__":

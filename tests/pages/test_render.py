@@ -74,3 +74,11 @@ def test_box_off_the_page_is_refused(tmp_path):
 
 def test_turning_back_brings_the_right_column_to_the_top():
     assert Raster(2, 2, b"aaabbbcccddd").turned_back(1).samples == b"bbbdddaaaccc"
+
+
+def test_a_poster_is_shrunk_to_nine_megapixels_for_a_model(tmp_path):
+    with pymupdf.open() as document:
+        document.new_page(width=2880, height=2880)
+        document.save(tmp_path / "poster.pdf")
+    image = page_image(tmp_path / "poster.pdf", 1)
+    assert (image.width, image.height) == (3000, 3000)
