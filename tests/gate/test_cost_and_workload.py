@@ -2,7 +2,7 @@ import pytest
 
 from parseval_tui.project import Project
 from tests.gate.cases import NO_SHIP, SHIP, UNDECIDED, require, totals, vendors
-from tests.projects import write_lines
+from tests.projects import Sample, write_lines
 
 
 def with_lines(folder, extras, toml, pattern=None, **options):
@@ -122,3 +122,11 @@ def test_correction_time_is_the_median_over_items_that_needed_it(tmp_path):
         for id, action, seconds in (("0", "reject", 2), ("1", "reject", 6), ("3", "accept", 90)):
             project.judge(project.evaluate().cell(id, "total"), action, seconds=seconds)
     assert sample.gate().json["clauses"][0].items() >= {"value": 4, "holds": True}.items()
+
+
+@pytest.mark.parametrize("field", [{"field": "rows"}, {}])
+@pytest.mark.parametrize(("most", "code"), [(1, NO_SHIP), (2, SHIP)])
+def test_duplicate_rows_can_be_capped(tmp_path, field, most, code):
+    gold, output = {"a": {"rows": [{"k": 1}]}}, {"a": {"rows": [{"k": 1}] * 3}}
+    toml = '[fields.rows]\nkey = ["k"]\n' + require(**field, metric="duplicates", max=most)
+    assert Sample(tmp_path, gold, output, toml).gate().code == code
