@@ -24,6 +24,20 @@ Action: TypeAlias = Literal[
     "forfeit",
 ]
 """Only `accept` and `reject` change a cell's score. `review.actions` says what the others do."""
+DoubtCode: TypeAlias = Literal[
+    "stale-outputs",
+    "draft-gold",
+    "own-gold",
+    "orphaned",
+    "rerolled",
+    "unguarded",
+    "reversed",
+    "unused-judge",
+    "lenient-rules",
+    "left-out",
+    "leakage",
+    "gold-disputed",
+]
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom from the page's top left: points for a PDF, pixels for an image.
 
@@ -33,6 +47,21 @@ A box whose four values are all at most 1 is in shares of the page's width and h
 NO_STRATUM = "(none)"
 UNRESOLVED = "$unresolved"
 ABSTAINED = "$abstained"
+
+
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A reason why a SHIP might not mean what it says. `gate.doubts` has the table of them."""
+
+    code: DoubtCode
+    text: str
+    """What was found. In a decision, the remedy follows it."""
+    remedy: str = ""
+    """Where the table's would not fit."""
+    blocks: bool = False
+    """It turns SHIP into CANNOT DECIDE. The gate sets this and `allowed`."""
+    allowed: bool = False
+    """`[gate] allow` waives it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +161,7 @@ class Outputs:
     warnings: tuple[str, ...] = ()
     held_back: Mapping[str, str] = field(default_factory=dict)
     """Those of `untried` that the pipeline has finished with, each with what it still waits for."""
+    doubts: tuple[Doubt, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from parseval_tui.config.pipelines import FeatureSettings, ModelSettings, Pipeli
 from parseval_tui.config.places import Places
 from parseval_tui.errors import ConfigError, suggest
 from parseval_tui.jsonio import Json
-from parseval_tui.model import Task
+from parseval_tui.model import DoubtCode, Task
 
 ValueType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool"]
 FieldType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool", "list", "rows"]
@@ -102,6 +102,8 @@ class GateSettings:
     pipeline: str | None = key("The pipeline to decide on, when there are several.", None)
     split: str | None = key("Decide on this split alone: `dev` or `held-out`.", None)
     require: tuple[Clause, ...] = key("The clauses, each a `[[gate.require]]` table.", ())
+    strict: bool = key("Every doubt turns SHIP into CANNOT DECIDE, not only the gravest.", False)
+    allow: tuple[DoubtCode, ...] = key("Doubts that are shown but never block.", ())
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -110,8 +110,9 @@ class TableReader:
         return self._scalar(annotation, raw, where)
 
     def _array(self, entry: Any, raw: Any, where: KeyPath) -> tuple[Any, ...]:
-        if entry is str and isinstance(raw, str) and where[-1] != "command":
-            return (raw,)
+        is_text = entry is str or typing.get_origin(entry) is Literal
+        if is_text and isinstance(raw, str) and where[-1] != "command":
+            raw = [raw]
         if not isinstance(raw, list):
             tables = dataclasses.is_dataclass(entry)
             wanted = f"tables headed [[{_dotted(where)}]]" if tables else 'a list like ["a", "b"]'

@@ -9,7 +9,7 @@ from parseval_tui import __version__
 from parseval_tui.evaluation.forks import in_forks
 from parseval_tui.jsonio import digest
 from parseval_tui.scoreboard.tasks.scorer import Case, Scorer
-from parseval_tui.scoring.tally import Counts, Doubt, ItemScore, Tally, tally
+from parseval_tui.scoring.tally import Ambiguity, Counts, ItemScore, Tally, tally
 from parseval_tui.store.cache import Cache
 
 
@@ -76,7 +76,13 @@ def _pack(scores: Sequence[ItemScore]) -> bytes:
         return None if tallies is None else [places.setdefault(t, len(places)) for t in tallies]
 
     items = [
-        (*map(placed, (s.shown, s.best, s.worst)), s.error, s.abstained, s.unscored_keys, s.doubts)
+        (
+            *map(placed, (s.shown, s.best, s.worst)),
+            s.error,
+            s.abstained,
+            s.unscored_keys,
+            s.ambiguities,
+        )
         for s in scores
     ]
     return msgspec.json.encode(([(t.field, t.outcome, t.score, t.counts) for t in places], items))
@@ -93,7 +99,7 @@ def _unpack(packed: bytes) -> list[ItemScore]:
             error,
             abstained,
             tuple(unscored),
-            tuple(Doubt(*doubt) for doubt in doubts) if doubts else (),
+            tuple(Ambiguity(*ambiguity) for ambiguity in ambiguities) if ambiguities else (),
         )
-        for shown, best, worst, error, abstained, unscored, doubts in items
+        for shown, best, worst, error, abstained, unscored, ambiguities in items
     ]

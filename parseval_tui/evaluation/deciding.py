@@ -1,6 +1,6 @@
 """Gathers what the gate needs from an evaluation."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from parseval_tui.evaluation.workload import accept_threshold
 from parseval_tui.gate.decide import decide
 from parseval_tui.gate.decision import Decision
 from parseval_tui.gate.gauges import Corrected, Facts
+from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import Slice
 from parseval_tui.scoreboard.measures import GROUNDING
 
@@ -39,7 +40,15 @@ def decision_of(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"])
         for each in (evaluation, *baselines.values())
     )
     why_not = next(filter(None, blockers), None)
-    return replace(decide(facts, clauses, evaluation.pipeline, why_not), split=workspace.split)
+    doubts = _doubts(evaluation, baselines)
+    decision = decide(facts, workspace.config.gate, evaluation.pipeline, why_not, doubts)
+    return replace(decision, split=workspace.split)
+
+
+def _doubts(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
+    """All but those about the clauses themselves, which the gate finds."""
+    for each in (evaluation, *baselines.values()):
+        yield from each.outputs.doubts
 
 
 @dataclass(frozen=True, slots=True)

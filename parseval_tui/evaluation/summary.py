@@ -87,9 +87,9 @@ def _groupings(workspace: Workspace, by: Sequence[str]) -> list[tuple[str, ...]]
 
 def _ambiguities(entries: Sequence[Scored]) -> Iterator[str]:
     """A sentence for each field, with its first ambiguous value."""
-    doubts = [(entry.item.id, doubt) for entry in entries for doubt in entry.reviewed.doubts]
-    counts = Counter(doubt.field for _, doubt in doubts)
-    for id, (field, gold, output) in doubts:
+    found = [(entry.item.id, each) for entry in entries for each in entry.reviewed.ambiguities]
+    counts = Counter(each.field for _, each in found)
+    for id, (field, gold, output) in found:
         if count := counts.pop(field, 0):
             more = f", and so are {count - 1:,} more" if count > 1 else ""
             yield (

@@ -1,31 +1,42 @@
 """The conjunction: SHIP only when every clause holds."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from parseval_tui.config.schema import Clause
+from parseval_tui.config.schema import GateSettings
 from parseval_tui.gate.advice import next_steps
 from parseval_tui.gate.checks import try_clause
 from parseval_tui.gate.clauses import implied_clauses, with_defaults
 from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision
+from parseval_tui.gate.doubts import weigh
 from parseval_tui.gate.gauges import Facts
 from parseval_tui.gate.veto import veto_test
+from parseval_tui.model import Doubt
 
 NO_CLAUSES = "gates.toml has no clauses. Add a [[gate.require]] table, or a gate-tier field."
 
 
 def decide(
-    facts: Facts, written: Sequence[Clause], pipeline: str, blocker: str | None = None
+    facts: Facts,
+    gate: GateSettings,
+    pipeline: str,
+    blocker: str | None = None,
+    raised: Iterable[Doubt] = (),
 ) -> Decision:
     """`blocker` says why these scores are not those of the whole, current pipeline."""
+    written, doubts = gate.require, weigh(raised, gate)
     clauses = [(with_defaults(clause), False) for clause in written]
     clauses += [(clause, True) for clause in implied_clauses(facts.rubric, written)]
     results = [try_clause(facts, *clause) for clause in clauses]
     veto = veto_test(facts.rubric, facts.ledger.within(facts.scope).totals(), written)
     if blocker or not results:
         provisional = tuple(map(_provisional, results))
-        return Decision("undecided", pipeline, provisional, blocker or NO_CLAUSES, veto)
+        return Decision(
+            "undecided", pipeline, provisional, blocker or NO_CLAUSES, veto, doubts=doubts
+        )
     answer = _answer(results)
+    if answer == "ship" and any(doubt.blocks for doubt in doubts):
+        answer = "undecided"
     unaided = replace(facts, machine=True)
     return Decision(
         answer,
@@ -35,6 +46,7 @@ def decide(
         rests_on_verdicts=answer == "ship"
         and _answer([try_clause(unaided, *clause) for clause in clauses]) != "ship",
         next_steps=next_steps(facts, results),
+        doubts=doubts,
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from parseval_tui.config.schema import Clause
+from parseval_tui.model import Doubt
 
 Answer: TypeAlias = Literal["ship", "no-ship", "undecided"]
 
@@ -85,3 +86,5 @@ class Decision:
     next_steps: tuple[str, ...] = ()
     split: str | None = None
     """The split that it was decided on, if not the whole dataset."""
+    doubts: tuple[Doubt, ...] = ()
+    """Those that block first."""

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
 from parseval_tui.jsonio import Json
+from parseval_tui.model import Doubt
 from parseval_tui.reports.wording import unresolved_count
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
@@ -44,6 +45,7 @@ def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
         "rests_on_verdicts": decision.rests_on_verdicts,
         "clauses": [_clause(result) for result in decision.clauses],
         "veto": [asdict(veto) for veto in decision.veto],
+        "doubts": [_doubt(doubt) for doubt in decision.doubts],
         "next_steps": decision.next_steps,
         "notes": board.notes,
     }
@@ -51,7 +53,12 @@ def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
 
 def error_json(message: str) -> dict[str, Json]:
     """What `gate --json` prints when there is nothing to decide on."""
-    return {"format": FORMAT, "decision": "undecided", "error": message, "clauses": [], "veto": []}
+    empty: dict[str, Json] = {"clauses": [], "veto": [], "doubts": []}
+    return {"format": FORMAT, "decision": "undecided", "error": message, **empty}
+
+
+def _doubt(doubt: Doubt) -> dict[str, Json]:
+    return {"code": doubt.code, "text": doubt.text, "blocks": doubt.blocks}
 
 
 def _interval(interval: Interval | None) -> dict[str, Json]:

@@ -5,6 +5,7 @@ from math import inf
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Answer, Check, ClauseResult, Decision, Veto, side
+from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import where_of
 from parseval_tui.scoreboard.results import THIN_BELOW, Scoreboard
 from parseval_tui.stats.wilson import Interval
@@ -131,12 +132,21 @@ def decision_summary(decision: Decision) -> str:
     of_all = f"of {plural(len(holds), 'clause')}{on_split}"
     if decision.answer == "no-ship":
         return f"{holds.count(False)} {of_all} {'fails' if holds.count(False) == 1 else 'fail'}."
+    if decision.answer == "undecided" and None not in holds:
+        codes = dict.fromkeys(doubt.code for doubt in decision.doubts if doubt.blocks)
+        return f"Every clause holds{on_split}, but there is a doubt: {', '.join(codes)}."
     if decision.answer == "undecided":
         return (
             f"{holds.count(None)} {of_all} {'is' if holds.count(None) == 1 else 'are'} undecided."
         )
     resting = " This rests on human verdicts." if decision.rests_on_verdicts else ""
     return f"Every clause holds{on_split}.{resting}"
+
+
+def doubt_text(doubt: Doubt) -> str:
+    """Such as `Doubt (leakage, blocks SHIP): …`."""
+    effect = ", blocks SHIP" if doubt.blocks else ", allowed" if doubt.allowed else ""
+    return f"Doubt ({doubt.code}{effect}): {doubt.text}"
 
 
 def counts_line(board: Scoreboard) -> str:

@@ -154,7 +154,7 @@ class Ledger:
 def _is_remarkable(entry: Scored) -> bool:
     score = entry.machine
     has_no_cell = len(score.shown) == 1
-    said = score.error or score.doubts or score.unscored_keys or entry.reviewed.reviewed
+    said = score.error or score.ambiguities or score.unscored_keys or entry.reviewed.reviewed
     return has_no_cell or bool(said)
 
 

@@ -74,7 +74,7 @@ class Tally:
 tally = lru_cache(maxsize=1 << 16)(Tally)
 
 
-class Doubt(NamedTuple):
+class Ambiguity(NamedTuple):
     """Two values that are equal under one locale and differ under another."""
 
     field: str
@@ -93,7 +93,7 @@ class ItemScore(msgspec.Struct, frozen=True):
     error: str | None = None
     abstained: bool = False
     unscored_keys: tuple[str, ...] = ()
-    doubts: tuple[Doubt, ...] = ()
+    ambiguities: tuple[Ambiguity, ...] = ()
     reviewed: tuple[tuple[str, Human], ...] = ()
     """The fields on which a verdict stands: `reject` if any of a field's is one."""
 

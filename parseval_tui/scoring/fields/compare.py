@@ -24,7 +24,7 @@ from parseval_tui.scoring.fields.records import (
     only_records,
 )
 from parseval_tui.scoring.fields.values import as_text
-from parseval_tui.scoring.tally import Doubt
+from parseval_tui.scoring.tally import Ambiguity
 
 _SINGLE = frozenset({str, int, Decimal, bool})
 
@@ -36,7 +36,7 @@ class Comparison:
         self, locale: str | None, abstained: Collection[str] = (), lenient: bool = False
     ) -> None:
         self.locale = locale
-        self.doubts: dict[Doubt, None] = {}
+        self.ambiguities: dict[Ambiguity, None] = {}
         self.unscored: set[str] = set()
         self._abstained = abstained
         self._lenient = lenient
@@ -97,7 +97,7 @@ class Comparison:
         if equal:
             return RIGHT
         if equal is None:
-            self.doubts[Doubt(field.name, as_text(gold), as_text(output))] = None
+            self.ambiguities[Ambiguity(field.name, as_text(gold), as_text(output))] = None
             return RIGHT if self._lenient else marks.AMBIGUOUS
         return marks.near(comparer.similarity(gold, output), field.rule.match == "partial")
 

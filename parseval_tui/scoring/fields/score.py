@@ -16,7 +16,7 @@ from parseval_tui.scoring.fields.pairs import Pair, walk
 from parseval_tui.scoring.fields.records import NameClash
 from parseval_tui.scoring.fields.rulings import apply_rulings
 from parseval_tui.scoring.tally import (
-    Doubt,
+    Ambiguity,
     Human,
     ItemScore,
     Rulings,
@@ -39,7 +39,7 @@ class AmbiguousKeys(InputError):
 @dataclass(slots=True)
 class Compared:
     pairs: list[Pair]
-    doubts: Iterable[Doubt]
+    ambiguities: Iterable[Ambiguity]
     unscored: set[str]
 
 
@@ -79,7 +79,7 @@ def compare_item(
         for pair in walk(pairs):
             if pair.mark is marks.MISSING:
                 pair.mark = pair.machine = marks.ABSTAINED if output.abstained else marks.LOST
-    return Compared(pairs, comparison.doubts, comparison.unscored)
+    return Compared(pairs, comparison.ambiguities, comparison.unscored)
 
 
 def score_item(
@@ -90,16 +90,16 @@ def score_item(
         return _failed_score(form, compared.pairs, output)
     shown = _tallies(form, compared.pairs)
     best = None
-    doubts: tuple[Doubt, ...] = ()
-    if compared.doubts:
+    ambiguities: tuple[Ambiguity, ...] = ()
+    if compared.ambiguities:
         lenient = _tallies(form, compare_item(form, item, output, locale, rulings, True).pairs)
-        shown, doubts = _with_open_cells(shown, lenient, compared.doubts)
+        shown, ambiguities = _with_open_cells(shown, lenient, compared.ambiguities)
         best = lenient if any(cell.counts.open for cell in shown) else None
     return ItemScore(
         shown,
         best,
         unscored_keys=tuple(sorted(compared.unscored)),
-        doubts=doubts,
+        ambiguities=ambiguities,
         reviewed=_reviewed(compared.pairs) if rulings else (),
     )
 
@@ -165,9 +165,9 @@ def _wrong_mark(pair: Pair) -> Mark:
 
 
 def _with_open_cells(
-    shown: tuple[Tally, ...], best: tuple[Tally, ...], doubts: Iterable[Doubt]
-) -> tuple[tuple[Tally, ...], tuple[Doubt, ...]]:
-    """Mark the cells whose counts depend on the locale, and keep the doubts that matter."""
+    shown: tuple[Tally, ...], best: tuple[Tally, ...], ambiguities: Iterable[Ambiguity]
+) -> tuple[tuple[Tally, ...], tuple[Ambiguity, ...]]:
+    """Mark the cells whose counts depend on the locale, and keep the ambiguities that matter."""
     better = {cell.field: cell for cell in best}
     open_fields = set()
     tallies = []
@@ -178,7 +178,7 @@ def _with_open_cells(
             outcome = "wrong" if other and other.outcome == "wrong" else "ambiguous"
             cell = tally(cell.field, outcome, cell.score, cell.counts._replace(open=1))
         tallies.append(cell)
-    return (*tallies, shown[-1]), tuple(doubt for doubt in doubts if doubt.field in open_fields)
+    return (*tallies, shown[-1]), tuple(each for each in ambiguities if each.field in open_fields)
 
 
 def _reviewed(pairs: Sequence[Pair]) -> tuple[tuple[str, Human], ...]:

@@ -30,7 +30,13 @@ def plain(scores):
         return found and {(t.field, t.outcome, t.score, t.counts) for t in found}
 
     return [
-        (*map(tallies, (s.shown, s.best, s.worst)), s.error, s.abstained, s.unscored_keys, s.doubts)
+        (
+            *map(tallies, (s.shown, s.best, s.worst)),
+            s.error,
+            s.abstained,
+            s.unscored_keys,
+            s.ambiguities,
+        )
         for s in scores
     ]
 
