@@ -10,6 +10,7 @@ import msgspec
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item, Output, stratum_label
 from parseval_tui.scoreboard.measures import Totals
+from parseval_tui.scoreboard.units import Holders, Units
 from parseval_tui.scoring.tally import (
     NOTHING,
     ONE,
@@ -75,6 +76,21 @@ class Slice:
         self._base: dict[str, Counts] = {}
         # Few items differ between the views, so each view is kept as its difference from the base.
         self._differences: defaultdict[tuple[Scenario, bool], dict[str, Counts]] = defaultdict(dict)
+        self._units: Units | None = None
+        self._holders: dict[tuple[Scenario, bool], Holders] = {}
+
+    @property
+    def units(self) -> Units:
+        if self._units is None:
+            self._units = Units(entry.item for entry in self.entries.values())
+        return self._units
+
+    def holders(self, scenario: Scenario = "shown", machine: bool = False) -> Holders:
+        """Kept until an item changes, so that a bound on one field reads no other's cells."""
+        if (scenario, machine) not in self._holders:
+            tallies = ((id, entry.tallies(scenario, machine)) for id, entry in self.entries.items())
+            self._holders[scenario, machine] = self.units.holders(tallies)
+        return self._holders[scenario, machine]
 
     def totals(self, scenario: Scenario = "shown", machine: bool = False) -> Totals:
         difference = self._differences.get((scenario, machine))
@@ -84,6 +100,7 @@ class Slice:
         return base | {name: total((base.get(name, NOTHING), d)) for name, d in difference.items()}
 
     def change(self, removed: Collection[Scored], added: Collection[Scored]) -> None:
+        self._units, self._holders = None, {}
         replacing = {entry.item.id: entry for entry in added}
         for id in {entry.item.id for entry in removed} - replacing.keys():
             del self.entries[id]
