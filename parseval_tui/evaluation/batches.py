@@ -9,6 +9,7 @@ from parseval_tui import __version__
 from parseval_tui.evaluation.forks import in_forks
 from parseval_tui.jsonio import digest
 from parseval_tui.scoreboard.tasks.scorer import Case, Scorer
+from parseval_tui.scoring import REVISION
 from parseval_tui.scoring.tally import Ambiguity, Counts, ItemScore, Tally, tally
 from parseval_tui.store.cache import Cache
 
@@ -47,12 +48,12 @@ def _keys(
 ) -> list[str]:
     def key(batch: Sequence[Case]) -> str:
         inputs = [(case.item.gold, case.output.value, scorer.context(case)) for case in batch]
-        return digest(__version__, scorer.rules, inputs)
+        return digest(__version__, REVISION, scorer.rules, inputs)
 
     if content is None:
         return list(map(key, batches))
     contexts = [[(case.item.id, scorer.context(case)) for case in batch] for batch in batches]
-    whole = digest(__version__, scorer.rules, content, contexts)
+    whole = digest(__version__, REVISION, scorer.rules, content, contexts)
     if known := cache.get([whole]).get(whole):
         return known.decode().split()
     keys = list(map(key, batches))
