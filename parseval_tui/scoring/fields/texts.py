@@ -16,8 +16,11 @@ _CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020
 _MARKS = "\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0e4e"
 _WORD = re.compile(rf"[{_CJK}]|(?:[^\W_{_CJK}]|[{_MARKS}])+(?:'[^\W_{_CJK}]+)*")
 _NUMBER = re.compile(rf"(?:(?<!\w)-[$€£¥₹]?)?(?:(?<!\w)\.)?\d+(?:[.,]\d+)*{_RAISED}*")
+# In `No. 12`, `No: A-12` and `Co. No. (4585-T)`, the word stands for "number".
+_NUMBER_FOLLOWS = r"(?:\s*+[.:#°])++\s*+[^\s\d]{0,6}\d|\s*+\d"
 _NEGATION = re.compile(
-    r"\b(?:no|not|never|none|nor|neither|nothing|nobody|nowhere|cannot|without|dont)\b(?!\.? ?\d)"
+    rf"\bno\b(?!{_NUMBER_FOLLOWS})"
+    r"|\b(?:none|nor|neither|nothing|nobody|nowhere|cannot|dont)\b(?!\.? ?\d)"
     r"|\b(?:not|never|without)\b|n't\b"
 )
 _PUNCTUATION_OR_NUMBER = re.compile(rf"({_NUMBER.pattern}(?:[-/:]\d+)* ?%?)|[^\w\s]|_")
@@ -64,9 +67,10 @@ def conflict(gold: str, output: str) -> str | None:
     """Why two texts earn nothing however many words they share."""
     if not _bag(gold) & _bag(output):
         return None
-    if _is_negated(gold) != _is_negated(output):
-        return "only one side is negated"
-    return "the numbers differ" if _numbers(gold) != _numbers(output) else None
+    # Numbers come first, since a `No.` whose number was lost reads as a negation.
+    if _numbers(gold) != _numbers(output):
+        return "the numbers differ"
+    return "only one side is negated" if _is_negated(gold) != _is_negated(output) else None
 
 
 def _folded(text: str) -> str:

@@ -13,7 +13,12 @@ from parseval_tui.scoring.fields import texts
 from parseval_tui.scoring.fields.dates import read_date
 from parseval_tui.scoring.fields.locales import Conventions
 from parseval_tui.scoring.fields.money import read_money
-from parseval_tui.scoring.fields.numbers import is_not_finite, read_number, show_number
+from parseval_tui.scoring.fields.numbers import (
+    is_not_finite,
+    plain_characters,
+    read_number,
+    show_number,
+)
 from parseval_tui.scoring.fields.records import is_marker
 
 _BOOLS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -105,7 +110,7 @@ class Comparer(Absence):
         if not self._currencies_agree(left.currencies, right.currencies):
             return False
         first, second = self._close(left.first, right.first), self._close(left.second, right.second)
-        if first == second or (first and _is_plain_decimal_pair(gold, output)):
+        if first == second or (first and _is_quoted_number(gold, output)):
             return first
         return None
 
@@ -249,12 +254,12 @@ def _is_not_finite(value: Json) -> bool:
     return type(value) is str and is_not_finite(value)
 
 
-def _is_plain_decimal_pair(gold: Json, output: Json) -> bool:
-    """`"1.234"` against 1.234: a JSON number that was merely put in quotes."""
+def _is_quoted_number(gold: Json, output: Json) -> bool:
+    """`"1.234"` against 1.234, digit for digit. `"60.000"` against 60.0 may be a misreading."""
     text, number = (gold, output) if type(gold) is str else (output, gold)
     if type(text) is not str or type(number) not in (int, Decimal):
         return False
-    return text.strip().lstrip("+-−").replace(".", "").isdecimal()
+    return plain_characters(text).removeprefix("+") == str(number)
 
 
 def _show(value: object) -> str:

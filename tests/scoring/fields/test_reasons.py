@@ -57,3 +57,21 @@ def test_rows_are_aligned_and_marked():
         ("c", "invented"),
         ("a#2", "duplicate"),
     ]
+
+
+@pytest.mark.parametrize(
+    "mark", ["NO. ", "NO.", "NO ", "NO.  ", "NO: ", "No.: ", "NO : ", "No. #", "NO. A/", "no. ("]
+)
+def test_no_before_a_house_number_is_no_negation(mark):
+    cell = one(f"{mark}12 JALAN SATU KLANG", "12 JALAN SATU KLANG").cell("x")
+    assert cell.reason.startswith("similar")
+
+
+def test_an_address_that_lost_its_number_differs_in_its_numbers():
+    cell = one("NO. 12 JALAN SATU", "NO. AN JALAN SATU").cell("x")
+    assert cell.reason == "the numbers differ"
+
+
+@pytest.mark.parametrize("denial", ["no B12 was found", "B12 was found: no."])
+def test_a_denial_near_a_number_is_still_a_negation(denial):
+    assert one("B12 was found", denial).cell("x").reason == "only one side is negated"

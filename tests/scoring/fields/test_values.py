@@ -342,3 +342,30 @@ def test_very_long_values_are_merely_wrong(unit):
     for kind in ("text", "money", "date"):
         rule = f'type = "{kind}"\nignore_punctuation = true'
         assert one("x 5", f"{unit * 10_000}!", rule).counts("x") == (0, 1, 1)
+
+
+@pytest.mark.parametrize("kind", ["number", "money"])
+@pytest.mark.parametrize(
+    ("text", "number", "expected"),
+    [
+        ("60.000", "60.0", "ambiguous"),
+        ("60.000", "60", "ambiguous"),
+        ("60.000", "60000", "ambiguous"),
+        ("-1.250", "-1.25", "ambiguous"),
+        ("1.234", "1.2340", "ambiguous"),
+        ("60.000", "60.000", "right"),
+        ("−1.234", "-1.234", "right"),
+        ("60.00", "60", "right"),
+        ("0.250", "0.25", "right"),
+    ],
+)
+def test_a_text_with_two_readings_equals_only_a_number_with_its_digits(
+    kind, text, number, expected
+):
+    quoted, bare = {"x": text}, Raw(f'{{"x": {number}}}')
+    scored = Scored((quoted, bare), (bare, quoted), toml=f'[fields.x]\ntype = "{kind}"')
+    assert [scored.cell("x", item).verdict for item in (0, 1)] == [expected, expected]
+
+
+def test_a_tolerance_does_not_settle_a_text_with_two_readings():
+    assert verdict("1.234", 1.235, 'type = "number"\ntolerance = 0.01') == "ambiguous"
