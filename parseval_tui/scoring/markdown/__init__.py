@@ -45,7 +45,7 @@ __all__ = [
 ]
 
 VERSION = 2
-"""Part of a score's signature: raise it with any change that can move a score."""
+"""Part of a score's signature: raise it when a score that was right moves. See `REVISION`."""
 
 
 def score_page(gold: Json, output: str | None, rules: Rules) -> dict[str, float]:
@@ -82,14 +82,16 @@ def number_bag(text: str) -> Counter[str]:
     """The numbers that a reader of this markdown sees. Raises `PageTooLarge`."""
     from parseval_tui.scoring.markdown.numbers import numbers_in
     from parseval_tui.scoring.markdown.strict.blocks import read_blocks
+    from parseval_tui.scoring.markdown.strict.signs import with_signs
 
-    return numbers_in(read_blocks(text, "output"))
+    return numbers_in(with_signs(read_blocks(text, "output"), ()))
 
 
 def numbers_f1(reference_text: str, markdown_output: str) -> float | None:
     """F1 of the two sides' numbers; None when neither has any. Raises `PageTooLarge`."""
     from parseval_tui.scoring.markdown.numbers import compare_numbers
     from parseval_tui.scoring.markdown.strict.blocks import read_blocks
+    from parseval_tui.scoring.markdown.strict.signs import with_signs
 
-    reference = read_blocks(reference_text, "gold")
-    return compare_numbers(reference, read_blocks(markdown_output, "output")).f1
+    page, output = read_blocks(reference_text, "gold"), read_blocks(markdown_output, "output")
+    return compare_numbers(with_signs(page, output), with_signs(output, page)).f1

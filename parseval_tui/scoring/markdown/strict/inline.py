@@ -22,6 +22,7 @@ DOLLAR_MATH = re.compile(r"\$((?:\\.|[^$\\]){1,2000}+)\$", re.S)
 _MAX_DEPTH = 8
 _PROSE = re.compile(r"(?<![\\\w])[a-zA-Z]{2,}+\s[a-z]{3,}+\s[a-z]{2}")
 _CLOSES_IN_WORD = re.compile(r"[^\s*]++\*")
+_STRUCK_ON = re.compile(r"(?<=[^\s~])~~(\s*+)~~(?=[^\s~])")
 _TABLE_TAGS = "table|thead|tbody|tfoot|tr|td|th|colgroup|col"
 _STYLE_TAGS = "b|i|u|s|em|strong|span|font|a|mark|small|big|code|tt|ins|del|strike|img|wbr"
 _TARGET = r"""\((?:[^()\n]|\([^()\n]*+\))*+\)"""
@@ -29,7 +30,7 @@ _LABEL = r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\]"
 _ADDRESS = r"\((?:\)|[^\s()]{0,99}?(?:[/#]|:\D|\.[a-z]{2})|(?i:url|link)\))"
 _ASIDE = r"""\((?:[\d.]++/\d|(?![a-z]++://|<)[^\s()]++\s++[^"')])"""
 """A fraction or several words, as in [1](2/3) and [2](and/or 5 more), which address nothing."""
-_MARKUP_HINTS = re.compile(r"[\\$`!\[<&*_~]")
+_MARKUP_HINTS = re.compile(r"[\\$`!\[<&*_]")
 _MARKUP = re.compile(
     r"\\\((?P<parenthesised>(?:(?!\\[()]).)++)\\\)"
     r"|\\(?P<escaped>[!-/:-@\[-`{-~\n])"
@@ -43,16 +44,20 @@ _MARKUP = re.compile(
     r"|<(?P<address>(?:https?://|mailto:)[^\s<>]++|[\w.+-]++@[\w.-]++)>"
     r"|<math\b(?P<math_attributes>[^<>]*+)>(?P<math>(?:(?!</?math\b).)*+)</math>"
     r"|<(?P<script>su[pb])>(?P<scripted>(?:(?!</?su[pb]>).)*+)</su[pb]>"
+    rf"|<(?P<strike>(?i:del|s|strike)){ATTRIBUTES}>"
+    r"(?P<struck>(?:(?!</?(?P=strike)\b).)++)</(?P=strike)>"
     rf"|(?P<gap></?(?i:br|{BLOCK_TAGS}|{_TABLE_TAGS}){ATTRIBUTES}>)"
     rf"|(?P<unseen></?(?i:{_STYLE_TAGS}){ATTRIBUTES}>|<!--(?:(?!<!--|-->).)*+-->)"
     r"|(?P<entity>&#?\w{1,30};)"
-    r"|(?P<emphasis>\*++|_++|~~)",
+    r"|(?P<emphasis>\*++|_++)",
     re.S,
 )
 
 
 def plain_text(markdown: str) -> str:
-    return fold(_render(markdown, 0))
+    text = _render(markdown, 0)
+    # What is struck out keeps its `~~`, once around each stretch.
+    return fold(_STRUCK_ON.sub(r"\1", text) if "~~" in text else text)
 
 
 def is_prose(latex: str) -> bool:
@@ -110,6 +115,8 @@ def _content(found: re.Match[str], depth: int) -> str:
     if found["script"]:
         inner = _render(found["scripted"], depth).strip()
         return f"{'^' if found['script'] == 'sup' else '_'}{{{inner}}}" if inner else ""
+    if found["strike"]:
+        return f"~~{_render(found['struck'], depth)}~~"
     if found["footnote"]:
         return f"^{{{found['footnote']}}}"
     if found["link"]:

@@ -12,6 +12,7 @@ from rapidfuzz.process import extract, extractOne
 from parseval_tui.scoring.markdown.limits import Budget
 from parseval_tui.scoring.markdown.strict.blocks import Block, formula_blocks
 from parseval_tui.scoring.markdown.strict.characters import fold, squeeze
+from parseval_tui.scoring.markdown.strict.signs import with_signs
 
 _CONTEXT = 24
 _SAME_FURNITURE = 0.8
@@ -29,6 +30,7 @@ def reconcile(
     output = _without_furniture(output, gold, furniture, budget)
     gold, output = _find_formulas(gold, output, budget), _find_formulas(output, gold, budget)
     gold, output = _restore_marks(gold, output, budget), _restore_marks(output, gold, budget)
+    gold, output = with_signs(gold, output), with_signs(output, gold)
     broken = _broken_words(gold) | _broken_words(output)
     return _mend_words(gold, broken), _mend_words(output, broken)
 
