@@ -4,9 +4,11 @@ Every JSON value in the program comes from `loads`: a number is an `int` or a `D
 `float`, so that no digit is lost before it is compared.
 """
 
+import dataclasses
 import hashlib
 import json
 import re
+from collections.abc import Collection
 from decimal import Decimal
 from operator import itemgetter
 from typing import Any, TypeAlias
@@ -72,6 +74,16 @@ def canonical(value: object) -> bytes:
 def digest(*values: object) -> str:
     """A hash of content: 32 hex digits."""
     return hashlib.sha256(canonical(values)).hexdigest()[:32]
+
+
+def hashed_as(record: Any, released: Collection[str]) -> dict[str, object]:
+    """A dataclass for a hash that is stored. An attribute that came after the `released` ones
+    counts only where it is set, so that adding one changes no hash."""
+    return {
+        spec.name: value
+        for spec in dataclasses.fields(record)
+        if (value := getattr(record, spec.name)) != spec.default or spec.name in released
+    }
 
 
 def digest_in_parts(whole: list[Any] | dict[str, Any]) -> str:

@@ -6,12 +6,14 @@ from dataclasses import replace
 
 from parseval_tui.analysis import last_board
 from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.evaluation.changes import judge_parts, rule_hashes
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.decision import Decision
+from parseval_tui.gate.loosening import terms_of
 from parseval_tui.jsonio import digest
 from parseval_tui.pipelines.frozen import copy_frozen
-from parseval_tui.pipelines.recipes import MODEL, PARSER, PROMPT, judge_recipe
+from parseval_tui.pipelines.recipes import MODEL, PARSER, PROMPT
 from parseval_tui.scoreboard.measures import Totals, headline
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.store import evaluations
@@ -31,7 +33,7 @@ def keep(
         return False
     machine = evaluation.book is None
     totals = evaluation.ledger.whole.totals()
-    content, rules = evaluation.content, _rules(workspace)
+    content, rules = evaluation.content, rule_hashes(workspace)
     counts = _counts_text(totals)
     fingerprint = digest(content, workspace.signature, rules, counts, decision.answer)
     if fingerprint == evaluations.last_fingerprint(workspace.store, pipeline, machine):
@@ -62,6 +64,9 @@ def keep(
             headline=headline(workspace.scorer.rubric, totals),
             content=content,
             frozen=copy_frozen(store, outputs) if is_whole else "",
+            terms=terms_of(workspace.config),
+            gated=len(workspace.gated),
+            fields=len(workspace.scorer.rubric.fields),
         )
         return evaluations.add_evaluation(store, kept)
 
@@ -89,7 +94,7 @@ def current_versions(workspace: Workspace, pipeline: str, run: int | None) -> Ve
         versions = Versions(version=getattr(config.pipelines[pipeline], "version", None) or "")
     else:
         versions = run_versions(workspace.store, run)
-    judge = _judge(workspace)
+    judge = judge_parts(workspace)
     return replace(
         versions, judge_model=judge.get(MODEL, ""), judge_prompt=judge.get(PROMPT, "")[:_SHORT]
     )
@@ -112,19 +117,3 @@ def _is_passing_through(store: Store) -> bool:
     """A CI checkout is thrown away, so it gets a store only where one is named or restored."""
     in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
     return in_ci and not os.environ.get("PARSEVAL_STORE") and not store.path.exists()
-
-
-def _rules(workspace: Workspace) -> dict[str, str]:
-    config, scorer = workspace.config, workspace.scorer
-    reading = {name: (s.tier, s.weight, s.lens) for name, s in scorer.rubric.fields.items()}
-    return {
-        "dataset": workspace.dataset.checksum,
-        "field rules": digest(scorer.rules, reading, config.composed),
-        "judge": digest(_judge(workspace)),
-        "clauses": digest(replace(config.gate, pipeline=None)),
-    }
-
-
-def _judge(workspace: Workspace) -> dict[str, str]:
-    judge = workspace.config.judge
-    return dict(judge_recipe(judge).parts) if judge and workspace.dataset.task == "judge" else {}

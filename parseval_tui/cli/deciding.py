@@ -66,9 +66,10 @@ def _print_undecided(error: BaseException, as_json: bool) -> None:
 def _print_decision(decision: "Decision", board: "Scoreboard", as_json: bool) -> None:
     if as_json:
         from parseval_tui.reports.json_report import decision_json
+        from parseval_tui.reports.wording import warnings
 
         print_json(decision_json(decision, board))
-        for note in board.notes:
+        for note in (*warnings(decision), *board.notes):
             print_note(f"note: {note}")
     else:
         from parseval_tui.reports.gate_text import gate_lines

@@ -1,5 +1,7 @@
 """`parseval-tui report`."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,9 +16,10 @@ from parseval_tui.cli.options import (
 )
 from parseval_tui.cli.report_files import rendered
 from parseval_tui.cli.streams import print_data, print_json, print_lines, print_note
-from parseval_tui.errors import RunError
+from parseval_tui.errors import ParsevalError, RunError
 
 if TYPE_CHECKING:
+    from parseval_tui.model import Doubt
     from parseval_tui.scoreboard.results import Scoreboard
 
 
@@ -52,22 +55,25 @@ def report(
         board = evaluation.scoreboard(split_keys(by), intervals=form is not Format.junit)
         if not board.items:
             raise RunError(board.notes[0])
+        decision = None
         if form in (Format.table, Format.json):
-            _print_scores(board, as_json=form is Format.json)
+            with suppress(ParsevalError):  # A broken baseline must not hide these scores.
+                decision = evaluation.decision()
+            _print_scores(board, decision.doubts if decision else (), as_json=form is Format.json)
         else:
             decision = evaluation.decision()
             print_data([rendered(form, project.analysis, evaluation, decision, board, crops=crops)])
-        project.analysis.keep(evaluation)
+        project.analysis.keep(evaluation, decision)
 
 
-def _print_scores(board: "Scoreboard", *, as_json: bool) -> None:
+def _print_scores(board: "Scoreboard", doubts: "Sequence[Doubt]", *, as_json: bool) -> None:
     if as_json:
         from parseval_tui.reports.json_report import scoreboard_json
 
-        print_json(scoreboard_json(board))
+        print_json(scoreboard_json(board, doubts))
         for note in board.notes:
             print_note(f"note: {note}")
     else:
         from parseval_tui.reports.table_text import scoreboard_lines
 
-        print_lines(scoreboard_lines(board))
+        print_lines(scoreboard_lines(board, doubts))

@@ -41,12 +41,13 @@ def decision_of(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"])
     )
     why_not = next(filter(None, blockers), None)
     doubts = _doubts(evaluation, baselines)
-    decision = decide(facts, workspace.config.gate, evaluation.pipeline, why_not, doubts)
-    return replace(decision, split=workspace.split)
+    decision = decide(facts, workspace.config, evaluation.pipeline, why_not, doubts)
+    return replace(decision, split=workspace.split, changes=evaluation.changes)
 
 
 def _doubts(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
     """All but those about the clauses themselves, which the gate finds."""
+    yield from evaluation.workspace.doubts
     for each in (evaluation, *baselines.values()):
         yield from each.outputs.doubts
 

@@ -10,6 +10,7 @@ from msgspec import structs
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.batches import score_cases
+from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.deciding import decision_of
 from parseval_tui.evaluation.listing import Shown, cell_lines
 from parseval_tui.evaluation.summary import summarise
@@ -85,6 +86,13 @@ class Evaluation:
         if self._content is None:
             self._content = content_of(case.output for case in self.cases.values())
         return self._content
+
+    @cached_property
+    def changes(self) -> tuple[str, ...]:
+        """What has made the gate easier. Past outputs and what-ifs have no last evaluation."""
+        if self._given is not None:
+            return ()
+        return changes_since_last(self.workspace, self.pipeline, self.content)
 
     @property
     def unread(self) -> frozenset[str]:

@@ -10,13 +10,14 @@ from parseval_tui.config.schema import Config
 from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import digest, loads
-from parseval_tui.model import NO_STRATUM, Dataset, Item
+from parseval_tui.model import NO_STRATUM, Dataset, Doubt, Item
 from parseval_tui.scoreboard.ledger import Where
 from parseval_tui.stamps import stamp
 from parseval_tui.textio import read_text
 
 KEY = "split"
 DEV, HELD_OUT = "dev", "held-out"
+_NAMED_LEAKS = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +101,16 @@ def leakage(items: Sequence[Item], documents: Documents, group_by: str | None) -
             places = " and ".join(f"{side} ({id})" for side, id in sorted(sides.items()))
             found.append(f"Leakage: {what} is in {places}.")
     return found
+
+
+def leakage_doubts(leaks: Sequence[str]) -> list[Doubt]:
+    """One for them all."""
+    if not leaks:
+        return []
+    named = [leak.removeprefix("Leakage: ").removesuffix(".") for leak in leaks[:_NAMED_LEAKS]]
+    if len(leaks) > _NAMED_LEAKS:
+        named.append(f"and {len(leaks) - _NAMED_LEAKS:,} more")
+    return [Doubt("leakage", f"The splits overlap: {'; '.join(named)}")]
 
 
 def shared(

@@ -8,10 +8,10 @@ from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
 from parseval_tui.evaluation import splits
-from parseval_tui.evaluation.meta_notes import meta_notes
+from parseval_tui.evaluation.meta_notes import left_out, meta_notes
 from parseval_tui.gate.clauses import check_clauses
 from parseval_tui.jsonio import digest
-from parseval_tui.model import Dataset, Item
+from parseval_tui.model import Dataset, Doubt, Item
 from parseval_tui.pipelines.features import model_feature_names
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.scoreboard.ledger import Where, is_within
@@ -20,7 +20,6 @@ from parseval_tui.store.store import Store
 
 # By name, so that a task's scoring libraries are imported only for that task.
 _SCORERS = {"fields": "FieldsScorer", "markdown": "MarkdownScorer", "judge": "JudgeScorer"}
-_MOST_LEAKS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +41,7 @@ class Workspace:
     gated: frozenset[str]
     """The ids that the gate decides on: those of `split`, or all."""
     notes: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
 
     def document(self, item: Item) -> str:
         """The hash that ties a verdict to the item's page; empty where there is no document."""
@@ -69,13 +69,14 @@ def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Docu
     split, scope = min(spellings, default=None), splits.within(spellings)
     gated = frozenset(id for id in items if not scope or is_within(items[id], scope))
     notes = (*scorer.notes, *meta_notes(config, dataset.items))
+    doubts = [*left_out(config, dataset.items, gated)]
     if split or splits.splits_path(config).exists():
         strata = tuple(dict.fromkeys((*strata, splits.KEY)))
         leaks = splits.leakage(dataset.items, documents, splits.read_splits(config).group_by)
-        notes += tuple(leaks[:_MOST_LEAKS])
+        doubts += splits.leakage_doubts(leaks)
     return Workspace(
         *(config, dataset, items, scorer, store, documents, signature),
-        *(strata, split, scope, gated, notes),
+        *(strata, split, scope, gated, notes, tuple(doubts)),
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from parseval_tui.config.schema import GateSettings
+from parseval_tui.config.schema import Config
 from parseval_tui.gate.advice import next_steps
 from parseval_tui.gate.checks import try_clause
 from parseval_tui.gate.clauses import implied_clauses, with_defaults
@@ -11,6 +11,7 @@ from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision
 from parseval_tui.gate.doubts import weigh
 from parseval_tui.gate.gauges import Facts
 from parseval_tui.gate.veto import veto_test
+from parseval_tui.gate.weak_clauses import clause_doubts
 from parseval_tui.model import Doubt
 
 NO_CLAUSES = "gates.toml has no clauses. Add a [[gate.require]] table, or a gate-tier field."
@@ -18,16 +19,18 @@ NO_CLAUSES = "gates.toml has no clauses. Add a [[gate.require]] table, or a gate
 
 def decide(
     facts: Facts,
-    gate: GateSettings,
+    config: Config,
     pipeline: str,
     blocker: str | None = None,
     raised: Iterable[Doubt] = (),
 ) -> Decision:
     """`blocker` says why these scores are not those of the whole, current pipeline."""
-    written, doubts = gate.require, weigh(raised, gate)
+    written = config.gate.require
     clauses = [(with_defaults(clause), False) for clause in written]
     clauses += [(clause, True) for clause in implied_clauses(facts.rubric, written)]
     results = [try_clause(facts, *clause) for clause in clauses]
+    weak = clause_doubts(facts, config, [clause for clause, _ in clauses])
+    doubts = weigh([*raised, *weak], config.gate)
     veto = veto_test(facts.rubric, facts.ledger.within(facts.scope).totals(), written)
     if blocker or not results:
         provisional = tuple(map(_provisional, results))

@@ -88,3 +88,5 @@ class Decision:
     """The split that it was decided on, if not the whole dataset."""
     doubts: tuple[Doubt, ...] = ()
     """Those that block first."""
+    changes: tuple[str, ...] = ()
+    """What has made the gate easier since the last evaluation that the store knows."""

@@ -21,7 +21,7 @@ def gate_lines(decision: Decision, board: Scoreboard) -> list[str]:
             f"  {wording.counts_line(board)}",
         ],
         list(_clauses(decision)) if board.items else [],
-        [wording.doubt_text(doubt) for doubt in decision.doubts],
+        wording.warnings(decision),
         list(_vetoes(decision, board)) if not decision.blocker else [],
         [f"Note: {note}" for note in board.notes if note != decision.blocker],
         list(_next_steps(decision, board)) if decision.answer != "ship" else [],

@@ -1,5 +1,6 @@
 """Scoreboards and decisions as JSON. Keys may be added here; none may go or change meaning."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
@@ -12,7 +13,7 @@ from parseval_tui.stats.wilson import Interval
 FORMAT = 1
 
 
-def scoreboard_json(board: Scoreboard) -> dict[str, Json]:
+def scoreboard_json(board: Scoreboard, doubts: Iterable[Doubt] = ()) -> dict[str, Json]:
     judged = board.task == "judge"
     return {
         "format": FORMAT,
@@ -30,6 +31,7 @@ def scoreboard_json(board: Scoreboard) -> dict[str, Json]:
         "unscored_keys": board.unscored_keys,
         "nothing_to_score": board.nothing_to_score,
         "notes": board.notes,
+        "doubts": [_doubt(doubt) for doubt in doubts],
     }
 
 
@@ -46,6 +48,7 @@ def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
         "clauses": [_clause(result) for result in decision.clauses],
         "veto": [asdict(veto) for veto in decision.veto],
         "doubts": [_doubt(doubt) for doubt in decision.doubts],
+        "changes": decision.changes,
         "next_steps": decision.next_steps,
         "notes": board.notes,
     }

@@ -19,7 +19,8 @@ _NOT_XML = str.maketrans("\ufffe\uffff", "\ufffd\ufffd")
 def junit_report(decision: Decision, board: Scoreboard) -> str:
     suite = f"parseval-tui.{decision.pipeline}"
     summary = f"{wording.ANSWERS[decision.answer]}: {wording.decision_summary(decision)}"
-    details = [wording.counts_line(board), *decision.next_steps, *report_notes(decision, board)]
+    details = [wording.counts_line(board), *wording.warnings(decision)]
+    details += [*decision.next_steps, *report_notes(decision, board)]
     cases = [_case(suite, "decision", decision.answer, summary, details)]
     names: Counter[str] = Counter()
     for result in decision.clauses:

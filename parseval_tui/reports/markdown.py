@@ -31,6 +31,7 @@ def markdown_report(dossier: Dossier) -> str:
     title = f"## {figures.answer_text(decision.answer)}: {_text(decision.pipeline)}"
     summary = _text(wording.decision_summary(decision))
     sections: list[Iterable[str]] = [[title], [summary]]
+    sections.append(_bullets("Before you trust this", wording.warnings(decision)))
     if board.items:
         headline = f"**{board.headline} {_score(board.metrics['score'], board.interval)}**"
         if (corrected := board.metrics.get("corrected")) is not None:

@@ -1,8 +1,9 @@
 """A scoreboard as plain text tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from parseval_tui.model import Doubt
 from parseval_tui.reports import wording
 from parseval_tui.reports.columns import aligned, paragraphs
 from parseval_tui.reports.failures import commonest_causes
@@ -15,13 +16,14 @@ _WHERE_PRESENT = ("grounded", "source_valid")
 _MOST_FAILURES = 10
 
 
-def scoreboard_lines(board: Scoreboard) -> list[str]:
+def scoreboard_lines(board: Scoreboard, doubts: Iterable[Doubt] = ()) -> list[str]:
     by_key = groupby(sorted(board.strata, key=lambda stratum: stratum.by), lambda s: s.by)
     sections = [
         [_headline(board), wording.counts_line(board)],
         _fields(board),
         *(_strata(board, by, list(strata)) for by, strata in by_key),
         list(_remarks(board)),
+        [wording.doubt_text(doubt) for doubt in doubts],
     ]
     return paragraphs(sections)
 

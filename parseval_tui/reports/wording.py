@@ -13,6 +13,7 @@ from parseval_tui.stats.wilson import Interval
 ANSWERS: Mapping[Answer, str] = {"ship": "SHIP", "no-ship": "NO-SHIP", "undecided": "CANNOT DECIDE"}
 ANSWER_SYMBOLS: Mapping[Answer, str] = {"ship": "✓", "no-ship": "✗", "undecided": "?"}
 HOLDS_SYMBOLS: Mapping[bool | None, str] = {True: "✓", False: "✗", None: "?"}
+_MOST_CHANGES = 8
 THIN = "~"
 THIN_LEGEND = f"{THIN} thin: under {THIN_BELOW} items"
 
@@ -147,6 +148,15 @@ def doubt_text(doubt: Doubt) -> str:
     """Such as `Doubt (leakage, blocks SHIP): …`."""
     effect = ", blocks SHIP" if doubt.blocks else ", allowed" if doubt.allowed else ""
     return f"Doubt ({doubt.code}{effect}): {doubt.text}"
+
+
+def warnings(decision: Decision) -> list[str]:
+    """What to know before trusting a decision: its doubts, then what has been made easier."""
+    changes = [f"Since the last evaluation: {change}" for change in decision.changes]
+    if len(changes) > _MOST_CHANGES:
+        more = f"… and {len(changes) - _MOST_CHANGES:,} more changes, which `gate --json` lists."
+        changes[_MOST_CHANGES:] = [more]
+    return [*map(doubt_text, decision.doubts), *changes]
 
 
 def counts_line(board: Scoreboard) -> str:

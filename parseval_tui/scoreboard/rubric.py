@@ -30,6 +30,8 @@ class Rubric:
     task: Task
     fields: Mapping[str, FieldSpec]
     mix: Mix
+    lenient_rules: str = ""
+    """The name of the benchmark whose rules it is scored by, if any."""
 
     @property
     def headline(self) -> str:

@@ -1,6 +1,6 @@
 """The record of evaluations: what was decided, when, on which outputs and under which rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,6 +49,10 @@ class Kept:
     """A hash of the outputs."""
     frozen: str
     """The digest of their copy. Empty for an unfinished or outdated run, of which none is made."""
+    terms: str = ""
+    """As JSON, the clauses and rules. Release 0.2 kept neither these nor the two counts below."""
+    gated: int = 0
+    fields: int = 0
 
 
 def last_fingerprint(store: Store, pipeline: str, machine: bool) -> str | None:
@@ -80,9 +84,19 @@ def add_evaluation(store: Store, kept: Kept) -> bool:
 def list_evaluations(store: Store, pipeline: str) -> dict[int, Kept]:
     """By their number, oldest first."""
     sql = "SELECT id, entry FROM evaluations WHERE pipeline = ? ORDER BY id"
-    rows = store.rows(sql, (pipeline,))
+    return {id: _read(store, entry) for id, entry in store.rows(sql, (pipeline,))}
+
+
+def latest_evaluations(store: Store) -> Iterator[Kept]:
+    """Of all pipelines, newest first. Each is read when it is asked for."""
+    for (id,) in store.rows("SELECT id FROM evaluations ORDER BY id DESC"):
+        for (entry,) in store.rows("SELECT entry FROM evaluations WHERE id = ?", (id,)):
+            yield _read(store, entry)
+
+
+def _read(store: Store, entry: str) -> Kept:
     try:
-        return {id: msgspec.json.decode(entry, type=Kept) for id, entry in rows}
+        return msgspec.json.decode(entry, type=Kept)
     except msgspec.DecodeError:
         raise damaged(store.path, "an entry of the trend cannot be read") from None
 

@@ -77,7 +77,7 @@ class TestLeakage:
             {"id": str(n), "split": side, "group_by": "vendor"} for n, side in enumerate(sides)
         ]
         write_lines(sample.folder / "splits.jsonl", lines)
-        assert sorted(sample.gate().json["notes"]) == [
-            "Leakage: the same document is in dev (0) and held-out (1).",
-            'Leakage: vendor "c" is in dev (2) and held-out (3).',
-        ]
+        (doubt,) = sample.gate().json["doubts"]
+        assert doubt["code"] == "leakage"
+        assert 'vendor "c" is in dev (2) and held-out (3)' in doubt["text"]
+        assert "the same document is in dev (0) and held-out (1)" in doubt["text"]

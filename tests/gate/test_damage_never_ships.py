@@ -101,7 +101,7 @@ def test_damage_never_turns_another_decision_into_ship(items, target, line, scop
 
     def answer(answered):
         facts = Facts(scorer.rubric, ledger_of(scorer, dataset, answered), baselines=baselines)
-        return decide(facts, config.gate, "new").answer
+        return decide(facts, config, "new").answer
 
     answered = [item[2] for item in items]
     if answer(answered) != "ship":

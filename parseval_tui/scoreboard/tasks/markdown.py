@@ -43,6 +43,8 @@ class MarkdownScorer:
         self._rule_set = config.dataset.scoring or (
             "omnidocbench" if dataset.annotated else "strict"
         )
+        if self._rule_set != "strict":
+            self.rubric = replace(self.rubric, lenient_rules=self._rule_set)
         self._declared = sorted(config.fields)
         noise = [name for name, spec in self.rubric.fields.items() if not spec.weight]
         self.rules = digest(markdown.VERSION, self._rule_set, self._declared, noise)

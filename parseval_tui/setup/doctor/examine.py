@@ -1,7 +1,7 @@
 """Every check of a project, in order. A fault hides only the checks that depend on it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.workspace import read_dataset
 from parseval_tui.gate.clauses import implied_clauses
-from parseval_tui.reports.wording import plural
+from parseval_tui.reports.wording import plural, warnings
 from parseval_tui.runner.secrets import Secrets
 from parseval_tui.setup.doctor.files import check_documents
 from parseval_tui.setup.doctor.findings import Finding
@@ -80,3 +80,6 @@ def _check_gate(evaluator: Evaluator) -> Iterator[Finding]:
         remedy = 'Add a [[gate.require]] table, or tier = "gate" to a field.'
         yield Finding("gate", "warning", "There are no clauses, so `gate` cannot decide.", remedy)
     yield from (Finding("gate", "warning", note) for note in workspace.notes)
+    with suppress(ParsevalError):  # The check of that pipeline's outputs reports it.
+        for warning in warnings(evaluator.evaluate(pipeline).decision()):
+            yield Finding("gate", "warning", warning)

@@ -94,9 +94,20 @@ def banner(live: Live, width: int, most: int) -> list[Text]:
         holds = all(result.holds for result in rest)
         more = f"{len(rest)} more clauses{' hold' * holds}"
         lines.append(plain(f" {'✓' if holds else '…'} {more}", "muted"))
+    lines += _warning_lines(live, live.decision, width, max(most // 3, 1))
     if live.board.task == "judge" and most > 1:
         lines.append(_audit_line(live, live.board, results, width))
     return lines
+
+
+def _warning_lines(live: Live, decision: Decision, width: int, most: int) -> list[Text]:
+    """A line each. The decision screen has them whole."""
+    warnings = wording.warnings(decision)
+    lines = [plain(f" ! {warning}", "doubt") for warning in warnings[:most]]
+    if len(warnings) > most or any(line.cell_len > width for line in lines):
+        more = joined((first_key(live.config, "decision"), "accent"), " more ")
+        lines[-1] = spread(lines[-1], more, width)
+    return [fitted(line, width) for line in lines]
 
 
 def _audit_line(live: Live, board: Scoreboard, results: Sequence[ClauseResult], width: int) -> Text:

@@ -81,6 +81,11 @@ class DecisionScreen(ConsoleScreen):
         if line and (line.check.reason or line.check.baseline_value is not None):
             remark = wording.check_remark(line.result, line.check)
             yield Block(wrapped(plain(remark, "doubt" if line.check.reason else "muted"), width))
+        if warnings := wording.warnings(decision):
+            yield Block([rule("Before you trust this", width)])
+            yield from (
+                Block(wrapped(warning, width, plain("! ", "doubt"))) for warning in warnings
+            )
         if decision.veto and not decision.blocker:
             heading = rule("Veto test", width, "would the headline notice?")
             yield Block([heading, *veto_lines(decision, board.headline, width)])

@@ -1,0 +1,110 @@
+"""Doubts about the clauses themselves: where they let through what they seem to stop."""
+
+from collections.abc import Iterator, Sequence
+
+from parseval_tui.config.schema import Clause, Config
+from parseval_tui.gate.gauges import Facts, scale_of
+from parseval_tui.model import Doubt
+from parseval_tui.scoreboard.ledger import Scored, is_within, where_of
+from parseval_tui.scoreboard.rubric import IS_ACCURATE, Rubric
+from parseval_tui.scoring.tally import NOTHING
+
+_COUNTED_BY = {
+    "invented": {"exact", "partial", "precision", "f1", "row_f1", "fp", "invented"},
+    "duplicates": {"exact", "row_f1", "duplicates"},
+}
+"""The metrics that each of these faults makes worse."""
+_FAULT_NAMES = {"invented": "invented values", "duplicates": "duplicate rows"}
+_OF_WHOLE_ITEMS = {"complete", "correction_share", "auto_error"}
+_NOT_OF_QUALITY = {
+    *("failed", "failed_share", "abstained", "unjudged", "unresolved"),
+    *("cost_usd", "total_cost_usd", "latency_median_s", "latency_p95_s"),
+    *("review_share", "correction_time_s"),
+}
+_NEITHER_WAY = {"unresolved"}
+"""Of the gold, and no measure of the pipeline."""
+
+
+def clause_doubts(facts: Facts, config: Config, clauses: Sequence[Clause]) -> Iterator[Doubt]:
+    """`clauses` are all that are in force, the implied ones too."""
+    rubric = facts.rubric
+    yield from _unguarded(facts, clauses)
+    for clause in clauses:
+        yield from _reversed(rubric, clause)
+    if config.judge and not any(_uses_judge(rubric, clause) for clause in clauses):
+        yield Doubt("unused-judge", "There is a [judge], but no clause uses its verdicts")
+    if rubric.lenient_rules and any(clause.metric not in _NOT_OF_QUALITY for clause in clauses):
+        rules = f"the {rubric.lenient_rules} rules"
+        yield Doubt("lenient-rules", f"Under {rules}, invented text and lost signs can pass")
+
+
+def _reversed(rubric: Rubric, clause: Clause) -> Iterator[Doubt]:
+    if clause.max_drop is not None or clause.metric in _NEITHER_WAY:
+        return
+    subject = f"{clause.field} {clause.metric}" if clause.field else clause.metric
+    more_is_better = scale_of(rubric, clause) == "score" or clause.metric == "tp"
+    if more_is_better and clause.min is None:
+        yield Doubt("reversed", f"{subject} has only a `max`, so a worse pipeline passes too")
+    elif not more_is_better and clause.max is None:
+        text = f"{subject} has only a `min`, so a worse pipeline passes too"
+        yield Doubt("reversed", text, "You probably meant `max`.")
+
+
+def _uses_judge(rubric: Rubric, clause: Clause) -> bool:
+    if rubric.task != "judge":
+        return False
+    if clause.field is not None:
+        return clause.field == IS_ACCURATE
+    if clause.metric in _OF_WHOLE_ITEMS:
+        return rubric.fields[IS_ACCURATE].tier != "noise"
+    return clause.metric in ("score", rubric.headline, "corrected")
+
+
+def _unguarded(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:
+    """A column's duplicates are counted under the tables around it."""
+    rubric, items = facts.rubric, facts.ledger.within(facts.scope)
+    reported = set()
+    for name in (name for name, spec in rubric.fields.items() if spec.tier == "gate"):
+        tables = list(_tables_around(rubric, name))
+        places = [("invented", name), *(("duplicates", each) for each in (name, *tables))]
+        for fault, field in places:
+            if (fault, field) in reported or not getattr(items.totals().get(field, NOTHING), fault):
+                continue
+            guards = [where_of(c.where) for c in clauses if _counts(rubric, c, field, fault)]
+            if () in guards:
+                continue
+            ids = [
+                id
+                for id, entry in items.entries.items()
+                if _has(entry, field, fault)
+                if not any(is_within(entry.item, where) for where in guards)
+            ]
+            if ids:
+                reported.add((fault, field))
+                yield _uncounted(name, field, fault, ids)
+
+
+def _tables_around(rubric: Rubric, name: str) -> Iterator[str]:
+    if table := rubric.fields[name].table:
+        yield table
+        yield from _tables_around(rubric, table)
+
+
+def _counts(rubric: Rubric, clause: Clause, field: str, fault: str) -> bool:
+    if clause.field is None:
+        return clause.metric == fault and clause.max is not None
+    metric = rubric.fields[clause.field].lens if clause.metric == "score" else clause.metric
+    line = clause.min if scale_of(rubric, clause) == "score" else clause.max
+    return clause.field == field and metric in _COUNTED_BY[fault] and line is not None
+
+
+def _has(entry: Scored, field: str, fault: str) -> bool:
+    return any(cell.field == field and getattr(cell.counts, fault) for cell in entry.tallies())
+
+
+def _uncounted(gate_field: str, field: str, fault: str, ids: Sequence[str]) -> Doubt:
+    on = f"item {ids[0]}" if len(ids) == 1 else f"{len(ids):,} items, such as {ids[0]}"
+    subject = "it has" if field == gate_field else f"{field} has"
+    text = f"{gate_field} is gate-tier, and {subject} {_FAULT_NAMES[fault]} on {on}"
+    remedy = f'No clause counts them: add one with field = "{field}" and metric = "exact".'
+    return Doubt("unguarded", text, remedy)
