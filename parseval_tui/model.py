@@ -115,6 +115,8 @@ class Dataset:
     """Of ids, gold and meta, so the same data saved another way has the same one."""
     annotated: bool = False
     """The gold is OmniDocBench's JSON."""
+    notes: tuple[str, ...] = ()
+    """What its reader passed over."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.gold_lines import ITEM_KEYS, GoldLines, meta_keys
 from parseval_tui.datasets.meta import join_meta
 from parseval_tui.datasets.omnidocbench import annotated_items, is_annotated
+from parseval_tui.datasets.passed_over import passed_over_notes
 from parseval_tui.datasets.tables import Names
 from parseval_tui.datasets.unwrap import kind_of, unwrap_record
 from parseval_tui.errors import InputError
@@ -50,7 +51,8 @@ def load_dataset(
             items = join_meta(items, settings.meta, settings.id_key, meta_keys(settings))
         content = sorted(((item.id, item.gold, item.meta) for item in items), key=itemgetter(0))
         checksum = digest_in_parts(content)
-        return Dataset(task, tuple(items), checksum, annotated and task == "markdown")
+        notes = () if annotated else passed_over_notes(settings, items)
+        return Dataset(task, tuple(items), checksum, annotated and task == "markdown", notes)
 
 
 def _items(

@@ -11,6 +11,15 @@ from parseval_tui.model import Dataset
 
 def folder_entries(folder: Path, dataset: Dataset, *, ignore_unknown: bool) -> list[Entry]:
     """An entry for each output file, named for its item where it has one."""
+    entries = []
+    for id, name in output_files(folder, dataset, ignore_unknown=ignore_unknown):
+        entries.append(folders.read_file(folder, name))
+        entries[-1].name = id
+    return entries
+
+
+def output_files(folder: Path, dataset: Dataset, *, ignore_unknown: bool) -> list[tuple[str, str]]:
+    """The id and the name of each file that is read."""
     spellings = _spellings(dataset)
     names = folders.output_names(folder)
     if not names and (others := folders.file_names(folder, deep=True)):
@@ -36,12 +45,7 @@ def folder_entries(folder: Path, dataset: Dataset, *, ignore_unknown: bool) -> l
             best[id] = (rank, [name])
         elif rank == best[id][0]:
             best[id][1].append(name)  # the caller reports the repeated id
-    entries = []
-    for id, (_, chosen) in best.items():
-        for name in chosen:
-            entries.append(folders.read_file(folder, name))
-            entries[-1].name = id
-    return entries
+    return [(id, name) for id, (_, chosen) in best.items() for name in chosen]
 
 
 def _spellings(dataset: Dataset) -> dict[str, tuple[str, int]]:

@@ -72,7 +72,7 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> Draft:
         notes.append(f"Ids: under {settings.id_key}, such as {dataset.items[0].id}.")
 
     outputs = [read_outputs(path, dataset) for path in given.outputs]
-    outputs = outputs or find_outputs(found, gold, dataset, notes)
+    outputs = outputs or find_outputs(found, settings, dataset, notes)
     columns = strata_columns(settings, dataset, outputs)
     files = given.files or find_documents(given.folder, dataset)
     settings = replace(settings, strata=columns, files=None if files == gold else files)
@@ -165,6 +165,7 @@ def _about_dataset(
         f"{gold} {settings.path.name}. Task {dataset.task}, {plural(len(items), 'item')}, "
         f"{documents:,} with a document."
     ]
+    notes += dataset.notes
     if settings.strata:
         table = f" (meta from {settings.meta.name})" if settings.meta else ""
         notes.append(f"Strata: {', '.join(settings.strata)}{table}.")

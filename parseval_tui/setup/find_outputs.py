@@ -6,11 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.config.schema import DatasetSettings
 from parseval_tui.datasets import load_outputs
 from parseval_tui.datasets.folders import stem
 from parseval_tui.datasets.output_folders import folder_entries
 from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset, Output
+from parseval_tui.pipelines.origins import is_the_gold
 from parseval_tui.setup.candidates import Candidate
 from parseval_tui.setup.id_keys import shared_id_key
 from parseval_tui.setup.record_keys import output_record_key, output_text_key
@@ -26,12 +28,13 @@ class FoundOutputs:
 
 
 def find_outputs(
-    found: Sequence[Candidate], gold: Path, dataset: Dataset, notes: list[str]
+    found: Sequence[Candidate], settings: DatasetSettings, dataset: Dataset, notes: list[str]
 ) -> list[FoundOutputs]:
     """All that has the items' ids and the gold's form. A second copy of the gold would ship."""
     outputs: list[FoundOutputs] = []
     unlike = []
     ids = {item.id for item in dataset.items}
+    gold = settings.path
     folders = {gold}
     for candidate in found:
         path, named = candidate.path, candidate.is_named_as_outputs
@@ -43,7 +46,9 @@ def find_outputs(
                 if named and not candidate.could_be_an_item:
                     unlike.append(f"Left out {path.name}: {objection}")
             else:
-                outputs.append(read_outputs(path, dataset))
+                read = read_outputs(path, dataset)
+                if not is_the_gold(read.pipeline, settings, dataset):
+                    outputs.append(read)
                 folders.add(path)
         except InputError as error:
             if named and not candidate.could_be_an_item:

@@ -164,3 +164,17 @@ def test_records_in_text_files_are_found_where_their_folder_says_what_they_are(p
     dataset, outputs = read(config)
     assert [(item.id, item.gold) for item in dataset.items] == [("x1", {"total": "9.00"})]
     assert list(outputs) == ["predictions"]
+
+
+@pytest.mark.parametrize("name", ["a.json", "data/a.json"])
+def test_the_folder_of_one_gold_record_is_not_its_outputs(project, run_init, name):
+    write(project / name, {"id": "a", "total": "1"})
+    config, said = run_init()
+    assert read(config)[1] == {"candidate": {}}
+    assert "No outputs found" in said
+
+
+def test_a_link_to_the_gold_is_not_its_outputs(project, run_init):
+    gold = write(project / "gold.jsonl", [{"id": id, "total": "1"} for id in "ab"])
+    (project / "predictions.jsonl").hardlink_to(gold)
+    assert read(run_init()[0])[1] == {"candidate": {}}

@@ -1,0 +1,102 @@
+"""Which files frozen outputs are read from, whatever paths and links lead to them."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from parseval_tui.config.pipelines import OutputsPipeline, RoutePipeline
+from parseval_tui.config.schema import Config, DatasetSettings
+from parseval_tui.datasets.entries import MISSING, lookup
+from parseval_tui.datasets.folders import read_file
+from parseval_tui.datasets.formats import read_entries
+from parseval_tui.datasets.output_folders import output_files
+from parseval_tui.datasets.tables import Names
+from parseval_tui.model import Dataset
+
+
+@dataclass(frozen=True, slots=True)
+class Origin:
+    """A file or folder of outputs. Two are equal if they read the same key of the same files."""
+
+    files: frozenset[Hashable]
+    record_key: str
+
+
+@dataclass(frozen=True, slots=True)
+class Origins:
+    frozen: frozenset[Origin]
+    gold: tuple[Path, ...]
+    """The paths of outputs that are the gold itself."""
+    is_all_frozen: bool
+    """No branch of it is made by a run."""
+
+
+def origins_of(config: Config, dataset: Dataset, name: str, replacement: Path | None) -> Origins:
+    """`replacement` is a path that is read in place of the pipeline's own outputs."""
+    sources = _sources(config, name, replacement)
+    frozen = [source for source in sources if source is not None]
+    found, gold = set(), []
+    for source in frozen:
+        files = _files(source.outputs, dataset)
+        found.add(Origin(frozenset(files), source.record_key or "output"))
+        if _reads_gold(source, files, config.dataset, dataset):
+            gold.append(source.outputs)
+    return Origins(frozenset(found), tuple(gold), len(frozen) == len(sources))
+
+
+def is_the_gold(source: OutputsPipeline, settings: DatasetSettings, dataset: Dataset) -> bool:
+    return _reads_gold(source, _files(source.outputs, dataset), settings, dataset)
+
+
+def _sources(config: Config, name: str, replacement: Path | None) -> list[OutputsPipeline | None]:
+    """One for each branch. None stands for a pipeline that is run."""
+    pipeline = config.pipelines[name]
+    if replacement:
+        key = pipeline.record_key if isinstance(pipeline, OutputsPipeline) else None
+        return [OutputsPipeline(outputs=replacement, record_key=key)]
+    if isinstance(pipeline, RoutePipeline):
+        used = dict.fromkeys(branch.use for branch in pipeline.route)
+        return [source for use in used for source in _sources(config, use, None)]
+    return [pipeline if isinstance(pipeline, OutputsPipeline) else None]
+
+
+def _files(path: Path, dataset: Dataset) -> Mapping[Hashable, Path]:
+    if not path.is_dir():
+        return {_identity(path): path}
+    paths = (path / name for _, name in output_files(path, dataset, ignore_unknown=True))
+    return {_identity(file): file for file in paths}
+
+
+def _reads_gold(
+    source: OutputsPipeline,
+    files: Mapping[Hashable, Path],
+    settings: DatasetSettings,
+    dataset: Dataset,
+) -> bool:
+    if dataset.task == "judge":
+        return False
+    gold = {_identity(path) for path in {item.source for item in dataset.items} if path}
+    shared = next((path for identity, path in files.items() if identity in gold), None)
+    return shared is not None and not _has_own_key(settings, source, shared)
+
+
+def _identity(path: Path) -> Hashable:
+    try:
+        status = path.stat()
+    except OSError:
+        return path
+    # Some network drives number no file.
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
+
+
+def _has_own_key(settings: DatasetSettings, source: OutputsPipeline, file: Path) -> bool:
+    """One table may have the gold in one column and the outputs in another."""
+    key, gold_key = source.record_key or "output", settings.record_key or "gold"
+    if key == gold_key:
+        return False
+    if source.outputs.is_dir():
+        entries = [read_file(file.parent, file.name)]
+    else:
+        entries = read_entries(file, Names(settings.id_key or "id", (key, gold_key)))
+    lines = [entry.data for entry in entries if isinstance(entry.data, dict)]
+    return all(any(lookup(line, each) is not MISSING for line in lines) for each in (key, gold_key))
