@@ -28,6 +28,7 @@ Where: TypeAlias = tuple[tuple[str, frozenset[str]], ...]
 """Meta keys, each with the strata that an item may be in."""
 
 _SCENARIOS: tuple[Scenario, ...] = ("shown", "best", "worst", "ideal")
+_INVENTED = Counts(n=1, fp=ONE, invented=1, failed=1)
 
 
 class Scored(msgspec.Struct, frozen=True):
@@ -141,9 +142,25 @@ class Ledger:
         self.remarkable: dict[str, Scored] = {}
         """The few items with more to tell than counts, so that no summary reads them all."""
         self._groupings: dict[tuple[tuple[str, ...], Where], dict[tuple[str, ...], Slice]] = {}
+        self._failed: dict[str, Scored] = {}
+        """As they were given. In the totals they also invent the fields of `_invented`."""
+        self._invented: list[str] = []
 
-    def update(self, scored: Collection[Scored], dropped: Iterable[str] = ()) -> None:
+    def update(self, scored: Collection[Scored], dropped: Collection[str] = ()) -> None:
         """Add or replace some items and take others out."""
+        self._change(scored, dropped)
+        for id in chain(dropped, (entry.item.id for entry in scored)) if self._failed else ():
+            self._failed.pop(id, None)
+        failed = {entry.item.id: entry for entry in scored if entry.machine.worst}
+        self._failed |= failed
+        if self._failed:
+            totals = self.whole.totals(machine=True)
+            invented = sorted(name for name, counts in totals.items() if counts.invented)
+            if invented != self._invented:
+                self._invented, failed = invented, self._failed
+            self._change([_also_inventing(entry, invented) for entry in failed.values()], ())
+
+    def _change(self, scored: Collection[Scored], dropped: Iterable[str]) -> None:
         entries = self.whole.entries
         ids = chain(dropped, (entry.item.id for entry in scored))
         removed = [entries[id] for id in ids if id in entries]
@@ -166,6 +183,17 @@ class Ledger:
 
     def within(self, where: Where) -> Slice:
         return self.groups((), where).get(()) or Slice()
+
+
+def _also_inventing(failed: Scored, fields: Iterable[str]) -> Scored:
+    """What the pipeline invents on other items, it might have invented on this one."""
+    *cells, whole = failed.tallies("worst")
+    held = {cell.field for cell in cells}
+    more = [tally(name, "wrong", 0.0, _INVENTED) for name in fields if name not in held]
+    if not more:
+        return failed
+    score = msgspec.structs.replace(failed.machine, worst=(*cells, *more, whole))
+    return Scored(failed.item, failed.output, score, score)
 
 
 def _is_remarkable(entry: Scored) -> bool:

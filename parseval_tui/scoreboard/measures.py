@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from math import fsum
+from math import fsum, inf
 from typing import NamedTuple
 
 from parseval_tui.scoreboard.rubric import IS_ACCURATE, FieldSpec, Rubric
@@ -173,6 +173,32 @@ def measure(
 
     recipe = terms(rubric, totals, field, name, zeroed)
     return _mean([(share, _mean([(t.weight, value(t)) for t in part])) for share, part in recipe])
+
+
+def highest_count(
+    rubric: Rubric, shown: Totals, worst: Totals, field: str | None, name: str
+) -> float:
+    """The most that a count could be, whatever the failed items would have said.
+
+    The `worst` totals give each a wrong value, which is not the worst for every count.
+    """
+    count = measure(rubric, worst, field, name) or 0
+    counts = worst.get(field or ITEM, NOTHING)
+    if not counts.failed:
+        return count
+    if field is None:
+        if name == "duplicates" and any(spec.family == "rows" for spec in rubric.fields.values()):
+            return inf
+        if name == "abstained":
+            return counts.failed
+        return count + counts.failed if name == "unjudged" else count
+    spec = rubric.fields[field]
+    if name in ("fp", "invented", "duplicates") and (spec.type in ("list", "rows") or spec.table):
+        return inf
+    if name in ("missing", "abstained"):
+        lost_values = counts.mismatched - shown.get(field, NOTHING).mismatched
+        return count + lost_values
+    return count + counts.failed if name == "ambiguous" else count
 
 
 def dataset_metrics(rubric: Rubric, totals: Totals) -> dict[str, float | None]:

@@ -3,7 +3,7 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
 
 Candidates = Sequence[Mapping[int, float]]
@@ -25,7 +25,7 @@ def best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
     return [(row, int(column)) for row, column in enumerate(columns) if column >= 0]
 
 
-def undisputed_pairs(candidates: Candidates) -> dict[int, int] | None:
+def undisputed_pairs(candidates: Iterable[Mapping[int, float]]) -> dict[int, int] | None:
     """Each left entry's one best partner, or None if two want the same or one has a tie.
 
     When this succeeds it is the only optimum, which is the usual case and needs no solver.

@@ -49,7 +49,7 @@ def field_cell(
         machine=_tally(machine, name).outcome,
         human=dict(reviewed.reviewed).get(name),
         reason=machine.error or reason,
-        failed=case.failed,
+        failed=machine.error is not None,
         file=item.file,
         page=item.page,
         gold_evidence=item.evidence.get(name),

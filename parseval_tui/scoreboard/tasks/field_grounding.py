@@ -27,14 +27,16 @@ def ground(
     if text is None or not text.strip():
         return None if text is None else {}
     values: defaultdict[Field, list[Json]] = defaultdict(list)
-    for pair in walk(compare_item(form, item, case.output, locale).pairs):
-        value = pair.gold if case.failed else pair.output
+    compared = compare_item(form, item, case.output, locale)
+    failed = compared.error is not None
+    for pair in walk(compared.pairs):
+        value = pair.gold if failed else pair.output
         # True and false are conclusions, not words on the page.
         is_quotable = pair.field.type != "bool" and type(value) in (str, int, Decimal)
         is_own = pair.kind in ("value", "entry")
         if is_quotable and is_own and not pair.field.absence.absent(value):
             values[pair.field].append(value)
-    if case.failed:
+    if failed:
         return {field.name: Counts(sought=len(each), cited=1) for field, each in values.items()}
     document, counts = Haystack(text), {}
     for field, each in values.items():

@@ -14,6 +14,7 @@ from parseval_tui.scoreboard.tasks.field_cells import field_cell
 from parseval_tui.scoreboard.tasks.field_grounding import ground
 from parseval_tui.scoreboard.tasks.field_renaming import renamed_verdicts
 from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.scoring.fields.failures import AlikeKeys, top_keys
 from parseval_tui.scoring.fields.fields import Field, Form, Table
 from parseval_tui.scoring.fields.form import build_form
 from parseval_tui.scoring.fields.reasons import Reasons
@@ -35,6 +36,8 @@ class FieldsScorer:
         fields = self.form.fields
         self.rubric = Rubric("fields", {n: _spec(f) for n, f in fields.items()}, config.composed)
         self.notes = self.form.notes
+        self._alike = AlikeKeys(dataset.items)
+        self._gated = top_keys(clause.field for clause in config.gate.require if clause.field)
         settings = config.dataset
         self.rules = digest(
             VERSION,
@@ -45,10 +48,12 @@ class FieldsScorer:
 
     def context(self, case: Case) -> object:
         output = case.output
-        return self._locale(case), output.error, output.abstained, sorted(output.abstained_fields)
+        failure = (output.error, sorted(self._might_invent(case))) if case.failed else None
+        return self._locale(case), failure, output.abstained, sorted(output.abstained_fields)
 
     def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
-        return score_item(self.form, case.item, case.output, self._locale(case), rulings)
+        locale, keys = self._locale(case), self._might_invent(case)
+        return score_item(self.form, case.item, case.output, locale, rulings, keys)
 
     def cells(
         self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
@@ -80,6 +85,9 @@ class FieldsScorer:
 
     def grounding(self, case: Case) -> Mapping[str, Counts] | None:
         return ground(self.form, case, self._locale(case), self._documents)
+
+    def _might_invent(self, case: Case) -> Collection[str]:
+        return self._gated | self._alike.of(case.item) if case.failed else ()
 
     def _locale(self, case: Case) -> str | None:
         return item_locale(self._config, case.item)

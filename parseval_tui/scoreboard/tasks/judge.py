@@ -103,10 +103,9 @@ class JudgeScorer:
     def _failed(self, case: Case, has_text: bool, has_numbers: bool) -> ItemScore:
         whole = failed_item_tally(case.output.abstained)
         accurate, numbers = (page_tally(name, 0.0, failed=True) for name in self.rubric.fields)
-        could_invent = has_text and NUMBERS in self._declared
         return ItemScore(
             (accurate, numbers, whole) if has_numbers else (accurate, whole),
-            worst=(accurate, numbers, whole) if has_numbers or could_invent else (accurate, whole),
+            worst=(accurate, numbers, whole) if has_text else (accurate, whole),
             error=case.output.error or "abstained",
             abstained=case.output.abstained,
         )

@@ -1,15 +1,15 @@
 """Pairs rows that have no key: for the most equal cells, then exact rows, then pairs."""
 
-from collections.abc import Sequence
 from functools import cached_property
 
 from parseval_tui.scoring.assignment import undisputed_pairs
 from parseval_tui.scoring.fields.fields import Table
+from parseval_tui.scoring.fields.limits import are_too_many, check_loop, check_pairs
 from parseval_tui.scoring.fields.matching import Matcher
-from parseval_tui.scoring.fields.pairing import check_size, solve
+from parseval_tui.scoring.fields.pairing import pair_in_turn, solve
 from parseval_tui.scoring.fields.records import Flat, is_abstention
 
-Hits = Sequence[frozenset[int]]
+Hits = tuple[frozenset[int], ...]
 """For each cell of one output row, the gold rows that have an equal cell in that column."""
 
 _NESTED = frozenset({list, dict})
@@ -18,26 +18,46 @@ _NESTED = frozenset({list, dict})
 def pair_by_agreement(
     matcher: Matcher, table: Table, golds: list[Flat], outputs: list[Flat]
 ) -> dict[int, int]:
-    """By position, output to gold."""
+    """By position, output to gold. Where the options are too many to weigh, exact rows go first."""
+    if are_too_many(len(golds) * len(outputs)):
+        rows = _with_hits(matcher, table, golds, outputs)
+        weigher = _Weigher(table, golds, len(outputs))
+        if are_too_many(sum(weigher.most_options(row, hits) for row, hits in rows)):
+            check_loop(table.prefix[:-1], len(golds), len(outputs))
+            exact = pair_in_turn(weigher.exact(row, hits) for row, hits in rows)
+            left = sorted(set(range(len(golds))).difference(exact.values()))
+            right = [place for place in range(len(outputs)) if place not in exact]
+            rest = _best(matcher, table, [golds[g] for g in left], [outputs[o] for o in right])
+            return exact | {right[o]: left[g] for o, g in rest.items()}
+    return _best(matcher, table, golds, outputs)
+
+
+def _best(matcher: Matcher, table: Table, golds: list[Flat], outputs: list[Flat]) -> dict[int, int]:
     if not golds or not outputs:
         return {}
+    rows = _with_hits(matcher, table, golds, outputs)
+    weigher = _Weigher(table, golds, len(outputs))
+    # If no two rows want the same partner most, the lesser candidates cannot matter.
+    pairs = undisputed_pairs(_favourite(hits) or weigher.best(row, hits) for row, hits in rows)
+    if pairs is not None:
+        return pairs
+    candidates, size = [], 0
+    for row, hits in rows:
+        candidates.append(weigher.options(row, hits))
+        check_pairs(table.prefix[:-1], size := size + len(candidates[-1]))
+    return solve(candidates, golds, outputs)
+
+
+def _with_hits(
+    matcher: Matcher, table: Table, golds: list[Flat], outputs: list[Flat]
+) -> list[tuple[Flat, Hits]]:
     by_column = [
         matcher.equal_positions(
             column, [r.get(name) for r in golds], [r.get(name) for r in outputs]
         )
         for name, column in table.columns.items()
     ]
-    rows = list(zip(outputs, zip(*by_column, strict=True), strict=False))
-    weigher = _Weigher(table, golds, len(outputs))
-    # If no two rows want the same partner most, the lesser candidates cannot matter.
-    pairs = undisputed_pairs([_favourite(hits) or weigher.best(row, hits) for row, hits in rows])
-    if pairs is not None:
-        return pairs
-    candidates, size = [], 0
-    for row, hits in rows:
-        candidates.append(weigher.options(row, hits))
-        check_size(table.prefix[:-1], size := size + len(candidates[-1]))
-    return solve(candidates, golds, outputs)
+    return list(zip(outputs, zip(*by_column, strict=True), strict=False))
 
 
 def _favourite(hits: Hits) -> dict[int, float] | None:
@@ -57,6 +77,24 @@ class _Weigher:
         self._golds = golds
         self._scale = min(len(golds), outputs) + 1
         self._masks: dict[int, tuple[int, int]] = {}
+        self._exact: dict[tuple[int, Hits], frozenset[int]] = {}
+
+    def most_options(self, output: Flat, hits: Hits) -> int:
+        """No fewer than `options` would give, at a cost that does not grow with the gold."""
+        return min(sum(map(len, self._suspects(self._filled(output), hits))), len(self._golds))
+
+    def exact(self, output: Flat, hits: Hits) -> frozenset[int]:
+        """The gold rows that equal this one in every cell."""
+        filled = self._filled(output)
+        if (filled, hits) not in self._exact:
+            found = sorted(filter(None, hits), key=len)
+            is_found = found and len(found) == filled.bit_count()
+            self._exact[filled, hits] = frozenset(
+                position
+                for position in (frozenset.intersection(*found) if is_found else ())
+                if self._mask(position)[0] == filled
+            )
+        return self._exact[filled, hits]
 
     def best(self, output: Flat, hits: Hits) -> dict[int, float]:
         """The two best options, which show whether there is a tie."""
@@ -66,13 +104,21 @@ class _Weigher:
     def options(self, output: Flat, hits: Hits) -> dict[int, float]:
         """A pair needs half of the cells that are filled on either side to be equal."""
         filled, scale, options = self._filled(output), self._scale, {}
-        for position in _suspects(hits, (filled.bit_count() - self._slack + 1) // 2):
+        for position in frozenset[int]().union(*self._suspects(filled, hits)):
             equal = sum([position in positions for positions in hits])
             settled, unresolved = self._masks.get(position) or self._mask(position)
             either = (settled | (filled & ~unresolved)).bit_count()
             if 2 * equal >= either:
                 options[position] = float((equal * scale + (equal == either)) * scale + 1)
         return options
+
+    def _suspects(self, filled: int, hits: Hits) -> list[frozenset[int]]:
+        """A row that is in `needed` of the sets is in one still, less the largest needed − 1.
+
+        So a column with few different values, such as a currency, never makes this quadratic.
+        """
+        needed = (filled.bit_count() - self._slack + 1) // 2
+        return sorted(hits, key=len)[: len(hits) - max(needed, 1) + 1]
 
     @cached_property
     def _slack(self) -> int:
@@ -103,12 +149,3 @@ class _Weigher:
                 unresolved |= 1 << place
         self._masks[position] = settled, unresolved
         return settled, unresolved
-
-
-def _suspects(hits: Hits, needed: int) -> frozenset[int]:
-    """A row that is in `needed` of the sets is in one of them still, less the largest needed − 1.
-
-    So a column with few different values, such as a currency, never makes this quadratic.
-    """
-    kept = sorted(hits, key=len)[: len(hits) - max(needed, 1) + 1]
-    return frozenset[int]().union(*kept)

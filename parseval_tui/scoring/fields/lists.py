@@ -5,8 +5,9 @@ from itertools import zip_longest
 
 from parseval_tui.jsonio import Json
 from parseval_tui.scoring.fields.fields import Field
+from parseval_tui.scoring.fields.limits import are_too_many, check_loop, check_pairs
 from parseval_tui.scoring.fields.matching import Matcher
-from parseval_tui.scoring.fields.pairing import by_content, check_size, solve
+from parseval_tui.scoring.fields.pairing import by_content, pair_in_turn, solve
 
 Aligned = list[tuple[Json, Json]]
 """Gold and output entries side by side, with None where one side has nothing."""
@@ -42,13 +43,18 @@ def _pair_set(
     matcher: Matcher, field: Field, golds: list[Json], outputs: list[Json]
 ) -> dict[int, int]:
     equal = matcher.equal_positions(field, golds, outputs)
-    check_size(field.name, sum(map(len, equal)))
-    candidates = [dict.fromkeys(positions, 1.0) for positions in equal]
-    partners = solve(candidates, golds, outputs)
+    if are_too_many(sum(map(len, equal))):
+        check_loop(field.name, len(golds), len(outputs))
+        candidates: list[dict[int, float]] = [{} for _ in outputs]
+        partners = pair_in_turn(equal)
+    else:
+        candidates = [dict.fromkeys(positions, 1.0) for positions in equal]
+        partners = solve(candidates, golds, outputs)
     if len(partners) == min(len(golds), len(outputs)):
         return partners
-    # With exact matching only equal entries earn a tp, so their pairs stand.
-    if field.rule.match == "partial":
+    # With exact matching only equal entries earn a tp, so their pairs stand. So they do
+    # where there are too many to weigh again.
+    if field.rule.match == "partial" and not are_too_many(len(golds) * len(outputs)):
         partners = {}
     comparer, taken = field.comparer(matcher.locale), set(partners.values())
     texts = [
@@ -57,7 +63,10 @@ def _pair_set(
         if place not in taken and type(gold) not in (list, dict)
         if comparer.type_of(gold) == "text"
     ]
-    check_size(field.name, len(texts) * (len(outputs) - len(partners)))
+    near = len(texts) * (len(outputs) - len(partners))
+    if are_too_many(near):
+        check_loop(field.name, len(golds), len(outputs))
+    check_pairs(field.name, near)
     for place, (output, options) in enumerate(zip(outputs, candidates, strict=True)):
         for gold in taken.intersection(options):
             del options[gold]

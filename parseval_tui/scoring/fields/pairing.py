@@ -1,13 +1,10 @@
 """Decides which output row or entry stands against which gold one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.scoring.assignment import Candidates, best_sparse_pairs, undisputed_pairs
-
-MAX_CANDIDATES = 10_000_000
-"""Possible pairs in one table or list. Past this, solving it would take gigabytes."""
 
 
 class Unpairable(Exception):
@@ -39,9 +36,14 @@ def by_content(values: Sequence[Json], among: Iterable[int] | None = None) -> li
     return sorted(positions, key=lambda position: canonical(values[position]))
 
 
-def check_size(name: str, candidates: int) -> None:
-    if candidates > MAX_CANDIDATES:
-        raise Unpairable(
-            f'has more than {MAX_CANDIDATES:,} possible pairs in "{name}"',
-            'Give a table a `key`, or a list order = "sequence".',
-        )
+def pair_in_turn(options: Iterable[frozenset[int]]) -> dict[int, int]:
+    """Each output with the first free gold among its options, where any is as good as another."""
+    waiting: dict[frozenset[int], Iterator[int]] = {}
+    owners: dict[int, int] = {}
+    for output, golds in enumerate(options):
+        if golds not in waiting:
+            waiting[golds] = iter(sorted(golds))
+        free = next((gold for gold in waiting[golds] if gold not in owners), None)
+        if free is not None:
+            owners[free] = output
+    return {output: gold for gold, output in owners.items()}

@@ -1,16 +1,18 @@
 """Scores one item of the `fields` task."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from parseval_tui.errors import InputError
 from parseval_tui.model import Item, Output
 from parseval_tui.scoring.fields import marks
 from parseval_tui.scoring.fields.compare import Comparison
+from parseval_tui.scoring.fields.failures import top_keys, worst_marks
 from parseval_tui.scoring.fields.fields import Form
 from parseval_tui.scoring.fields.form import gold_error
-from parseval_tui.scoring.fields.marks import EMPTY, Mark, cell_tally, common_cell_tally
+from parseval_tui.scoring.fields.limits import OutputTooLarge, check_texts
+from parseval_tui.scoring.fields.marks import Mark, cell_tally, common_cell_tally
 from parseval_tui.scoring.fields.pairing import Unpairable
 from parseval_tui.scoring.fields.pairs import Pair, walk
 from parseval_tui.scoring.fields.records import NameClash
@@ -27,7 +29,7 @@ from parseval_tui.scoring.tally import (
 )
 
 VERSION = 3
-"""Raised whenever the same gold and output could score differently."""
+"""Part of a score's signature: raise it when a score that was right moves. See `REVISION`."""
 
 _COMMON = 16
 
@@ -41,6 +43,8 @@ class Compared:
     pairs: list[Pair]
     ambiguities: Iterable[Ambiguity]
     unscored: set[str]
+    error: str | None
+    """Why the item failed: its output says so, or is too large to score."""
 
 
 def compare_item(
@@ -56,15 +60,15 @@ def compare_item(
 
     A field that is ruled on or named in `also` gets a pair though neither side mentions it.
     """
-    failed = output.error is not None or output.abstained
     comparison = Comparison(locale, _abstained(form, output), lenient)
     try:
-        pairs = comparison.record(form.record, item.gold, {} if failed else output.value)
+        pairs, failure = _pairs(comparison, form, item, output)
     except Unpairable as error:
         raise gold_error(item, *error.args) from None
     except NameClash as clash:
         cause = f'the output for "{item.id}" has two keys that are both named "{clash}"'
         raise AmbiguousKeys(cause, "Rename one of them.") from None
+    failed = failure is not None
     if rulings is not None or (failed and form.missing_is_null):
         present = {pair.field for pair in pairs}
         named = {name for name, _, _ in rulings or () if not failed}.union(also or ())
@@ -79,15 +83,41 @@ def compare_item(
         for pair in walk(pairs):
             if pair.mark is marks.MISSING:
                 pair.mark = pair.machine = marks.ABSTAINED if output.abstained else marks.LOST
-    return Compared(pairs, comparison.ambiguities, comparison.unscored)
+    return Compared(pairs, comparison.ambiguities, comparison.unscored, failure)
+
+
+def _pairs(
+    comparison: Comparison, form: Form, item: Item, output: Output
+) -> tuple[list[Pair], str | None]:
+    """With the reason, if the item failed."""
+    if output.error is not None or output.abstained:
+        return comparison.record(form.record, item.gold, {}), output.error or "abstained"
+    try:
+        check_texts(form.record, item.gold, output.value)
+        return comparison.record(form.record, item.gold, output.value), None
+    except OutputTooLarge as excess:
+        lost = {pair.field: pair for pair in comparison.record(form.record, item.gold, {})}
+        # The rows of a loop are still invented, or a long loop would cost less than a short one.
+        for given in comparison.record(form.record, {}, output.value) if excess.field else ():
+            if f"{excess.field}.".startswith(f"{given.field.name}."):
+                pair = lost.setdefault(given.field, given)
+                if pair is not given:
+                    pair.output, pair.parts = given.output, [*pair.parts, *given.parts]
+        return list(lost.values()), str(excess)
 
 
 def score_item(
-    form: Form, item: Item, output: Output, locale: str | None, rulings: Rulings | None = None
+    form: Form,
+    item: Item,
+    output: Output,
+    locale: str | None,
+    rulings: Rulings | None = None,
+    might_invent: Collection[str] = (),
 ) -> ItemScore:
+    """`might_invent` are the top-level keys that an output which is lost is held against."""
     compared = compare_item(form, item, output, locale, rulings)
-    if output.error is not None or output.abstained:
-        return _failed_score(form, compared.pairs, output)
+    if compared.error is not None:
+        return _failed_score(form, compared, output, might_invent)
     shown = _tallies(form, compared.pairs)
     best = None
     ambiguities: tuple[Ambiguity, ...] = ()
@@ -136,32 +166,21 @@ def _tallies(form: Form, pairs: Sequence[Pair]) -> tuple[Tally, ...]:
     return (*tallies, item_tally(complete, any(cell.counts.with_gold for cell in tallies)))
 
 
-def _failed_score(form: Form, pairs: Sequence[Pair], output: Output) -> ItemScore:
+def _failed_score(
+    form: Form, compared: Compared, output: Output, might_invent: Collection[str]
+) -> ItemScore:
     cells: defaultdict[str, list[Mark]] = defaultdict(list)
-    _gather(pairs, cells)
-    wrong: defaultdict[str, list[Mark]] = defaultdict(list)
-    for pair in walk(pairs):
-        wrong[pair.field.name].append(_wrong_mark(pair))
-    for name, column in form.fields.items():
-        # A table that is empty in the gold would get one wrong row, with a cell in each column.
-        in_wrong_row = column.parent is not None and marks.INVENTED in wrong.get(column.parent, ())
-        if name not in wrong and (column.declared or in_wrong_row):
-            wrong[name] = [marks.INVENTED]
+    _gather(compared.pairs, cells)
+    if output.error is None and not output.abstained:  # too large, so its keys are known
+        might_invent = top_keys(output.value)
+    wrong = worst_marks(form, compared.pairs, might_invent)
     whole = failed_item_tally(output.abstained)
     return ItemScore(
         (*_cell_tallies(form, cells, True), whole),
         worst=(*_cell_tallies(form, wrong, True), whole),
-        error=output.error or "abstained",
+        error=compared.error,
         abstained=output.abstained,
     )
-
-
-def _wrong_mark(pair: Pair) -> Mark:
-    """Had the output given a wrong value here: for an empty list or table, one wrong entry."""
-    if pair.mark.gold:
-        return marks.WRONG
-    is_blank = pair.mark is EMPTY and pair.kind != "entry" and not pair.parts
-    return marks.INVENTED if is_blank else pair.mark
 
 
 def _with_open_cells(

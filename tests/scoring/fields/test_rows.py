@@ -1,7 +1,6 @@
 import pytest
 
 from parseval_tui.errors import InputError
-from parseval_tui.scoring.fields import pairing
 from tests.scoring.fields.scored import OPEN, Scored, one
 
 KEYED = 'type = "rows"\nkey = ["sku"]'
@@ -200,9 +199,3 @@ def test_tables_nested_as_deep_as_input_may_be_are_scored():
 def test_a_long_table_whose_rows_all_half_agree_is_still_paired():
     table = [{"unit": "kg", "currency": "EUR", "sku": n, "price": -n} for n in range(4000)]
     assert one(table, table[::-1]).metrics("x")["exact_row"] == 1
-
-
-def test_a_table_with_too_many_possible_pairs_asks_for_a_key(monkeypatch):
-    monkeypatch.setattr(pairing, "MAX_CANDIDATES", 15)
-    with pytest.raises(InputError, match=r"more than 15 possible pairs.*`key`"):
-        one([BOLT] * 4, [BOLT] * 4)
