@@ -45,6 +45,7 @@ A box whose four values are all at most 1 is in shares of the page's width and h
 """
 
 NO_STRATUM = "(none)"
+NOTHING_REPLACED = "none"
 UNRESOLVED = "$unresolved"
 ABSTAINED = "$abstained"
 
@@ -191,7 +192,13 @@ class Verdict:
     """Of a correction: what the gold should be, as JSON."""
     row_keys: str = ""
     """Of a verdict on a row or column: each table's `key` when it was given, as JSON."""
+    judged: str = ""
+    """Of a reject or pin: what it was given on, as `scoring.judged` writes it."""
+    replaces: str = ""
+    """The times of the verdicts that it replaces, which its author could see, with spaces between;
+    or `NOTHING_REPLACED`. Empty on one from release 0.2."""
 
 
 Renamed: TypeAlias = Mapping[Verdict, Verdict | None]
-"""Verdicts given under another `key`, as they read under the present one. None: it has lapsed."""
+"""Verdicts given under another `key`, and rejects of another spelling or copy of the document, as
+they read now. None: it has lapsed."""

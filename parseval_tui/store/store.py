@@ -18,6 +18,7 @@ from parseval_tui.store.disk import ignore_in_git, refuse_broken_link
 from parseval_tui.store.failures import damaged, explained
 
 _VERDICT_COLUMNS = tuple(column.name for column in fields(Verdict))
+_ALWAYS_HASHED = _VERDICT_COLUMNS.index("row_keys")
 
 
 def store_folder(config_folder: Path) -> Path:
@@ -183,9 +184,11 @@ def storable(text: str) -> str:
 
 
 def verdict_hash(row: Sequence[object]) -> str:
-    """Empty `row_keys` are left out, so that a verdict saved before that column keeps its hash."""
-    named = zip(_VERDICT_COLUMNS, row, strict=False)
-    return digest(*(value for name, value in named if value or name != "row_keys"))
+    """Without the empty columns at its end, so that one saved before they came keeps its hash."""
+    end = len(row)
+    while end > _ALWAYS_HASHED and not row[end - 1]:
+        end -= 1
+    return digest(*row[:end])
 
 
 def _verdict_row(verdict: Verdict) -> tuple[object, ...]:

@@ -1,6 +1,6 @@
 """Packs two small projects with stores of today's format: `python -m tests.faults.old_stores`.
 
-Do this for each release that adds a migration. An archive is never made again once released.
+Do this whenever the unreleased migration grows. An archive is never made again once released.
 """
 
 import os
@@ -78,7 +78,7 @@ def main():
             Path(top, name).mkdir()
         records(Bench(Path(top, "records")))
         pages(Bench(Path(top, "pages")), provider)
-        with zipfile.ZipFile(path, "x", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
             for file in sorted(Path(top).rglob("*.*")):
                 if file.is_file() and not file.name.endswith(("cache.db", ".lock", ".log", "-shm")):
                     archive.write(file, file.relative_to(top))
