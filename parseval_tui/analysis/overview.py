@@ -1,14 +1,19 @@
 """Every pipeline's scores and decision, side by side."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import permutations
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.decision import Decision
 from parseval_tui.reports.comparison import FieldRow, Overview, Standing
+from parseval_tui.reports.wording import plural
 from parseval_tui.scoreboard.costs import costs
+from parseval_tui.scoreboard.ledger import Ledger
+from parseval_tui.scoreboard.one_sided import tilts
 from parseval_tui.scoreboard.ranking import lowest_first
+from parseval_tui.scoreboard.rubric import Rubric
 
 _TIERS = ("gate", "credit", "noise")
 
@@ -28,7 +33,21 @@ def overview(workspace: Workspace, evaluate: Callable[[str], Evaluation]) -> Ove
         for name, spec in rubric.fields.items()
     ]
     fields = tuple(sorted(rows, key=_rank))
-    return Overview(rubric.headline, workspace.signature, tuple(standings), fields)
+    ledgers = {each.pipeline: evaluate(each.pipeline).ledger for each in standings if each.board}
+    notes = tuple(tilt_notes(rubric, ledgers))
+    return Overview(rubric.headline, workspace.signature, tuple(standings), fields, notes)
+
+
+def tilt_notes(rubric: Rubric, ledgers: Mapping[str, Ledger]) -> Iterator[str]:
+    """Says where verdicts favour one pipeline only because people did not look at both."""
+    for loser, winner in permutations(ledgers, 2):
+        found = tilts(rubric, ledgers[loser], ledgers[winner])
+        if cells := [f"{field} of {tilt.id}" for tilt in found for field in tilt.fields]:
+            yield (
+                f'Not like for like: verdicts on one side only favour "{winner}" over "{loser}" '
+                f"in {plural(len(cells), 'cell')}, such as {cells[0]}. "
+                "Review both, or use `compare --verdicts machine`."
+            )
 
 
 def standing_of(name: str, evaluation: Evaluation, by: Sequence[str] = ()) -> Standing:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from parseval_tui.analysis.overview import standing_of
+from parseval_tui.analysis.overview import standing_of, tilt_notes
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.reports.comparison import (
@@ -60,6 +60,7 @@ def compare(a: Side, b: Side, by: Sequence[str] = ()) -> Comparison:
             strata.append(StratumDifference(",".join(keys), ",".join(labels), size, *found))
     place = {field.name: number for number, field in enumerate(fields)}
     cells.sort(key=lambda cell: (_CHANGES.index(cell.change), place[cell.field], _drop(cell)))
+    tilted = tilt_notes(rubric, {a.name: first, b.name: second})
     return Comparison(
         standings[0],
         standings[1],
@@ -69,7 +70,7 @@ def compare(a: Side, b: Side, by: Sequence[str] = ()) -> Comparison:
         fields,
         tuple(sorted(strata, key=lambda s: (*_rank(s.headline), s.by, s.value))),
         tuple(cells),
-        tuple(_notes(standings, len(ids), len(workspace.items))),
+        (*tilted, *_notes(standings, len(ids), len(workspace.items))),
     )
 
 
@@ -115,7 +116,7 @@ def _differences(
         counts[cell.field][cell.change] += 1
         counts[None][cell.change] += rubric.fields[cell.field].tier != "noise"
     subjects = [None, *sorted(names)]
-    differing = _differing(rubric, a, b)
+    differing = set(subjects) if a.units.has_pages else _differing(rubric, a, b)
     drawn = [name for name in subjects if name is None or name in differing]
     found = paired_intervals(rubric, a, b, [(name, "score") for name in drawn])
     intervals = dict(zip(drawn, found, strict=True))
@@ -137,7 +138,7 @@ def _differences(
 
 
 def _differing(rubric: Rubric, a: Slice, b: Slice) -> set[str]:
-    """The fields that are worth resampling: any other differs by 0 in every draw."""
+    """The fields that are worth resampling: any other differs by 0 in every resample."""
     names: set[str] = set()
     for id, entry in a.entries.items():
         for tally in set(entry.tallies()) ^ set(b.entries[id].tallies()):

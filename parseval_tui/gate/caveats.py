@@ -1,22 +1,25 @@
 """What to know about a clause that holds, where it promises less than it seems to."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Check
 from parseval_tui.gate.gauges import Facts
 from parseval_tui.scoreboard.ledger import Slice
+from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.scoring.tally import NOTHING
 
 
 def caveats(
-    facts: Facts, clause: Clause, checks: Sequence[Check], strata: Iterable[Slice]
+    facts: Facts, clause: Clause, checks: Sequence[Check], strata: Collection[Slice]
 ) -> Iterator[str]:
     """`checks` come worst first. `strata` are the sets of items that they were made on."""
     if clause.field and clause.metric == "missing" and clause.max is not None:
         counts = (items.totals().get(clause.field, NOTHING) for items in strata)
         if any(each.failed for each in counts):
             yield "it leaves out the values of failed and abstained items, which `fn` counts"
+    if clause.metric == "corrected" and any(map(_has_few_documents, strata)):
+        yield "its bound speaks for these few documents, and not for others"
     if clause.baseline is None or clause.max_drop is None:
         return
     if facts.baselines[clause.baseline] is facts.ledger:
@@ -24,7 +27,9 @@ def caveats(
         return
     if max(check.baseline_value or 0.0 for check in checks) <= clause.max_drop + SLACK:
         yield f'"{clause.baseline}" is so low that no drop could fail: check its outputs'
-    elif clause.confidence and not clause.min_items and checks[0].bound == 0:
-        yield "a bound of 0 says little on few items: add `min_items`"
     for warning in facts.baseline_warnings.get(clause.baseline, ()):
         yield f"{clause.baseline}: {warning.rstrip('.')}"
+
+
+def _has_few_documents(items: Slice) -> bool:
+    return items.units.has_pages and items.units.documents < THIN_BELOW

@@ -5,7 +5,7 @@ from dataclasses import replace
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.caveats import caveats
 from parseval_tui.gate.decision import Check, ClauseResult
-from parseval_tui.gate.drops import against_baseline
+from parseval_tui.gate.drops import Baseline, against_baseline, baselines_by_stratum
 from parseval_tui.gate.gauges import Facts, read
 from parseval_tui.gate.lines import against_lines
 from parseval_tui.scoreboard.ledger import Slice, where_of
@@ -17,10 +17,10 @@ _RANKS = {False: 0, None: 1, True: 2}
 def try_clause(facts: Facts, clause: Clause, implied: bool) -> ClauseResult:
     where, by = (*facts.scope, *where_of(clause.where)), [clause.each] if clause.each else []
     groups = facts.ledger.groups(by, where)
-    baselines = facts.baselines[clause.baseline].groups(by, where) if clause.baseline else {}
+    baselines = baselines_by_stratum(facts, clause.baseline, by, where) if clause.baseline else {}
     checks = []
     for labels, items in groups.items():
-        check = _check(facts, items, baselines.get(labels) or Slice(), clause)
+        check = _check(facts, items, baselines.get(labels) or Baseline(Slice(), Slice()), clause)
         if labels and check.value is None and _has_nothing_to_find(facts, clause, items):
             check = replace(check, passed_over=True, reason="its gold has no value")
         checks.append(replace(check, stratum=labels[0]) if labels else check)
@@ -34,7 +34,7 @@ def try_clause(facts: Facts, clause: Clause, implied: bool) -> ClauseResult:
     return ClauseResult(clause, implied, checks[0], tuple(checks) if clause.each else ())
 
 
-def _check(facts: Facts, items: Slice, baseline: Slice, clause: Clause) -> Check:
+def _check(facts: Facts, items: Slice, baseline: Baseline, clause: Clause) -> Check:
     reading = read(facts, items, clause)
     unreviewed = reading if facts.machine else read(replace(facts, machine=True), items, clause)
     check = Check(None, reading.shown, reading.n, None, machine_value=unreviewed.shown)

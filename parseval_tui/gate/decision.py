@@ -41,7 +41,7 @@ class Check:
     bound: float | None = None
     """With `confidence`, the one-sided bound nearest its line: for `max_drop`, of the drop."""
     more_needed: int | None = None
-    """About how many more items, or audit labels, would settle it if the value stays."""
+    """About how many more documents, or audit labels, would settle it if the value stays."""
 
 
 @dataclass(frozen=True, slots=True)

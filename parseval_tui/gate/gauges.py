@@ -1,22 +1,24 @@
 """Reads a clause's metric on some items, with the range that what is unknown leaves to it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from math import inf
 from typing import Literal, Protocol
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.scoreboard import workload
 from parseval_tui.scoreboard.costs import costs, median, percentile_95
-from parseval_tui.scoreboard.intervals import Interval, bounds
-from parseval_tui.scoreboard.ledger import Ledger, Scenario, Slice, Where
+from parseval_tui.scoreboard.intervals import Bound, Bounds, bounds, share_bounds
+from parseval_tui.scoreboard.ledger import Ledger, Scenario, Scored, Slice, Where
 from parseval_tui.scoreboard.measures import GROUNDING, is_count, measure, support
 from parseval_tui.scoreboard.rubric import Rubric
 from parseval_tui.scoring.tally import ITEM, NOTHING, REWARD
-from parseval_tui.stats.wilson import wilson
 
 Scale = Literal["score", "share", "amount"]
 """A score runs from 0 to 1 and more is better; in a share less is; an amount has no top."""
+
+_ANYTHING = Bounds(Bound(0.0, lambda _: None), Bound(1.0, lambda _: None))
 
 
 class Audit(Protocol):
@@ -56,6 +58,8 @@ class Facts:
     threshold: Callable[[bool], workload.Threshold] | None = None
     """For accepting outputs unseen; the argument is `machine`."""
     audit: Audit | None = None
+    levelled: dict[str, Ledger] = field(default_factory=dict)
+    """The baselines without one-sided verdicts, kept by the first clause that needs each."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +71,7 @@ class Reading:
     """Had the failed items given wrong values."""
     n: int
     support: int
-    bounds: Callable[[float], Interval] | None = None
+    bounds: Callable[[float], Bounds] | None = None
     """Given the tail, over all three values. None for an amount."""
     why_null: str = "there is nothing to measure"
     why_worst: str = "had the failed items given wrong values"
@@ -91,13 +95,12 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Reading:
     scenarios: tuple[Scenario, ...] = ("shown", "best", "worst")
     views = [items.totals(scenario, facts.machine) for scenario in scenarios]
 
-    def widest(tail: float) -> Interval:
-        found = [
-            bounds(rubric, items, [target], tail, scenario, facts.machine)[0] or Interval(0, 1)
+    def widest(tail: float) -> Bounds:
+        return _widest(
+            bounds(rubric, items, [target], tail, scenario, facts.machine)[0] or _ANYTHING
             for scenario, view in zip(scenarios, views, strict=True)
             if scenario == "shown" or view != views[0]
-        ]
-        return Interval(min(each.low for each in found), max(each.high for each in found))
+        )
 
     shown, best, worst = (measure(rubric, view, *target) for view in views)
     is_reward = rubric.task == "markdown" and clause.metric in ("score", "reward")
@@ -110,30 +113,38 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Reading:
     return reading
 
 
-def _share(values: Sequence[float | None], n: int, items: int, why_null: str) -> Reading:
-    """Of `n` things on `items` items: its value shown, at best and at worst."""
-    known = [value for value in values if value is not None]
+def _widest(found: Iterable[Bounds]) -> Bounds:
+    lows, highs = zip(*found, strict=True)
+    return Bounds(min(lows, key=lambda low: low.value), max(highs, key=lambda high: high.value))
 
-    def widest(tail: float) -> Interval:
-        return Interval(wilson(min(known), items, tail).low, wilson(max(known), items, tail).high)
 
-    return Reading(values[0], values[1], values[2], n, items, widest, why_null)
+def _share(items: Slice, views: Sequence[Mapping[str, tuple[int, int]]], why_null: str) -> Reading:
+    """As shown, at best and at worst: the part and the whole of each item that counts."""
+    parts = [sum(part for part, _ in view.values()) for view in views]
+    wholes = [sum(whole for _, whole in view.values()) for view in views]
+    shown, best, worst = (p / w if w else None for p, w in zip(parts, wholes, strict=True))
+
+    def widest(tail: float) -> Bounds:
+        # A failed item can make a share worse, but is no evidence for it.
+        evidence = len(views[0])
+        return _widest(share_bounds(items, view, evidence, tail) for view in views)
+
+    return Reading(shown, best, worst, wholes[0], len(views[0]), widest, why_null)
 
 
 def _pinned(facts: Facts, items: Slice, _: Clause) -> Reading:
+    def right(id: str, scenario: Scenario) -> int:
+        entry = items.entries[id]
+        if entry.machine.error:
+            return 0
+        tallies = entry.tallies(scenario, facts.machine)
+        wrong = {tally.field for tally in tallies if tally.counts.n > tally.counts.exact}
+        return len((facts.pins[id] & facts.rubric.fields.keys()) - wrong)
+
     ids = facts.pins.keys() & items.entries.keys()
-    cells = sum(len(facts.pins[id]) for id in ids)
-
-    def share_right(scenario: Scenario) -> float | None:
-        right = 0
-        for entry in (items.entries[id] for id in ids if not items.entries[id].machine.error):
-            tallies = entry.tallies(scenario, facts.machine)
-            wrong = {tally.field for tally in tallies if tally.counts.n > tally.counts.exact}
-            right += len((facts.pins[entry.item.id] & facts.rubric.fields.keys()) - wrong)
-        return right / cells if cells else None
-
-    shown = share_right("shown")
-    return _share([shown, share_right("best"), shown], cells, len(ids), "no cell is pinned")
+    shown = {id: (right(id, "shown"), len(facts.pins[id])) for id in ids}
+    best = {id: (right(id, "best"), len(facts.pins[id])) for id in ids}
+    return _share(items, [shown, best, shown], "no cell is pinned")
 
 
 def _corrected(facts: Facts, items: Slice, _: Clause) -> Reading:
@@ -144,9 +155,10 @@ def _corrected(facts: Facts, items: Slice, _: Clause) -> Reading:
     if shown is None or best is None:
         return Reading(None, None, None, counts.n, 0, why_null=audit.why_not())
 
-    def widest(tail: float) -> Interval:
+    def widest(tail: float) -> Bounds:
         low, high = (audit.corrected(items, tail, open_right=right) for right in (False, True))
-        return Interval(low.low if low else 0.0, high.high if high else 1.0)
+        more = partial(audit.labels_to_settle, items, tail=tail)
+        return Bounds(Bound(low.low if low else 0.0, more), Bound(high.high if high else 1.0, more))
 
     return Reading(shown.value, best.value, shown.value, counts.n, counts.with_gold, widest)
 
@@ -183,20 +195,39 @@ def _auto_accepted(facts: Facts, items: Slice, clause: Clause) -> Reading:
     if threshold is None or threshold.chosen_on == "all":
         why = 'it needs [review] threshold, or splits and [gate] split = "held-out"'
         return Reading(None, None, None, len(entries), 0, why_null=why)
-    shown = workload.operating(entries, threshold.value, "shown", facts.machine)
+    accepted = {entry.item.id: entry for entry in workload.accepted(entries, threshold.value)}
     if clause.metric == "review_share":
-        return _share([shown.review_share] * 3, shown.items, shown.items, "")
-    best = workload.operating(entries, threshold.value, "best", facts.machine)
-    failed = costs(items).failed
-    worst = (shown.errors + failed) / (shown.accepted + failed or 1)
-    values = [shown.auto_error, best.auto_error, worst]
-    return _share(values, shown.accepted, shown.accepted, "no output is accepted unseen")
+        return _share(items, [{id: (int(id not in accepted), 1) for id in items.entries}] * 3, "")
+    shown = _incomplete(facts, accepted.values(), "shown")
+    best = _incomplete(facts, accepted.values(), "best")
+    failed = {e.item.id: (1, 1) for e in entries if e.machine.error and not e.machine.abstained}
+    return _share(items, [shown, best, shown | failed], "no output is accepted unseen")
+
+
+def _incomplete(
+    facts: Facts, entries: Iterable[Scored], scenario: Scenario
+) -> dict[str, tuple[int, int]]:
+    return {
+        entry.item.id: (int(not workload.is_complete(entry, scenario, facts.machine)), 1)
+        for entry in entries
+    }
 
 
 def _correction_share(facts: Facts, items: Slice, _: Clause) -> Reading:
     complete = _tallied(facts, items, Clause(metric="complete"))
-    values = [None if v is None else 1 - v for v in (complete.shown, complete.best, complete.worst)]
-    return _share(values, complete.n, complete.support, complete.why_null)
+
+    def flipped(bound: Bound) -> Bound:
+        return Bound(1 - bound.value, lambda line: bound.more(1 - line), bound.documents)
+
+    def widest(tail: float) -> Bounds:
+        low, high = complete.bounds(tail) if complete.bounds else _ANYTHING
+        return Bounds(flipped(high), flipped(low))
+
+    shown, best, worst = (
+        None if value is None else 1 - value
+        for value in (complete.shown, complete.best, complete.worst)
+    )
+    return replace(complete, shown=shown, best=best, worst=worst, bounds=widest)
 
 
 def _correction_time(facts: Facts, items: Slice, _: Clause) -> Reading:

@@ -44,6 +44,7 @@ def overview_json(overview: Overview) -> dict[str, Json]:
             {"name": f.name, "tier": f.tier, "scores": dict(zip(names, f.scores, strict=True))}
             for f in overview.fields
         ],
+        "notes": overview.notes,
     }
 
 

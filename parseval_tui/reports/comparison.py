@@ -40,6 +40,7 @@ class Overview:
     signature: str
     standings: tuple[Standing, ...]
     fields: tuple[FieldRow, ...]
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,7 +41,8 @@ def overview_lines(overview: Overview) -> list[str]:
         ]
         for field in overview.fields
     ]
-    notes = [f"Note: {note}" for note in dict.fromkeys(filter(None, map(_caveat, standings)))]
+    caveats = dict.fromkeys(filter(None, map(_caveat, standings)))
+    notes = [f"Note: {note}" for note in (*overview.notes, *caveats)]
     return paragraphs([aligned(rows, "<<" + ">" * len(standings)), notes])
 
 
@@ -58,12 +59,12 @@ def comparison_lines(comparison: Comparison, shown: Sequence[ShownCell]) -> list
             [
                 f"{b} against {a}: {change}",
                 f"{plural(comparison.items, 'item')} paired. Cells: {', '.join(cells)}.",
+                *(f"Note: {note}" for note in comparison.notes),
             ],
             aligned(_summary([comparison.a, comparison.b], headline.name), "<>>"),
             list(_fields(comparison)),
             list(_strata(comparison)),
             list(_cells(comparison, shown)),
-            [f"Note: {note}" for note in comparison.notes],
         ]
     )
 

@@ -1,59 +1,196 @@
-"""Metrics on resampled items. Items are drawn whole: one document's cells are not independent."""
+"""Metrics on resampled documents. Each is drawn whole: its pages and cells are not independent."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil, sqrt
 
 import numpy as np
 
-from parseval_tui.scoreboard.measures import Target, Term, Totals, terms
-from parseval_tui.scoreboard.rubric import Rubric
-from parseval_tui.scoring.tally import Tally
-from parseval_tui.stats.bootstrap import Floats, resampled_sums
+from parseval_tui.scoreboard.measures import Metric, Recipe
+from parseval_tui.scoreboard.results import THIN_BELOW
+from parseval_tui.scoreboard.units import Holders
+from parseval_tui.stats.bootstrap import Floats, percentile_interval, resampled_sums
+from parseval_tui.stats.dirichlet import made_up_weights, weighted_sums
+from parseval_tui.stats.wilson import Interval
+
+_MOST_GUESSES = 12
 
 
-def resampled(
-    rubric: Rubric, items: Sequence[Iterable[Tally]], totals: Totals, targets: Sequence[Target]
-) -> list[Floats]:
-    """For each target, its value in every draw; NaN where it has none."""
-    recipes = [terms(rubric, totals, *target) for target in targets]
-    columns: dict[tuple[object, ...], int] = {}
-    wanted: defaultdict[str, list[tuple[Term, int]]] = defaultdict(list)
-    for term in (term for recipe in recipes for _, part in recipe for term in part):
-        if (key := (term.fields, term.metric)) not in columns:
-            columns[key] = 2 * len(columns)
-            for field in term.fields:
-                wanted[field].append((term, columns[key]))
-    sums = resampled_sums(_fractions(items, wanted, 2 * len(columns)))
-    draws, ratios = len(sums), _divide(sums.T[::2], sums.T[1::2])
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """A metric's recipe as arrays. With two sides, it gives the second's value less the first's."""
 
-    def mean(weighted: Sequence[tuple[float, Floats]]) -> Floats:
-        if len(weighted) == 1:
-            return weighted[0][1]
-        weights = np.array([weight for weight, _ in weighted])
-        values = np.array([values for _, values in weighted]).reshape(-1, draws)
-        return _divide(weights @ np.nan_to_num(values), weights @ ~np.isnan(values))
+    columns: list[int]
+    """Its terms, among all those of a `Fractions`."""
+    weights: Floats
+    """Sides × parts × terms."""
+    shares: Floats
+    """Sides × 1 × parts."""
 
-    def part_mean(part: Sequence[Term]) -> Floats:
-        return mean([(t.weight, ratios[columns[t.fields, t.metric] // 2]) for t in part])
-
-    return [mean([(share, part_mean(part)) for share, part in recipe]) for recipe in recipes]
+    def of(self, sums: Floats) -> Floats:
+        """For sides × (numerator, denominator) × terms × draws, each draw's value or NaN."""
+        values = _divide(sums[:, 0], sums[:, 1])
+        if len(self.columns) != 1:
+            values = _mean(self.shares, _mean(self.weights, values))
+        found: Floats = values[0, 0] if len(values) == 1 else values[1, 0] - values[0, 0]
+        return found
 
 
-def _fractions(
-    items: Sequence[Iterable[Tally]], wanted: Mapping[str, list[tuple[Term, int]]], width: int
-) -> Floats:
-    """Each item's part in the numerator and the denominator of each term."""
-    holders: defaultdict[Tally, list[int]] = defaultdict(list)
-    for row, tallies in enumerate(items):
-        for tally in tallies:
-            holders[tally].append(row)
-    fractions = np.zeros((len(items), width))
-    for tally, rows in holders.items():
-        for term, column in wanted.get(tally.field, ()):
-            assert term.metric.denominator is not None
-            fractions[rows, column] += float(term.metric.numerator(tally.counts))
-            fractions[rows, column + 1] += float(term.metric.denominator(tally.counts))
-    return fractions
+class Fractions:
+    """Documents × sides × (numerator, denominator) × terms: each document's part in each ratio."""
+
+    def __init__(self, values: Floats) -> None:
+        self.values = values
+
+    @cached_property
+    def resampled(self) -> Floats:
+        return self._by_term(resampled_sums(self.values.reshape(len(self.values), -1)))
+
+    @cached_property
+    def weighted(self) -> Floats:
+        return self._by_term(weighted_sums(self.values.reshape(len(self.values), -1)))
+
+    def _by_term(self, sums: Floats) -> Floats:
+        return np.ascontiguousarray(sums.T).reshape(*self.values.shape[1:], len(sums))
+
+
+class Estimate:
+    """One metric of some documents, or its change between two pipelines."""
+
+    def __init__(self, fractions: Fractions, formula: Formula) -> None:
+        self._fractions, self._formula = fractions, formula
+
+    @property
+    def documents(self) -> int:
+        """Those that count in the metric."""
+        return int(self._sizes.any(axis=1).sum())
+
+    def bootstrap(self, tail: float) -> Interval | None:
+        draws = self._formula.of(self._fractions.resampled[:, :, self._formula.columns])
+        return percentile_interval(draws, len(self._fractions.values), tail)
+
+    def bound(self, tail: float, *, upper: bool, times: float = 1.0) -> float:
+        """Under Dirichlet weights, with one made-up document that is as far that way as can be.
+
+        With `times`, about what it would be on so many times the documents.
+        """
+        sums = self._fractions.weighted[:, :, self._formula.columns]
+        if times != 1:
+            sums = times * self._totals + sqrt(times) * (sums - self._totals)
+        sums += self._made_up(upper)[..., None] * made_up_weights(sums.shape[-1])
+        draws, value = np.sort(self._formula.of(sums)), self._value
+        beyond = int(tail * len(draws))
+        ends = [value, draws[-1 - beyond] if upper else draws[beyond]]
+        # No weighting moves a ratio that one document holds alone, but a resample leaves it out.
+        if self._has_rare_terms and (resampled := self.bootstrap(tail)):
+            ends += [value + (end - value) / sqrt(times) for end in resampled]
+        return round(float(max(ends) if upper else min(ends)), 12)
+
+    def interval(self, tail: float) -> Interval | None:
+        if np.isnan(self._value):
+            return None
+        return Interval(self.bound(tail, upper=False), self.bound(tail, upper=True))
+
+    def more_documents(self, line: float, tail: float, *, upper: bool) -> int | None:
+        """How many more, like these, would bring the bound to the line. None if no number would."""
+        margin = line - self._value if upper else self._value - line
+        if margin < 1e-9:
+            return None
+        times = 1.0
+        for _ in range(_MOST_GUESSES):
+            width = abs(self.bound(tail, upper=upper, times=times) - self._value)
+            # The width falls as 1/n to 1/√n, so each guess is about three times nearer.
+            times = max(times * (width / margin) ** (4 / 3), 1.0)
+            if abs(width / margin - 1) < 0.002:
+                break
+        return max(ceil(self.documents * (times - 1)), 1)
+
+    @cached_property
+    def _totals(self) -> Floats:
+        totals: Floats = self._fractions.values[..., self._formula.columns].sum(axis=0)
+        return totals[..., None]
+
+    @cached_property
+    def _value(self) -> float:
+        return float(self._formula.of(self._totals)[0])
+
+    @cached_property
+    def _sizes(self) -> Floats:
+        """Documents × terms: the denominator, on the side where it is larger."""
+        sizes: Floats = self._fractions.values[:, :, 1, self._formula.columns].max(axis=1)
+        return sizes
+
+    @cached_property
+    def _has_rare_terms(self) -> bool:
+        holders = np.count_nonzero(self._sizes, axis=0)
+        return len(holders) > 1 and bool(((holders > 0) & (holders < THIN_BELOW)).any())
+
+    @cached_property
+    def _largest(self) -> Floats:
+        """The sizes of the document that carries most of the metric."""
+        weights = (self._formula.shares @ self._formula.weights).sum(axis=(0, 1))
+        carried = self._sizes @ np.nan_to_num(_divide(weights, self._sizes.sum(axis=0)))
+        largest: Floats = self._sizes[carried.argmax()]
+        return largest
+
+    def _made_up(self, upper: bool) -> Floats:
+        size, nothing = self._largest, np.zeros_like(self._largest)
+        full, empty = (size, size), (nothing, size)
+        both = [empty, full] if upper else [full, empty]
+        return np.array(both[-len(self._totals) :])
+
+
+def estimates(
+    documents: int, sides: Sequence[Holders], metrics: Sequence[Sequence[Recipe]]
+) -> list[Estimate]:
+    """Each of the `metrics` has a recipe for each of the one or two sides."""
+    columns: dict[tuple[tuple[str, ...], Metric], int] = {}
+    formulas = [_formula(recipes, columns) for recipes in metrics]
+    values = np.zeros((len(sides), 2, len(columns), documents))
+    for (fields, metric), column in columns.items():
+        assert metric.denominator is not None
+        for side, holders in enumerate(sides):
+            held = [pair for field in fields for pair in holders.get(field, {}).items()]
+            numbers = np.array([number for _, each in held for number in each], dtype=np.intp)
+            repeats = np.array([len(each) for _, each in held], dtype=np.intp)
+            for place, count in enumerate((metric.numerator, metric.denominator)):
+                amounts = np.repeat([float(count(cell.counts)) for cell, _ in held], repeats)
+                values[side, place, column] = np.bincount(numbers, amounts, documents)
+    fractions = Fractions(np.moveaxis(values, -1, 0))
+    return [Estimate(fractions, formula) for formula in formulas]
+
+
+def share_estimate(documents: int, counts: Iterable[tuple[int, int, int]]) -> Estimate:
+    """Of a plain share. Each item gives its document's number, its part and its whole."""
+    values = np.zeros((documents, 1, 2, 1))
+    table = np.array(list(counts))
+    np.add.at(values[:, 0, :, 0], table[:, 0], table[:, 1:])
+    return Estimate(Fractions(values), Formula([0], np.ones((1, 1, 1)), np.ones((1, 1, 1))))
+
+
+def _formula(
+    recipes: Sequence[Recipe], columns: dict[tuple[tuple[str, ...], Metric], int]
+) -> Formula:
+    """Adds the terms that `columns` lacks."""
+    places: dict[int, int] = {}
+    entries = []
+    for side, recipe in enumerate(recipes):
+        for part, (_, terms) in enumerate(recipe):
+            for term in terms:
+                column = columns.setdefault((term.fields, term.metric), len(columns))
+                entries.append(((side, part, places.setdefault(column, len(places))), term.weight))
+    weights = np.zeros((len(recipes), len(recipes[0]), len(places)))
+    for place, weight in entries:
+        weights[place] = weight
+    shares = np.array([[[share for share, _ in recipe]] for recipe in recipes], dtype=np.float64)
+    return Formula(list(places), weights, shares)
+
+
+def _mean(weights: Floats, values: Floats) -> Floats:
+    """Of the values that are not NaN."""
+    known = ~np.isnan(values)
+    return _divide(weights @ np.where(known, values, 0.0), weights @ known.astype(np.float64))
 
 
 def _divide(above: Floats, below: Floats) -> Floats:

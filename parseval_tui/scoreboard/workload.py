@@ -94,15 +94,14 @@ def _standing(entry: Scored) -> float:
     return -inf if held_back or output.confidence is None else output.confidence
 
 
-def operating(
-    entries: Collection[Scored],
-    threshold: float | None,
-    scenario: Scenario = "shown",
-    machine: bool = False,
-) -> Operating:
-    accepted = [e for e in entries if threshold is not None and _standing(e) >= threshold]
-    errors = sum(not is_complete(entry, scenario, machine) for entry in accepted)
-    return Operating(threshold, len(entries), len(accepted), errors)
+def accepted(entries: Iterable[Scored], threshold: float | None) -> list[Scored]:
+    return [entry for entry in entries if threshold is not None and _standing(entry) >= threshold]
+
+
+def operating(entries: Collection[Scored], threshold: float | None) -> Operating:
+    unseen = accepted(entries, threshold)
+    errors = sum(not is_complete(entry) for entry in unseen)
+    return Operating(threshold, len(entries), len(unseen), errors)
 
 
 def curve(entries: Collection[Scored], machine: bool = False) -> list[Operating]:

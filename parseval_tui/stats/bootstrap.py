@@ -1,4 +1,4 @@
-"""A seeded bootstrap over items, for statistics that are functions of sums."""
+"""A seeded bootstrap over items or documents, for statistics that are functions of sums."""
 
 from math import sqrt
 from statistics import NormalDist
@@ -14,14 +14,19 @@ SEED = 0
 _DRAWS = 2000
 _FEWER_DRAWS = 500
 _MANY_ITEMS = 5000
-_BLOCK = 4_000_000
+BLOCK = 4_000_000
+"""The most weights that are held at once."""
+
+
+def draws_for(items: int) -> int:
+    return _DRAWS if items <= _MANY_ITEMS else _FEWER_DRAWS
 
 
 def resampled_sums(values: Floats) -> Floats:
     """For items × columns, draws × columns. As many items are always drawn alike: that pairs."""
     items = len(values)
-    draws = _DRAWS if items <= _MANY_ITEMS else _FEWER_DRAWS
-    random, step = np.random.default_rng(SEED), max(_BLOCK // items, 1)
+    draws = draws_for(items)
+    random, step = np.random.default_rng(SEED), max(BLOCK // items, 1)
     sums = []
     for start in range(0, draws, step):
         rows = min(step, draws - start)

@@ -76,7 +76,30 @@ def test_with_confidence_a_drop_must_be_small_beyond_doubt(tmp_path):
     traded = against(tmp_path, "w" * 5 + "r" * 25, "r" * 25 + "w" * 5, **options).gate()
     assert traded.code == UNDECIDED
     assert traded.json["clauses"][0]["more_needed"] > 0
-    assert against(tmp_path, "r" * 25 + "w" * 5, "r" * 25 + "w" * 5, **options).gate().code == SHIP
+    assert against(tmp_path, "r" * 30, "r" * 20 + "w" * 10, **options).gate().code == SHIP
+
+
+def test_agreeing_items_show_a_small_drop_only_once_there_are_enough(tmp_path):
+    # A drop of d leaves n items untouched with the chance (1 − d)^n, and 0.99^299 < 0.05.
+    options = {"max_drop": 0.01, "confidence": 0.95, "min_items": 30}
+    few = against(tmp_path, "r" * 50, "r" * 50, **options).gate()
+    clause = few.json["clauses"][0]
+    assert few.code == UNDECIDED
+    assert clause["bound"] == pytest.approx(1 - 0.05 ** (1 / 50), rel=0.03)
+    assert clause["more_needed"] == pytest.approx(299 - 50, abs=6)
+    assert f"{clause['more_needed']} more documents" in clause["reason"]
+    assert against(tmp_path, "r" * 290, "r" * 290, **options).gate().code == UNDECIDED
+    assert against(tmp_path, "r" * 305, "r" * 305, **options).gate().code == SHIP
+
+
+def test_items_without_the_field_lend_no_confidence_to_a_drop(tmp_path):
+    rare = "r" * 5 + "e" * 300
+    assert against(tmp_path, rare, rare, max_drop=0.1, confidence=0.95).gate().code == UNDECIDED
+
+
+def test_no_number_of_items_shows_that_there_is_no_drop_at_all(tmp_path):
+    ran = against(tmp_path, "r" * 50, "r" * 50, max_drop=0, confidence=0.95).gate()
+    assert (ran.code, ran.json["clauses"][0].get("more_needed")) == (UNDECIDED, None)
 
 
 def test_a_baseline_that_has_not_run_leaves_nothing_to_decide(tmp_path):
@@ -90,8 +113,6 @@ def test_a_baseline_that_has_not_run_leaves_nothing_to_decide(tmp_path):
     ("baseline", "keys", "said"),
     [
         ("mm", {}, "no drop could fail"),
-        ("rw", {"confidence": 0.95}, "add `min_items`"),
-        ("rw", {"confidence": 0.95, "min_items": 2}, None),
         ("rw", {}, None),
     ],
 )

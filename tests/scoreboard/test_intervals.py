@@ -10,8 +10,8 @@ from parseval_tui.config.load import parse_config
 from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.scoreboard.intervals import intervals, paired_intervals
 from parseval_tui.scoreboard.ledger import Scored, Slice
-from parseval_tui.scoreboard.measures import measure
-from parseval_tui.scoreboard.resampling import resampled
+from parseval_tui.scoreboard.measures import measure, terms
+from parseval_tui.scoreboard.resampling import estimates
 from parseval_tui.scoreboard.tasks.fields import FieldsScorer
 from parseval_tui.scoreboard.tasks.scorer import Case
 from parseval_tui.stats.wilson import wilson
@@ -91,8 +91,8 @@ def test_a_few_perfect_items_are_no_surer_than_wilson_says():
 
 def test_resampling_and_the_scoreboard_agree_with_arithmetic():
     items = items_of([False] * 2)
-    tallies = [entry.tallies() for entry in items.entries.values()]
-    draws = resampled(SCORER.rubric, tallies, items.totals(), TARGETS)
-    for target, drawn, truth in zip(TARGETS, draws, truths(0), strict=True):
+    recipes = [[terms(SCORER.rubric, items.totals(), *target)] for target in TARGETS]
+    drawn = estimates(2, [items.holders()], recipes)
+    for target, estimate, truth in zip(TARGETS, drawn, truths(0), strict=True):
         assert measure(SCORER.rubric, items.totals(), *target) == pytest.approx(truth)
-        assert np.allclose(drawn, truth)
+        assert estimate.bootstrap(0.025) == pytest.approx((truth, truth))

@@ -10,7 +10,7 @@ from parseval_tui.reports.wording import decision_summary
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.comparison import OverviewTable
-from parseval_tui.tui.drawing.text import joined, rule, wrapped
+from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen
 from parseval_tui.tui.widgets.rows import Rows
@@ -106,4 +106,6 @@ class CompareScreen(AnalysisScreen):
         standing: Standing = self._overview.standings[self._column]
         why = decision_summary(standing.decision) if standing.decision else standing.problem
         said = joined((standing.pipeline, "strong"), f": {why}" if self.is_current else "")
-        return wrapped(said, width - 1, " ")[:2]
+        notes = (plain(note, "doubt") for note in self._overview.notes)
+        noted = [line for note in notes for line in wrapped(note, width - 1, " ")]
+        return [*wrapped(said, width - 1, " ")[:2], *noted[:2]]
