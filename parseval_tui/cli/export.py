@@ -12,6 +12,7 @@ from parseval_tui.cli.options import ConfigOption, PipelineOption, VerdictsOptio
 from parseval_tui.cli.reviewing import reviewing
 from parseval_tui.cli.streams import print_data, print_note
 from parseval_tui.errors import InputError
+from parseval_tui.textio import visible
 
 if TYPE_CHECKING:
     from parseval_tui.reports.exports import Record
@@ -113,6 +114,11 @@ def gold(
     unchecked = " This gold is the pipeline's own output: review it before you gate on it."
     counts = f"{grown.changed:,} with new gold; {grown.left_out:,} left out."
     print_note(f"{said}, {counts}{unchecked if draft else ''}")
+    if grown.refused:
+        count = plural(len(grown.refused), "accepted or corrected value")
+        print_note(
+            visible(f"note: {count} did not become gold. The first is on {grown.refused[0]}.")
+        )
 
 
 def _is_stdout(path: Path | None) -> bool:

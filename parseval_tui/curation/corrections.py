@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
+from parseval_tui.curation.gold_types import GoldTypes
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.remarks import Remark
 from parseval_tui.jsonio import Json, loads
@@ -13,10 +14,11 @@ from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.scoring.fields.records import is_abstention, is_row
 
 _UNSAID = object()
+_NOT_VERIFIED = {UNRESOLVED: "not verified"}
 _AGREEING = ("right", "empty")
 
 
-def correction_value(cell: Cell, part: Part | None, text: str) -> Json:
+def correction_value(cell: Cell, part: Part | None, text: str, types: GoldTypes) -> Json:
     """What a reviewer typed, as gold: `null` is absence, and a list, table or row is JSON."""
     if cell.type in ("page", "judge"):
         return text
@@ -31,7 +33,13 @@ def correction_value(cell: Cell, part: Part | None, text: str) -> Json:
         example = '{"sku": "A1", "price": "2.50"}' if part else '["a", "b"], or a list of rows'
         raise InputError(f'this correction of "{cell.field}" must be JSON', f"Such as {example}.")
     is_text = not isinstance(like, int | Decimal | list) and not isinstance(value, list | dict)
-    return text if is_text and value is not None else value
+    value = text if is_text and value is not None else value
+    objection = types.objection(target, value)
+    if objection and not needs_json and not types.objection(target, text):
+        return text  # such as the citation `[1]`, which only looks like JSON
+    if objection:
+        raise InputError(objection, "Write it that way, or `null` if the document has none.")
+    return value
 
 
 def corrected_page(cells: Sequence[Cell], remarks: Sequence[Remark]) -> str | None:
@@ -55,7 +63,10 @@ def corrected_page(cells: Sequence[Cell], remarks: Sequence[Remark]) -> str | No
 
 
 class CorrectedRecord:
-    def __init__(self, remarks: Sequence[Remark]) -> None:
+    def __init__(self, remarks: Sequence[Remark], types: GoldTypes) -> None:
+        self.refused: list[str] = []
+        """Why each accepted or corrected value that did not become gold could not."""
+        self._types = types
         self._remarks: defaultdict[tuple[str, str], list[Remark]] = defaultdict(list)
         for remark in remarks:
             self._remarks[remark.verdict.field, remark.verdict.part].append(remark)
@@ -77,11 +88,30 @@ class CorrectedRecord:
             if all(entry is part.gold for entry, part in zip(entries, target.parts, strict=True)):
                 return target.gold
             return [entry for entry in entries if entry is not None]
+        remarks = self._remarks[target.field, address]
+        is_disowned = any(remark.verdict.action == "gold-wrong" for remark in remarks)
         if target.human == "accept" and target.machine not in (*_AGREEING, "unresolved"):
-            return None if is_abstention(target.output) else target.output
-        if any(r.verdict.action == "gold-wrong" for r in self._remarks[target.field, address]):
-            return _unresolved("the gold is wrong", self._remarks[target.field, address])
-        return {UNRESOLVED: "not verified"} if is_draft and not target.human else target.gold
+            output = None if is_abstention(target.output) else target.output
+            if (objection := self._refusal(target, output)) is None:
+                return output
+            # The accept then says that the output is another spelling of the gold, if there is any.
+            if is_draft or is_disowned or target.gold is None:
+                return {UNRESOLVED: objection}
+        if is_disowned:
+            return _unresolved("the gold is wrong", remarks)
+        if not is_draft:
+            return target.gold
+        # To reject another pipeline's value says nothing of the draft's.
+        return self._checked(target, target.gold) if target.human == "accept" else _NOT_VERIFIED
+
+    def _checked(self, target: Cell | Part, value: Json) -> Json:
+        objection = self._refusal(target, value)
+        return value if objection is None else {UNRESOLVED: objection}
+
+    def _refusal(self, target: Cell | Part, value: Json) -> str | None:
+        if objection := self._types.objection(target, value):
+            self.refused.append(objection)
+        return objection
 
     def _entry(self, part: Part, is_draft: bool) -> Json:
         if not (is_row(part.gold) or is_row(part.output)) or not part.parts:
@@ -108,7 +138,7 @@ class CorrectedRecord:
         if len(corrections) > 1 or (not corrections and {"accept", "reject"} <= actions):
             return {UNRESOLVED: "reviewers disagree"}
         if corrections:
-            return loads(corrections.pop())
+            return self._checked(target, loads(corrections.pop()))
         is_disputed = any(map(_disputes_gold, [*remarks, *self._remarks[target.field, ""]]))
         if is_disputed or ("gold-wrong" in actions and target.parts and target.human != "accept"):
             return _unresolved("the gold is wrong", remarks)

@@ -18,6 +18,7 @@ from parseval_tui.curation.corrections import correction_value
 from parseval_tui.curation.drawing import bind_sample, draw_sample, spent_samples
 from parseval_tui.curation.findings import Findings, findings
 from parseval_tui.curation.gold import GoldSet, draft_gold, grown_gold
+from parseval_tui.curation.gold_types import GoldTypes
 from parseval_tui.curation.queues import Queue, queue_lines, queues_of
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.audit import Corrected, corrected
@@ -135,7 +136,7 @@ class ReviewDesk:
 
     def correct(self, cell: Cell, text: str, part: Part | None = None, **details: Any) -> Recorded:
         """Say what the gold should be, as a reviewer types it."""
-        value = correction_value(cell, part, text)
+        value = correction_value(cell, part, text, GoldTypes.of(self._evaluator.workspace, cell.id))
         return self._evaluator.judge(cell, "correct", part, value=value, **details)
 
     def findings(self, pipeline: str | None = None) -> Findings:

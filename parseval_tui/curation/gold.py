@@ -8,8 +8,11 @@ from pathlib import Path
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.curation.corrections import CorrectedRecord, corrected_page
+from parseval_tui.curation.gold_types import GoldTypes
 from parseval_tui.datasets import read_output
+from parseval_tui.datasets.entries import without
 from parseval_tui.errors import InputError
+from parseval_tui.evaluation.drafts import DRAFT, draft_ids
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.remarks import Remark, cells_named, item_remarks, remarked_ids
@@ -21,9 +24,6 @@ from parseval_tui.review.actions import Topic
 from parseval_tui.review.book import Book
 from parseval_tui.scoring.markdown import gold_text
 
-DRAFT = "draft"
-"""The meta key of an item whose gold is a pipeline's output that nobody has checked."""
-
 _VERIFYING: tuple[Topic, ...] = ("ruling", "gold")
 
 
@@ -34,26 +34,31 @@ class GoldSet:
     changed: int
     """Items whose gold is new or differs from the old."""
     left_out: int
+    refused: tuple[str, ...] = ()
+    """For each value that did not become gold as it does not parse, its item and the reason."""
 
 
 def grown_gold(evaluation: Evaluation, book: Book, folder: Path, everything: bool) -> GoldSet:
     """With `everything`, items that nobody reviewed keep their gold. `folder` is the new file's."""
     dataset = evaluation.workspace.dataset
     reviewed = set(remarked_ids(evaluation, book, _VERIFYING))
+    drafts = draft_ids(evaluation.workspace.config, dataset)
     lines, changed = [], 0
+    refused: list[str] = []
     for item in dataset.items:
         remarks = item_remarks(evaluation, book, item.id, _VERIFYING) if item.id in reviewed else []
         old = gold_text(item.gold) if dataset.task == "markdown" else item.gold
         if remarks:
-            gold = _settled(evaluation, item, remarks)
+            gold = _settled(evaluation, item, remarks, item.id in drafts, refused)
         else:
-            gold = old if everything and not _is_draft(item) else None
+            gold = old if everything and item.id not in drafts else None
         if gold is not None:
-            line = _line(item, gold, folder, is_draft=False)
+            meta = without(item.meta, [DRAFT]) if item.id in drafts else item.meta
+            line = _line(item, gold, meta, folder)
             lines.append({**line, "verified": [_credit(remark) for remark in remarks]})
             changed += canonical(gold) != canonical(old)
     task: Task = "fields" if dataset.task == "fields" else "markdown"
-    return GoldSet(task, tuple(lines), changed, len(dataset.items) - len(lines))
+    return GoldSet(task, tuple(lines), changed, len(dataset.items) - len(lines), tuple(refused))
 
 
 def draft_gold(evaluator: Evaluator, pipeline: str | None, folder: Path) -> GoldSet:
@@ -80,7 +85,10 @@ def draft_gold(evaluator: Evaluator, pipeline: str | None, folder: Path) -> Gold
     # A value that the pipeline left out has to be a cell too, or nobody could correct it.
     blank = dict.fromkeys(key for record in records.values() for key in record)
     drafted = [item for item in items if item.id in records]
-    lines = [_line(item, blank | records[item.id], folder, is_draft=True) for item in drafted]
+    lines = [
+        _line(item, blank | records[item.id], {**item.meta, DRAFT: True}, folder)
+        for item in drafted
+    ]
     left_out = {item.file or item.id for item in items} - {i.file or i.id for i in drafted}
     return GoldSet("fields", tuple(lines), len(lines), len(left_out))
 
@@ -100,26 +108,31 @@ def _frozen_records(config: Config, name: str, items: Sequence[Item]) -> Mapping
     return FrozenOutputs(config, dataset, name).read(files_changed=True).by_id
 
 
-def _settled(evaluation: Evaluation, item: Item, remarks: Sequence[Remark]) -> Json:
+def _settled(
+    evaluation: Evaluation,
+    item: Item,
+    remarks: Sequence[Remark],
+    is_draft: bool,
+    refused: list[str],
+) -> Json:
+    """Adds to `refused`."""
     if evaluation.workspace.dataset.task != "fields":
         return corrected_page(evaluation.cells_of(item.id), remarks)
     fields = evaluation.workspace.scorer.rubric.fields
     listed = {cell.field for cell in evaluation.cells_of(item.id)}
     named = listed.union(remark.cell.field for remark in remarks)
     cells = cells_named(evaluation, item.id, (name for name in named if not fields[name].table))
-    return CorrectedRecord(remarks).of(item.gold, cells, _is_draft(item))
+    record = CorrectedRecord(remarks, GoldTypes.of(evaluation.workspace, item.id))
+    gold = record.of(item.gold, cells, is_draft)
+    refused += [f"item {item.id}: {why}" for why in record.refused]
+    return gold
 
 
-def _is_draft(item: Item) -> bool:
-    return item.strata(DRAFT) == ("true",)
-
-
-def _line(item: Item, gold: Json, folder: Path, *, is_draft: bool) -> dict[str, Json]:
-    meta = {key: value for key, value in item.meta.items() if key != DRAFT or not _is_draft(item)}
+def _line(item: Item, gold: Json, meta: Mapping[str, Json], folder: Path) -> dict[str, Json]:
     about = {
         "file": item.file and _relative(item.file, folder),
         "page": item.page,
-        "meta": meta | ({DRAFT: True} if is_draft else {}),
+        "meta": dict(meta),
         "evidence": {name: asdict(place) for name, place in item.evidence.items()},
     }
     return {"id": item.id, **{key: value for key, value in about.items() if value}, "gold": gold}

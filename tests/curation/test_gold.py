@@ -176,3 +176,86 @@ def test_gold_grown_from_accepting_everything_agrees_with_the_outputs(tmp_path):
     assert len(wrong) > 20
     # The gold cannot repeat a row's key.
     assert {cell["reason"] for cell in left} == {"duplicate"}
+
+
+TYPED = """
+[fields.day]
+type = "date"
+[fields.total]
+type = "money"
+[fields.days]
+type = "list"
+entries = "date"
+[fields.items]
+type = "rows"
+key = ["sku"]
+[fields."items.price"]
+type = "money"
+"""
+TYPED_GOLD = {
+    **{"day": "2015-07-11", "total": None, "count": 1, "paid": True, "cite": "x"},
+    **{"days": ["2015-07-11"], "items": [row("A", "1")]},
+}
+
+
+@pytest.fixture
+def typed(tmp_path):
+    output = {
+        **{"day": "7/11", "total": "see note", "count": {"n": 1}, "paid": "Y?", "cite": "x"},
+        **{"days": ["2015-07-11"], "items": [row("A", "one")]},
+    }
+    return Sample(tmp_path, {"a": TYPED_GOLD}, {"a": output}, TYPED)
+
+
+@pytest.mark.parametrize("field", ["day", "count", "paid", "items"])
+def test_an_accepted_output_that_does_not_parse_leaves_the_gold_as_it_was(typed, field):
+    say(typed, f"a {field} accept")
+    ran = typed.cli("export", "gold")
+    assert ran.lines[0]["gold"] == TYPED_GOLD
+    assert "1 accepted or corrected value did not become gold" in ran.err
+
+
+def test_it_leaves_the_gold_unresolved_where_that_is_absent_or_wrong(typed):
+    say(typed, "a total accept", "a day accept", "a day gold-wrong")
+    gold = golds(typed)["a"]
+    assert [[*gold["total"]], [*gold["day"]]] == [["$unresolved"], ["$unresolved"]]
+
+
+@pytest.mark.parametrize(
+    "verdict",
+    [
+        "day correct --value banana",
+        "total correct --value banana",
+        "total correct --value NaN",
+        "total correct --value [1]",
+        "count correct --value banana",
+        "paid correct --value maybe",
+        'days correct --value ["2015-07-11","soon"]',
+        "days correct --part 2015-07-11 --value soon",
+        "items.price correct --part A --value banana",
+        'items correct --part A --value {"sku":"A","price":"banana"}',
+        'items correct --value [{"sku":"A","price":"banana"}]',
+        "items correct --value [1]",
+    ],
+)
+def test_a_correction_that_does_not_parse_as_its_type_is_refused(typed, verdict):
+    ran = typed.cli("verdict", "a", *verdict.split())
+    assert (ran.code, " takes " in ran.err) == (2, True)
+    assert golds(typed) == {}
+
+
+def test_text_that_looks_like_json_stays_text(typed):
+    say(typed, "a cite correct --value [1]")
+    assert golds(typed)["a"]["cite"] == "[1]"
+
+
+def test_a_correction_from_before_the_field_had_its_type_does_not_become_gold(values):
+    say(values, "a total correct --value banana")
+    values.set_toml('[fields.total]\ntype = "money"')
+    assert [*golds(values)["a"]["total"]] == ["$unresolved"]
+
+
+def test_rejecting_another_value_does_not_verify_the_draft(tmp_path):
+    draft = Sample(tmp_path, {"a": {"n": "1"}}, {"a": {"n": "2"}}, meta={"a": {"draft": True}})
+    say(draft, "a n reject")
+    assert golds(draft) == {"a": {"n": unresolved("not verified")}}
