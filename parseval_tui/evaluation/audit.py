@@ -6,7 +6,14 @@ from parseval_tui.evaluation.audited import Audit, audit_of
 from parseval_tui.scoreboard.ledger import Slice
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.scoring.tally import NOTHING
-from parseval_tui.stats.corrected import Corrected, JudgedPart, estimate, judged_part, more_labels
+from parseval_tui.stats.corrected import (
+    Corrected,
+    JudgedPart,
+    confidence_at,
+    estimate,
+    judged_part,
+    more_labels,
+)
 
 if TYPE_CHECKING:
     from parseval_tui.evaluation.evaluation import Evaluation
@@ -24,13 +31,16 @@ def corrected(
 ) -> Corrected | None:
     """None until a sample is fully labelled. Pages that no label speaks for count as wrong.
 
-    With `one_sided`, each bound taken alone has the confidence.
+    With `one_sided`, each bound taken alone has the confidence, allowing for how often the sample
+    was grown: these are the gate's bounds.
     """
     audit = audit_of(evaluation)
     if audit.why_not or not items.entries:
         return None
     unjudged = items.totals(machine=True).get(IS_ACCURATE, NOTHING).open
     parts, right = _parts(evaluation, audit, items), unjudged if unjudged_right else 0
+    if one_sided:
+        confidence = confidence_at(audit.attempt, confidence)
     return estimate(parts, len(items.entries), confidence, one_sided=one_sided, right=right)
 
 
@@ -49,7 +59,10 @@ def labels_to_settle(
     audit = audit_of(evaluation)
     if audit.why_not:
         return None
-    return more_labels(_parts(evaluation, audit, items), len(items.entries), line, confidence)
+    parts, pages = _parts(evaluation, audit, items), len(items.entries)
+    if more_labels(parts, pages, line, confidence_at(audit.attempt, confidence)) == 0:
+        return 0
+    return more_labels(parts, pages, line, confidence_at(audit.attempt + 1, confidence))
 
 
 def _parts(evaluation: "Evaluation", audit: Audit, items: Slice) -> tuple[JudgedPart, ...]:

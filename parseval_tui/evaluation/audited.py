@@ -1,8 +1,9 @@
 """Which sample audits a pipeline as it is now, and which labels count on it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from itertools import pairwise
 from operator import is_
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
@@ -39,6 +40,8 @@ class Audit:
     """The sampled pages that still need one. A failed page is wrong without."""
     why_not: str
     """Why there is no corrected accuracy; empty where there is one."""
+    attempt: int = 1
+    """One more than the smaller sizes at which the sample was fully labelled, and then grown."""
 
 
 _DRAW = "`parseval-tui sample`"
@@ -92,7 +95,22 @@ def _audit(evaluation: "Evaluation", book: Book) -> Audit:
             passed[id] = bool(given) and all(given)
         elif id in outputs.untried or is_judged(outputs.by_id.get(id)):
             waiting.append(id)
-    return Audit(sample, passed, tuple(waiting), _why_not(evaluation, sample, len(waiting)))
+    why_not = _why_not(evaluation, sample, len(waiting))
+    return Audit(sample, passed, tuple(waiting), why_not, _attempt(book, sample, passed))
+
+
+def _attempt(book: Book, sample: Sample, labelled: Collection[str]) -> int:
+    own = sample.pages, sample.judge, sample.outputs, sample.since
+    draws = [s for s in book.samples if (s.pages, s.judge, s.outputs, s.since) == own]
+    finished = set()
+    for smaller, larger in pairwise(draws):
+        # From the history, as a page may have been labelled again since.
+        before = (v for v in book.history if sample.since < v.time < larger.time)
+        done = {v.id for v in before if v.blind or v.action == "forfeit"}
+        needed = (id for id in smaller.ids if id in labelled)
+        if len(smaller.ids) < len(larger.ids) and done.issuperset(needed):
+            finished.add(len(smaller.ids))
+    return len(finished) + 1
 
 
 def _in_force(book: Book, pipeline: str, now: Audited) -> Sample | None:

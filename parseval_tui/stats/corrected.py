@@ -71,6 +71,11 @@ def estimate(
     return Corrected(value, min(low, value), max(high, value), sum(p.labels for p in labelled))
 
 
+def confidence_at(attempt: int, confidence: float) -> float:
+    """Each larger sample is one more chance of a lucky bound, so each is asked for more."""
+    return confidence if attempt == 1 else 1 - (1 - confidence) / attempt**2
+
+
 def more_labels(
     parts: Sequence[JudgedPart], pages: int, line: float, confidence: float
 ) -> int | None:

@@ -1,6 +1,7 @@
 """From the draw to the gate: what the corrected accuracy is, and when there is none."""
 
 import pickle
+import re
 from collections import Counter
 
 import pytest
@@ -300,3 +301,46 @@ def test_a_luckier_sample_from_another_store_is_pooled_with_the_first(judged, tm
     merge_from(judged, tmp_path / "bob", lambda bob: bob.label(bob.sample(20, "--seed", 1)))
     assert judged.audit()["corrected"]["labels"] > 20
     assert judged.gate() == NO_SHIP
+
+
+@pytest.mark.parametrize(("first", "expected"), [(0, SHIP), (4, SHIP), (5, UNDECIDED)])
+def test_a_sample_that_grew_after_its_result_was_known_has_to_show_more(judged, first, expected):
+    """For ten right labels the bound is 0.83 at 95%, and 0.74 at a second attempt's 98.75%."""
+    judged.label(judged.sample(5)[:first])
+    ids = judged.sample(10)
+    judged.label(ids)
+    assert (len(ids), judged.gate()) == (10, expected)
+
+
+def test_the_labels_that_the_gate_asks_for_allow_for_the_next_attempt(judged):
+    judged.label(judged.sample(5))
+    asked = re.search(r"about (\d+) more labels", judged.cli("gate").out)
+    judged.label(judged.sample(5 + int(asked[1])))
+    assert judged.gate() == SHIP
+
+
+@pytest.mark.parametrize(
+    ("clause", "is_unused"),
+    [
+        ('field = "numbers"\nmin = 0.9', True),
+        ('metric = "failed"\nmax = 0', True),
+        ('metric = "unjudged"\nmax = 0', True),
+        ("min = 0.9", False),
+        ('metric = "accuracy"\nmin = 0.9', False),
+        ('metric = "corrected"\nmin = 0.9', False),
+        ('metric = "complete"\nmin = 0.9', False),
+        ('field = "is_accurate"\nmin = 0.9', False),
+    ],
+)
+def test_a_judge_whose_verdicts_no_clause_reads_is_a_doubt(judged, clause, is_unused):
+    judged.write(toml=f"[[gate.require]]\n{clause}")
+    codes = [doubt["code"] for doubt in judged.cli("gate", "--json").json["doubts"]]
+    assert codes == (["unused-judge"] if is_unused else [])
+
+
+def test_an_unused_judge_stops_a_strict_gate_from_shipping_pages_that_it_failed(judged):
+    clause = '[[gate.require]]\nmetric = "failed"\nmax = 0'
+    judged.write(replies=dict.fromkeys(judged.ids, False), toml=clause)
+    assert judged.gate() == SHIP
+    judged.write(toml=f"[gate]\nstrict = true\n{clause}")
+    assert judged.gate() == UNDECIDED

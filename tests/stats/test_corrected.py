@@ -1,8 +1,10 @@
 import math
+from functools import cache
 
+import numpy as np
 import pytest
 
-from parseval_tui.stats.corrected import estimate, judged_part, more_labels
+from parseval_tui.stats.corrected import confidence_at, estimate, judged_part, more_labels
 from tests.stats.audit_simulation import simulate
 
 AUDITS = 300
@@ -59,3 +61,20 @@ def test_the_interval_holds_the_truth_on_skewed_strata(pass_rate):
     assert found.held >= 0.95 - two_standard_errors
     assert found.too_high <= 0.05 + two_standard_errors
     assert abs(found.bias) < 0.01
+
+
+def test_growing_a_sample_until_it_passes_seldom_passes_a_false_line():
+    """Accuracy is just under 0.8, and the gate is asked at 50, 100, 150, 200 and 250 labels."""
+    right = (np.random.default_rng(0).random((2000, 250)) < 0.799).cumsum(axis=1)
+
+    @cache
+    def passes(good, size, confidence):
+        labels = (part(5000, good, size - good),)
+        return good > 0.8 * size and estimate(labels, 5000, confidence, one_sided=True).low >= 0.8
+
+    def false_ships(confidences):
+        looks = list(zip(range(50, 251, 50), confidences, strict=True))
+        return np.mean([any(passes(int(r[n - 1]), n, c) for n, c in looks) for r in right])
+
+    assert false_ships([0.95] * 5) > 0.1
+    assert false_ships([confidence_at(attempt, 0.95) for attempt in range(1, 6)]) < 0.07
