@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from parseval_tui.config.pipelines import BuiltinPipeline, OutputsPipeline, Pipeline
-from parseval_tui.config.schema import Clause, Config, DatasetSettings, FieldRule, GateSettings
+from parseval_tui.config.schema import Config, DatasetSettings, FieldRule
 from parseval_tui.datasets import load_dataset
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import dumps
-from parseval_tui.model import UNRESOLVED, Dataset, Task
+from parseval_tui.model import UNRESOLVED, Dataset, Item, Task
 from parseval_tui.reports.wording import plural
 from parseval_tui.setup.candidates import Candidate, candidates
 from parseval_tui.setup.field_rules import infer_fields
@@ -21,11 +21,10 @@ from parseval_tui.setup.find_outputs import (
     read_outputs,
     top_level_fields,
 )
+from parseval_tui.setup.first_gate import first_gate, gate_notes
 from parseval_tui.setup.json_schema import schema_rules
 from parseval_tui.setup.read_gold import GoldReader
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
-
-_FIRST_LINE = 0.9
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -93,7 +92,7 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> Draft:
         pipelines.setdefault("pymupdf4llm", BuiltinPipeline(builtin="pymupdf4llm"))
         pipelines.setdefault("pymupdf", BuiltinPipeline(builtin="pymupdf"))
         notes.append("Pipelines pymupdf4llm and pymupdf: built in, and they need no key.")
-    return _finished(given.config, settings, rules, pipelines, notes, {})
+    return _finished(given.config, settings, dataset, outputs, rules, pipelines, notes, {})
 
 
 def _from_schema(given: Given, documents: Dataset | None) -> Draft:
@@ -116,12 +115,17 @@ def _from_schema(given: Given, documents: Dataset | None) -> Draft:
     for path in given.outputs:
         name = pipeline_name(path, given.outputs, pipelines)
         pipelines[name] = OutputsPipeline(outputs=path, ignore_unknown=True)
-    return _finished(given.config, settings, rules, pipelines, notes, {gold: starter})
+    unlabelled = Dataset("fields", tuple(map(Item, ids)), "")
+    return _finished(
+        given.config, settings, unlabelled, (), rules, pipelines, notes, {gold: starter}
+    )
 
 
 def _finished(
     path: Path,
     settings: DatasetSettings,
+    dataset: Dataset,
+    outputs: Sequence[FoundOutputs],
     rules: Mapping[str, FieldRule],
     pipelines: dict[str, Pipeline],
     notes: list[str],
@@ -136,13 +140,9 @@ def _finished(
             'such as {"id": "a", "output": …}.'
         )
     gated = "candidate" if "candidate" in pipelines else next(iter(pipelines))
-    is_judged = settings.task == "judge"
-    clause = Clause(field="numbers" if is_judged else None, min=_FIRST_LINE)
-    notes.append(
-        f"Gate: {gated} must reach {_FIRST_LINE} on "
-        f"{'the numbers of each page' if is_judged else 'the headline score'}. Set your own line."
-    )
-    gate = GateSettings(pipeline=gated, require=(clause,))
+    given = next((one.by_id for one in outputs if one.pipeline == pipelines[gated]), {})
+    gate = first_gate(gated, dataset, given)
+    notes += gate_notes(gate)
     config = Config(path=path, dataset=settings, pipelines=pipelines, fields=rules, gate=gate)
     return Draft(config, notes, starters)
 

@@ -1,5 +1,6 @@
 """A draft as the text of gates.toml, and onto the disk without overwriting anything."""
 
+import json
 import os
 from collections.abc import Mapping
 from dataclasses import MISSING, fields
@@ -9,9 +10,10 @@ from typing import Any
 import tomli_w
 
 from parseval_tui.config.load import parse_config
-from parseval_tui.config.schema import Config
+from parseval_tui.config.schema import Config, GateSettings
 from parseval_tui.errors import ConfigError
 from parseval_tui.setup.draft import Draft
+from parseval_tui.setup.first_gate import WAIVERS
 
 _OPENING = "# Written by `parseval-tui init`. Edit it freely: changing a rule costs no call."
 _OTHER_PIPELINES = """\
@@ -63,11 +65,21 @@ def config_text(config: Config) -> str:
     parts = [_OPENING, table(config.dataset, "dataset")]
     parts += [table(pipeline, "pipelines", name) for name, pipeline in config.pipelines.items()]
     parts += [_OTHER_PIPELINES, *([_JUDGE] if config.dataset.task == "judge" else [])]
-    parts.append(tomli_w.dumps({"gate": {"pipeline": config.gate.pipeline}}).strip())
+    parts.append(_gate_table(config.gate))
     parts += [f"[[gate.require]]\n{table(clause)}" for clause in config.gate.require]
     parts += [_TIERS] if config.fields else []
     parts += [table(rule, "fields", name) for name, rule in config.fields.items()]
     return "\n\n".join(parts) + "\n"
+
+
+def _gate_table(gate: GateSettings) -> str:
+    lines = [tomli_w.dumps({"gate": {"pipeline": gate.pipeline}}).strip()]
+    if gate.strict:
+        lines.append("strict = true  # any doubt turns SHIP into CANNOT DECIDE")
+    if gate.allow:
+        lines += [f"# {WAIVERS[code]}" for code in gate.allow]
+        lines.append(f"allow = {json.dumps(gate.allow)}")
+    return "\n".join(lines)
 
 
 def _keys(settings: Any, folder: Path) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from parseval_tui.config.load import load_config
 from parseval_tui.datasets import load_dataset, load_outputs
 from parseval_tui.errors import ParsevalError
 from tests.datasets.files import write
+from tests.projects import cli
 
 
 @pytest.fixture
@@ -178,3 +179,46 @@ def test_a_link_to_the_gold_is_not_its_outputs(project, run_init):
     gold = write(project / "gold.jsonl", [{"id": id, "total": "1"} for id in "ab"])
     (project / "predictions.jsonl").hardlink_to(gold)
     assert read(run_init()[0])[1] == {"candidate": {}}
+
+
+def gate_after_init(project):
+    return cli("gate", "--json", "--config", project / "gates.toml")
+
+
+def test_gold_that_is_cut_after_init_no_longer_ships(project, run_init):
+    lines = [{"id": f"i{n}", "total": str(n)} for n in range(20)]
+    write(project / "gold.jsonl", lines)
+    write(project / "predictions.jsonl", lines)
+    gate = run_init()[0].gate
+    assert (gate.strict, gate.allow, gate.require[0].min_items) == (True, (), 18)
+    assert gate_after_init(project).code == 0
+    write(project / "gold.jsonl", lines[:3])
+    write(project / "predictions.jsonl", lines[:3])
+    assert gate_after_init(project).code == 2
+
+
+@pytest.mark.parametrize(("filled", "answered", "code"), [(10, 20, 0), (20, 10, 1)])
+def test_the_first_gate_decides_despite_empty_gold_or_lost_outputs(
+    project, run_init, filled, answered, code
+):
+    lines = [{"id": f"i{n}", "total": str(n) if n < filled else None} for n in range(20)]
+    write(project / "gold.jsonl", lines)
+    write(project / "predictions.jsonl", lines[:answered])
+    assert run_init()[0].gate.require[0].min_items == 9
+    assert gate_after_init(project).code == code
+
+
+def test_init_waives_the_rules_that_it_chose_and_says_why(project, run_init):
+    block = {"category_type": "text_block", "text": "Paid in full.", "order": 1, "anno_id": 1}
+    page = {"layout_dets": [block], "page_info": {"image_path": "a.jpg"}, "extra": {"relation": []}}
+    (project / "gold.json").write_text(json.dumps([page]))
+    write(project / "predictions" / "a.md", "Paid in full.")
+    assert "Allowed doubt lenient-rules" in run_init()[1]
+    assert 'signs pass.\nallow = ["lenient-rules"]' in (project / "gates.toml").read_text()
+    ran = gate_after_init(project)
+    assert (ran.code, [doubt["blocks"] for doubt in ran.json["doubts"]]) == (0, [False])
+
+
+def test_init_does_not_waive_a_doubt_that_always_blocks(project, run_init):
+    gold = write(project / "gold.jsonl", [{"id": id, "total": "1"} for id in "ab"])
+    assert run_init("--gold", gold, "--outputs", gold)[0].gate.allow == ()

@@ -1,0 +1,61 @@
+"""The [gate] that `init` writes: strict, and proof against a dataset that shrinks."""
+
+from collections.abc import Mapping
+
+from parseval_tui.config.schema import Clause, GateSettings
+from parseval_tui.jsonio import Json
+from parseval_tui.model import Dataset, DoubtCode, Output
+from parseval_tui.reports.wording import plural
+from parseval_tui.scoring.fields.records import is_marker
+
+_FIRST_LINE = 0.9
+_MOST_FAILED = 0.1
+
+WAIVERS: Mapping[DoubtCode, str] = {
+    "lenient-rules": (
+        "This gold is scored by its benchmark's rules, which let invented text and lost signs pass."
+    ),
+}
+"""Why `init` waives each of the doubts that its own guesses can raise."""
+
+
+def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -> GateSettings:
+    """`outputs` are those that the pipeline has so far."""
+    if dataset.task == "judge":
+        # Which pages have numbers is not known before a run, so the size has its own clause.
+        size = Clause(metric="failed_share", max=_MOST_FAILED, min_items=_most(len(dataset.items)))
+        clauses = Clause(field="numbers", min=_FIRST_LINE), size
+        return GateSettings(pipeline=pipeline, require=clauses, strict=True)
+    # `min_items` counts neither failed items nor empty gold.
+    with_gold = {item.id for item in dataset.items if _has_value(item.gold)}
+    answered = {id for id, one in outputs.items() if one.error is None and not one.abstained}
+    counted = (with_gold & answered) or with_gold or dataset.items
+    return GateSettings(
+        pipeline=pipeline,
+        require=(Clause(min=_FIRST_LINE, min_items=_most(len(counted))),),
+        strict=True,
+        allow=("lenient-rules",) if dataset.annotated else (),
+    )
+
+
+def gate_notes(gate: GateSettings) -> list[str]:
+    metric = "the numbers of each page" if gate.require[0].field else "the headline score"
+    items = plural(gate.require[-1].min_items or 0, "item")
+    return [
+        f"Gate: {gate.pipeline} must reach {_FIRST_LINE} on {metric}, over at least {items}. "
+        "Set your own line.",
+        *(f"Allowed doubt {code}: {WAIVERS[code]}" for code in gate.allow),
+    ]
+
+
+def _most(items: int) -> int:
+    """Nine in ten, so that a few failed items do not leave the gate undecided."""
+    return max(items * 9 // 10, 1)
+
+
+def _has_value(gold: Json) -> bool:
+    if isinstance(gold, dict):
+        return not is_marker(gold) and any(map(_has_value, gold.values()))
+    if isinstance(gold, list):
+        return any(map(_has_value, gold))
+    return bool(gold.strip()) if isinstance(gold, str) else gold is not None
