@@ -68,7 +68,7 @@ def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Docu
     spellings, strata = splits.gated_split(config, dataset.items), config.dataset.strata
     split, scope = min(spellings, default=None), splits.within(spellings)
     gated = frozenset(id for id in items if not scope or is_within(items[id], scope))
-    notes = (*scorer.notes, *meta_notes(config, dataset.items))
+    notes = (*dataset.notes, *scorer.notes, *meta_notes(config, dataset.items))
     doubts = [*left_out(config, dataset.items, gated)]
     if split or splits.splits_path(config).exists():
         strata = tuple(dict.fromkeys((*strata, splits.KEY)))
