@@ -193,16 +193,26 @@ key = ["sku"]
 type = "money"
 """
 TYPED_GOLD = {
-    **{"day": "2015-07-11", "total": None, "count": 1, "paid": True, "cite": "x"},
-    **{"days": ["2015-07-11"], "items": [row("A", "1")]},
+    "day": "2015-07-11",
+    "total": None,
+    "count": 1,
+    "paid": True,
+    "cite": "x",
+    "days": ["2015-07-11"],
+    "items": [row("A", "1")],
 }
 
 
 @pytest.fixture
 def typed(tmp_path):
     output = {
-        **{"day": "7/11", "total": "see note", "count": {"n": 1}, "paid": "Y?", "cite": "x"},
-        **{"days": ["2015-07-11"], "items": [row("A", "one")]},
+        "day": "7/11",
+        "total": "see note",
+        "count": {"n": 1},
+        "paid": "Y?",
+        "cite": "x",
+        "days": ["2015-07-11"],
+        "items": [row("A", "one")],
     }
     return Sample(tmp_path, {"a": TYPED_GOLD}, {"a": output}, TYPED)
 
