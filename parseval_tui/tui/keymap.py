@@ -18,6 +18,11 @@ class Action:
     call: str = ""
     """The Textual action, on the screen unless it starts with `app.`. By default, the id."""
 
+    @property
+    def is_everywhere(self) -> bool:
+        """It needs nothing of what a screen shows."""
+        return self in GROUPS["Everywhere"]
+
 
 _ACCEPT = Action("accept", "a", "Accept: the output is right", "verdict('accept')")
 _REJECT = Action("reject", "x", "Reject: the output is wrong", "verdict('reject')")
@@ -178,7 +183,7 @@ GROUPS: Mapping[str, Sequence[Action]] = {
     "Everywhere": (
         Action("back", "escape", "Back"),
         Action("help", "?", "Show the keys", "app.help"),
-        Action("palette", ": ctrl+p", "Open the command palette", "app.command_palette"),
+        Action("palette", ": ctrl+p", "Open the command palette", "app.palette"),
         Action("quit", "q", "Quit; a run goes on", "app.quit"),
     ),
 }
@@ -202,6 +207,7 @@ CONTEXTS: Mapping[str, Sequence[str]] = {
     "heat_map": ("Heat map", "Moving", "Everywhere"),
     "workload": ("Workload", "Moving", "Everywhere"),
     "text": ("Text", "Moving", "Everywhere"),
+    "palette": (),
 }
 """The groups that are in force on each kind of screen."""
 

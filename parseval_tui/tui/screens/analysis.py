@@ -4,6 +4,7 @@ import asyncio
 import time
 
 from parseval_tui.errors import ParsevalError
+from parseval_tui.tui.keymap import Action
 from parseval_tui.tui.screens.base import ConsoleScreen
 
 
@@ -37,6 +38,9 @@ class AnalysisScreen(ConsoleScreen):
 
     def present(self) -> None:
         """Fill the panes, after `fetch` has returned or has set `problem`."""
+
+    def is_ready_for(self, action: Action) -> bool:
+        return action.is_everywhere or self._answered is not None
 
     def update(self) -> None:
         if not (self._is_asking or self.is_answered):

@@ -16,6 +16,7 @@ from parseval_tui.tui.drawing.block import Block
 from parseval_tui.tui.drawing.cell import cell_blocks, output_blocks
 from parseval_tui.tui.drawing.text import bar, joined, plain, rule, shortened, spread, wrapped
 from parseval_tui.tui.drawing.verdicts import given
+from parseval_tui.tui.screens.judge import JudgeScreen
 from parseval_tui.tui.screens.review import ReviewScreen
 from parseval_tui.tui.widgets.prompt import Choice, Prompt
 
@@ -166,8 +167,6 @@ class AuditScreen(ReviewScreen):
             self.show_cell(self.cell)
 
     async def action_audit_result(self) -> None:
-        from parseval_tui.tui.screens.judge import JudgeScreen
-
         if self._is_finished:
             await self.app.switch_screen(JudgeScreen())
         else:

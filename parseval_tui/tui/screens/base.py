@@ -1,9 +1,8 @@
 """What every screen of the console has: panes to move in, a key bar, and the live results."""
 
-import asyncio
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, cast
 
 from rich.text import Text
 from textual import events
@@ -13,28 +12,45 @@ from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.tui.backend import sharing
+from parseval_tui.tui.backend.cells import Key, Queue
 from parseval_tui.tui.drawing.hints import hints_line
 from parseval_tui.tui.drawing.text import LOOKS
+from parseval_tui.tui.keymap import Action, Keymap
 from parseval_tui.tui.live import Live
+from parseval_tui.tui.preview.worker import Worker
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import Rows
 from parseval_tui.tui.widgets.sheet import Note, Sheet
 
 if TYPE_CHECKING:
-    from parseval_tui.tui.app import Console
-    from parseval_tui.tui.backend.cells import Queue
+    from parseval_tui.evaluation.verdicts import Recorded
 
 T = TypeVar("T")
 
 _COUNT_AFTER_S = 1.0
 """Of quiet, so that counting what is not exported never holds up a verdict."""
 
-_finishing: set[asyncio.Task[object]] = set()
+
+class ScreenHost(Protocol):
+    """What screens use of `app.Console`, which imports them all."""
+
+    keymap: Keymap
+    live: Live
+    drawer: Worker
+    pressed_at: float
+    undoable: "list[tuple[Recorded, Key]]"
+
+    def now(self) -> float: ...
+    def bound_to(self, key: events.Key) -> Action | None: ...
+    def tell(self, message: str, *, error: bool = False) -> None: ...
+    def finish(self, answer: Coroutine[Any, Any, object]) -> None: ...
+    def drop_typed_keys(self) -> None: ...
+    async def review(self, queue: Queue) -> None: ...
 
 
 class ConsoleScreen(Screen[None], inherit_bindings=False):
-    """A new screen names its `CONTEXT` in keymap.py, where `app.visit('module')` opens it.
+    """A new screen names its `CONTEXT` in keymap.py, and has a line in the table of app.py.
 
     It yields its panes and `self.key_bar`, lists the panes in `self.panes`, and fills them in
     `update`, from `self.live` or with what `self.load` fetches through `self.live.ask`.
@@ -58,8 +74,8 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
         self._counter: Timer | None = None
 
     @property
-    def console(self) -> "Console":
-        return cast("Console", self.app)
+    def console(self) -> ScreenHost:
+        return cast(ScreenHost, self.app)
 
     @property
     def live(self) -> Live:
@@ -71,6 +87,10 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
 
     def update(self) -> None:
         """Called when the screen comes to the front, and whenever `live` has news."""
+
+    def is_ready_for(self, action: Action) -> bool:
+        """If not, its key and those after it wait: what it acts on is still on its way."""
+        return True
 
     def redraw(self) -> None:
         self.update()
@@ -92,27 +112,17 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
 
         self.run_worker(guarded, group=group, exclusive=True)  # type: ignore[arg-type]
 
-    def finish(self, write: Coroutine[Any, Any, object]) -> None:
-        """For a prompt's answer. A worker would be cancelled unstarted by a quit typed with it."""
-        task = asyncio.create_task(write)
-        _finishing.add(task)
-        task.add_done_callback(_finishing.discard)
-        # A fault is raised in the app, rather than left to pass for a saved verdict.
-        task.add_done_callback(lambda done: done.cancelled() or self.app.call_later(done.result))
-
     def catch_up(self) -> None:
         """After a write that refreshes the project, whose news the next look would miss."""
         self.live.revision += 1
         self.live.look_again()
 
-    async def review(self, queue: "Queue") -> None:
-        from parseval_tui.tui.screens.review import ReviewScreen
-
+    async def review(self, queue: Queue) -> None:
         if queue.pipeline != self.live.pipeline:
             # The answer above the cells must be their own pipeline's.
             self._chosen_before = self.live.pipeline
             self.live.choose(queue.pipeline)
-        await self.app.push_screen(ReviewScreen(queue))
+        await self.console.review(queue)
 
     def open_prompt(self, prompt: Prompt) -> None:
         """A line of typing in place of the key bar, until Enter or Escape."""
@@ -155,9 +165,9 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
         if event.widget is not None and event.widget in self.panes:
             self.activate(event.widget)
 
-    def on_paste(self, event: events.Paste) -> None:
+    def paste(self, text: str) -> None:
         if self.prompt:
-            self.prompt.insert(event.text)
+            self.prompt.insert(text)
             self.key_bar.redraw()
 
     def action_move(self, steps: int) -> None:
@@ -178,7 +188,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
 
     async def action_back(self) -> None:
         if len(self.app.screen_stack) > 1:
-            self.app.pop_screen()
+            await self.app.pop_screen()
 
     def action_export(self) -> None:
         async def write(name: str | None) -> None:
@@ -191,7 +201,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
 
         def export(name: str | None) -> None:
             if name != "":
-                self.finish(write(name))
+                self.console.finish(write(name))
 
         if self.live.config.review.verdicts:
             export(None)

@@ -21,6 +21,7 @@ from parseval_tui.tui.drawing.block import Block
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long, is_wordy, opening_target
 from parseval_tui.tui.drawing.text import joined, plain, rule, shortened, wrapped
 from parseval_tui.tui.drawing.verdicts import is_fault, queue_line, verdict_words
+from parseval_tui.tui.keymap import GROUPS, Action
 from parseval_tui.tui.known_cells import KnownCells
 from parseval_tui.tui.screens.page import PageScreen
 from parseval_tui.tui.widgets.blocks import Blocks
@@ -49,7 +50,8 @@ class CellsScreen(PageScreen):
         self._seen: set[str] = set()
         self._left_out = self._hidden = 0
         self._listed: tuple[Queue, int] | None = None
-        self._is_listing = False
+        self._shown_queue: Queue | None = None
+        self._is_listing = self._is_reading = self._is_opening_reply = False
         self._subject: object = None
 
     @property
@@ -107,6 +109,14 @@ class CellsScreen(PageScreen):
         return [
             rule(joined((place, "muted"), (id, "heading"), " ", (field, "strong")), width, note)
         ]
+
+    def is_ready_for(self, action: Action) -> bool:
+        if self._is_opening_reply or action.is_everywhere:
+            return not self._is_opening_reply
+        if self._is_listing and self._shown_queue != self.queue:
+            return False
+        is_move = action in GROUPS["Moving"] or action.id in ("next_cell", "previous_cell")
+        return is_move or self.cell is not None or not self._is_reading
 
     def update(self) -> None:
         if not self._is_listing and self._listed != (self.queue, self.live.revision):
@@ -208,6 +218,7 @@ class CellsScreen(PageScreen):
                 if listing.lines and listing.lines[0].field == IS_ACCURATE:
                     self.add_class("-long")  # Before a list that has no room is drawn, and seen.
                 self.lines.show(listing.lines, from_top=not is_same)
+                self._shown_queue = wanted[0]
                 self._open()
                 self.redraw()
         finally:
@@ -223,6 +234,7 @@ class CellsScreen(PageScreen):
             self.show_cell(cell)
         elif self.cell is None or key_of(self.cell) != key_of(line):
             self.show_cell(self.known.outdated(key_of(line)))
+        self._is_reading = line is not None
         self.load(self._fetch, "cell")
 
     async def _fetch(self) -> None:
@@ -234,6 +246,7 @@ class CellsScreen(PageScreen):
                     cell = await self.read(key)
                 except ParsevalError as error:
                     if n == 0:
+                        self._is_reading = False
                         self.show_cell(None)
                         self.body.show(partial(_error_blocks, error))
                     continue

@@ -82,7 +82,7 @@ class RemarksScreen(SavingScreen):
             def chosen(key: str) -> None:
                 details = self.details() | {"category": _CATEGORY_KEYS.get(key, "")}
                 write = self.live.write(remarks.note, cell, part, **details)
-                self.finish(self._remark(cell, write))
+                self.console.finish(self._remark(cell, write))
 
             answers = [(key, CATEGORIES[name]) for key, name in _CATEGORY_KEYS.items()]
             self.open_prompt(Choice("category:", [*answers, ("0", "none")], chosen))
@@ -122,7 +122,7 @@ class RemarksScreen(SavingScreen):
             if not await self._remark(cell, write(typed)):
                 self._ask(cell, label, typed, write)
 
-        self.open_prompt(Prompt(label, text, entered=lambda text: self.finish(save(text))))
+        self.open_prompt(Prompt(label, text, entered=lambda text: self.console.finish(save(text))))
 
     async def _edit(
         self,

@@ -80,7 +80,10 @@ class ReviewScreen(RemarksScreen):
 
     def action_raw_reply(self) -> None:
         async def show(id: str) -> None:
-            reply = await self.live.ask(cells.raw_reply, self.queue.pipeline, id)
+            try:
+                reply = await self.live.ask(cells.raw_reply, self.queue.pipeline, id)
+            finally:
+                self._is_opening_reply = False
             text = "\n\n".join(text for _, _, text in reply_sections(reply))
             title = f"{self.queue.pipeline}: {id}"
             if self.is_active:
@@ -88,6 +91,7 @@ class ReviewScreen(RemarksScreen):
                 self.app.push_screen(TextScreen(title, partial(reply_blocks, reply), text))
 
         if line := self.lines.current:
+            self._is_opening_reply = True
             self.load(partial(show, line.id), "reply")
 
     async def _go_on(self, cell: Cell, action: Action) -> None:

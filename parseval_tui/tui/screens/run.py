@@ -33,7 +33,7 @@ class RunScreen(ConsoleScreen):
         self._error = self._doing = ""
 
     def compose(self) -> ComposeResult:
-        with Container(id="run"):
+        with Container(id="dialog"):
             yield Note(self._lines, id="facts")
             yield self.key_bar
 
@@ -92,18 +92,18 @@ class RunScreen(ConsoleScreen):
 
     async def _start(self) -> None:
         """On the app, as the screen may be closed before the run has begun."""
-        console = self.console
+        app, console = self.app, self.console
         try:
             await console.live.write(runs.start, self._pipeline)
         except ParsevalError as error:
             self._error, self._doing, self.estimate = str(error), "", None
-            if console.screen is self:
+            if app.screen is self:
                 self.redraw()
             else:
                 console.tell(str(error), error=True)
         else:
-            if console.screen is self:
-                console.pop_screen()
+            if app.screen is self:
+                app.pop_screen()
 
     async def _stop(self) -> None:
         await self.live.write(runs.stop, self._pipeline)

@@ -21,6 +21,7 @@ from parseval_tui.tui.drawing.banner import error_lines
 from parseval_tui.tui.drawing.text import joined, plain, rule, widest, wrapped
 from parseval_tui.tui.drawing.what_if import Outcome, Rules, Setting, SettingsTable, setting_text
 from parseval_tui.tui.edits import Edits, Line, choices_of, place_of
+from parseval_tui.tui.keymap import Action
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.diff import DiffScreen
@@ -162,6 +163,9 @@ class WhatIfScreen(AnalysisScreen):
     def action_undo(self) -> None:
         del self.edits.steps[-1:]
         self.redraw()
+
+    def is_ready_for(self, action: Action) -> bool:
+        return not self._wants_diff and super().is_ready_for(action)
 
     def action_save(self) -> None:
         if not self.is_answered:

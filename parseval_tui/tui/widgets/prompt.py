@@ -34,13 +34,14 @@ class Prompt:
             "ctrl+u": ("", after),
             "escape": ("", ""),
         }
+        edits["alt+backspace"] = edits["ctrl+w"]
         if key.key == "enter":
             self._entered(self.text)
         elif key.key in places:
             self._at = max(min(places[key.key], len(self.text)), 0)
         elif key.key in edits:
             self._set(*edits[key.key])
-        elif key.is_printable and key.character:
+        elif key.is_printable and key.character and not key.key.startswith("alt+"):
             self.insert(key.character)
         return key.key not in ("enter", "escape")
 
