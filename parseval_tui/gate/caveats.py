@@ -7,17 +7,12 @@ from parseval_tui.gate.decision import SLACK, Check
 from parseval_tui.gate.gauges import Facts
 from parseval_tui.scoreboard.ledger import Slice
 from parseval_tui.scoreboard.results import THIN_BELOW
-from parseval_tui.scoring.tally import NOTHING
 
 
 def caveats(
     facts: Facts, clause: Clause, checks: Sequence[Check], strata: Collection[Slice]
 ) -> Iterator[str]:
     """`checks` come worst first. `strata` are the sets of items that they were made on."""
-    if clause.field and clause.metric == "missing" and clause.max is not None:
-        counts = (items.totals().get(clause.field, NOTHING) for items in strata)
-        if any(each.failed for each in counts):
-            yield "it leaves out the values of failed and abstained items, which `fn` counts"
     if clause.metric == "corrected" and any(map(_has_few_documents, strata)):
         yield "its bound speaks for these few documents, and not for others"
     if clause.baseline is None or clause.max_drop is None:

@@ -11,7 +11,7 @@ from parseval_tui.scoreboard import workload
 from parseval_tui.scoreboard.costs import costs, median, percentile_95
 from parseval_tui.scoreboard.intervals import Bound, Bounds, bounds, share_bounds
 from parseval_tui.scoreboard.ledger import Ledger, Scenario, Scored, Slice, Where
-from parseval_tui.scoreboard.measures import GROUNDING, is_count, measure, support
+from parseval_tui.scoreboard.measures import GROUNDING, highest_count, is_count, measure, support
 from parseval_tui.scoreboard.rubric import Rubric
 from parseval_tui.scoring.tally import ITEM, NOTHING, REWARD
 
@@ -106,6 +106,10 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Reading:
     is_reward = rubric.task == "markdown" and clause.metric in ("score", "reward")
     n = views[0].get(clause.field or (REWARD if is_reward else ITEM), NOTHING).n
     reading = Reading(shown, best, worst, n, support(rubric, views[0], *target), widest)
+    if clause.max is not None and is_count(rubric, *target):
+        highest = highest_count(rubric, views[0], views[2], *target)
+        if highest != worst:
+            return replace(reading, worst=highest, why_worst="at worst, given the failed items")
     if clause.metric in GROUNDING and (unread := facts.unread.intersection(items.entries)):
         more = f" and {len(unread) - 1:,} more" * (len(unread) > 1)
         why = f"while documents are missing or unreadable (item {min(unread)}{more})"

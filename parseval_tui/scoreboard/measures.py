@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from math import fsum, inf
+from math import fsum
 from typing import NamedTuple
 
 from parseval_tui.scoreboard.rubric import IS_ACCURATE, FieldSpec, Rubric
@@ -178,7 +178,7 @@ def measure(
 def highest_count(
     rubric: Rubric, shown: Totals, worst: Totals, field: str | None, name: str
 ) -> float:
-    """The most that a count could be, whatever the failed items would have said.
+    """The most that a count could be, had the failed items said as much as their gold does.
 
     The `worst` totals give each a wrong value, which is not the worst for every count.
     """
@@ -187,17 +187,19 @@ def highest_count(
     if not counts.failed:
         return count
     if field is None:
-        if name == "duplicates" and any(spec.family == "rows" for spec in rubric.fields.values()):
-            return inf
+        if name == "duplicates":
+            tables = (s for s in rubric.fields.values() if s.family == "rows" and s.tier != "noise")
+            return sum(highest_count(rubric, shown, worst, table.name, name) for table in tables)
         if name == "abstained":
             return counts.failed
         return count + counts.failed if name == "unjudged" else count
-    spec = rubric.fields[field]
-    if name in ("fp", "invented", "duplicates") and (spec.type in ("list", "rows") or spec.table):
-        return inf
-    if name in ("missing", "abstained"):
-        lost_values = counts.mismatched - shown.get(field, NOTHING).mismatched
+    spec, seen = rubric.fields[field], shown.get(field, NOTHING)
+    lost_values = counts.mismatched - seen.mismatched
+    has_entries = spec.type in ("list", "rows") or spec.table is not None
+    if name in ("missing", "abstained") or (name == "invented" and has_entries):
         return count + lost_values
+    if name == "duplicates":
+        return count + max(lost_values, counts.failed)
     return count + counts.failed if name == "ambiguous" else count
 
 

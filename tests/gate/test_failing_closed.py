@@ -28,10 +28,40 @@ def test_failing_does_not_keep_a_count_under_its_max(tmp_path):
     assert totals(tmp_path, "rf", toml).gate().code == UNDECIDED
 
 
-@pytest.mark.parametrize(("pattern", "is_said"), [("rf", True), ("rr", False)])
-def test_a_limit_on_missing_values_says_that_failed_items_escape_it(tmp_path, pattern, is_said):
-    ran = totals(tmp_path, pattern, require(field="total", metric="missing", max=0)).cli("gate")
-    assert (ran.code, "which `fn` counts" in ran.out) == (SHIP, is_said)
+@pytest.mark.parametrize(
+    ("pattern", "line", "code"),
+    [
+        ("rm", 0, NO_SHIP),
+        ("rf", 0, UNDECIDED),
+        ("rF", 0, SHIP),
+        ("mf", 1, UNDECIDED),
+        ("mf", 2, SHIP),
+    ],
+)
+def test_a_failed_item_might_have_missed_its_values(tmp_path, pattern, line, code):
+    toml = require(field="total", metric="missing", max=line)
+    assert totals(tmp_path, pattern, toml).gate().code == code
+
+
+@pytest.mark.parametrize("clause", [{"field": "rows"}, {}])
+def test_a_failed_item_might_have_repeated_a_row(tmp_path, clause):
+    gold = {id: {"rows": [{"k": 1}]} for id in "ab"}
+    toml = '[fields.rows]\nkey = ["k"]\n' + require(**clause, metric="duplicates", max=0)
+    assert Sample(tmp_path, gold, gold, toml).gate().code == SHIP
+    assert Sample(tmp_path, gold, {"a": gold["a"]}, toml).gate().code == UNDECIDED
+
+
+@pytest.mark.parametrize("line", [{"metric": "precision", "min": 0.5}, {"metric": "fp", "max": 1}])
+def test_a_failed_item_counts_against_an_undeclared_field_that_others_invent(tmp_path, line):
+    gold = {"a": {"tip": 1}, "b": {"name": "x"}, "c": {"name": "y"}}
+    outputs = {id: record | {"tip": 1} for id, record in gold.items()}
+    sample = Sample(
+        tmp_path, gold, outputs, require(field="tip", **line), dataset='absent = "null"'
+    )
+    assert sample.gate().code == NO_SHIP
+    del outputs["c"]
+    sample.set_outputs(outputs)
+    assert sample.gate().code == UNDECIDED
 
 
 def test_an_empty_name_is_not_the_default_pipeline(tmp_path):

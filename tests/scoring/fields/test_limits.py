@@ -3,7 +3,7 @@
 import pytest
 
 from parseval_tui.scoring.fields import limits
-from tests.gate.cases import NO_SHIP, require
+from tests.gate.cases import NO_SHIP, SHIP, require
 from tests.projects import Sample
 from tests.scoring.fields.scored import Scored, one
 
@@ -49,9 +49,17 @@ def test_a_loop_inside_a_row_fails_the_whole_item(few_pairs):
     assert [scored.counts(name) for name in ("n", "t.in")] == [(0, 0, 1), (0, 50, 5)]
 
 
-def test_twenty_thousand_rows_without_a_key_equal_their_gold():
+def test_twenty_thousand_rows_without_a_key_equal_their_gold(tmp_path):
     rows = [ROW | {"size": n % 3} for n in range(20_000)]
-    assert one(rows, rows[::-1]).headline["composed"] == 1
+    ran = Sample(tmp_path, {"a": {"t": rows}}, {"a": {"t": rows[::-1]}}, require(min=1.0)).gate()
+    assert (ran.code, ran.json["clauses"][0]["value"]) == (SHIP, 1)
+
+
+def test_a_value_of_sixty_megabytes_fails_its_item_and_the_gate_decides(tmp_path):
+    gold = {id: {"name": "Ann"} for id in "ab"}
+    outputs = gold | {"a": {"name": "word " * 12_000_000}}
+    ran = Sample(tmp_path, gold, outputs, require(field="name", metric="exact", min=0.6)).gate()
+    assert (ran.code, ran.json["failed"], ran.json["clauses"][0]["value"]) == (NO_SHIP, 1, 0.5)
 
 
 def test_the_few_wrong_rows_of_a_long_table_are_paired_after_the_exact_ones(few_pairs):
