@@ -1,6 +1,7 @@
 """Users' text: read however it was saved, and shown without its control characters acting."""
 
 import re
+import unicodedata
 from pathlib import Path
 
 from parseval_tui.errors import InputError
@@ -8,6 +9,7 @@ from parseval_tui.errors import InputError
 MAX_FILE_BYTES = 2**30
 
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
+_NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,](\d*))?")
 _MARK = "\ufeff"
 # UTF-32 first, as its little-endian mark begins with UTF-16's.
 _MARKED = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
@@ -33,6 +35,14 @@ def guarded(text: str) -> str:
 
 def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA_START.match(text[1:]) else text
+
+
+def retyped(name: str) -> str:
+    """The same for a name and for what a typist or a spreadsheet makes of it, as `007` and `7`."""
+    name = unicodedata.normalize("NFKC", name).casefold().strip().removeprefix("'")
+    if number := _NUMBER.fullmatch(name):
+        return f"{number[1]}{number[2]}.{(number[3] or '').rstrip('0')}"
+    return re.sub(r"[\s_-]+", " ", name)
 
 
 def visible(text: str, *, keep_newlines: bool = False) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Evidence, Renamed
+from parseval_tui.scoring.judged import Sides
 from parseval_tui.scoring.tally import Human, Outcome
 
 if TYPE_CHECKING:
@@ -44,6 +45,8 @@ class Part:
     reason: str
     parts: tuple["Part", ...] = ()
     """A row's cells, one for each column; for a list or table inside a row, its entries."""
+    rows: tuple[Sides, ...] = ()
+    """The rows that it lies in, outermost first, which a reject records."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,4 +81,6 @@ class Cell:
     row_keys: str = ""
     """Of a table or column: the keys that name its rows, which a verdict records."""
     renamed: Renamed | None = None
-    """The item's verdicts that were given under other keys."""
+    """The item's verdicts that were given under other keys, or on other spellings."""
+    table: Sides | None = None
+    """Of a column: its outermost table, which a reject records."""

@@ -1,13 +1,13 @@
 """Turns a compared item into the cells and parts that a reviewer sees."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.scoreboard.cells import Cell, Part
 from parseval_tui.scoreboard.tasks.scorer import Case
 from parseval_tui.scoring.fields import marks
-from parseval_tui.scoring.fields.pairs import Pair, walk
+from parseval_tui.scoring.fields.pairs import Pair, sides, walk
 from parseval_tui.scoring.fields.reasons import OUT_OF_ORDER, Reasons, machine_mark
 from parseval_tui.scoring.fields.records import raw
 from parseval_tui.scoring.fields.rulings import cell_content, cell_values, part_content
@@ -25,7 +25,10 @@ def field_cell(
     locale: str | None,
     document: str,
     row_keys: str,
+    table: Pair,
+    rows: Mapping[int, Sequence[Pair]],
 ) -> Cell:
+    """`table` is the outermost one that a column lies in. `rows` is `enclosing_rows`."""
     first, item = pairs[0], case.item
     name, is_column = first.field.name, first.field.parent is not None
     gold, output = cell_values(pairs)
@@ -54,8 +57,9 @@ def field_cell(
         page=item.page,
         gold_evidence=item.evidence.get(name),
         output_evidence=case.output.evidence.get(name),
-        parts=_parts(pairs if is_column else first.parts, reasons),
+        parts=_parts(pairs if is_column else first.parts, reasons, rows),
         row_keys=row_keys,
+        table=sides(table) if is_column else None,
     )
 
 
@@ -75,7 +79,9 @@ def _normalised(pair: Pair, value: Json, locale: str | None) -> str | None:
     return comparer.normalised(value, comparer.type_of(pair.gold))
 
 
-def _parts(pairs: Sequence[Pair], reasons: Reasons) -> tuple[Part, ...]:
+def _parts(
+    pairs: Sequence[Pair], reasons: Reasons, rows: Mapping[int, Sequence[Pair]]
+) -> tuple[Part, ...]:
     parts = []
     for pair in pairs:
         reason = reasons.of(pair)
@@ -91,7 +97,8 @@ def _parts(pairs: Sequence[Pair], reasons: Reasons) -> tuple[Part, ...]:
             machine=_outcome([machine_mark(each) for each in inside]),
             human=pair.human,
             reason=reason,
-            parts=_parts(pair.parts, reasons),
+            parts=_parts(pair.parts, reasons, rows),
+            rows=tuple(map(sides, rows[id(pair)])),
         )
         parts.append(part)
     return tuple(parts)

@@ -12,11 +12,13 @@ from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.rubric import FieldSpec, Rubric
 from parseval_tui.scoreboard.tasks.field_cells import field_cell
 from parseval_tui.scoreboard.tasks.field_grounding import ground
+from parseval_tui.scoreboard.tasks.field_rejects import carried_rejects
 from parseval_tui.scoreboard.tasks.field_renaming import renamed_verdicts
 from parseval_tui.scoreboard.tasks.scorer import Case
 from parseval_tui.scoring.fields.failures import AlikeKeys, top_keys
 from parseval_tui.scoring.fields.fields import Field, Form, Table
 from parseval_tui.scoring.fields.form import build_form
+from parseval_tui.scoring.fields.pairs import enclosing_rows
 from parseval_tui.scoring.fields.reasons import Reasons
 from parseval_tui.scoring.fields.records import NameClash, flatten
 from parseval_tui.scoring.fields.row_keys import outermost, row_keys_text
@@ -63,17 +65,23 @@ class FieldsScorer:
         reasons = Reasons(compared.pairs, locale)
         machine = self.score(case)
         reviewed = self.score(case, rulings) if rulings else machine
+        cells, rows = cell_pairs(compared.pairs), enclosing_rows(compared.pairs)
         return [
             field_cell(
                 *(case, pairs, machine, reviewed, reasons, locale, document),
                 row_keys=row_keys_text(self.form, name),
+                table=cells[outermost(self.form, name).name][0],
+                rows=rows,
             )
-            for name, pairs in cell_pairs(compared.pairs).items()
+            for name, pairs in cells.items()
             if fields is None or name in fields
         ]
 
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
         return renamed_verdicts(self.form, case, self._locale(case), verdicts)
+
+    def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
+        return carried_rejects(self.form, case, self._locale(case), rejects)
 
     def searched(self, case: Case, field: str) -> Json:
         field = outermost(self.form, field).name

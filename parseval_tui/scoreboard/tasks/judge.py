@@ -9,6 +9,7 @@ from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Item, Renamed, Verdict
 from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
+from parseval_tui.scoreboard.tasks.page_rejects import carried_rejects
 from parseval_tui.scoreboard.tasks.page_scores import (
     is_complete,
     page_cells,
@@ -86,6 +87,9 @@ class JudgeScorer:
 
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
         return {}
+
+    def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
+        return carried_rejects(None, case.output.value, rejects)
 
     def searched(self, case: Case, field: str) -> Json:
         return [case.output.value, case.judgement and case.judgement.reason]

@@ -10,6 +10,7 @@ from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Renamed, Verdict
 from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.scoreboard.tasks.page_rejects import carried_rejects
 from parseval_tui.scoreboard.tasks.page_scores import (
     is_complete,
     page_cells,
@@ -87,6 +88,9 @@ class MarkdownScorer:
 
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
         return {}
+
+    def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
+        return carried_rejects(case.item.gold, case.output.value, rejects)
 
     def searched(self, case: Case, field: str) -> Json:
         return [markdown.gold_text(case.item.gold), case.output.value]

@@ -43,6 +43,9 @@ class Scorer(Protocol):
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
         """Of the item's verdicts that record row keys, those whose keys are not the present."""
 
+    def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
+        """Those whose values are still there, in any spelling, each as it reads now."""
+
     def searched(self, case: Case, field: str) -> Json:
         """The values that a search among this field's cells looks through."""
 

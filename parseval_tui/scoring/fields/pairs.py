@@ -8,6 +8,7 @@ import msgspec
 from parseval_tui.jsonio import Json
 from parseval_tui.scoring.fields.fields import Field
 from parseval_tui.scoring.fields.marks import FAULTS, INEXACT_ROW, RIGHT, Mark
+from parseval_tui.scoring.fields.records import raw
 from parseval_tui.scoring.tally import Human
 
 
@@ -32,6 +33,22 @@ def walk(pairs: Iterable[Pair]) -> Iterator[Pair]:
         yield pair
         if pair.parts:
             yield from walk(pair.parts)
+
+
+def sides(pair: Pair) -> tuple[Json, Json]:
+    return pair.gold, raw(pair.output)
+
+
+def enclosing_rows(
+    pairs: Iterable[Pair], rows: tuple[Pair, ...] = ()
+) -> dict[int, tuple[Pair, ...]]:
+    """By the `id` of each pair in the tree: the rows that it lies in, outermost first."""
+    found = {}
+    for pair in pairs:
+        found[id(pair)] = rows
+        if pair.parts:
+            found |= enclosing_rows(pair.parts, (*rows, pair) if pair.kind == "row" else rows)
+    return found
 
 
 def has_fault(pair: Pair) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
+from parseval_tui.config.schema import FieldRule
 from parseval_tui.jsonio import canonical, loads
 from parseval_tui.scoring.fields.fields import Field, Form, Table
 
@@ -37,6 +38,24 @@ def outermost(form: Form, name: str) -> Field:
 def with_row_keys(form: Form, keys: RowKeys) -> Form:
     """To compare by. Its `fields` keep their rules."""
     return replace(form, record=_rekeyed(form.record, keys))
+
+
+def with_plain_rules(form: Form) -> Form:
+    """To compare by, as before any type, tolerance or alias was declared. The keys stay."""
+    return replace(form, record=_plain(form.record))
+
+
+def _plain(table: Table) -> Table:
+    columns = {
+        name: replace(
+            column,
+            rule=FieldRule(key_columns=column.rule.key_columns),
+            table=column.table and _plain(column.table),
+            _comparers={},
+        )
+        for name, column in table.columns.items()
+    }
+    return replace(table, columns=columns)
 
 
 def _is_key(value: object) -> bool:
