@@ -59,6 +59,9 @@ def verdict(
     details = {"note": note, "category": category, "by": author}
     with reviewing(config) as project:
         evaluation = project.current(pipeline)
+        if project.end_orphans(id, field, action, author):
+            print_lines([visible(f"{id} {field}: {action}. It is not in the dataset.")])
+            return
         cell = evaluation.cell(id, field)
         target = None if part is None else find_part(cell, part)
         if blind:

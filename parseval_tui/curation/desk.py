@@ -178,7 +178,7 @@ class ReviewDesk:
     def write_to(self, path: Path) -> None:
         """Add every verdict and sample to a file of verdicts, or start one."""
         records = self._verdicts.records()
-        sharing.add_to_file(records, path)
+        sharing.add_to_file(self._evaluator, path)
         sharing.note_export(self._evaluator, records)
 
     def import_file(self, path: Path) -> sharing.Imported:

@@ -35,15 +35,16 @@ def write_committed(evaluator: Evaluator) -> Path:
     if path is None:
         remedy = 'Add verdicts = "verdicts.jsonl" under [review].'
         raise evaluator.config.error("no file is named for the verdicts", remedy, "review")
-    add_to_file(evaluator.verdicts.records(), path)
+    add_to_file(evaluator, path)
     return path
 
 
-def add_to_file(records: Records, path: Path) -> None:
+def add_to_file(evaluator: Evaluator, path: Path) -> None:
     """In one step or not at all. A file that holds anything but verdicts is refused."""
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{os.getpid()}")
-    on_disk = read_verdict_file(path) if path.exists() else Records()
+    records, names = evaluator.verdicts.records(), evaluator.verdicts.names
+    on_disk = read_verdict_file(path, names) if path.exists() else Records()
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("w", encoding="utf-8", newline="") as file:
@@ -61,7 +62,7 @@ def add_to_file(records: Records, path: Path) -> None:
 
 
 def import_file(evaluator: Evaluator, path: Path) -> Imported:
-    given = read_verdict_file(path)
+    given = read_verdict_file(path, evaluator.verdicts.names)
     new = given - evaluator.verdicts.records()
     evaluator.verdicts.keep(given)
     unknown = {verdict.id for verdict in given.verdicts} - evaluator.workspace.items.keys()

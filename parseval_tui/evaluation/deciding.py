@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from parseval_tui.evaluation.blockers import gate_blocker
 from parseval_tui.evaluation.effort import correction_seconds
+from parseval_tui.evaluation.orphans import orphan_doubts
 from parseval_tui.evaluation.workload import accept_threshold
 from parseval_tui.gate.decide import decide
 from parseval_tui.gate.decision import Decision
@@ -48,6 +49,8 @@ def decision_of(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"])
 def _doubts(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
     """All but those about the clauses themselves, which the gate finds."""
     yield from evaluation.workspace.doubts
+    if evaluation.book is not None:
+        yield from orphan_doubts(evaluation.workspace, evaluation.book)
     for each in (evaluation, *baselines.values()):
         yield from each.outputs.doubts
 

@@ -61,7 +61,7 @@ def correction_seconds(evaluation: "Evaluation") -> dict[str, float]:
 
 
 def _names(remark: Remark) -> list[Subject]:
-    """Its subject, and what that was called under each earlier `key`."""
+    """Its subject, and what that was called under each earlier `key` or spelling."""
     now, renamed = subject_of(remark.verdict), remark.cell.renamed or {}
     former = (subject_of(old) for old, new in renamed.items() if new and subject_of(new) == now)
     return [now, *former]

@@ -13,6 +13,7 @@ from parseval_tui.evaluation.batches import score_cases
 from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.deciding import decision_of
 from parseval_tui.evaluation.listing import Shown, cell_lines
+from parseval_tui.evaluation.renaming import renamed_verdicts
 from parseval_tui.evaluation.summary import summarise
 from parseval_tui.evaluation.workload import workload_of
 from parseval_tui.evaluation.workspace import Workspace
@@ -116,7 +117,7 @@ class Evaluation:
                 self._ground(changed)
             self.ledger.update([self._scored(case) for case in changed], dropped)
             if files_changed and self.book is not None:
-                # A document that changed lets them lapse.
+                # A document that changed lets an accept lapse.
                 self.follow_verdicts(self.book.ids - {case.item.id for case in changed})
         self.workspace.documents.flush()
         return bool(changed or dropped or moved)
@@ -227,8 +228,7 @@ class Evaluation:
         return case
 
     def _renamed(self, case: Case) -> Renamed:
-        verdicts = self.book.on_rows(case.item.id) if self.book else ()
-        return self.workspace.scorer.renamed(case, verdicts) if verdicts else {}
+        return renamed_verdicts(self.workspace, self.book, case) if self.book else {}
 
     def _rulings(self, case: Case, renamed: Renamed | None = None) -> Rulings:
         id = case.item.id

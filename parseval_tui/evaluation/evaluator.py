@@ -12,6 +12,7 @@ from parseval_tui.datasets import input_files
 from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.orphans import orphans
 from parseval_tui.evaluation.verdicts import Recorded, Verdicts
 from parseval_tui.evaluation.watch import Watch, dataset_files, document_files, rests_on_documents
 from parseval_tui.evaluation.workspace import Workspace, read_dataset, workspace_of
@@ -20,6 +21,8 @@ from parseval_tui.model import Action, Dataset
 from parseval_tui.pipelines.features import with_features
 from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.pipelines.watched import pipeline_files
+from parseval_tui.review.actions import RETRACTIONS, TOPICS
+from parseval_tui.review.names import Names
 from parseval_tui.scoreboard.cells import Cell, Part
 from parseval_tui.store.runs import run_changes
 from parseval_tui.store.store import Store, store_folder
@@ -139,6 +142,18 @@ class Evaluator:
         """
         return self._applied(self.verdicts.record(cell, action, part, **details))
 
+    def end_orphans(self, id: str, field: str, action: Action, by: str | None = None) -> int:
+        """`clear` or `unpin` a cell that the dataset lacks. Says how many verdicts that ends."""
+        ended = [
+            verdict
+            for verdict in orphans(self.workspace, self.verdicts.book)
+            if (verdict.id, verdict.field) == (id, field)
+            if RETRACTIONS[TOPICS[verdict.action]] == action
+        ]
+        for verdict in ended:
+            self.verdicts.retract(verdict, by)
+        return len(ended)
+
     def undo(self, recorded: Recorded) -> Recorded:
         return self._applied(self.verdicts.undo(recorded))
 
@@ -159,7 +174,9 @@ class Evaluator:
             if rests_on_documents(config):
                 documents = document_files(self._plain)
                 self._watches.append(Watch(lambda: documents))
-            return workspace_of(config, self._featured(config), self._store, self._documents)
+            workspace = workspace_of(config, self._featured(config), self._store, self._documents)
+        self.verdicts.names = Names(workspace.items, workspace.scorer.rubric.fields)
+        return workspace
 
     def _featured(self, config: Config) -> Dataset:
         return with_features(config, self._plain, self._store, self._documents, self._meta_keys)

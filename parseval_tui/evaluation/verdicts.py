@@ -1,19 +1,21 @@
 """Records verdicts, and follows those that others record in the store or commit in a file."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from parseval_tui.errors import InputError, StoreError, suggest
 from parseval_tui.jsonio import Json, digest, dumps
-from parseval_tui.model import Action, Renamed, Verdict
-from parseval_tui.review.actions import CATEGORIES, RETRACTIONS, TOPICS, Topic
+from parseval_tui.model import NOTHING_REPLACED, Action, Renamed, Verdict
+from parseval_tui.review.actions import CATEGORIES, RETRACTIONS, TOPICS, Topic, topics_of
 from parseval_tui.review.authorship import author, time_after
 from parseval_tui.review.book import Book, Subject, subject_of
+from parseval_tui.review.names import Names
 from parseval_tui.review.records import Records, records_of
 from parseval_tui.review.sample import Sample, read_sample, sample_text
 from parseval_tui.scoreboard.cells import Cell, Part
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
+from parseval_tui.scoring.judged import Judged, judged_text, unordered_hash
 from parseval_tui.stamps import stamp
 from parseval_tui.store.review import add_samples, samples_after, verdicts_after
 from parseval_tui.store.store import Store, storable
@@ -34,6 +36,8 @@ class Verdicts:
         """`store` is for reading. One for writing is opened with the first verdict."""
         self.book = Book()
         self.file: Path | None = None
+        self.names = Names()
+        """What the lines of a file are read against."""
         self.committed = Records()
         """What `file` held at the last `follow`."""
         self.file_may_be_missing = False
@@ -56,7 +60,7 @@ class Verdicts:
         """
         changes = self._store.changes()
         file = self.file, self.file and stamp(self.file), self.file_may_be_missing
-        sources = file, self._store.generation
+        sources = file, self.file and self.names, self._store.generation
         if sources != self._sources:
             committed = self._read_file()
             verdicts, samples = self._read_store(0, 0)
@@ -97,20 +101,25 @@ class Verdicts:
             seconds=None if seconds is None else round(max(0.0, float(seconds)), 2),
             value=dumps(value) if action == "correct" else "",
             row_keys=cell.row_keys if address or (content and cell.type == "column") else "",
+            judged=_judged(cell, part, action),
         )
         return self._append(verdict, cell.renamed)
 
     def undo(self, recorded: Recorded) -> Recorded:
         """Verdicts are never deleted: this appends the one that stood before, or a retraction."""
         verdict = recorded.verdict
-        retraction = RETRACTIONS[TOPICS[verdict.action]]
-        blank = replace(verdict, action=retraction, note="", category="", value="", blind=False)
+        blank = _retraction(verdict)
         steps = [recorded.replaced or blank]
         if verdict.blind or verdict.action == "clear":
             label = recorded.replaced_label or blank
             steps = [label] if label == steps[0] else [label, *steps]
         undone = [self._append(replace(step, seconds=None)) for step in steps]
         return Recorded(undone[-1].verdict, verdict, undone[0].replaced_label)
+
+    def retract(self, verdict: Verdict, by: str | None = None) -> Recorded:
+        """Take back a verdict whose cell is gone, and so cannot be shown."""
+        retraction = replace(_retraction(verdict), author=storable(by or author()), seconds=None)
+        return self._append(retraction, also_replaces=[verdict])
 
     def own(self, cell: Cell, part: Part | None = None, topic: Topic = "ruling") -> Verdict | None:
         """This user's latest verdict on a cell or part."""
@@ -142,16 +151,27 @@ class Verdicts:
         if self._writable is not None:
             self._writable.close()
 
-    def _append(self, verdict: Verdict, renamed: Renamed | None = None) -> Recorded:
+    def _append(
+        self,
+        verdict: Verdict,
+        renamed: Renamed | None = None,
+        also_replaces: Sequence[Verdict] = (),
+    ) -> Recorded:
         topic, about = TOPICS[verdict.action], (verdict.id, subject_of(verdict), verdict.author)
         book = self.book.as_named(verdict.id, renamed)
         replaced, label = book.latest(*about, topic), book.latest(*about, "label")
-        earlier = [each.time for each in (replaced, label) if each]
+        seen = [*also_replaces, *(v for each in topics_of(verdict) for v in book.own(*about, each))]
+        if topic == "ruling":
+            # An accept of this spelling may be hiding a reject that was given on another.
+            carried = (now for now in (renamed or {}).values() if now and now.action == "reject")
+            seen += [now for now in carried if (now.id, subject_of(now), now.author) == about]
+        replaces = " ".join(sorted({each.time for each in seen})) or NOTHING_REPLACED
+        earlier = [each.time for each in (*seen, label) if each]
         if topic in ("pin", "gold"):
             earlier += [each.time for each in self.book.said(verdict.id, topic)]
         if verdict.blind or topic == "label":
             earlier += [sample.time for sample in self.book.samples]
-        verdict = replace(verdict, time=time_after(max(earlier, default=None)))
+        verdict = replace(verdict, time=time_after(max(earlier, default=None)), replaces=replaces)
         # `export verdicts > FILE` empties the file before it can be read, so the store keeps what
         # others have committed.
         others = Records() if self._kept is self.committed else self.committed
@@ -179,7 +199,7 @@ class Verdicts:
             raise InputError("the file of [review] verdicts is missing", remedy, self.file)
         from parseval_tui.evaluation.verdict_file import read_verdict_file
 
-        return read_verdict_file(self.file)
+        return read_verdict_file(self.file, self.names)
 
 
 def subject(cell: Cell, part: Part | None, topic: Topic) -> Subject:
@@ -189,6 +209,24 @@ def subject(cell: Cell, part: Part | None, topic: Topic) -> Subject:
         return Subject(target.field, "", "", "")
     content = digest("gold", target.gold) if topic == "gold" else target.content
     return Subject(target.field, address, content, cell.document)
+
+
+def _retraction(verdict: Verdict) -> Verdict:
+    action = RETRACTIONS[TOPICS[verdict.action]]
+    return replace(verdict, action=action, note="", category="", value="", blind=False, judged="")
+
+
+def _judged(cell: Cell, part: Part | None, action: Action) -> str:
+    if action == "pin":
+        return judged_text(Judged(cell.id, (part or cell).field))
+    if action != "reject":
+        return ""
+    if part is None:
+        return judged_text(Judged(cell.id, cell.field, cell.gold, cell.output, table=cell.table))
+    table_hash = unordered_hash(cell.table or (cell.gold, cell.output))
+    return judged_text(
+        Judged(cell.id, part.field, part.gold, part.output, part.rows, table_hash=table_hash)
+    )
 
 
 def _check(cell: Cell, part: Part | None, action: Action, category: str, blind: bool) -> None:

@@ -1,4 +1,4 @@
-"""What a person can say about a cell. A verdict replaces only its author's last on its topic."""
+"""What a person can say about a cell. A verdict replaces only its author's on its topic."""
 
 from collections.abc import Mapping
 from typing import Literal, TypeAlias

@@ -54,9 +54,9 @@ def test_a_verdict_follows_the_content(tmp_path):
 
 @pytest.mark.parametrize(
     ("pattern", "action", "changed", "deleted"),
-    [("w", "accept", NO_SHIP, NO_SHIP), ("r", "reject", SHIP, NO_SHIP)],
+    [("w", "accept", NO_SHIP, NO_SHIP), ("r", "reject", NO_SHIP, NO_SHIP)],
 )
-def test_a_verdict_lapses_with_its_document_but_a_reject_outlives_its_absence(
+def test_an_accept_lapses_with_its_document_and_a_reject_does_not(
     tmp_path, pattern, action, changed, deleted
 ):
     sample, document = totals(tmp_path, pattern, EXACT, dataset='files = "."'), tmp_path / "0.pdf"
