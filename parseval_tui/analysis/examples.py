@@ -6,6 +6,7 @@ from itertools import islice
 
 from parseval_tui.analysis.faults import fault_of
 from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import Decision
 from parseval_tui.pages.target import Target
 from parseval_tui.reports.dossier import Example
@@ -54,7 +55,8 @@ def _behind_clauses(
         clause, stratum = result.clause, result.worst.stratum
         if result.holds is not True and (clause.field or clause.where or stratum):
             each = {clause.each: stratum} if clause.each and stratum else {}
-            where = (*where_of({**clause.where, **each}), *evaluation.workspace.scope)
+            scope = scope_of(clause, evaluation.workspace.scope)
+            where = (*where_of({**clause.where, **each}), *scope)
             names = [clause.field] if clause.field else worst_fields
             lines = (line for name in names for line in wrong[name])
             within = (line for line in lines if is_within(items[line.id], where))

@@ -12,6 +12,7 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.parts import all_parts
 from parseval_tui.evaluation.remarks import all_remarks, cells_named
+from parseval_tui.gate.clauses import scope_of
 from parseval_tui.jsonio import canonical
 from parseval_tui.model import Task
 from parseval_tui.scoreboard.cells import Cell, CellLine
@@ -50,9 +51,11 @@ def _wrong(_: Evaluator, evaluation: Evaluation) -> Iterable[CellLine]:
 def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
     decision, rubric = evaluation.decision(), evaluation.workspace.scorer.rubric
     pins = evaluator.verdicts.book.pins()
-    gated = {key: sorted(labels) for key, labels in evaluation.workspace.scope}
     for result in sorted(decision.clauses, key=lambda result: result.holds is not False):
         clause = result.clause
+        gated = {
+            key: sorted(labels) for key, labels in scope_of(clause, evaluation.workspace.scope)
+        }
         is_judges = rubric.task == "judge" and clause.metric not in ("complete", "pinned")
         field = clause.field or (IS_ACCURATE if is_judges else None)
         for check in result.strata or (result.worst,):

@@ -37,7 +37,7 @@ def decision_of(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"])
         audit=_Audit(evaluation),
     )
     blockers = (
-        gate_blocker(workspace, each.pipeline, each.outputs, each.ledger.whole.entries)
+        gate_blocker(workspace, each.pipeline, each.outputs, each.ledger.whole.entries, facts.pins)
         for each in (evaluation, *baselines.values())
     )
     why_not = next(filter(None, blockers), None)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import ClauseResult
 from parseval_tui.gate.gauges import Facts, scale_of
 from parseval_tui.model import stratum_label
@@ -24,7 +25,7 @@ def _wrong_cells(facts: Facts, result: ClauseResult) -> str:
     if clause.field is None and scale_of(facts.rubric, clause) == "amount":
         return ""
     meta = {**clause.where, **({clause.each: stratum} if clause.each and stratum else {})}
-    items = facts.ledger.within((*facts.scope, *where_of(meta)))
+    items = facts.ledger.within((*scope_of(clause, facts.scope), *where_of(meta)))
     within = "".join(f", {key} = {stratum_label(value)}" for key, value in meta.items())
     field = clause.field or _worst_field(facts.rubric, items)
     counts = items.totals().get(field or "", NOTHING)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.caveats import caveats
+from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import Check, ClauseResult
 from parseval_tui.gate.drops import Baseline, against_baseline, baselines_by_stratum
 from parseval_tui.gate.gauges import Facts, read
@@ -15,7 +16,8 @@ _RANKS = {False: 0, None: 1, True: 2}
 
 
 def try_clause(facts: Facts, clause: Clause, implied: bool) -> ClauseResult:
-    where, by = (*facts.scope, *where_of(clause.where)), [clause.each] if clause.each else []
+    where = (*scope_of(clause, facts.scope), *where_of(clause.where))
+    by = [clause.each] if clause.each else []
     groups = facts.ledger.groups(by, where)
     baselines = baselines_by_stratum(facts, clause.baseline, by, where) if clause.baseline else {}
     checks = []

@@ -7,7 +7,7 @@ from parseval_tui.config.schema import Clause, Config
 from parseval_tui.errors import suggest
 from parseval_tui.gate.gauges import SPECIAL, scale_of
 from parseval_tui.model import NO_STRATUM, Item
-from parseval_tui.scoreboard.ledger import where_of
+from parseval_tui.scoreboard.ledger import Where, where_of
 from parseval_tui.scoreboard.measures import FIELD_METRICS, dataset_metric_names
 from parseval_tui.scoreboard.rubric import FieldSpec, Rubric
 
@@ -17,6 +17,11 @@ _GUARDING = {
     "page": {"score"},
 }
 """The metrics that notice a missing value. Precision, for one, is perfect when little is said."""
+
+
+def scope_of(clause: Clause, gated: Where) -> Where:
+    """The items that a clause can be about. Pins count in every split."""
+    return () if clause.metric == "pinned" else gated
 
 
 def implied_clauses(rubric: Rubric, written: Sequence[Clause]) -> list[Clause]:
