@@ -13,7 +13,7 @@ from typing import Any, Literal
 import typer.main
 
 from parseval_tui.cli.app import app
-from parseval_tui.config.json_schema import ABOUT, config_schema, has_plain_default
+from parseval_tui.cli.schema import ABOUT, config_schema, described_keys, has_plain_default
 from parseval_tui.config.load import TABLES
 from parseval_tui.config.pipelines import PIPELINE_KINDS, ModelSettings
 from parseval_tui.config.schema import FieldRule
@@ -183,7 +183,7 @@ def _config_sections() -> Iterator[str]:
         elif issubclass(table := TABLES.get(name, FieldRule), ModelSettings):
             yield from _model_tables(table, name)
         else:
-            yield from _keys_tables(keys_of(table), name)
+            yield from _keys_tables(described_keys(table), name)
 
 
 def _model_tables(table: type, name: str) -> Iterator[str]:

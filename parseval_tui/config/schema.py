@@ -15,6 +15,7 @@ from parseval_tui.model import DoubtCode, Task
 
 ValueType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool"]
 FieldType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool", "list", "rows"]
+"""For programs' annotations. What gates.toml accepts is decided by the table of field types."""
 Tier: TypeAlias = Literal["gate", "credit", "noise"]
 Lens: TypeAlias = Literal["f1", "precision", "recall", "exact", "row_f1"]
 
@@ -42,7 +43,7 @@ class DatasetSettings:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class FieldRule:
-    type: FieldType | None = key("Left out, each value's type follows its gold's JSON type.", None)
+    type: str | None = key("Left out, each value's type follows its gold's JSON type.", None)
     tier: Tier = key("`gate` must be exact, `credit` counts, `noise` has no weight.", "credit")
     weight: float = key("Its weight in the headline.", 1.0, low=0, high=1_000_000)
     feared: str = key("What goes wrong in the world when this field is wrong.", "")
@@ -50,7 +51,7 @@ class FieldRule:
     match: Literal["exact", "partial"] = key("Whether similar texts earn part of a tp.", "exact")
     threshold: float = key("The least similarity that earns anything.", 0.5, low=0, high=1)
     order: Literal["sequence", "set"] = key("Whether a list's order matters.", "sequence")
-    entries: ValueType | None = key("The type of a list's entries.", None)
+    entries: str | None = key("The type of a list's entries.", None)
     key_columns: tuple[str, ...] = field(
         default=(),
         metadata={

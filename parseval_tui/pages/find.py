@@ -11,11 +11,9 @@ from functools import cached_property, lru_cache
 from rapidfuzz import fuzz
 
 from parseval_tui.pages.words import PageWords
-from parseval_tui.scoring.fields.dates import read_date
-from parseval_tui.scoring.fields.money import read_money
-from parseval_tui.scoring.fields.numbers import read_number
+from parseval_tui.scoring.fields.types import TYPES
+from parseval_tui.scoring.fields.types.money import MONEY
 
-_MOST_WORDS = {"number": 4, "money": 4, "date": 5}
 _MOST_MATCHES = 200
 _FUZZY_FLOOR = 75
 _FUZZY_LENGTHS = range(5, 2000)  # A shorter value resembles something on any page.
@@ -123,7 +121,8 @@ class Finder:
         return [phrase for line in self.lines for phrase in self.page.phrases(line)]
 
     def _meaning(self, value: str, field_type: str) -> Iterator[Match]:
-        if field_type not in _MOST_WORDS or not (wanted := _readings(value, field_type)):
+        most_words = TYPES[field_type].most_words if field_type in TYPES else 0
+        if not most_words or not (wanted := _readings(value, field_type)):
             return
         opposite = {amount.copy_negate() for amount in wanted if isinstance(amount, Decimal)}
         years = {f"{day.year % 100:02}" for day in wanted if isinstance(day, date)}
@@ -133,7 +132,7 @@ class Finder:
             if years and joined.isascii() and not any(year in joined for year in years):
                 continue  # Reading dates is slow, and a long report has many figures.
             digits = [bool(_DIGIT.search(text)) for text in texts]
-            for size in range(1, _MOST_WORDS[field_type] + 1) if any(digits) else ():
+            for size in range(1, most_words + 1) if any(digits) else ():
                 for start in range(len(phrase) - size + 1):
                     end = start + size
                     if not digits[end - 1]:
@@ -153,8 +152,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=50_000)
 def _readings(text: str, field_type: str) -> frozenset[Hashable]:
     """All that the text can mean, in any locale."""
-    text = _CAPTION.sub("", text.strip())
-    if field_type == "date":
-        return frozenset(read_date(text) or ())
-    money = read_money(text)
-    return frozenset(money.amounts if money else read_number(text) or ())
+    # A page may print a currency beside what the gold has as a plain number.
+    read = MONEY.read if TYPES[field_type].is_numeric else TYPES[field_type].read
+    reading = read(_CAPTION.sub("", text.strip()), None) if read else None
+    return frozenset(reading[:2] if reading else ())

@@ -15,6 +15,7 @@ from parseval_tui.pages.ocr import cached_words, is_scan
 from parseval_tui.pages.target import Target
 from parseval_tui.pages.text import page_count, page_words, shares
 from parseval_tui.pages.words import centre
+from parseval_tui.scoring.fields.types import TYPES
 
 _MOST_PAGES = 400
 _MOST_CANDIDATES = 40
@@ -164,7 +165,8 @@ def _matches(
     if exact := [(finder, m) for finder in finders for m in finder.exact(value, field_type)]:
         return [entry for entry in exact if entry[1].likeness == 100] or exact
     # Only OCR excuses a figure that is nearly right: on a page of figures, many are.
-    lenient = [f for f in finders if f.page.ocr or field_type not in ("number", "money")]
+    is_figure = field_type in TYPES and TYPES[field_type].is_numeric
+    lenient = [finder for finder in finders if finder.page.ocr or not is_figure]
     nearest = [(finder, match) for finder in lenient if (match := finder.nearest(value))]
     return [max(nearest, key=lambda entry: entry[1].likeness)] if nearest else []
 

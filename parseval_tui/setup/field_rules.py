@@ -9,7 +9,8 @@ from itertools import islice
 from parseval_tui.config.schema import DatasetSettings, FieldRule
 from parseval_tui.model import Dataset
 from parseval_tui.reports.wording import some_of
-from parseval_tui.scoring.fields.locales import conventions
+from parseval_tui.scoring.fields.types import TYPES
+from parseval_tui.scoring.fields.types.locales import conventions
 from parseval_tui.setup.absence import DOUBTFUL, PLAIN, spellings
 from parseval_tui.setup.field_types import infer_rule
 from parseval_tui.setup.find_outputs import FoundOutputs
@@ -20,7 +21,6 @@ from parseval_tui.setup.observed import Observed, observe
 _FEW_FIELDS = 40
 """Up to this many, every field gets a table, ready for a tier. Above, only those that need one."""
 _OUTPUTS_SAMPLED = 2000
-_NOT_TEXT = ("number", "money", "date", "bool")
 
 
 def infer_fields(
@@ -43,7 +43,8 @@ def infer_fields(
     for name, seen in gold.items():
         rule = None if _under_mixed_shape(name, gold) else _rule(name, seen, from_schema.get(name))
         if rule:
-            own = spellings(texts[name], DOUBTFUL) if rule.type in _NOT_TEXT else ()
+            is_parsed = rule.type in TYPES and TYPES[rule.type].read
+            own = spellings(texts[name], DOUBTFUL) if is_parsed else ()
             rules[name] = replace(rule, null_values=(*nulls, *own)) if own else rule
     # An output repeats its document's name without reading it, which would be a point for nothing.
     for name in rules:
@@ -118,7 +119,7 @@ def _is_needed(rule: FieldRule, seen: Observed) -> bool:
         return True
     if rule.type in ("number", "bool"):
         return not all(isinstance(value, int | Decimal) for value in seen.values)
-    return rule.type in ("id", "money", "date")
+    return rule.type in TYPES and rule.type != "text"
 
 
 def _first_lacking(dataset: Dataset, rules: Mapping[str, FieldRule]) -> str | None:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Collection, Sequence
 from decimal import Decimal
 
-from parseval_tui.config.schema import FieldRule, ValueType
+from parseval_tui.config.schema import FieldRule
 from parseval_tui.datasets.entries import folded
 from parseval_tui.jsonio import Json
-from parseval_tui.scoring.fields.dates import read_date
-from parseval_tui.scoring.fields.money import read_money
-from parseval_tui.scoring.fields.numbers import read_number
+from parseval_tui.scoring.fields.types import TYPES
+from parseval_tui.scoring.fields.types.money import read_money
+from parseval_tui.scoring.fields.types.numbers import read_number
 from parseval_tui.setup.observed import Observed
 from parseval_tui.setup.words import vocabulary, words
 
@@ -26,12 +26,10 @@ _MONEY = vocabulary(
     "premium salary tip shipping"
 )
 _NOT_MONEY = vocabulary("rate percent percentage pct count quantity qty weight pages hours days")
-_DATE = vocabulary("date dated dob datum fecha issued due expiry")
 _ROW_KEY = vocabulary("sku id code isbn ean upc gtin")
 _BOOLS = vocabulary("true false yes no")
 _LEADING_ZERO = re.compile(r"0\d+")
 _CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9/._#-]{3,}")
-_TIME_OF_DAY = re.compile(r"\d:\d\d")
 
 
 def infer_rule(name: str, observed: Observed, nulls: Collection[str]) -> FieldRule | None:
@@ -48,7 +46,7 @@ def infer_rule(name: str, observed: Observed, nulls: Collection[str]) -> FieldRu
     return FieldRule(type=value_type(name, observed.values, nulls))
 
 
-def value_type(name: str, values: Sequence[Json], nulls: Collection[str]) -> ValueType | None:
+def value_type(name: str, values: Sequence[Json], nulls: Collection[str]) -> str | None:
     """`nulls` are folded spellings of absence. None where there is no value to go by."""
     values = [value for value in values[:_SAMPLE] if folded(str(value)) not in nulls]
     if not values:
@@ -62,8 +60,10 @@ def value_type(name: str, values: Sequence[Json], nulls: Collection[str]) -> Val
 
     if all(folded(str(value)) in _BOOLS for value in values):
         return "bool"
-    if mostly(lambda text: _is_date(text, hints)):
-        return "date"
+    for kind, data_type in TYPES.items():
+        fits = data_type.looks_like
+        if fits and sum(fits(text, hints) for text in texts) >= _ENOUGH * len(values):
+            return kind
     is_named_id = bool(hints) and hints[-1] in _ID and _MONEY.isdisjoint(hints[-2:-1])
     if texts and (is_named_id or any(map(_LEADING_ZERO.fullmatch, texts))):
         is_code = mostly(lambda text: len(text.split()) == 1 or read_number(text), numbers)
@@ -75,13 +75,6 @@ def value_type(name: str, values: Sequence[Json], nulls: Collection[str]) -> Val
         if is_named_money or not mostly(lambda text: text.isalnum() and not text.isdecimal()):
             return "money" if has_currency or is_named_money else "number"
     return "id" if mostly(_CODE.fullmatch) else "text"
-
-
-def _is_date(text: str, hints: Sequence[str]) -> bool:
-    """A date is compared as a day, which would hide a wrong time. 20240304 may be a number."""
-    is_named_date = not _DATE.isdisjoint(hints) and "time" not in hints
-    is_plain = not text.isdecimal() and not _TIME_OF_DAY.search(text)
-    return (is_plain or is_named_date) and read_date(text) is not None
 
 
 def row_key(tables: Sequence[Sequence[dict[str, Json]]], nulls: Collection[str]) -> tuple[str, ...]:

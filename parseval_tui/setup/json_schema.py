@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from parseval_tui.config.schema import FieldRule, ValueType
+from parseval_tui.config.schema import FieldRule
 from parseval_tui.datasets.checked_json import UnreadableError, parse
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json
@@ -12,7 +12,7 @@ from parseval_tui.textio import read_text
 
 _MOST_FIELDS = 20_000
 _WRAPPERS = ("json_schema", "schema", "parameters", "input_schema")
-_TYPES: Mapping[str, ValueType] = {"boolean": "bool", "string": "text"}
+_TYPES: Mapping[str, str] = {"boolean": "bool", "string": "text"}
 
 
 def schema_rules(path: Path) -> dict[str, FieldRule]:
@@ -74,7 +74,7 @@ def _forms(node: Json, root: Json, refs: frozenset[str]) -> Iterator[tuple[Json,
         yield node, refs
 
 
-def _value_type(name: str, form: Json) -> ValueType | None:
+def _value_type(name: str, form: Json) -> str | None:
     kinds = form.get("type", "string" if "enum" in form else None)
     for kind in kinds if isinstance(kinds, list) else [kinds]:
         if kind in ("number", "integer"):

@@ -13,7 +13,7 @@ from babel.numbers import format_currency, format_decimal, format_scientific
 
 from parseval_tui.config.schema import FieldRule, ValueType
 from parseval_tui.scoring.fields.grounding import Haystack
-from parseval_tui.scoring.fields.locales import conventions
+from parseval_tui.scoring.fields.types.locales import conventions
 from parseval_tui.scoring.fields.values import Comparer
 from scripts.fuzz.target import SIDES, Target, parts, words
 

@@ -5,7 +5,7 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from jsonschema import Draft7Validator
 
-from parseval_tui.config.json_schema import config_schema
+from parseval_tui.cli.schema import config_schema
 from scripts import reference
 from tests.docs.manual import PAGES, ROOT, anchors, blocks, links
 

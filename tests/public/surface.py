@@ -16,7 +16,7 @@ from pathlib import Path
 
 import typer
 
-from parseval_tui.config.json_schema import config_schema
+from parseval_tui.cli.schema import config_schema
 from parseval_tui.project import Project
 from parseval_tui.setup.demo import copy_demo
 from scripts.reference import commands

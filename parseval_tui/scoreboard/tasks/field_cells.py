@@ -10,7 +10,7 @@ from parseval_tui.scoring.fields import marks
 from parseval_tui.scoring.fields.pairs import Pair, sides, walk
 from parseval_tui.scoring.fields.reasons import OUT_OF_ORDER, Reasons, machine_mark
 from parseval_tui.scoring.fields.records import raw
-from parseval_tui.scoring.fields.rulings import cell_content, cell_values, part_content
+from parseval_tui.scoring.fields.verdicts import cell_content, cell_values, part_content
 from parseval_tui.scoring.tally import NOTHING, ItemScore, Outcome, Tally, tally
 
 _WORST_FIRST: tuple[Outcome, ...] = ("wrong", "ambiguous", "right", "unresolved")

@@ -12,6 +12,7 @@ from parseval_tui.scoring.fields.fields import Field, Form
 from parseval_tui.scoring.fields.grounding import Haystack
 from parseval_tui.scoring.fields.pairs import walk
 from parseval_tui.scoring.fields.score import compare_item
+from parseval_tui.scoring.fields.types import TYPES
 from parseval_tui.scoring.tally import Counts
 
 
@@ -31,8 +32,7 @@ def ground(
     failed = compared.error is not None
     for pair in walk(compared.pairs):
         value = pair.gold if failed else pair.output
-        # True and false are conclusions, not words on the page.
-        is_quotable = pair.field.type != "bool" and type(value) in (str, int, Decimal)
+        is_quotable = TYPES[pair.field.type].is_printed and type(value) in (str, int, Decimal)
         is_own = pair.kind in ("value", "entry")
         if is_quotable and is_own and not pair.field.absence.absent(value):
             values[pair.field].append(value)

@@ -20,9 +20,9 @@ from parseval_tui.scoring.fields.row_keys import (
     with_plain_rules,
     with_row_keys,
 )
-from parseval_tui.scoring.fields.rulings import cell_content, cell_pairs, cell_values, part_content
 from parseval_tui.scoring.fields.score import compare_item
 from parseval_tui.scoring.fields.spellings import spellings
+from parseval_tui.scoring.fields.verdicts import cell_content, cell_pairs, cell_values, part_content
 from parseval_tui.scoring.judged import Judged, Sides, read_judged, unordered_hash
 from parseval_tui.textio import retyped
 

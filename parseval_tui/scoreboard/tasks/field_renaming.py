@@ -7,7 +7,6 @@ from typing import NamedTuple
 from parseval_tui.errors import InputError
 from parseval_tui.model import Renamed, Verdict
 from parseval_tui.scoreboard.tasks.scorer import Case
-from parseval_tui.scoring.fields.addresses import set_addresses
 from parseval_tui.scoring.fields.fields import Form
 from parseval_tui.scoring.fields.pairs import Pair, walk
 from parseval_tui.scoring.fields.row_keys import (
@@ -16,8 +15,8 @@ from parseval_tui.scoring.fields.row_keys import (
     row_keys_text,
     with_row_keys,
 )
-from parseval_tui.scoring.fields.rulings import cell_content, cell_pairs
 from parseval_tui.scoring.fields.score import compare_item
+from parseval_tui.scoring.fields.verdicts import cell_content, cell_pairs, set_addresses
 
 
 class _Names(NamedTuple):

@@ -15,7 +15,6 @@ from parseval_tui.scoreboard.tasks.field_grounding import ground
 from parseval_tui.scoreboard.tasks.field_rejects import carried_rejects
 from parseval_tui.scoreboard.tasks.field_renaming import renamed_verdicts
 from parseval_tui.scoreboard.tasks.scorer import Case
-from parseval_tui.scoring.fields.failures import AlikeKeys, top_keys
 from parseval_tui.scoring.fields.fields import Field, Form, Table
 from parseval_tui.scoring.fields.form import build_form
 from parseval_tui.scoring.fields.pairs import enclosing_rows
@@ -23,8 +22,8 @@ from parseval_tui.scoring.fields.reasons import Reasons
 from parseval_tui.scoring.fields.records import NameClash, flatten
 from parseval_tui.scoring.fields.row_keys import outermost, row_keys_text
 from parseval_tui.scoring.fields.rules import item_locale
-from parseval_tui.scoring.fields.rulings import cell_pairs
-from parseval_tui.scoring.fields.score import VERSION, compare_item, score_item
+from parseval_tui.scoring.fields.score import VERSION, AlikeKeys, compare_item, score_item, top_keys
+from parseval_tui.scoring.fields.verdicts import cell_pairs
 from parseval_tui.scoring.tally import Counts, ItemScore, Rulings
 
 

@@ -5,13 +5,10 @@ from decimal import Decimal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.scoring.fields import marks
-from parseval_tui.scoring.fields.agreement import pair_by_agreement
 from parseval_tui.scoring.fields.fields import Field, Table
-from parseval_tui.scoring.fields.keyed import pair_by_key
 from parseval_tui.scoring.fields.lists import absorb_unresolved, align
 from parseval_tui.scoring.fields.marks import EMPTY, INVENTED, MISSING, RIGHT, WRONG, Mark
-from parseval_tui.scoring.fields.matching import Matcher
-from parseval_tui.scoring.fields.pairing import Pairing
+from parseval_tui.scoring.fields.pairing import Matcher, Pairing
 from parseval_tui.scoring.fields.pairs import Pair, has_fault, paired_row_mark, walk
 from parseval_tui.scoring.fields.records import (
     Flat,
@@ -23,6 +20,7 @@ from parseval_tui.scoring.fields.records import (
     is_unresolved,
     only_records,
 )
+from parseval_tui.scoring.fields.rows import pair_by_agreement, pair_by_key
 from parseval_tui.scoring.fields.values import as_text
 from parseval_tui.scoring.tally import Ambiguity
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from parseval_tui.config.schema import FieldRule, ValueType
-from parseval_tui.scoring.fields.locales import conventions
+from parseval_tui.config.schema import FieldRule
+from parseval_tui.scoring.fields.types.locales import conventions
 from parseval_tui.scoring.fields.values import Absence, Comparer
 
 
@@ -17,7 +17,7 @@ class Field:
     rule: FieldRule
     """With all that it inherits."""
     shape: Literal["value", "list", "rows"]
-    type: ValueType
+    type: str
     """Declared, or that of its gold: of the entries, for a list. Values are typed one by one."""
     declared: bool
     table: "Table | None" = None

@@ -5,21 +5,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from parseval_tui.config.schema import Config, FieldRule, ValueType
+from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.errors import InputError, ParsevalError, suggest
 from parseval_tui.model import Dataset, Item
 from parseval_tui.scoring.fields.fields import Field, Form, Table
 from parseval_tui.scoring.fields.records import NameClash, flatten, records_around
-from parseval_tui.scoring.fields.rules import check_locales, check_rule, inherit
+from parseval_tui.scoring.fields.rules import check_locales, check_rule, check_types, inherit
 from parseval_tui.scoring.fields.shapes import Shapes
-from parseval_tui.scoring.fields.values import Absence, verbatim_types
+from parseval_tui.scoring.fields.values import Absence, declared_type, verbatim_types
 
-_SINGLE_KINDS: tuple[ValueType, ...] = ("text", "number", "bool")
+_SINGLE_KINDS = ("text", "number", "bool")
 _BLANK = {"empty list", "unresolved list"}
 _AT_ONCE = 64
 
 
 def build_form(config: Config, dataset: Dataset) -> Form:
+    check_types(config)
     default = FieldRule(null_values=config.dataset.null_values)
     shapes = Shapes(config.fields, default, "")
     for start in range(0, len(dataset.items), _AT_ONCE):
@@ -178,9 +179,8 @@ def _field(
         shape, seen = "list", shapes.entry_kinds[column]
     if parent and outer.tier == "noise" and rule.tier == "credit":
         rule = replace(rule, tier="noise")
-    declared_type = rule.entries if rule.type in ("list", "rows", None) else rule.type
-    usual: ValueType = next((kind for kind in _SINGLE_KINDS if kind in seen), "text")
-    kind = declared_type or usual
+    usual = next((kind for kind in _SINGLE_KINDS if kind in seen), "text")
+    kind = declared_type(rule) or usual
     verbatim = verbatim_types(rule) if shape == "value" else frozenset()
     field = Field(name, rule, shape, kind, name in config.fields, table, parent, verbatim)
     check_rule(config, field, noise_around=bool(parent) and outer.tier == "noise")

@@ -6,8 +6,7 @@ from itertools import zip_longest
 from parseval_tui.jsonio import Json
 from parseval_tui.scoring.fields.fields import Field
 from parseval_tui.scoring.fields.limits import are_too_many, check_loop, check_pairs
-from parseval_tui.scoring.fields.matching import Matcher
-from parseval_tui.scoring.fields.pairing import by_content, pair_in_turn, solve
+from parseval_tui.scoring.fields.pairing import Matcher, by_content, pair_in_turn, solve
 
 Aligned = list[tuple[Json, Json]]
 """Gold and output entries side by side, with None where one side has nothing."""
@@ -57,12 +56,7 @@ def _pair_set(
     if field.rule.match == "partial" and not are_too_many(len(golds) * len(outputs)):
         partners = {}
     comparer, taken = field.comparer(matcher.locale), set(partners.values())
-    texts = [
-        place
-        for place, gold in enumerate(golds)
-        if place not in taken and type(gold) not in (list, dict)
-        if comparer.type_of(gold) == "text"
-    ]
+    texts = [n for n, gold in enumerate(golds) if n not in taken and comparer.has_similar(gold)]
     near = len(texts) * (len(outputs) - len(partners))
     if are_too_many(near):
         check_loop(field.name, len(golds), len(outputs))

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from parseval_tui.config.schema import ValueType
 from parseval_tui.jsonio import Json
 from parseval_tui.model import UNRESOLVED
-from parseval_tui.scoring.fields import marks, texts
-from parseval_tui.scoring.fields.locales import conventions
+from parseval_tui.scoring.fields import marks
 from parseval_tui.scoring.fields.marks import Mark
 from parseval_tui.scoring.fields.pairs import Pair, walk
 from parseval_tui.scoring.fields.records import NotARecord, is_unresolved
+from parseval_tui.scoring.fields.types import TYPES, texts
+from parseval_tui.scoring.fields.types.locales import conventions
 from parseval_tui.scoring.fields.values import Comparer, as_text
 from parseval_tui.scoring.tally import ONE
 
@@ -26,7 +26,6 @@ _FIXED = {
     marks.AMBIGUOUS: "reads two ways: set `locale`",
 }
 _SHAPES: dict[type, str] = {list: "a list", dict: "a record"}
-_OTHER_TYPES: tuple[ValueType, ...] = ("number", "money", "date")
 
 
 class Reasons:
@@ -102,11 +101,11 @@ class Reasons:
             return f"wrong shape: {_SHAPES.get(type(output), 'a single value')}"
         comparer = pair.field.comparer(self._locale)
         kind = comparer.type_of(gold)
-        if kind in ("text", "id"):
+        if not TYPES[kind].read:
             return self._text_difference(pair, kind)
         return _typed_difference(comparer, kind, gold, output)
 
-    def _text_difference(self, pair: Pair, kind: ValueType) -> str:
+    def _text_difference(self, pair: Pair, kind: str) -> str:
         rule, locale = pair.field.rule, pair.field.rule.locale or self._locale
         looser = {
             "matches only if case is ignored": replace(rule, ignore_case=True),
@@ -116,26 +115,26 @@ class Reasons:
             ),
         }
         if rule.type is None and rule.entries is None:
-            looser |= {f"matches only as {t}": replace(rule, type=t) for t in _OTHER_TYPES}
+            parsed = (name for name, each in TYPES.items() if each.read and each.is_printed)
+            looser |= {f"matches only as {name}": replace(rule, type=name) for name in parsed}
         for reason, other in looser.items():
             comparer = Comparer(other, conventions(locale) if locale else None)
             if comparer.equal(pair.gold, pair.output):
                 return reason
         if similarity := machine_mark(pair).similarity:
             return f"similar ({similarity / ONE:.2f})"
-        conflict = kind == "text" and texts.conflict(as_text(pair.gold), as_text(pair.output))
-        return conflict or f"different {kind}"
+        conflict = texts.conflict(as_text(pair.gold), as_text(pair.output))
+        return conflict if conflict and TYPES[kind].is_prose else TYPES[kind].difference
 
 
 def machine_mark(pair: Pair) -> Mark:
     return pair.machine or pair.mark
 
 
-def _typed_difference(comparer: Comparer, kind: ValueType, gold: Json, output: Json) -> str:
+def _typed_difference(comparer: Comparer, kind: str, gold: Json, output: Json) -> str:
     left, right = comparer.read(gold, kind), comparer.read(output, kind)
-    noun = {"money": "an amount", "bool": "true or false"}.get(kind, f"a {kind}")
     if left is None or right is None:
-        return f"the {'output' if right is None else 'gold'} is not {noun}"
+        return f"the {'output' if right is None else 'gold'} is not {TYPES[kind].noun}"
     if left.currencies and right.currencies and set(left.currencies).isdisjoint(right.currencies):
         return "different currency"
     if left.first == right.first:
@@ -145,7 +144,7 @@ def _typed_difference(comparer: Comparer, kind: ValueType, gold: Json, output: J
             return "different sign"
         if _digits(left.first) == _digits(right.first):
             return "off by a power of ten"
-    return {"money": "different amount", "bool": "the opposite"}.get(kind, f"different {kind}")
+    return TYPES[kind].difference
 
 
 def _digits(number: Decimal) -> str:

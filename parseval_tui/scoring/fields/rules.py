@@ -6,14 +6,23 @@ from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.model import NO_STRATUM, Dataset, Item, stratum_label
 from parseval_tui.scoring.fields.fields import Field
-from parseval_tui.scoring.fields.locales import conventions, known_locales
-from parseval_tui.scoring.fields.texts import normalise
+from parseval_tui.scoring.fields.types import type_choices
+from parseval_tui.scoring.fields.types.locales import conventions, known_locales
+from parseval_tui.scoring.fields.types.texts import normalise
 
 
 def inherit(outer: FieldRule, own: FieldRule | None) -> FieldRule:
     """The rule of a record or table, with a nested field's own keys laid over it."""
     settings = {name: getattr(own, name) for name in own.given} if own else {}
     return replace(outer, **{"type": None, "entries": None, "key_columns": (), **settings})
+
+
+def check_types(config: Config) -> None:
+    for key, choices in type_choices().items():
+        for name, rule in config.fields.items():
+            if (given := getattr(rule, key)) not in (None, *choices):
+                cause = f'fields.{name}.{key} cannot be "{given}"'
+                raise config.error(cause, suggest(given, choices), "fields", name, key)
 
 
 def check_rule(config: Config, field: Field, *, noise_around: bool) -> None:

@@ -2,16 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from itertools import chain
 
 from parseval_tui.config.schema import FieldRule
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item
 from parseval_tui.scoring.fields.records import Flat, flatten, holds_rows, is_row, records_around
-from parseval_tui.scoring.fields.values import Absence
-
-_SINGLE = {str: "text", int: "number", Decimal: "number", bool: "bool"}
+from parseval_tui.scoring.fields.values import JSON_TYPES, Absence
 
 
 class Shapes:
@@ -68,8 +65,8 @@ class Shapes:
             self._seen.add((name, type(None)))
         elif type(value) is list:
             self._observe_list(name, value, item)
-        elif type(value) in _SINGLE and not self._absence(name).absent(value):
-            kinds.setdefault(_SINGLE[type(value)], item)
+        elif type(value) in JSON_TYPES and not self._absence(name).absent(value):
+            kinds.setdefault(JSON_TYPES[type(value)], item)
             self._seen.add((name, type(value)))
 
     def _observe_list(self, name: str, entries: list[Json], item: Item) -> None:
@@ -80,7 +77,7 @@ class Shapes:
                 self.table(name).observe(row, item)
         elif self._absence(name).settled(entries):
             self.kinds[name].setdefault("list", item)
-            self.entry_kinds[name].update(_SINGLE.get(type(e), "") for e in entries)
+            self.entry_kinds[name].update(JSON_TYPES.get(type(e), "") for e in entries)
         else:
             is_empty = self._absence(name).absent(entries)
             self.kinds[name].setdefault("empty list" if is_empty else "unresolved list", item)

@@ -2,39 +2,30 @@
 
 import decimal
 from collections.abc import Hashable, Sequence
-from datetime import date
 from decimal import Decimal
 from functools import lru_cache
-from typing import NamedTuple
 
-from parseval_tui.config.schema import FieldRule, ValueType
+from parseval_tui.config.schema import FieldRule
 from parseval_tui.jsonio import Json, dumps
-from parseval_tui.scoring.fields import texts
-from parseval_tui.scoring.fields.dates import read_date
-from parseval_tui.scoring.fields.locales import Conventions
-from parseval_tui.scoring.fields.money import read_money
-from parseval_tui.scoring.fields.numbers import (
+from parseval_tui.scoring.fields.records import is_marker
+from parseval_tui.scoring.fields.types import TYPES, texts
+from parseval_tui.scoring.fields.types.bools import read_bool
+from parseval_tui.scoring.fields.types.data_type import Reading
+from parseval_tui.scoring.fields.types.locales import Conventions
+from parseval_tui.scoring.fields.types.numbers import (
     is_not_finite,
     plain_characters,
     read_number,
     show_number,
 )
-from parseval_tui.scoring.fields.records import is_marker
 
-_BOOLS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
-_JSON_TYPES: dict[type, ValueType] = {int: "number", Decimal: "number", bool: "bool"}
+JSON_TYPES = {str: "text", int: "number", Decimal: "number", bool: "bool"}
+_AS_JSON = Conventions("en", decimal_comma=False, day_first=False)
+"""A document's locale says nothing about a JSON number."""
 _TEXTS = {str, type(None)}
 _NUMBERS = {int, Decimal, type(None)}
 _INFINITIES = frozenset({Decimal("Infinity"), Decimal("-Infinity")})
 _WIDE = decimal.Context(prec=500, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN, traps=[])
-
-
-class Reading(NamedTuple):
-    """A value as its type. Where no locale settles it, `first` and `second` may differ."""
-
-    first: Decimal | date | bool
-    second: Decimal | date | bool
-    currencies: tuple[str, ...] = ()
 
 
 def as_text(value: Json) -> str:
@@ -43,13 +34,18 @@ def as_text(value: Json) -> str:
     return show_number(value) if isinstance(value, Decimal) else dumps(value)
 
 
+def declared_type(rule: FieldRule) -> str | None:
+    """Of a field's single values: for a list, of its entries."""
+    return rule.entries if rule.type in ("list", "rows", None) else rule.type
+
+
 def verbatim_types(rule: FieldRule) -> frozenset[type]:
     """The JSON types of which no value can turn out to spell absence or NaN."""
     nulls = [_fold(spelling) for spelling in rule.null_values or ()]
     types: set[type] = set()
-    if not nulls and rule.type in (None, "text", "id") and rule.entries is None:
+    if not nulls and not TYPES[declared_type(rule) or "text"].read:
         types.add(str)
-    if not any(spelling in _BOOLS or read_number(spelling) for spelling in nulls):
+    if not any(read_bool(spelling) or read_number(spelling) for spelling in nulls):
         types |= {int, Decimal, bool}
     return frozenset(types)
 
@@ -83,21 +79,21 @@ class Comparer(Absence):
     def __init__(self, rule: FieldRule, locale: Conventions | None) -> None:
         super().__init__(rule)
         self.rule = rule
-        self.declared = rule.entries if rule.type in ("list", "rows", None) else rule.type
+        self.declared = declared_type(rule)
         self._locale = locale
         self._aliases = {self._plain(value): same[0] for same in rule.aliases for value in same}
         self._is_literal = not (self.nulls or self._aliases or rule.ignore_punctuation)
-        self._takes_numbers = self.declared in (None, "number", "money") and not self._aliases
+        self._takes_numbers = TYPES[self.declared or "number"].is_numeric and not self._aliases
         self._text = lru_cache(maxsize=1 << 14)(self._normal_text)
         self._read = lru_cache(maxsize=1 << 14)(self._read_text)
 
-    def type_of(self, gold: Json) -> ValueType:
-        return self.declared or _JSON_TYPES.get(type(gold), "text")
+    def type_of(self, gold: Json) -> str:
+        return self.declared or JSON_TYPES.get(type(gold), "text")
 
     def equal(self, gold: Json, output: Json) -> bool | None:
         """Of two single values that are present. None where it depends on the locale."""
-        kind = self.declared or _JSON_TYPES.get(type(gold), "text")
-        if kind == "text" or kind == "id":
+        kind = self.declared or JSON_TYPES.get(type(gold), "text")
+        if not TYPES[kind].read:
             return self.text(gold, kind) == self.text(output, kind)
         if type(gold) is type(output) and gold == output:
             return not _is_not_finite(gold)
@@ -116,24 +112,28 @@ class Comparer(Absence):
 
     def similarity(self, gold: Json, output: Json) -> float:
         """Of two single values that are present and unequal."""
-        if self.type_of(gold) != "text":
+        if not self.has_similar(gold):
             return 0.0
-        left, right = self.text(gold, "text"), self.text(output, "text")
-        return texts.similarity(left, right, self.rule.threshold)
+        kind = self.type_of(gold)
+        return texts.similarity(self.text(gold, kind), self.text(output, kind), self.rule.threshold)
 
-    def text(self, value: Json, kind: ValueType) -> str:
-        return self._text(value if type(value) is str else as_text(value), kind == "id")
+    def has_similar(self, gold: Json) -> bool:
+        """Whether an unequal output can earn anything against it."""
+        return type(gold) not in (list, dict) and TYPES[self.type_of(gold)].is_prose
 
-    def read(self, value: Json, kind: ValueType) -> Reading | None:
-        """None for text and ids, and for a value that does not parse as its type."""
-        if kind == "text" or kind == "id":
+    def text(self, value: Json, kind: str) -> str:
+        return self._text(value if type(value) is str else as_text(value), kind)
+
+    def read(self, value: Json, kind: str) -> Reading | None:
+        """None for a type that is compared as text, and for a value that does not parse."""
+        if not TYPES[kind].read:
             return None
-        if type(value) in (int, Decimal) and kind in ("number", "money") and not self._aliases:
+        if type(value) in (int, Decimal) and TYPES[kind].is_numeric and not self._aliases:
             number = Decimal(value)
             return Reading(number, number) if number.is_finite() else None
         return self._read(as_text(value), kind, type(value) is str)
 
-    def normalised(self, value: Json, kind: ValueType) -> str:
+    def normalised(self, value: Json, kind: str) -> str:
         """What was compared, for a reviewer to see."""
         reading = self.read(value, kind)
         if reading is None:
@@ -141,7 +141,7 @@ class Comparer(Absence):
         shown = " or ".join(dict.fromkeys(map(_show, reading[:2])))
         return f"{shown} {reading.currencies[0]}" if reading.currencies else shown
 
-    def buckets(self, value: Json, kind: ValueType, *, nearby: bool = False) -> set[Hashable]:
+    def buckets(self, value: Json, kind: str, *, nearby: bool = False) -> set[Hashable]:
         """Keys such that a gold value shares one with the `nearby` keys of any equal output."""
         reading = self.read(value, kind)
         if reading is None:
@@ -161,12 +161,12 @@ class Comparer(Absence):
 
         Most columns have such keys, and finding their equal cells takes one dictionary.
         """
-        kinds = set(map(type, values))
-        if kinds <= _TEXTS and self.declared in (None, "text", "id"):
-            if type(None) not in kinds and self._are_normal(values):
+        kinds, kind = set(map(type, values)), self.declared or "text"
+        if kinds <= _TEXTS and not TYPES[kind].read:
+            if type(None) not in kinds and not TYPES[kind].normalise and self._are_normal(values):
                 return values
-            text, absent, is_id = self._text, self.absent, self.declared == "id"
-            return [None if absent(value) else text(value, is_id) for value in values]
+            text, absent = self._text, self.absent
+            return [None if absent(value) else text(value, kind) for value in values]
         if self.rule.tolerance or not kinds <= _TEXTS | _NUMBERS:
             return None
         if kinds <= _NUMBERS and self._takes_numbers and not self.nulls:
@@ -178,7 +178,7 @@ class Comparer(Absence):
         joined = " ".join(values)
         return self._is_literal and joined.isascii() and self._plain(joined) == joined
 
-    def _typed_keys(self, values: Sequence[Json], kind: ValueType) -> list[Hashable] | None:
+    def _typed_keys(self, values: Sequence[Json], kind: str) -> list[Hashable] | None:
         """None unless all read one way only, and in one currency."""
         keys: list[Hashable] = []
         currencies = set()
@@ -195,32 +195,17 @@ class Comparer(Absence):
     def _plain(self, text: str) -> str:
         return texts.normalise(text, self.rule.ignore_case, self.rule.ignore_punctuation)
 
-    def _normal_text(self, text: str, is_id: bool) -> str:
+    def _normal_text(self, text: str, kind: str) -> str:
         if self._aliases:
             text = self._aliases.get(self._plain(text), text)
-        if not is_id:
-            return self._plain(text)
-        if self.rule.ignore_punctuation:
-            text = texts.without_separators(text) or text
-        return text.strip().casefold() if self.rule.ignore_case else text.strip()
+        normalise = TYPES[kind].normalise
+        return normalise(text, self.rule) if normalise else self._plain(text)
 
-    def _read_text(self, text: str, kind: ValueType, spelled: bool) -> Reading | None:
+    def _read_text(self, text: str, kind: str, spelled: bool) -> Reading | None:
         if self._aliases and (alias := self._aliases.get(self._plain(text))):
             text, spelled = alias, True
-        locale = self._locale
-        if kind == "bool":
-            truth = _BOOLS.get(_fold(text))
-            return None if truth is None else Reading(truth, truth)
-        if kind == "date":
-            days = read_date(text, locale.language if locale else None)
-            return days and Reading(*_settled(days, locale.day_first if locale else None))
-        # A locale says nothing about a JSON number.
-        comma = False if not spelled else locale.decimal_comma if locale else None
-        if kind == "number":
-            numbers = read_number(text)
-            return numbers and Reading(*_settled(numbers, comma))
-        money = read_money(text)
-        return Reading(*_settled(money.amounts, comma), money.currencies) if money else None
+        read = TYPES[kind].read
+        return read(text, self._locale if spelled else _AS_JSON) if read else None
 
     def _currencies_agree(self, left: tuple[str, ...], right: tuple[str, ...]) -> bool:
         if left and right:
@@ -232,12 +217,6 @@ class Comparer(Absence):
             apart = _WIDE.subtract(left, right).copy_abs()
             return apart.is_finite() and apart <= self.rule.tolerance
         return left == right
-
-
-def _settled(
-    readings: tuple[Decimal | date, Decimal | date], second: bool | None
-) -> tuple[Decimal | date, Decimal | date]:
-    return readings if second is None else (readings[second], readings[second])
 
 
 def _numbers(reading: Reading) -> list[Decimal]:

@@ -8,7 +8,7 @@ from babel.dates import format_date
 from babel.numbers import format_currency, format_decimal, format_scientific
 
 from parseval_tui.config.schema import FieldRule
-from parseval_tui.scoring.fields.locales import conventions
+from parseval_tui.scoring.fields.types.locales import conventions
 from parseval_tui.scoring.fields.values import Comparer
 
 LOCALES = ["en_US", "en_IN", "de_DE", "de_CH", "fr_FR", "pt_BR", "pl", "hr", "ru", "ja", "ar_KW"]

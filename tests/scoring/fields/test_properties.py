@@ -9,7 +9,7 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.scoring.fields import texts
+from parseval_tui.scoring.fields.types import texts
 from parseval_tui.scoring.tally import ITEM
 from tests.scoring.fields.scored import ABSTAIN, FAILED, OPEN, Scored, one
 

@@ -4,6 +4,9 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from parseval_tui.scoring.fields.types.data_type import DataType, Reading, settled
+from parseval_tui.scoring.fields.types.locales import Conventions
+
 Readings = tuple[Decimal, Decimal]
 """A number where the point is the decimal mark, and where the comma is. Mostly the same twice."""
 
@@ -21,6 +24,8 @@ _GROUPED = re.compile(
     r"|\d*)"
     r"(?:(?P<mark>[.,])(?P<fraction>\d+|-{1,2}))?"
 )
+_FIGURE = re.compile(r"\d+(?:[.,٫']\d+)*")
+_SPACED_FIGURE = re.compile(r"\d{1,3}(?: \d{3})+(?:[.,٫]\d+)?")
 _NOT_FINITE = re.compile(r"[-+−]?(?:s?nan|inf|infinity|∞)", re.IGNORECASE)
 
 
@@ -93,3 +98,24 @@ def show_number(value: Decimal) -> str:
         return str(value)
     text = format(value, "f") if value else "0"
     return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def unsigned_numbers_in(text: str) -> set[Decimal]:
+    text = plain_characters(text)
+    figures = {*_FIGURE.findall(text), *_SPACED_FIGURE.findall(text)}
+    return {number for figure in figures for number in read_unsigned(figure) or ()}
+
+
+def _read(text: str, locale: Conventions | None) -> Reading | None:
+    numbers = read_number(text)
+    return numbers and settled(numbers, locale.decimal_comma if locale else None)
+
+
+NUMBER = DataType(
+    noun="a number",
+    difference="different number",
+    read=_read,
+    is_numeric=True,
+    scan=unsigned_numbers_in,
+    most_words=4,
+)

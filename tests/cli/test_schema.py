@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft7Validator
 
-from parseval_tui.config.json_schema import config_schema
+from parseval_tui.cli.schema import config_schema
 from parseval_tui.config.load import parse_config
 from parseval_tui.errors import ConfigError
 from tests.projects import cli
@@ -36,7 +36,6 @@ INVALID = [
     '[pipelines.a]\nmodel = "m"\ntimeout_s = 0',
     '[pipelines.a]\nmodel = "m"\nrpm = 1.5',
     "[judge]\nrpm = 1",
-    '[fields.total]\ntype = "mony"',
     '[fields.total]\nteir = "gate"',
     "[fields.items.price]\nweight = -1",
     "[gate.require]\nmin = 1",
@@ -46,6 +45,10 @@ INVALID = [
 
 def is_valid(text):
     return Draft7Validator(config_schema()).is_valid(tomllib.loads(text))
+
+
+def test_schema_refuses_an_unknown_type():
+    assert not is_valid(f'{DATASET}[fields.total]\ntype = "mony"')
 
 
 def test_command_prints_a_well_formed_schema():

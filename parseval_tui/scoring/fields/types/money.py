@@ -4,13 +4,16 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from parseval_tui.scoring.fields.numbers import (
+from parseval_tui.scoring.fields.types.data_type import DataType, Reading, settled
+from parseval_tui.scoring.fields.types.locales import Conventions
+from parseval_tui.scoring.fields.types.numbers import (
     MAX_LENGTH,
     Readings,
     plain_characters,
     read_number,
     read_unsigned,
     split_sign,
+    unsigned_numbers_in,
 )
 
 # A symbol that several currencies share agrees with any of them; the first is the one shown.
@@ -99,3 +102,18 @@ def _iso_codes() -> frozenset[str]:
     from babel.numbers import list_currencies
 
     return frozenset(list_currencies())
+
+
+def _read(text: str, locale: Conventions | None) -> Reading | None:
+    money, comma = read_money(text), locale.decimal_comma if locale else None
+    return settled(money.amounts, comma, money.currencies) if money else None
+
+
+MONEY = DataType(
+    noun="an amount",
+    difference="different amount",
+    read=_read,
+    is_numeric=True,
+    scan=unsigned_numbers_in,
+    most_words=4,
+)

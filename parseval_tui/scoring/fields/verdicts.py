@@ -1,15 +1,53 @@
 """Lays people's verdicts over a compared item. Verdicts change marks, never the pairing."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
 
-from parseval_tui.jsonio import Json, digest
+from parseval_tui.jsonio import Json, canonical, digest
 from parseval_tui.scoring.fields import marks
-from parseval_tui.scoring.fields.addresses import set_addresses
+from parseval_tui.scoring.fields.fields import Field
 from parseval_tui.scoring.fields.marks import EMPTY, RIGHT, Mark
 from parseval_tui.scoring.fields.pairs import Pair, has_fault, paired_row_mark, walk
 from parseval_tui.scoring.fields.records import raw
+from parseval_tui.scoring.fields.values import as_text
 from parseval_tui.scoring.tally import Human, Rulings
+
+KeyOf: TypeAlias = Callable[[Field], Sequence[str]]
+
+
+def _own_key(table: Field) -> Sequence[str]:
+    return table.rule.key_columns
+
+
+def set_addresses(pair: Pair, key_of: KeyOf = _own_key) -> None:
+    """Names all inside the pair by key or content, never by position. Cells share their row's."""
+    labels = [_label(part, key_of) for part in pair.parts]
+    seen: Counter[str] = Counter()
+    ordered = zip(labels, pair.parts, strict=True)
+    for label, part in sorted(ordered, key=lambda entry: (entry[0], *_precedence(entry[1]))):
+        seen[label] += 1
+        own = label if seen[label] == 1 else f"{label}#{seen[label]}"
+        part.address = f"{pair.address}/{own}" if pair.address else own
+        for cell in part.parts:
+            cell.address = part.address
+            set_addresses(cell, key_of)
+
+
+def _precedence(part: Pair) -> tuple[bool, bool, bytes]:
+    return part.gold is None, part.mark is marks.DUPLICATE_ROW, canonical([part.gold, part.output])
+
+
+def _label(part: Pair, key_of: KeyOf) -> str:
+    value = raw(part.output if part.gold is None else part.gold)
+    if part.kind == "entry":
+        return as_text(value).strip() or "(blank)"
+    assert part.field.table is not None
+    cells = {cell.field.name: cell for cell in part.parts}
+    key = [cells.get(part.field.table.prefix + name) for name in key_of(part.field)]
+    values = [cell and raw(cell.output if part.gold is None else cell.gold) for cell in key]
+    label = "|".join("" if value is None else as_text(value).strip() for value in values)
+    return label if label.strip("|") else digest(value)[:8]
 
 
 def cell_pairs(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:

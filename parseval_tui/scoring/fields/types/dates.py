@@ -1,14 +1,18 @@
 """Days as documents spell them. Nothing is guessed: a month alone is not a day."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
-from parseval_tui.scoring.fields.locales import (
+from parseval_tui.scoring.fields.types.data_type import DataType, Reading, settled
+from parseval_tui.scoring.fields.types.locales import (
+    Conventions,
     month_names,
     widespread_month_names,
     widespread_weekdays,
 )
-from parseval_tui.scoring.fields.numbers import MAX_LENGTH, plain_characters
+from parseval_tui.scoring.fields.types.numbers import MAX_LENGTH, plain_characters
+from parseval_tui.scoring.fields.types.texts import normalise
 
 Readings = tuple[date, date]
 """A date where the month comes first, and where the day does. Mostly the same twice.
@@ -38,6 +42,13 @@ _YEAR_FIRST = re.compile(
 )
 _YEAR_LAST = re.compile(r"(\d{1,2}) ?[-/. ] ?(\d{1,2}) ?[-/. ] ?(\d{4}|\d{2})\.?")
 _TOKEN = re.compile(r"\d+|[^\d\s,./'-]+")
+_IN_TEXT = re.compile(
+    r"(?<![^\W_])(?=(\d{1,4} ?[-/.年] ?\d{1,2} ?[-/.月] ?\d{1,4}"
+    r"|\d{1,2}\w{0,2}\.?[ /-](?:de |of )?[^\W\d]{3,12}\.?,?[ /-](?:de )?\d{2,4}"
+    r"|[^\W\d]{3,12}\.? \d{1,2}\w{0,2},? \d{2,4}))"
+)
+_TIME_OF_DAY = re.compile(r"\d:\d\d")
+_NAMES = frozenset({"date", "dated", "dob", "datum", "fecha", "issued", "due", "expiry"})
 
 
 def read_date(text: str, language: str | None = None) -> Readings | None:
@@ -87,3 +98,30 @@ def _day(year: str, month: int, day: str) -> date | None:
 def _readings(*days: date | None) -> Readings | None:
     real = [day for day in days if day]
     return (real[0], real[-1]) if real else None
+
+
+def _read(text: str, locale: Conventions | None) -> Reading | None:
+    days = read_date(text, locale.language if locale else None)
+    return days and settled(days, locale.day_first if locale else None)
+
+
+def _days_in(text: str) -> set[date]:
+    spelled = set(_IN_TEXT.findall(normalise(text, ignore_case=True)))
+    return {day for each in spelled for day in read_date(each) or ()}
+
+
+def _is_date(text: str, hints: Sequence[str]) -> bool:
+    """A date is compared as a day, which would hide a wrong time. 20240304 may be a number."""
+    is_named_date = not _NAMES.isdisjoint(hints) and "time" not in hints
+    is_plain = not text.isdecimal() and not _TIME_OF_DAY.search(text)
+    return (is_plain or is_named_date) and read_date(text) is not None
+
+
+DATE = DataType(
+    noun="a date",
+    difference="different date",
+    read=_read,
+    scan=_days_in,
+    most_words=5,
+    looks_like=_is_date,
+)

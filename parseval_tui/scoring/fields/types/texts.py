@@ -6,6 +6,10 @@ from collections import Counter
 from collections.abc import Hashable
 from functools import lru_cache
 
+from parseval_tui.scoring.fields.types.data_type import DataType
+
+TEXT = DataType(noun="a text", difference="different text", is_prose=True)
+
 MOST_SIMILAR = 0.9
 
 # NFKC would turn 10² into 102 and 1½ into 11⁄2, so beside a digit these stay as they are.
@@ -46,11 +50,6 @@ def _unless_punctuation(match: re.Match[str]) -> str:
     if match[1] or not unicodedata.category(match[0]).startswith("P"):
         return match[0]
     return "" if match[0] in ".'" else " "
-
-
-def without_separators(text: str) -> str:
-    """An id without its spaces and punctuation. Symbols stay: `A+` is not `A`."""
-    return "".join(c for c in text if not c.isspace() and unicodedata.category(c)[0] != "P")
 
 
 def similarity(gold: str, output: str, threshold: float) -> float:
