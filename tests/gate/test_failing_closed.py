@@ -64,6 +64,15 @@ def test_a_failed_item_counts_against_an_undeclared_field_that_others_invent(tmp
     assert sample.gate().code == UNDECIDED
 
 
+def test_a_failed_page_might_have_invented_a_table(tmp_path):
+    table = "| a | b |\n|---|---|\n| 1 | 2 |"
+    toml, gold = require(field="table", min=0.9), {"a": table, "b": "Text."}
+    sample = Sample(tmp_path, gold, gold | {"b": table}, toml, dataset='task = "markdown"')
+    assert sample.gate().code == NO_SHIP
+    sample.set_outputs({"a": table})
+    assert sample.gate().code == UNDECIDED
+
+
 def test_an_empty_name_is_not_the_default_pipeline(tmp_path):
     sample = totals(tmp_path, "r", require(min=1.0))
     assert sample.gate("--pipeline", "").json["decision"] == "undecided"

@@ -46,9 +46,8 @@ class MarkdownScorer:
         )
         if self._rule_set != "strict":
             self.rubric = replace(self.rubric, lenient_rules=self._rule_set)
-        self._declared = sorted(config.fields)
         noise = [name for name, spec in self.rubric.fields.items() if not spec.weight]
-        self.rules = digest(markdown.VERSION, self._rule_set, self._declared, noise)
+        self.rules = digest(markdown.VERSION, self._rule_set, sorted(config.fields), noise)
         self._items = {item.id: item for item in dataset.items}
         # A reviewer flips several cells of one page, and each flip scores it again.
         self._compared = lru_cache(maxsize=16)(self._compare)
@@ -112,7 +111,7 @@ class MarkdownScorer:
         in_gold, abstained = self._compared(case.item.id, None).scores, case.output.abstained
         whole = failed_item_tally(abstained)
         # Under the other rule set, what a page invents is free.
-        invented = dict.fromkeys(self._declared, 0.0) if self._rule_set == "strict" else {}
+        invented = dict.fromkeys(markdown.FIELDS, 0.0) if self._rule_set == "strict" else {}
         return ItemScore(
             (*_tallies(in_gold, in_gold, True), whole),
             worst=(*_tallies({**invented, **in_gold}, in_gold, True), whole),
