@@ -7,8 +7,10 @@ from parseval_tui.analysis.timeline import timeline
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.pipelines.frozen import content_of
+from parseval_tui.pipelines.history import run_outputs
 from parseval_tui.store.evaluations import list_evaluations
-from parseval_tui.store.runs import find_run
+from parseval_tui.store.runs import find_run, list_runs, run_scope
 
 _PAST = re.compile(r"(?P<name>.*)@(?:(?P<run>\d{1,18})|e(?P<kept>\d{1,18})|previous)", re.DOTALL)
 
@@ -37,9 +39,22 @@ def evaluation_of(evaluator: Evaluator, reference: str, machine: bool = False) -
 
 
 def _previous(evaluator: Evaluator, name: str) -> str:
-    now = evaluator.evaluate(name).content
-    for moment in reversed(timeline(evaluator.workspace, name)):
-        if moment.has_outputs and moment.content != now:
-            return moment.reference
+    now, workspace = evaluator.evaluate(name), evaluator.workspace
+    moments = timeline(workspace, name)
+    whole = [moment for moment in moments if moment.has_outputs and moment.content != now.content]
+    # A run of some items is in no timeline. It differs if it does on the items that both have.
+    for run in list_runs(workspace.store, name):
+        if whole and run.updated <= whole[-1].time:
+            break
+        if run_scope(workspace.store, run.id).selection is None:
+            continue
+        then = run_outputs(workspace.config, workspace.dataset, workspace.store, run.id).by_id
+        shared = then.keys() & now.cases.keys()
+        if content_of(then[id] for id in shared) != content_of(
+            now.cases[id].output for id in shared
+        ):
+            return f"{name}@{run.id}"
+    if whole:
+        return whole[-1].reference
     remedy = "Outputs are kept by `run`, `gate`, `report` and the console."
     raise InputError(f'no other outputs of "{name}" are kept', remedy)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping, Sequence
 
+from parseval_tui.pipelines.recipes import watch_line
 from parseval_tui.reports.columns import aligned
 from parseval_tui.reports.wording import duration_text, money_text, plural
 from parseval_tui.runner.estimate import Estimate
@@ -40,6 +41,8 @@ def ending_lines(status: RunStatus) -> list[str]:
     ]
     symbol = "✗" if status.state != "finished" else "!" if progress.failed else "✓"
     lines = [f"{symbol} {status.pipeline} {status.state}  {', '.join(filter(None, parts))}"]
+    if progress.outdated:
+        lines.append(f"  the last run was outdated: {progress.outdated}")
     if progress.failures:
         lines += f"  failures: {_counted(progress.failures)}", f"  first: {progress.first_error}"
     if progress.retried:
@@ -63,7 +66,8 @@ def estimate_lines(estimate: Estimate) -> list[str]:
         f"time {duration_text(estimate.seconds)}. Nothing was called."
     )
     table = [*aligned(rows, "<<<>>>>>"), ""] if estimate.stages else []
-    return [*table, total, *map(visible, estimate.notes)]
+    watched = (f"{watch_line(*each)}." for each in estimate.watched.items())
+    return [*table, total, *map(visible, (*estimate.notes, *watched))]
 
 
 def history_lines(runs: Sequence[PastRun]) -> list[str]:

@@ -9,6 +9,7 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.pipelines.index import ResultIndex
 from parseval_tui.pipelines.judging import EMPTY_OUTPUT, judgement_of
 from parseval_tui.pipelines.recipes import MODEL, PROMPT, Recipe, judge_key, judge_recipe
+from parseval_tui.pipelines.reuse import filed_under
 from parseval_tui.stats.agreement import Confusion, confusion
 from parseval_tui.store.runs import list_runs, run_scope
 
@@ -85,9 +86,11 @@ def judge_versions(evaluation: Evaluation) -> tuple[JudgeVersion, ...]:
     labels, current = human_labels(evaluation), settings and judge_recipe(settings).digest
     versions: dict[str, JudgeVersion] = {}
     for run in list_runs(store, evaluation.pipeline) if labels else ():
-        parts = run_scope(store, run.id).recipes.get("judge")
+        scope = run_scope(store, run.id)
+        parts = scope.recipes.get("judge")
         if parts and (recipe := Recipe(parts)).digest not in versions:
-            counts = confusion(_pairs_under(recipe, evaluation, labels))
+            filed = filed_under(store, recipe, scope.servers.get(recipe.digest))
+            counts = confusion(_pairs_under(recipe, filed, evaluation, labels))
             is_current = recipe.digest == current
             version = JudgeVersion(parts[MODEL], parts[PROMPT][:8], run.id, is_current, counts)
             versions[recipe.digest] = version
@@ -95,10 +98,10 @@ def judge_versions(evaluation: Evaluation) -> tuple[JudgeVersion, ...]:
 
 
 def _pairs_under(
-    recipe: Recipe, evaluation: Evaluation, labels: Mapping[str, bool]
+    recipe: Recipe, filed: str, evaluation: Evaluation, labels: Mapping[str, bool]
 ) -> Iterator[tuple[bool, bool]]:
     workspace, outputs = evaluation.workspace, evaluation.outputs
-    index = ResultIndex(workspace.store, recipe.digest)
+    index = ResultIndex(workspace.store, filed)
     index.refresh()
     for id, passed in labels.items():
         item = workspace.items[id]

@@ -1,5 +1,6 @@
 """All that a pipeline has given so far, and whether the gate may rely on it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -10,6 +11,7 @@ from parseval_tui.documents import Documents
 from parseval_tui.errors import RunError
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, Output, Outputs
+from parseval_tui.pipelines.exported_recipes import ExportCheck, check_export, recipe_notes
 from parseval_tui.pipelines.features import ModelFeatures, lacking_features
 from parseval_tui.pipelines.frozen import FrozenOutputs, output_line
 from parseval_tui.pipelines.index import PastRuns
@@ -41,6 +43,8 @@ class Collector:
         self._files_seen = False
         self._past = PastRuns(store, name)
         self._features = ModelFeatures(config, dataset, store, documents)
+        self._outputs_path = outputs_path
+        self._export_check = ExportCheck()
         self._source = (
             FrozenOutputs(config, dataset, name, outputs_path)
             if outputs_path
@@ -57,6 +61,8 @@ class Collector:
             self._past.refresh()
             self._features.refresh(files_changed)
             outputs = self._source.read(files_changed)
+            if self._outputs_path:
+                outputs = self._checked(outputs, self._outputs_path, files_changed)
             if self._dataset.task == "judge":
                 outputs = self.judgements.add_to(outputs, files_changed)
             outputs = self._awaiting_features(outputs)
@@ -80,6 +86,22 @@ class Collector:
         stored = (self._source if stage == "parse" else self.judgements).result(id)
         return full_result(self._store, stored.seq) if stored else None
 
+    def replaced(self, gated: frozenset[str]) -> Iterator[Outputs]:
+        """For each `--fresh` on only some of the gated items, what those had before it."""
+        pasts = [(self._past, gated)]
+        if isinstance(self._source, RoutedOutputs):
+            for name, ids in self._source.items_by_branch().items():
+                pasts.append((PastRuns(self._store, name), ids & gated))
+                pasts[-1][0].refresh()
+        for floor, ids in (each for past, among in pasts for each in past.rerolls(among)):
+            by_id, judgements = {}, {}
+            for item in (item for item in self._dataset.items if item.id in ids):
+                if output := self._source.output_before(item.id, floor):
+                    by_id[item.id] = output
+                    if judgement := self.judgements.before(item, output, floor):
+                        judgements[item.id] = judgement
+            yield Outputs(by_id, judgements)
+
     def export_lines(self) -> list[dict[str, Json]]:
         """Lines that gate as these outputs do, with no store.
 
@@ -95,12 +117,23 @@ class Collector:
         if outputs.held_back:
             raise RunError(min(outputs.held_back.values()))
         lines = []
+        notes = recipe_notes(self._config, self._dataset, self._name, self._store, self._documents)
         for item in self._dataset.items:
             line = output_line(outputs.by_id.get(item.id) or Output(item.id, error="no output"))
             if note := self.judgements.note(item.id):
                 line["judgement"] = note
-            lines.append({**line, "exported_from": self._name})
+            line["exported_from"] = self._name
+            if item.id in notes:
+                line["recipe"] = notes[item.id]
+            lines.append(line)
         return lines
+
+    def _checked(self, outputs: Outputs, path: Path, files_changed: bool) -> Outputs:
+        if files_changed:
+            config, dataset = self._config, self._dataset
+            self._export_check = check_export(config, dataset, self._name, path, self._documents)
+        found = self._export_check
+        return replace(outputs, doubts=found.doubts, warnings=found.warnings)
 
     def _source_of(self, name: str) -> Source:
         config, dataset, documents = self._config, self._dataset, self._documents

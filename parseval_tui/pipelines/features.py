@@ -14,6 +14,7 @@ from parseval_tui.pages import PageError
 from parseval_tui.pipelines.index import ResultIndex
 from parseval_tui.pipelines.prompts import features_schema
 from parseval_tui.pipelines.recipes import features_recipe, page_key
+from parseval_tui.pipelines.reuse import filed_under, server_of
 from parseval_tui.store.results import Stored
 from parseval_tui.store.store import Store
 
@@ -108,8 +109,9 @@ class ModelFeatures:
         if files_changed:
             recipe = features_recipe(self._settings)
             self._schema = features_schema(self._settings)
-            if self._index.recipe != recipe.digest:
-                self._index = ResultIndex(self._store, recipe.digest)
+            filed = filed_under(self._store, recipe, server_of(self._settings))
+            if self._index.recipe != filed:
+                self._index = ResultIndex(self._store, filed)
             self._keys = {
                 item.id: page_key(recipe, item, self._documents.digest(item.file))
                 for item in self._dataset.items

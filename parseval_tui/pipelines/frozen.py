@@ -53,6 +53,9 @@ class FrozenOutputs:
     def result(self, id: str) -> Stored | None:
         return None
 
+    def output_before(self, id: str, seq: int) -> Output | None:
+        return self._outputs.by_id.get(id)
+
     def _load(self) -> dict[str, Output]:
         settings = self._settings
         if self._replaced and _is_export(self.path):

@@ -1,6 +1,6 @@
 """Views of the store that read only what is new each time that they are refreshed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from parseval_tui.store.results import Result, Stage, Stored, linked_results, results_after
 from parseval_tui.store.runs import Run, Scope, latest_run, list_runs, run_scope
@@ -15,28 +15,34 @@ class ResultIndex:
         self._store = store
         self._generation = store.generation
         self._seen = 0
-        self._successes: dict[str, Stored] = {}
-        self._failures: dict[str, Stored] = {}
+        self._results: dict[str, list[Stored]] = {}
 
     def refresh(self) -> None:
         with self._store.snapshot():
             if self._generation != self._store.generation:
-                self._generation, self._seen = self._store.generation, 0
-                self._successes, self._failures = {}, {}
+                self._generation, self._seen, self._results = self._store.generation, 0, {}
             for stored in results_after(self._store, self.recipe, self._seen):
-                kind = self._successes if stored.result.error is None else self._failures
-                kind[stored.key] = stored
+                self._results.setdefault(stored.key, []).append(stored)
                 self._seen = stored.seq
 
     def get(self, key: str, floor: int = 0) -> Stored | None:
         """The latest success after the floor, or else the latest failure."""
-        stored = self._successes.get(key)
-        if stored is None or stored.seq <= floor:
-            stored = self._failures.get(key)
-        return stored if stored is not None and stored.seq > floor else None
+        failure = None
+        for stored in reversed(self._results.get(key, ())):
+            if stored.seq <= floor:
+                break
+            if stored.result.error is None:
+                return stored
+            failure = failure or stored
+        return failure
+
+    def before(self, key: str, seq: int) -> Stored | None:
+        """The latest result up to `seq`."""
+        return next((s for s in reversed(self._results.get(key, ())) if s.seq <= seq), None)
 
     def successes(self) -> list[Result]:
-        return [stored.result for stored in self._successes.values()]
+        latest = filter(None, map(self.get, self._results))
+        return [stored.result for stored in latest if stored.result.error is None]
 
 
 class PastRuns:
@@ -71,6 +77,19 @@ class PastRuns:
     def floor(self, item: str) -> int:
         """Results up to this one were set aside by `--fresh`, even if that run was cut short."""
         return self._floors.get(item, self._floor)
+
+    def rerolls(self, gated: frozenset[str]) -> Iterator[tuple[int, frozenset[str]]]:
+        """The floor and items of each `--fresh` on some of `gated`, since the last on all."""
+        for run in self._runs:
+            if run.fresh_after is not None:
+                selection = self._scope(run).selection
+                if selection is None or selection >= gated:
+                    return
+                yield run.fresh_after, selection & gated
+
+    def server(self, recipe: str) -> str | None:
+        """That of the latest run."""
+        return self._scope(self._runs[0]).servers.get(recipe) if self._runs else None
 
     @property
     def selection(self) -> frozenset[str] | None:

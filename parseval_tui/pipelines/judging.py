@@ -14,6 +14,7 @@ from parseval_tui.pipelines.features import is_blank
 from parseval_tui.pipelines.frozen import exported_lines
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
 from parseval_tui.pipelines.recipes import Recipe, judge_key, judge_recipe
+from parseval_tui.pipelines.reuse import filed_under, server_of
 from parseval_tui.stamps import stamp
 from parseval_tui.store.results import Result, Stored
 from parseval_tui.store.store import Store
@@ -116,6 +117,16 @@ class Judgements:
     def result(self, id: str) -> Stored | None:
         return self._pages[id].stored if id in self._pages else None
 
+    def before(self, item: Item, output: Output, seq: int) -> Judgement | None:
+        """The last one of this output, up to a result of the store."""
+        if self._recipe is None or not is_judged(output):
+            return None
+        if is_wrongly_empty(item, output, self._documents):
+            return EMPTY_OUTPUT
+        key = judge_key(self._recipe, item, self._documents.digest(item.file), output.value)
+        stored = self._index.before(key, seq)
+        return judgement_of(stored.result) if stored else None
+
     def note(self, id: str) -> Json:
         """The judgement for an exported line. Its key ties it to judge, page and output."""
         page = self._pages.get(id)
@@ -128,8 +139,9 @@ class Judgements:
         if self._settings is None:
             return
         self._recipe = judge_recipe(self._settings)
-        if self._index.recipe != self._recipe.digest:
-            self._index = ResultIndex(self._store, self._recipe.digest)
+        filed = filed_under(self._store, self._recipe, server_of(self._settings))
+        if self._index.recipe != filed:
+            self._index = ResultIndex(self._store, filed)
         if self._exported and (now := stamp(self._exported)) != self._exported_stamp:
             self._exported_stamp, self.carried = now, _carried(self._exported)
 
@@ -158,9 +170,13 @@ class Judgements:
 
     def _what_changed(self) -> str | None:
         old = self._past.recipe("judge")
-        if self._recipe is None or old is None or old == self._recipe.parts:
+        if self._settings is None or self._recipe is None or old is None:
             return None
-        return f"{self._recipe.changes_since(old)} of the judge changed"
+        if old != self._recipe.parts:
+            return f"{self._recipe.changes_since(old)} of the judge changed"
+        if self._past.server(self._recipe.digest) not in (None, server_of(self._settings)):
+            return "the judge's address or headers changed"
+        return None
 
 
 def _carried(path: Path) -> dict[str, Judgement]:

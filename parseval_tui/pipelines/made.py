@@ -7,8 +7,10 @@ from parseval_tui.datasets import read_output, rename_keys
 from parseval_tui.documents import Documents
 from parseval_tui.model import Dataset, Output, Outputs, Task
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
-from parseval_tui.pipelines.recipes import Maker, Recipe, listed, parse_key, parse_recipe
+from parseval_tui.pipelines.recipes import Maker, Recipe, listed, parse_key
+from parseval_tui.pipelines.reuse import RecipeHistory
 from parseval_tui.store.results import Result, Stored
+from parseval_tui.store.runs import written_files
 from parseval_tui.store.store import Store
 
 
@@ -45,13 +47,18 @@ class MadeOutputs:
         self._store = store
         self._documents = documents
         self._past = PastRuns(store, name)
+        self._history: RecipeHistory | None = None
         self._recipe = Recipe({})
         self._index = ResultIndex(store, "")
         self._keys: dict[str, str] = {}
         self._read: dict[str, tuple[Stored, Output]] = {}
 
     def read(self, files_changed: bool) -> Outputs:
-        if files_changed:
+        if (
+            files_changed
+            or not self._history
+            or self._history.written != written_files(self._store)
+        ):
             self._look_at_files()
         self._index.refresh()
         self._past.refresh()
@@ -77,9 +84,14 @@ class MadeOutputs:
         """The one behind the item's output."""
         return self._read[id][0] if id in self._read else None
 
+    def output_before(self, id: str, seq: int) -> Output | None:
+        stored = self._index.before(self._keys[id], seq)
+        return output_of(id, stored.result, self._dataset.task, self._maker) if stored else None
+
     def _look_at_files(self) -> None:
         config, maker, documents = self._config, self._maker, self._documents
-        self._recipe = parse_recipe(config, self._dataset, maker, documents)
+        self._history = RecipeHistory(config, self._dataset, maker, self._store, documents)
+        self._recipe = self._history.recipe
         if self._index.recipe != self._recipe.digest:
             self._index = ResultIndex(self._store, self._recipe.digest)
         self._keys = {
@@ -95,7 +107,7 @@ class MadeOutputs:
         return known[1]
 
     def _what_changed(self, stale: list[str]) -> str:
-        old = self._past.recipe("parse") or {}
-        if old != self._recipe.parts:
-            return f"{self._recipe.changes_since(old)} changed"
+        assert self._history is not None
+        if changes := self._history.changes_since(self._past.recipe("parse") or {}):
+            return f"{listed(changes)} changed"
         return f"the document{'s' * (len(stale) > 1)} of {listed(stale)} changed"

@@ -4,8 +4,8 @@ Settings that cannot change an output (limits, keys, timeouts, prices) are left 
 changing them costs no call. So is the project's own path.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -21,7 +21,9 @@ from parseval_tui.documents import Documents
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Item
 from parseval_tui.pipelines import prompts
-from parseval_tui.pipelines.watched import item_files, portable, watched_files
+from parseval_tui.pipelines.environment import HEADERS, VARIABLE, model_environment, settings_digest
+from parseval_tui.pipelines.project_files import first_bytes, portable
+from parseval_tui.pipelines.watched import item_files, watched_files
 
 Maker: TypeAlias = CommandPipeline | BuiltinPipeline | ModelPipeline
 """The pipelines whose outputs a run makes."""
@@ -29,6 +31,8 @@ Maker: TypeAlias = CommandPipeline | BuiltinPipeline | ModelPipeline
 MODEL = "the model"
 PROMPT = "the prompt"
 PARSER = "the built-in's version"
+COMMAND = "the command"
+_SCHEMA = "the schema"
 
 _SECRET_OPTIONS = ("api_key", "secret", "credential", "password", "headers", "key_id")
 _MODEL_TOKENS = ("per_token", "eos_token", "bos_token", "stop_token", "max_token")
@@ -40,10 +44,20 @@ class Recipe:
     """The version of each thing, under the name by which a user is told that it changed."""
     question: prompts.Question | None = None
     warnings: tuple[str, ...] = ()
+    inferred: frozenset[str] = frozenset()
+    """The parts that gates.toml does not name: traced files, and the environment."""
+    filed_as: str = ""
+    """The digest under which its results are stored, if not that of its parts."""
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "digest", digest(self.parts))
+        object.__setattr__(self, "digest", self.filed_as or digest(self.parts))
+
+    @property
+    def watched(self) -> tuple[str, ...]:
+        """Its files and variables. Code comes last, as there is the most of it."""
+        names = (name for name in self.parts if is_file_part(name) or name.startswith(VARIABLE))
+        return tuple(sorted(names, key=lambda name: name.endswith(".py")))
 
     def changes_since(self, old: Mapping[str, str]) -> str:
         names = [name for name in {**self.parts, **old} if self.parts.get(name) != old.get(name)]
@@ -58,28 +72,67 @@ def listed(names: Iterable[str], most: int = 3) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
+def watch_line(pipeline: str, watched: Iterable[str]) -> str:
+    return f"{pipeline} watches {listed(watched, most=40)}"
+
+
 def is_secret_option(name: str) -> bool:
     name = name.lower()
     is_token = name.endswith("_token") and not name.endswith(_MODEL_TOKENS)
     return is_token or any(word in name for word in _SECRET_OPTIONS)
 
 
-def parse_recipe(config: Config, dataset: Dataset, maker: Maker, documents: Documents) -> Recipe:
+def is_file_part(name: str) -> bool:
+    is_setting = name in (MODEL, PROMPT, PARSER, COMMAND, HEADERS, _SCHEMA)
+    return not is_setting and not name.startswith(("`", VARIABLE))
+
+
+def parse_recipe(
+    config: Config,
+    dataset: Dataset,
+    maker: Maker,
+    documents: Documents,
+    written: Collection[str] = (),
+) -> Recipe:
+    """`written` are the files that commands are known to write."""
     parts = {"`version`": maker.version or ""}
     if isinstance(maker, CommandPipeline):
-        watched = watched_files(config.folder, maker)
-        parts["the command"] = digest(maker.command)
-        outside = {Path(argument) for argument in maker.command if Path(argument).is_absolute()}
-        for file in watched.files:
-            name = file.as_posix() if file in outside else portable(file, config.folder)
-            parts[name] = documents.digest(file)
-        return Recipe(parts, warnings=watched.warnings)
-    if isinstance(maker, BuiltinPipeline):
+        recipe = _command_recipe(config, dataset, maker, documents, written, parts)
+    elif isinstance(maker, BuiltinPipeline):
         from parseval_tui.pages.parsers import parser_version
 
-        return Recipe({**parts, PARSER: f"{maker.builtin} {parser_version(maker.builtin)}"})
-    parts["`record_key`"] = maker.record_key or ""
-    return _model_recipe(maker, prompts.parse_question(config, dataset, maker), parts)
+        recipe = Recipe({**parts, PARSER: f"{maker.builtin} {parser_version(maker.builtin)}"})
+    else:
+        parts["`record_key`"] = maker.record_key or ""
+        recipe = _model_recipe(maker, prompts.parse_question(config, dataset, maker), parts)
+        environment = model_environment(maker)
+        recipe = replace(
+            recipe, parts={**recipe.parts, **environment}, inferred=frozenset(environment)
+        )
+    # Never a digest of release 0.2, whose results may rest on more than the same parts say.
+    return replace(recipe, filed_as=digest(recipe.parts, "complete"))
+
+
+def _command_recipe(
+    config: Config,
+    dataset: Dataset,
+    maker: CommandPipeline,
+    documents: Documents,
+    written: Collection[str],
+    settings: Mapping[str, str],
+) -> Recipe:
+    watched = watched_files(config, maker, dataset.items, written)
+    parts = {**settings, COMMAND: digest(maker.command), **watched.environment}
+    inferred = set(watched.environment)
+    outside = {Path(argument) for argument in maker.command if Path(argument).is_absolute()}
+    for file in watched.files:
+        name = file.as_posix() if file in outside else portable(file, config.folder)
+        parts[name] = documents.digest(file)
+        if file in watched.traced:
+            inferred.add(name)
+            if file.name == ".env":
+                parts[name] = settings_digest(first_bytes(file, 1 << 20).decode(errors="replace"))
+    return Recipe(parts, warnings=watched.warnings, inferred=frozenset(inferred))
 
 
 def judge_recipe(settings: ModelSettings) -> Recipe:
@@ -117,7 +170,7 @@ def _model_recipe(
     own = {
         MODEL: settings.model,
         PROMPT: digest(question.prompt),
-        "the schema": digest(question.schema, question.shape),
+        _SCHEMA: digest(question.schema, question.shape),
         "`options`": digest(options),
         "`dpi`": str(settings.dpi),
         # Two servers may offer different models under one name.

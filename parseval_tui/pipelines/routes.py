@@ -26,6 +26,9 @@ class Source(Protocol):
 
     def result(self, id: str) -> Stored | None: ...
 
+    def output_before(self, id: str, seq: int) -> Output | None:
+        """The item's last output from today's recipe, up to a result of the store."""
+
 
 class RoutedOutputs:
     def __init__(
@@ -83,6 +86,16 @@ class RoutedOutputs:
     def result(self, id: str) -> Stored | None:
         pick = self._picks.get(id)
         return self._sources[pick].result(id) if isinstance(pick, str) else None
+
+    def output_before(self, id: str, seq: int) -> Output | None:
+        pick = self._picks.get(id)
+        return self._sources[pick].output_before(id, seq) if isinstance(pick, str) else None
+
+    def items_by_branch(self) -> dict[str, frozenset[str]]:
+        return {
+            name: frozenset(id for id, pick in self._picks.items() if pick == name)
+            for name in self._sources
+        }
 
     def _pick(self, item: Item) -> str | Output | None:
         """A pipeline's name, a failure, or None while the features that decide are untried."""

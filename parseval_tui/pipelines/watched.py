@@ -3,8 +3,9 @@
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -18,15 +19,13 @@ from parseval_tui.config.pipelines import (
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import input_files
 from parseval_tui.model import Item
+from parseval_tui.pipelines.environment import command_environment
+from parseval_tui.pipelines.project_files import files_below, is_script, portable
+from parseval_tui.pipelines.tracing import MOST_IN_A_FOLDER, trace
 from parseval_tui.store.store import store_folder
 
 ITEM_PLACEHOLDER = re.compile(r"\{(file|page|id)\}")
 
-_SCRIPT_SUFFIX = re.compile(
-    r"\.(py|[cm]?[jt]s|(ba|z)?sh|rb|pl|php|r|jl|lua|go|java|kts|exs|swift|ps1|bat|cmd|awk|jq)",
-    re.IGNORECASE,
-)
-_INSTALLED = frozenset({"node_modules", "site-packages", "__pycache__"})
 _REDIRECTED = re.compile(r"""(>>?)\s*["']?([^\s;&|"']+)""")
 _OWN_STREAM = re.compile(r"/dev/std(in|out|err)|/(dev|proc/self)/fd/\d+")
 """To this process these can be a file, but they are another one to the command."""
@@ -37,7 +36,12 @@ _WORD = re.compile(r"""[^\s=;&|<>"'()]+""")
 @dataclass(frozen=True, slots=True)
 class Watched:
     files: tuple[Path, ...]
-    warnings: tuple[str, ...] = ()
+    traced: frozenset[Path]
+    """Those of them that were found by reading the command's code."""
+    environment: Mapping[str, str]
+    writes_unnamed: bool
+    """Whether the command may write a file whose name it is given."""
+    warnings: tuple[str, ...]
 
 
 def pipeline_files(config: Config, name: str, items: Sequence[Item] = ()) -> list[Path]:
@@ -47,7 +51,7 @@ def pipeline_files(config: Config, name: str, items: Sequence[Item] = ()) -> lis
     if isinstance(pipeline, OutputsPipeline):
         files += input_files(pipeline.outputs)
     elif isinstance(pipeline, CommandPipeline):
-        files += watched_files(config.folder, pipeline).files
+        files += watched_files(config, pipeline, items).files
         files += (f for item in items for _, f in item_files(config.folder, pipeline.command, item))
     elif isinstance(pipeline, ModelPipeline):
         files += pipeline.prompt, pipeline.schema
@@ -60,32 +64,80 @@ def pipeline_files(config: Config, name: str, items: Sequence[Item] = ()) -> lis
     return [file for file in dict.fromkeys(files) if file is not None]
 
 
-def watched_files(folder: Path, pipeline: CommandPipeline) -> Watched:
-    """Those that the command names, and those of `watch` or else its script's neighbours."""
+def watched_files(
+    config: Config,
+    pipeline: CommandPipeline,
+    items: Sequence[Item] = (),
+    written: Collection[str] = (),
+) -> Watched:
+    """Those that the command names, and those of `watch` or else all that its code leads to."""
+    folder = config.folder
     named = list(_named_files(folder, pipeline.command))
-    scripts = [file for file in named if _is_script(file)]
-    files, warnings = set(named), []
+    scripts = [file for file in named if is_script(file)]
+    found = trace(folder, pipeline.command, named)
+    files, traced, warnings = set(named), set(), []
     if pipeline.watch is None:
         files.update(file for script in scripts for file in _neighbours(script))
+        traced = _without_project_data(config, items, found.files - files)
+        files = {f for f in files | traced if not is_written(portable(f, folder), written)}
+        warnings += (
+            f"{portable(each, folder)} has more than {MOST_IN_A_FOLDER:,} files, so they are not "
+            "watched. If the outputs depend on them, set `watch`."
+            for each in sorted(_without_project_data(config, items, found.crowded))
+        )
     for pattern in pipeline.watch or ():
         matches = _matches(folder, pattern)
         files.update(matches)
         if not matches:
             warnings.append(f'No file matches watch = "{pattern}", so it guards nothing.')
-    if not scripts and pipeline.watch is None and pipeline.version is None:
+    if pipeline.watch is None and pipeline.version is None and not any(map(is_script, files)):
         warnings.append(
             "Cannot tell whether the outputs are outdated: the command names no script. "
             "Set `watch` or `version` on the pipeline."
         )
-    return Watched(tuple(sorted(files)), tuple(warnings))
+    return Watched(
+        tuple(sorted(files)),
+        frozenset(traced & files),
+        command_environment(found.variables, found.modules),
+        found.writes_unnamed,
+        tuple(warnings),
+    )
 
 
-def portable(path: Path, folder: Path) -> str:
-    """A name for a file that stays the same when the project is moved."""
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # another drive
-        return path.as_posix()
+def is_written(name: str, written: Collection[str]) -> bool:
+    return name in written or any(fnmatchcase(name, each) for each in written if "*" in each)
+
+
+def would_watch(pipeline: CommandPipeline, name: str, written: Collection[str]) -> bool:
+    """Whether a file that is gone or changed might be watched, were it as before."""
+    if pipeline.watch is None:
+        return not is_written(name, written)
+    patterns = (os.path.normpath(pattern).replace("**/", "*") for pattern in pipeline.watch)
+    if any(fnmatchcase(name, each) or fnmatchcase(name, f"{each}/*") for each in patterns):
+        return True
+    words = {
+        os.path.normpath(word) for word in (*pipeline.command, *_inner_names(pipeline.command))
+    }
+    return name in words or ("-m" in words and name.endswith(".py"))
+
+
+def _without_project_data(
+    config: Config, items: Sequence[Item], paths: Collection[Path]
+) -> set[Path]:
+    """Gold, verdicts and frozen outputs change scores and no output. Documents are in the keys."""
+    if not paths:
+        return set()
+    frozen = (p.outputs for p in config.pipelines.values() if isinstance(p, OutputsPipeline))
+    named = config.path, config.dataset.path, config.dataset.meta, config.review.verdicts, *frozen
+    own = {Path(os.path.normpath(p)) for p in (*named, store_folder(config.folder)) if p}
+    folders = {each for each in own if not config.folder.is_relative_to(each)}
+    documents = {item.file for item in items} | {item.source for item in items}
+    return {
+        path
+        for path in paths
+        if path.suffix == ".py"
+        or not (path in own or path in documents or not folders.isdisjoint(path.parents))
+    }
 
 
 def item_files(folder: Path, command: tuple[str, ...], item: Item) -> list[tuple[str, Path]]:
@@ -143,23 +195,11 @@ def _named_files(folder: Path, command: tuple[str, ...]) -> Iterator[Path]:
             yield Path(os.path.normpath(folder / name))
 
 
-def _is_script(file: Path) -> bool:
-    if _SCRIPT_SUFFIX.fullmatch(file.suffix):
-        return True
-    if _is_environment(file.parent.parent):
-        return False  # An installed program's launcher says nothing about its version.
-    try:
-        with file.open("rb") as opened:
-            return opened.read(2) == b"#!"
-    except OSError:
-        return False
-
-
 def _neighbours(script: Path) -> Iterator[Path]:
     if script.suffix:
         # Python finds a linked script's imports beside its target.
         real = script.resolve() if script.is_symlink() else script
-        yield from (file for file in _walk(real.parent) if file.suffix == script.suffix)
+        yield from (file for file in files_below(real.parent) if file.suffix == script.suffix)
 
 
 def _matches(folder: Path, pattern: str) -> set[Path]:
@@ -168,25 +208,5 @@ def _matches(folder: Path, pattern: str) -> set[Path]:
     for name in glob.iglob(pattern, root_dir=folder, recursive=True):  # noqa: PTH207
         path = Path(os.path.normpath(folder / name))
         if "__pycache__" not in path.parts:
-            found.update(_walk(path) if path.is_dir() else [path])
+            found.update(files_below(path) if path.is_dir() else [path])
     return {file for file in found if not file.is_relative_to(store)}
-
-
-def _walk(top: Path) -> Iterator[Path]:
-    seen: set[str] = set()
-    for folder, folders, names in os.walk(top, followlinks=True):
-        real = os.path.realpath(folder)
-        if real in seen:
-            folders.clear()
-            continue
-        seen.add(real)
-        folders[:] = sorted(
-            name
-            for name in folders
-            if name[0] != "." and name not in _INSTALLED and not _is_environment(Path(folder, name))
-        )
-        yield from (Path(folder, name) for name in names if name[0] != ".")
-
-
-def _is_environment(folder: Path) -> bool:
-    return any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))

@@ -186,7 +186,7 @@ class _Driver:
         return result
 
     async def _call(self, visit: _Visit, call: Call, key: str, link: Link) -> Result:
-        job, recipe = visit.job, call.step.recipe.digest
+        job, recipe = visit.job, call.step.index.recipe
 
         async def save(key: str, link: Link | None, result: Result) -> Result:
             result = self._secrets.hide_in(result)

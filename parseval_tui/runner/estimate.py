@@ -1,12 +1,12 @@
 """The calls, tokens, money and time that a run would take, with no call made."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from parseval_tui.config.pipelines import BuiltinPipeline, ModelSettings
+from parseval_tui.config.pipelines import BuiltinPipeline, CommandPipeline, ModelSettings
 from parseval_tui.llm.catalogue import CHARACTERS_A_TOKEN, price
 from parseval_tui.machine import cores
 from parseval_tui.model import Item
@@ -46,6 +46,8 @@ class Estimate:
     seconds: float | None
     notes: tuple[str, ...]
     """Limits that will pause the run, and what the figures leave out."""
+    watched: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each command, the files and variables that outdate its outputs."""
 
     @property
     def calls(self) -> int:
@@ -119,8 +121,13 @@ def estimate(config_path: Path, request: RunRequest) -> Estimate:
         work.begin()
         seen: set[str] = set()
         by_step: dict[Step, list[StageEstimate]] = {}
+        watched, outdated = {}, []
         for name in work.names:
             counter = _Counter(Plan(work, name), seen)
+            if isinstance(counter.plan.maker, CommandPipeline):
+                watched[name] = counter.plan.steps["parse"].recipe.watched
+            if counter.plan.outdated:
+                outdated.append(f'The run of "{name}" is outdated: {counter.plan.outdated}.')
             for item in work.items:
                 for repeat in range(request.repeats):
                     counter.visit(item, repeat)
@@ -135,7 +142,7 @@ def estimate(config_path: Path, request: RunRequest) -> Estimate:
     known = [time for time in times if time is not None]
     notes = [note for step, group in by_step.items() for note in _notes(step, group)]
     seconds = max(known) if len(known) == len(times) else None
-    return Estimate(len(work.items), tuple(stages), seconds, tuple(notes))
+    return Estimate(len(work.items), tuple(stages), seconds, (*outdated, *notes), watched)
 
 
 def _stage(work: Work, name: str, step: Step, count: _Count) -> StageEstimate:

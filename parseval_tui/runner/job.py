@@ -5,13 +5,15 @@ import time
 from collections import Counter, deque
 from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from parseval_tui.runner.plan import Plan
 from parseval_tui.runner.status import Progress, RunStatus, StageProgress
 from parseval_tui.store.disk import is_nearly_full
 from parseval_tui.store.results import Stage
 from parseval_tui.store.runs import State
+
+T = TypeVar("T")
 
 _RATE_WINDOW_S = 30
 _GRACE_S = 3
@@ -25,6 +27,18 @@ class Halt(Exception):
         super().__init__(message)
         self.state = state
         self.message = message
+
+
+def shared(future: asyncio.Future[T]) -> asyncio.Future[T]:
+    """For work that outlives a halt, whose failure then concerns nobody and is not printed."""
+    future.add_done_callback(lambda done: done.cancelled() or done.exception())
+    return future
+
+
+async def result_of(future: asyncio.Future[T]) -> T:
+    """Cancelling one task that waits leaves the work to the others."""
+    await asyncio.wait([future])
+    return future.result()
 
 
 class Job:
@@ -137,6 +151,8 @@ class Job:
             retried=dict(self.retried.most_common()),
             first_error=self._first_error,
             accounts=tuple(sorted(self.accounts)),
+            outdated=self.plan.outdated,
+            written=tuple(sorted(self.plan.written)),
         )
         message = self.halted.message if self.halted and state != "finished" else ""
         name = self.plan.name

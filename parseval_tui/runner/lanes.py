@@ -19,7 +19,7 @@ from parseval_tui.pipelines.features import is_blank, read_features
 from parseval_tui.pipelines.judging import read_judgement
 from parseval_tui.pipelines.prompts import judged_text
 from parseval_tui.runner.accounts import Account, CountRequest, Rotation, accounts_of
-from parseval_tui.runner.job import Job
+from parseval_tui.runner.job import Job, result_of, shared
 from parseval_tui.runner.local_lane import LocalLane, SetAside
 from parseval_tui.runner.model_lane import ModelLane
 from parseval_tui.runner.page_tasks import page_images
@@ -109,10 +109,12 @@ class Lanes:
         shape = settings.dpi, None if item.page else limits
         if shape not in renders.images:
             task = partial(page_images, item.file, item.page, settings.dpi, limits)
-            renders.images[shape] = asyncio.get_running_loop().run_in_executor(
-                self._render_threads, self._renderers.call, _RENDER_TIMEOUT_S, task
+            renders.images[shape] = shared(
+                asyncio.get_running_loop().run_in_executor(
+                    self._render_threads, self._renderers.call, _RENDER_TIMEOUT_S, task
+                )
             )
-        images = await asyncio.shield(renders.images[shape])
+        images = await result_of(renders.images[shape])
         data = judged_text(call.markdown) if call.step.stage == "judge" else ""
         return Request(question.text, images, data, question.schema)
 

@@ -45,22 +45,25 @@ class LocalLane:
         self._workers = PageWorkers()
         self._folder = plan.work.config.folder
         self._edits = Edits(plan, settings) if isinstance(settings, CommandPipeline) else None
-        self._rewritten: set[str] = set()
-        """The names of the files that the command itself writes."""
         self._finding_out = asyncio.Lock()
 
     async def call(self, job: Job, call: Call, set_aside: SetAside) -> Result:
         """If a file changes during a call, a second call shows whether the command wrote it."""
-        result, before, edited = await self._with_retries(job, call, set_aside)
-        while edited - self._rewritten and self._plan.error(call, result) is None:
+        result, _, edited = await self._with_retries(job, call, set_aside)
+        edits = self._edits
+        while edits and edits.unexplained(edited) and self._plan.error(call, result) is None:
             await set_aside(result)
             # One at a time, as the answer may spare the others their second call.
             async with self._finding_out:
-                edited = self._look(call).edited_since(before)
-                if edited - self._rewritten:
+                if edits.unexplained(edited):
                     job.retried["file edited"] += 1
                     result, before, again = await self._with_retries(job, call, set_aside)
-                    self._rewritten |= edited & again
+                    try:
+                        edits.after_second_call(call.item, before, edited)
+                    except Halt as halt:
+                        job.halt(halt)
+                        await set_aside(result)
+                        raise
                     edited = again
         return result
 
@@ -78,12 +81,14 @@ class LocalLane:
                 job.calls += 1
                 with job.in_flight(paid=False):
                     result = replace(await self._attempt(call), attempts=attempts)
+            failed, edited = self._plan.error(call, result) is not None, set()
             try:
-                edited = self._look(call).edited_since(before)
+                if self._edits:
+                    edited = self._edits.during_call(call.item, before, failed=failed)
             except Halt:
                 await set_aside(result)
                 raise
-            if attempts > retries or self._plan.error(call, result) is None:
+            if attempts > retries or not failed:
                 return result, before, edited
             job.retried[result.cause or "unreadable"] += 1
             await asyncio.sleep(backoff(attempts))
@@ -94,6 +99,8 @@ class LocalLane:
     def close(self) -> None:
         self._workers.close()
         self._threads.shutdown(cancel_futures=True)
+        if self._edits:
+            self._edits.search_new_files()
 
     async def _attempt(self, call: Call) -> Result:
         settings, item = self._settings, call.item

@@ -13,7 +13,7 @@ from parseval_tui.llm.messages import Reply, Request
 from parseval_tui.llm.pace import backoff
 from parseval_tui.runner.accounts import Account, Rotation
 from parseval_tui.runner.budget import Budget
-from parseval_tui.runner.job import Halt, Job
+from parseval_tui.runner.job import Halt, Job, result_of, shared
 from parseval_tui.store.results import Result
 
 if TYPE_CHECKING:
@@ -196,8 +196,8 @@ class ModelLane:
                     message = f"{account.variable} is not set, and {self._settings.model} needs it."
                     raise Halt("failed", f"{message} Export the key, or take it from api_key_env.")
             # In a thread, so that progress and `stop` go on during the import.
-            self._loading = asyncio.ensure_future(asyncio.to_thread(self._load))
-        return await asyncio.shield(self._loading)
+            self._loading = shared(asyncio.ensure_future(asyncio.to_thread(self._load)))
+        return await result_of(self._loading)
 
     def _load(self) -> "Client":
         from parseval_tui.llm.client import Client

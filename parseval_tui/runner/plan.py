@@ -25,10 +25,11 @@ from parseval_tui.pipelines.recipes import (
     features_recipe,
     judge_key,
     judge_recipe,
+    listed,
     page_key,
     parse_key,
-    parse_recipe,
 )
+from parseval_tui.pipelines.reuse import RecipeHistory, filed_under, server_of
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.store.results import Result, Stage, Stored, last_result
 from parseval_tui.store.runs import Scope
@@ -71,6 +72,7 @@ class Work:
         self.store = Store.read(store_folder(config.folder))
         self.began_after = 0
         self._indexes: dict[str, ResultIndex] = {}
+        self.servers: dict[str, str] = {}
         self.shared: dict[Stage, Step] = {}
         if config.features:
             recipe = features_recipe(config.features)
@@ -83,10 +85,14 @@ class Work:
         self.began_after = last_result(self.store)
 
     def step(self, stage: Stage, settings: Maker | ModelSettings, recipe: Recipe) -> Step:
-        if recipe.digest not in self._indexes:
-            self._indexes[recipe.digest] = ResultIndex(self.store, recipe.digest)
-            self._indexes[recipe.digest].refresh()
-        return Step(stage, settings, recipe, self._indexes[recipe.digest])
+        filed = recipe.digest
+        if stage != "parse" and isinstance(settings, ModelSettings):
+            self.servers[recipe.digest] = server = server_of(settings)
+            filed = filed_under(self.store, recipe, server)
+        if filed not in self._indexes:
+            self._indexes[filed] = ResultIndex(self.store, filed)
+            self._indexes[filed].refresh()
+        return Step(stage, settings, recipe, self._indexes[filed])
 
     def close(self) -> None:
         self.documents.flush()
@@ -102,6 +108,9 @@ class Plan:
         self.maker = None if isinstance(pipeline, OutputsPipeline | RoutePipeline) else pipeline
         self.given = Outputs({})
         """The outputs of a pipeline that makes none itself."""
+        self.written: set[str] = set()
+        """What commands are known to write. The run adds to it."""
+        self.outdated = ""
         self._carried: Mapping[str, Judgement] = {}
         self._past = PastRuns(work.store, name)
         self._past.refresh()
@@ -110,8 +119,11 @@ class Plan:
             self.read_given()
         else:
             self._check_placeholders()
-            recipe = parse_recipe(work.config, work.dataset, self.maker, work.documents)
-            steps["parse"] = work.step("parse", self.maker, recipe)
+            past = RecipeHistory(work.config, work.dataset, self.maker, work.store, work.documents)
+            steps["parse"] = work.step("parse", self.maker, past.recipe)
+            self.written.update(past.written)
+            if (last := self._past.recipe("parse")) and (changes := past.changes_since(last)):
+                self.outdated = f"{listed(changes)} changed"
         order: tuple[Stage, ...] = ("features", "parse", "judge")
         self.steps = {stage: steps[stage] for stage in order if stage in steps}
 
@@ -122,6 +134,8 @@ class Plan:
         return Scope(
             {stage: step.recipe.parts for stage, step in self.steps.items()},
             frozenset(item.id for item in work.items) if partial else None,
+            self.steps["parse"].recipe.digest if "parse" in self.steps else None,
+            work.servers,
         )
 
     def read_given(self) -> None:

@@ -48,6 +48,10 @@ class Progress:
     first_error: str = ""
     accounts: tuple[str, ...] = ()
     """Hashes of the models in use, so that runs side by side can share their limits."""
+    outdated: str = ""
+    """What had changed since the pipeline's run before this one."""
+    written: tuple[str, ...] = ()
+    """Files that the command was seen to write, which are therefore none of its inputs."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,3 +12,15 @@ def git_commit(folder: Path) -> str:
     except (OSError, subprocess.SubprocessError):
         return ""
     return found.stdout.decode(errors="replace").strip()
+
+
+def committed_bytes(folder: Path, commit: str, name: str) -> bytes | None:
+    """A file as it was at a `git_commit`. None if that cannot be told."""
+    if not commit.isalnum():
+        return None
+    command = ["git", "cat-file", "blob", f"{commit}:./{name}"]
+    try:
+        found = subprocess.run(command, cwd=folder, capture_output=True, timeout=5, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return found.stdout

@@ -85,6 +85,11 @@ def last_result(store: Store) -> int:
     return (rows[0][0] or 0) if rows else 0
 
 
+def last_result_time(store: Store, recipe: str) -> float | None:
+    rows = store.rows("SELECT max(time) FROM results WHERE recipe = ?", (recipe,))
+    return rows[0][0] if rows else None
+
+
 def full_result(store: Store, seq: int) -> Result:
     (row,) = store.rows(f"SELECT {_LIGHT}, raw FROM results WHERE seq = ?", (seq,))
     return _stored(row).result

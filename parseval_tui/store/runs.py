@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Literal, TypeAlias
 
 from parseval_tui.store.store import Store, storable
@@ -40,7 +40,25 @@ class Scope:
     recipes: Mapping[str, Mapping[str, str]]
     """For each stage, the things that determine its results and their versions."""
     selection: frozenset[str] | None = None
+    filed_as: str | None = None
+    """The digest under which its outputs are stored. Release 0.2 used that of the recipe."""
+    servers: Mapping[str, str] = field(default_factory=dict)
+    """For the recipes of the judge and the features, a hash of their address and headers."""
 
+
+@dataclass(frozen=True, slots=True)
+class UsedRecipe:
+    """What one or more runs made their outputs with."""
+
+    parts: Mapping[str, str]
+    filed_as: str | None
+    git_commit: str
+    is_whole: bool
+    """One of the runs tried every item."""
+
+
+_FILED_AS = "filed as"
+_SERVERS = "servers"
 
 _COLUMNS = tuple(column.name for column in fields(Run))
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM runs"
@@ -49,6 +67,7 @@ _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM runs"
 def add_run(store: Store, run: Run, scope: Scope) -> int:
     """Unless it is a frozen copy, the caller holds the pipeline's lock."""
     selection = None if scope.selection is None else sorted(scope.selection)
+    recipes = {**scope.recipes, _FILED_AS: scope.filed_as, _SERVERS: scope.servers}
     with store.writing() as connection:
         if run.state == "running":
             connection.execute(
@@ -61,7 +80,7 @@ def add_run(store: Store, run: Run, scope: Scope) -> int:
         ).lastrowid
         connection.execute(
             "INSERT INTO scopes VALUES (?, ?, ?)",
-            (number, json.dumps(scope.recipes), json.dumps(selection)),
+            (number, json.dumps(recipes), json.dumps(selection)),
         )
     assert number is not None
     return number
@@ -109,8 +128,41 @@ def run_scope(store: Store, run: int) -> Scope:
     ((recipes, selection),) = store.rows(
         "SELECT recipes, selection FROM scopes WHERE run = ?", (run,)
     )
-    ids = json.loads(selection)
-    return Scope(json.loads(recipes), None if ids is None else frozenset(ids))
+    ids, stages = json.loads(selection), json.loads(recipes)
+    filed_as, servers = stages.pop(_FILED_AS, None), stages.pop(_SERVERS, {})
+    return Scope(stages, None if ids is None else frozenset(ids), filed_as, servers)
+
+
+def first_server(store: Store, recipe: str) -> str | None:
+    """Of the runs that recorded one."""
+    rows = store.rows(
+        "SELECT json_extract(recipes, ?) AS server FROM scopes WHERE server IS NOT NULL "
+        "ORDER BY run LIMIT 1",
+        (f'$.{_SERVERS}."{recipe}"',),
+    )
+    return rows[0][0] if rows else None
+
+
+def used_recipes(store: Store) -> list[UsedRecipe]:
+    """Of all pipelines, since they share results. The latest first."""
+    rows = store.rows(
+        "SELECT recipes, git_commit, whole FROM runs JOIN ("
+        "  SELECT recipes, min(id) AS first, max(id) AS last,"
+        "    max(state = 'finished' AND selection = 'null') AS whole"
+        "  FROM runs JOIN scopes ON run = id GROUP BY recipes"
+        ") ON id = first ORDER BY last DESC"
+    )
+    return [
+        UsedRecipe(stages["parse"], stages.get(_FILED_AS), commit, bool(is_whole))
+        for recipes, commit, is_whole in rows
+        if "parse" in (stages := json.loads(recipes))
+    ]
+
+
+def written_files(store: Store) -> frozenset[str]:
+    """Names and patterns of the files that runs have seen their commands write."""
+    rows = store.rows("""SELECT progress FROM runs WHERE progress LIKE '%"written":["%'""")
+    return frozenset(name for (text,) in rows for name in json.loads(text).get("written", ()))
 
 
 def _runs(store: Store, condition: str, parameters: Sequence[object] = ()) -> list[Run]:

@@ -1,5 +1,6 @@
 import pytest
 
+from parseval_tui.config.load import load_config
 from parseval_tui.config.pipelines import CommandPipeline
 from parseval_tui.pipelines.watched import watched_files
 
@@ -14,7 +15,8 @@ SOURCE = {"src/parse.py", "src/deep/lib.py"}
 def watched(bench, *command, **settings):
     for name in FILES:
         bench.write(name)
-    found = watched_files(bench.folder, CommandPipeline(command=command, **settings))
+    bench.configure(dataset={"path": "gold.jsonl"})
+    found = watched_files(load_config(bench.path), CommandPipeline(command=command, **settings))
     return {file.relative_to(bench.folder).as_posix() for file in found.files}, found.warnings
 
 

@@ -70,3 +70,31 @@ def test_command_may_write_a_file_that_it_names(bench):
     assert bench.run(fresh=True).progress.calls == 4 + 1
     outputs = bench.collect()
     assert (outputs.outdated, outputs.untried) == (None, frozenset())
+
+
+@pytest.mark.parametrize(("before", "after"), [(None, "new"), ("old", None)])
+def test_item_whose_own_file_comes_or_goes_during_its_call_is_called_again(bench, before, after):
+    bench.records("ab", command=HINTED, concurrency=1)
+    reads = "import os, sys; hint = os.path.exists(sys.argv[2]) and open(sys.argv[2]).read()\n"
+    bench.write("parse.py", reads + SCRIPT.replace(": id}", ': hint or "none"}'))
+    hint = bench.write("hints/b.txt", before) if before else None
+    run_during(bench, hint.unlink if hint else lambda: bench.write("hints/b.txt", after))
+    outputs = bench.collect()
+    assert (outputs.outdated, outputs.by_id["b"].value) == (None, {"total": after or "none"})
+
+
+def test_own_file_that_is_edited_during_two_calls_in_a_row_is_read_a_third_time(bench):
+    bench.records("b", command=HINTED)
+    waits = 'while hint != "third" and open(sys.argv[2]).read() == hint: time.sleep(0.02)\n'
+    bench.write("parse.py", READS_FIRST + waits)
+    bench.write("hints/b.txt", "first")
+
+    def edit_twice():
+        for calls, text in ("b", "second"), ("bb", "third"):
+            until(lambda calls=calls: bench.calls() == calls)
+            bench.write("next", text).replace(bench.folder / "hints/b.txt")
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(edit_twice)
+        bench.run()
+    assert bench.collect().by_id["b"].value == {"total": "third"}

@@ -1,10 +1,13 @@
 """Real litellm against a provider that misbehaves."""
 
+import gc
+import threading
 import time
 
 import pytest
 
 from parseval_tui.model import Judgement
+from parseval_tui.runner.page_workers import PageWorkers
 from tests.runner.projects import KEY_A, KEY_B
 from tests.runner.provider import ACCURATE, DROP, HANG, HTML, MODELS, Error, Text
 
@@ -187,3 +190,22 @@ def test_provider_that_cannot_be_reached_pauses_the_run(bench, provider, monkeyp
     bench.pages(6, judge=provider.settings(retries=0, concurrency=1))
     provider.answer = lambda seen: DROP
     assert (bench.run().state, len(provider.seen)) == ("paused", 2)
+
+
+def test_bad_key_while_pages_are_being_drawn_logs_no_traceback(
+    bench, provider, monkeypatch, caplog
+):
+    draw, close, closed = PageWorkers.call, PageWorkers.close, threading.Event()
+
+    def draw_first_page_only(workers, timeout_s, task):
+        if task.args[1] != 1:
+            closed.wait(30)
+        return draw(workers, timeout_s, task)
+
+    monkeypatch.setattr(PageWorkers, "call", draw_first_page_only)
+    monkeypatch.setattr(PageWorkers, "close", lambda workers: (close(workers), closed.set()))
+    bench.pages(4, judge=provider.settings())
+    provider.answer = lambda seen: Error(401, "Incorrect API key provided")
+    assert "refused the key" in bench.run().message
+    gc.collect()
+    assert [record.message for record in caplog.records if record.name == "asyncio"] == []

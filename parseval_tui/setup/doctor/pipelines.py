@@ -9,10 +9,12 @@ from parseval_tui.config.pipelines import CommandPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.pipelines.recipes import parse_recipe, watch_line
 from parseval_tui.pipelines.watched import ITEM_PLACEHOLDER
 from parseval_tui.reports.wording import plural
 from parseval_tui.setup.doctor.findings import Finding
 from parseval_tui.stamps import stamp
+from parseval_tui.store.runs import written_files
 
 _OWN_INTERPRETER = ("{python}", "python", "python3")
 _SCRIPTS = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl")
@@ -43,6 +45,11 @@ def check_outputs(evaluator: Evaluator, name: str) -> Iterator[Finding]:
     else:
         yield Finding(_TOPIC, "ok", f"{name}: every item has an output")
     yield from (Finding(_TOPIC, "warning", f"{name}: {text}") for text in outputs.warnings)
+    space, pipeline = evaluator.workspace, evaluator.config.pipelines[name]
+    if isinstance(pipeline, CommandPipeline):
+        written = written_files(space.store)
+        recipe = parse_recipe(space.config, space.dataset, pipeline, space.documents, written)
+        yield Finding(_TOPIC, "ok", watch_line(name, recipe.watched))
 
 
 def check_commands(config: Config) -> Iterator[Finding]:

@@ -1,0 +1,299 @@
+"""Follows a command to the modules that it imports and to the files that those name."""
+
+import glob
+import os
+import re
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property, lru_cache
+from itertools import islice, pairwise
+from pathlib import Path
+
+from parseval_tui.pipelines.mentions import Mentions, python_mentions, text_mentions
+from parseval_tui.pipelines.project_files import (
+    files_below,
+    first_bytes,
+    is_installed,
+    is_own_folder,
+    is_script,
+    is_typed,
+    portable,
+    project_root,
+)
+from parseval_tui.stamps import Stamp, stamp
+
+MOST_IN_A_FOLDER = 2000
+_MOST_FOLDERS = 2000
+_LONGEST_SOURCE = 1 << 20
+_LONGEST_SETTINGS = 1 << 16
+
+_SETTINGS = re.compile(r"\.(ya?ml|toml|json|ini|cfg|conf|j2|jinja2?|tmpl)")
+_LEFT_BEHIND = re.compile(r"(^|[/._-])(caches?|logs?|tmp)([/._-]|$)|\.(pyc|lock)$|-(wal|shm)$|~$")
+_DOCUMENT = re.compile(r"\.(pdf|png|jpe?g|tiff?|webp|bmp|gif)", re.IGNORECASE)
+_OUR_OWN = re.compile(rb'exported_from|parseval-tui|"signature":|<testsuites|\bNO-SHIP\b')
+_OUR_LATE_MARKS = {".jsonl": b'"exported_from"', ".html": b"parseval-tui"}
+_LEFT_OUT_ENDINGS = (".js", ".mjs", ".ts", "/index.js", "/index.ts", ".rb")
+_ENTRY_POINT = re.compile(r"""^["']?([\w-]+)["']?\s*=\s*["']([\w.]+):[\w.]+["']""", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    files: frozenset[Path]
+    variables: frozenset[str]
+    """Words that may name environment variables."""
+    modules: frozenset[str]
+    writes_unnamed: bool
+    crowded: tuple[Path, ...]
+    """Folders that are named, and hold too many files to be watched."""
+
+
+def trace(folder: Path, command: tuple[str, ...], named: Iterable[Path]) -> Trace:
+    """`named` are the files among the command's own arguments."""
+    return _Tracer(folder).follow(command, named)
+
+
+class _Tracer:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._root = project_root(folder)
+        self._read: dict[Path, Mentions] = {}
+        self._waiting: deque[Path] = deque()
+        self._places = dict.fromkeys([folder, self._root])
+        """Where a relative name may start: also the folders of scripts, and those they name."""
+        self._code: set[Path] = set()
+        self._packages: set[Path] = set()
+        self._named: set[Path] = set()
+        self._gathered: set[Path] = set()
+        """Those that only a folder's name or a pattern stands for."""
+        self._crowded: set[Path] = set()
+        self._listings: dict[Path, frozenset[str]] = {}
+
+    def follow(self, command: tuple[str, ...], named: Iterable[Path]) -> Trace:
+        said = [(self._folder, each) for each in self._of_command(command)]
+        for file in named:
+            if is_script(file):
+                self._places[file.parent] = None
+            self._add(file)
+        # A folder that one file names can be where another one's names start.
+        followed: dict[int, int] = {}
+        while self._waiting or set(followed.values()) != {len(self._places)}:
+            while self._waiting:
+                file = self._waiting.popleft()
+                said.append(
+                    (file.resolve().parent if file.is_symlink() else file.parent, self._read[file])
+                )
+            for at, (home, mentions) in enumerate(said):
+                if followed.get(at) != len(self._places):
+                    followed[at] = len(self._places)
+                    self._follow(home, mentions)
+        scripts = [self._read[file] for file in self._code if file in self._read]
+        return Trace(
+            frozenset(self._code | self._inputs(said)),
+            frozenset(name for _, mentions in said for name in mentions.variables),
+            frozenset(name.partition(".")[0] for each in scripts for name in each.modules),
+            not scripts or any(each.writes_unnamed for each in scripts),
+            tuple(sorted(self._crowded)),
+        )
+
+    def _of_command(self, command: tuple[str, ...]) -> Iterator[Mentions]:
+        # An item's own files are part of its key, not of the recipe.
+        found = text_mentions(re.sub(r"\S*\{(file|page|id)\}\S*", "", " ".join(command)))
+        project = first_bytes(self._root / "pyproject.toml", _LONGEST_SETTINGS)
+        programs = dict(_ENTRY_POINT.findall(project.decode(errors="replace")))
+        words = {word.rpartition("/")[2] for word in found.files}
+        modules = found.modules | {programs[word] for word in words & programs.keys()}
+        yield replace(found, modules=modules, folders=found.folders | set(command[1:]))
+        yield from (python_mentions(code) for flag, code in pairwise(command) if flag == "-c")
+
+    def _add(self, file: Path) -> None:
+        if file in self._read or file in self._named:
+            return
+        if is_script(file):
+            self._code.add(file)
+        else:
+            self._named.add(file)
+        if file in self._code or _SETTINGS.fullmatch(file.suffix):
+            self._read[file] = _mentions_in(file, stamp(file))
+            self._waiting.append(file)
+
+    def _follow(self, home: Path, mentions: Mentions) -> None:
+        starts = self._starts(home)
+        for name in sorted(mentions.files):
+            for path in self._found(name, starts):
+                if path.is_dir():
+                    self._add_folder(path, is_read="*" not in name and name in mentions.folders)
+                elif "*" in _without_unknown_start(name):
+                    self._gather(path)
+                elif path.is_file() and not _is_ours(path):
+                    if is_script(path):
+                        self._places[path.parent] = None
+                    self._add(path)
+        for module in sorted(mentions.modules):
+            self._import(module, home, whole=mentions.imports_by_name)
+        if "dotenv" in mentions.modules:
+            self._named.update(islice(self._found(".env", starts), 1))
+
+    def _starts(self, home: Path) -> list[Path]:
+        above = (each for each in home.parents if each.is_relative_to(self._root))
+        return list(dict.fromkeys([home, *above, *self._places]))
+
+    def _found(self, name: str, starts: Iterable[Path]) -> Iterator[Path]:
+        name = _without_unknown_start(name)
+        first = name.partition("/")[0]
+        if "\0" in name or not name.strip("*./") or first.startswith("*"):
+            return
+        # An import in JavaScript or Ruby leaves the file's ending out.
+        endings = ("", *_LEFT_OUT_ENDINGS) if first in (".", "..") else ("",)
+        for start in starts:
+            if "*" in name:
+                pattern = glob.escape(name).replace("[*]", "*")
+                matches = glob.iglob(pattern, root_dir=start, recursive="/**/" in name)  # noqa: PTH207
+                names = list(islice(matches, MOST_IN_A_FOLDER + 1))
+                if len(names) > MOST_IN_A_FOLDER:
+                    self._crowded.add(start / first)
+                    continue
+            elif first in ("", ".", "..") or first in self._listing(start):
+                names = [name + ending for ending in endings]
+            else:
+                continue
+            for each in names:
+                path = Path(os.path.normpath(start / each))
+                is_near = path.is_relative_to(self._root.parent if first else self._root)
+                if is_near and stamp(path) and not is_installed(path, self._root):
+                    yield path
+
+    def _listing(self, folder: Path) -> frozenset[str]:
+        if folder not in self._listings:
+            self._listings[folder] = frozenset()
+            with suppress(OSError):
+                self._listings[folder] = frozenset(os.listdir(folder))  # noqa: PTH208
+        return self._listings[folder]
+
+    def _add_folder(self, folder: Path, *, is_read: bool) -> None:
+        self._places[folder] = None
+        if is_read and not self._folder.is_relative_to(folder) and is_own_folder(folder):
+            inner = (f for f in files_below(folder) if not _DOCUMENT.fullmatch(f.suffix))
+            files = list(islice(inner, MOST_IN_A_FOLDER + 1))
+            if len(files) > MOST_IN_A_FOLDER:
+                self._crowded.add(folder)
+            else:
+                for file in files:
+                    self._gather(file)
+
+    def _gather(self, file: Path) -> None:
+        if file not in self._gathered and not _DOCUMENT.fullmatch(file.suffix):
+            self._gathered.add(file)
+
+    def _import(self, module: str, home: Path, *, whole: bool) -> None:
+        dots = len(module) - len(module.lstrip("."))
+        names = [name for name in module.split(".") if name]
+        if dots:
+            roots = [(home, *home.parents)[min(dots - 1, len(home.parents))]]
+        elif names[0] in sys.stdlib_module_names:
+            roots = [home] if "__init__.py" not in self._listing(home) else []
+        else:
+            roots = [each for each in self._starts(home) if self._holds(each, names[0])]
+            if not any((each / names[0] / "__init__.py").is_file() for each in roots):
+                roots += [each for each in self._import_roots if self._holds(each, names[0])]
+        for root in roots:
+            path = root
+            for name in names:
+                if not self._holds(path, name):
+                    break
+                path = path / name
+                self._add_module(path, whole=whole)
+            else:
+                if "__main__.py" in self._listing(path):
+                    self._add(path / "__main__.py")
+
+    def _holds(self, folder: Path, name: str) -> bool:
+        return not self._listing(folder).isdisjoint((name, f"{name}.py"))
+
+    def _add_module(self, path: Path, *, whole: bool) -> None:
+        if f"{path.name}.py" in self._listing(path.parent):
+            self._add(path.with_name(f"{path.name}.py"))
+        if "__init__.py" in self._listing(path):
+            self._add(path / "__init__.py")
+        elif not whole:
+            return
+        if whole or path not in self._packages:
+            self._packages.add(path)
+            for file in (file for file in files_below(path) if file.suffix == ".py"):
+                self._code.add(file)
+                if whole:
+                    self._add(file)
+
+    @cached_property
+    def _import_roots(self) -> list[Path]:
+        """Any folder that is no package: `sys.path`, or an editable install, may lead there."""
+        roots = [self._root]
+        for folder in roots:
+            if len(roots) > _MOST_FOLDERS:
+                break
+            with suppress(OSError), os.scandir(folder) as entries:
+                inner = (Path(e.path) for e in entries if e.is_dir(follow_symlinks=False))
+                roots += sorted(
+                    each
+                    for each in inner
+                    if is_own_folder(each) and each.name not in ("build", "dist")
+                    if "__init__.py" not in self._listing(each)
+                )
+        return roots
+
+    def _inputs(self, said: list[tuple[Path, Mentions]]) -> set[Path]:
+        """The files that are no code, less what the command writes and what we do."""
+        names: set[str] = set()
+        patterns: set[str] = set()
+        for home, mentions in said:
+            for name in map(_without_unknown_start, mentions.written):
+                for start in self._starts(home):
+                    path = os.path.normpath(start / name)
+                    patterns.update((path, os.path.join(path, "*")) if name.strip("*.") else ())  # noqa: PTH118
+                    names.add(path)
+        named = {file for file in self._named if str(file) not in names}
+        gathered = {
+            file
+            for file in self._gathered
+            if not any(fnmatchcase(str(file), pattern) for pattern in patterns)
+            if file.is_file() and not _is_ours(file)
+        }
+        return {
+            file
+            for file in named | gathered
+            # An empty file is a flag or a lock, or an export that the shell has only just begun.
+            if first_bytes(file, 1) and not self._is_left_behind(file)
+        }
+
+    def _is_left_behind(self, file: Path) -> bool:
+        """`logs/a.txt` and `cache.json` are. `call_log_prompt.txt` is not."""
+        named = file.parent if is_typed(file) and file.stem != "log" else file
+        return bool(_LEFT_BEHIND.search(portable(named, self._folder)))
+
+
+def _without_unknown_start(name: str) -> str:
+    """`*/prompts/a.txt` begins with some folder, most likely the script's or the project's."""
+    return re.sub(r"^(\*+/)+", "", name)
+
+
+def _is_ours(file: Path) -> bool:
+    """Whether it is a report or an export."""
+    if mark := _OUR_LATE_MARKS.get(file.suffix):
+        return mark in first_bytes(file, _LONGEST_SOURCE)
+    is_data = file.suffix in (".csv", ".json", ".xml", ".md")
+    return is_data and bool(_OUR_OWN.search(first_bytes(file, 2000)))
+
+
+@lru_cache(maxsize=4096)
+def _mentions_in(file: Path, version: Stamp | None) -> Mentions:
+    if not is_script(file):
+        if version is None or version[0] > _LONGEST_SETTINGS:
+            return Mentions()
+        found = text_mentions(first_bytes(file, _LONGEST_SETTINGS).decode(errors="replace"))
+        return Mentions(files=found.files, folders=found.folders, variables=found.variables)
+    text = first_bytes(file, _LONGEST_SOURCE).decode("utf-8-sig", errors="replace")
+    is_python = file.suffix == ".py" or (not file.suffix and "python" in text.partition("\n")[0])
+    return python_mentions(text) if is_python else text_mentions(text)
