@@ -75,7 +75,8 @@ def watched_files(
     named = list(_named_files(folder, pipeline.command))
     scripts = [file for file in named if is_script(file)]
     found = trace(folder, pipeline.command, named)
-    files, traced, warnings = set(named), set(), []
+    files, traced = set(named), set[Path]()
+    warnings: list[str] = []
     if pipeline.watch is None:
         files.update(file for script in scripts for file in _neighbours(script))
         traced = _without_project_data(config, items, found.files - files)
