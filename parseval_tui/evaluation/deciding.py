@@ -51,6 +51,7 @@ def _doubts(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"]) -> 
     yield from evaluation.workspace.doubts
     if evaluation.book is not None:
         yield from orphan_doubts(evaluation.workspace, evaluation.book)
+    yield from evaluation.gold_doubts.raised(baselines)
     for each in (evaluation, *baselines.values()):
         yield from each.outputs.doubts
 

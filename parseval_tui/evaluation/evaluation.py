@@ -12,6 +12,7 @@ from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.batches import score_cases
 from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.deciding import decision_of
+from parseval_tui.evaluation.gold_doubts import GoldDoubts
 from parseval_tui.evaluation.listing import Shown, cell_lines
 from parseval_tui.evaluation.renaming import renamed_verdicts
 from parseval_tui.evaluation.summary import summarise
@@ -23,6 +24,7 @@ from parseval_tui.machine import without_garbage_collection
 from parseval_tui.model import Output, Outputs, Renamed
 from parseval_tui.pipelines.collect import Collector
 from parseval_tui.pipelines.frozen import content_of
+from parseval_tui.pipelines.origins import Origins, origins_of
 from parseval_tui.review.book import Book
 from parseval_tui.scoreboard.cells import Cell, CellLine
 from parseval_tui.scoreboard.ledger import Ledger, Scored, where_of
@@ -68,6 +70,8 @@ class Evaluation:
             self._grounding = {}
         self._machine: dict[str, ItemScore] = {}
         self._content: str | None = None
+        self._origins: Origins | None = None
+        self.gold_doubts = GoldDoubts(self)
 
     @cached_property
     def collector(self) -> Collector:
@@ -88,6 +92,13 @@ class Evaluation:
             self._content = content_of(case.output for case in self.cases.values())
         return self._content
 
+    @property
+    def origins(self) -> Origins:
+        if self._origins is None:
+            config, dataset = self.workspace.config, self.workspace.dataset
+            self._origins = origins_of(config, dataset, self.pipeline, self._outputs_path)
+        return self._origins
+
     @cached_property
     def changes(self) -> tuple[str, ...]:
         """What has made the gate easier. Past outputs and what-ifs have no last evaluation."""
@@ -102,6 +113,8 @@ class Evaluation:
 
     def follow_outputs(self, *, files_changed: bool = True) -> bool:
         """Score what is new or changed. Says whether anything was."""
+        if files_changed:
+            self._origins = None
         with without_garbage_collection():
             outputs = self._given or self.collector.collect(files_changed=files_changed)
             cases = self._cases(outputs)

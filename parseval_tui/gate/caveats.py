@@ -17,9 +17,6 @@ def caveats(
         yield "its bound speaks for these few documents, and not for others"
     if clause.baseline is None or clause.max_drop is None:
         return
-    if facts.baselines[clause.baseline] is facts.ledger:
-        yield "this pipeline is its own baseline, so no regression can show"
-        return
     if max(check.baseline_value or 0.0 for check in checks) <= clause.max_drop + SLACK:
         yield f'"{clause.baseline}" is so low that no drop could fail: check its outputs'
     for warning in facts.baseline_warnings.get(clause.baseline, ()):

@@ -133,8 +133,9 @@ def test_a_baseline_that_may_be_outdated_unseen_is_warned_of(tmp_path):
 
 def test_a_pipeline_that_is_its_own_baseline_is_told_so(tmp_path):
     sample = totals(tmp_path, "rrw", require(baseline="p", max_drop=0))
-    assert sample.gate().code == SHIP
+    assert sample.gate().code == UNDECIDED
     assert "its own baseline" in sample.cli("gate").out
-    replaced = sample.cli("gate", "--outputs", tmp_path / "p.jsonl")
+    (tmp_path / "new.jsonl").write_text((tmp_path / "p.jsonl").read_text())
+    replaced = sample.cli("gate", "--outputs", tmp_path / "new.jsonl")
     assert replaced.code == SHIP
     assert "its own baseline" not in replaced.out
