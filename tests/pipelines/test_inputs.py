@@ -5,6 +5,9 @@ import sys
 
 import pytest
 
+from parseval_tui.pipelines.recipes import Recipe
+from parseval_tui.pipelines.reuse import RecipeHistory
+from parseval_tui.store.runs import Scope
 from tests.projects import cli
 from tests.runner.projects import COMMAND, SCRIPT
 
@@ -184,3 +187,20 @@ def test_previous_is_an_earlier_run_of_some_items(bench, limit):
     assert ran.json == json.loads(
         ask(bench, "compare", "p@1", "p", "--json").out.replace("p@1", "p@previous")
     )
+
+
+def test_run_of_release_0_2_is_not_outdated_until_an_input_changes(bench, monkeypatch):
+    # That release recorded the script alone, and filed results under the digest of that record.
+    repository(bench)
+    bench.configure(pipelines={"p": {"command": SCRIPTED, "watch": ["scripts/*.py"]}})
+    with monkeypatch.context() as old:
+        old.setattr(RecipeHistory, "_reusing", lambda history: Recipe(history._today.parts))
+        old.setattr("parseval_tui.runner.plan.Scope", lambda recipes, *_: Scope(recipes))
+        bench.run()
+    bench.configure(pipelines={"p": {"command": SCRIPTED}})
+    outputs = bench.collect()
+    assert (outputs.outdated, outputs.untried) == (None, frozenset())
+    bench.write("prompt.txt", "Guess.")
+    assert bench.collect().outdated == "prompt.txt changed"
+    bench.write("prompt.txt", REPOSITORY["prompt.txt"])
+    assert bench.run().progress.calls == 0
