@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from parseval_tui.errors import RunError
-from parseval_tui.runner import children
+from parseval_tui.processes import children
 from parseval_tui.store.results import Result
 from parseval_tui.textio import decode
 

@@ -20,7 +20,7 @@ from parseval_tui.tui.backend.channel import Channel
 from parseval_tui.tui.keyboard import WORD_KEYS, as_two_keys, keep_escapes
 from parseval_tui.tui.keymap import GROUPS, Action, Keymap
 from parseval_tui.tui.live import Live
-from parseval_tui.tui.preview.worker import Worker
+from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.screens.audit import AuditScreen
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.screens.compare import CompareScreen
@@ -81,7 +81,7 @@ class Console(App[None], inherit_bindings=False):
         keep_escapes()
         self.keymap = Keymap(config)
         self.live = Live(channel, config, pipeline, self._show_news, self._tell_once)
-        self.drawer = Worker(patience_s=60)
+        self.drawer = Drawer()
         """Draws pages for every preview."""
         self.pressed_at = 0.0
         """When the key being answered was pressed, on the clock of `now`."""

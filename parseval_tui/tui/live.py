@@ -10,9 +10,10 @@ from parseval_tui.analysis import last_board
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
+from parseval_tui.processes.workers import WorkerDied
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.tui.backend import board
-from parseval_tui.tui.backend.channel import BackendDied, Channel
+from parseval_tui.tui.backend.channel import Channel
 
 if TYPE_CHECKING:
     from parseval_tui.project import Project
@@ -87,7 +88,7 @@ class Live:
         """Run a module-level function on the `Project`. Raises only `ParsevalError`."""
         try:
             return await asyncio.wrap_future(self._channel.submit(question, *args, **kwargs))
-        except BackendDied as error:
+        except WorkerDied as error:
             self._tell(str(error))
             self.revision += 1
             self.look_again()
@@ -104,7 +105,7 @@ class Live:
         self._doubt()
         try:
             return await asyncio.shield(asyncio.wrap_future(future))
-        except BackendDied:
+        except WorkerDied:
             self.revision += 1  # It may have been written all the same.
             raise
         finally:
@@ -175,7 +176,7 @@ class Live:
         except ParsevalError as error:
             if pipeline == self.pipeline:
                 self.error = error
-            if isinstance(error, BackendDied):
+            if isinstance(error, WorkerDied):
                 self._changed()
                 await asyncio.sleep(_IDLE_PAUSE_S)  # It may die again at once.
         else:

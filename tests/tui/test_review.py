@@ -58,12 +58,12 @@ async def test_a_slow_write_holds_the_cell_and_outlasts_the_console(tmp_path):
     async with console(sample.config, process=True) as user:
         user.press("enter")
         await user.sees("a")
-        os.kill(user.channel.pid, signal.SIGSTOP)
+        os.kill(user.channel.worker.pid, signal.SIGSTOP)
         user.press("a")
         await user.shows("Saving the verdict")
         assert user.screen.cell.id == "a"
         user.press("ctrl+c")
-        os.kill(user.channel.pid, signal.SIGCONT)
+        os.kill(user.channel.worker.pid, signal.SIGCONT)
     assert given(sample) == [("a", "total", "accept")]
 
 

@@ -75,7 +75,7 @@ async def test_a_stalled_scoring_process_withdraws_ship_and_a_dead_one_is_replac
     async with console(invoices(tmp_path, LENIENT).config, process=True) as user:
         await user.settles()
         await user.shows("✓ SHIP")
-        os.kill(pid := user.channel.pid, signal.SIGSTOP)
+        os.kill(pid := user.channel.worker.pid, signal.SIGSTOP)
         await user.shows("CHECKING")
         assert "SHIP" not in user.text
         user.press("j")
@@ -90,7 +90,7 @@ async def test_last_scores_are_painted_at_once_but_without_a_decision(tmp_path):
     sample = invoices(tmp_path, LENIENT)
     async with console(sample.config, process=True) as user:
         await user.until(lambda: last_board.recall(sample.config, "p"))
-        os.kill(user.channel.pid, signal.SIGSTOP)
+        os.kill(user.channel.worker.pid, signal.SIGSTOP)
         user.app.live.choose("p")
         await user.shows("from last time", "0.250")
         assert "SHIP" not in user.text

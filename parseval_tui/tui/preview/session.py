@@ -8,8 +8,8 @@ from pathlib import Path
 
 from parseval_tui.pages import PageError
 from parseval_tui.pages.target import Target
+from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.preview.frames import Draw, Frame, Medium, Mode, Move, Recognise
-from parseval_tui.tui.preview.worker import Worker
 
 _AHEAD = 4
 _STUCK_S = 3.0
@@ -19,17 +19,17 @@ class Session:
     """Runs on the event loop. Moves made while a frame is being drawn go into the next one."""
 
     def __init__(
-        self, ocr_cache: Path, changed: Callable[[], object], drawer: Worker | None = None
+        self, ocr_cache: Path, changed: Callable[[], object], drawer: Drawer | None = None
     ) -> None:
         self.ocr_cache = ocr_cache
-        self.drawer = drawer or Worker(patience_s=60)
+        self.drawer = drawer or Drawer()
         self._owns_drawer = drawer is None
         self.target: Target | None = None
         self.shown: Frame | PageError | None = None
         """Always of the present target: a page is never left beside another item's values."""
         self.ocr_errors: dict[Path, PageError] = {}
         self._changed = changed
-        self._reader = Worker(patience_s=150)
+        self._reader = Drawer(patience_s=150)
         self._size = 0, 0
         self._medium: Medium = "blocks"
         self._modes: tuple[Mode, Mode] = "text", "image"

@@ -19,12 +19,12 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.pages import PageError
 from parseval_tui.pages.target import Target
 from parseval_tui.textio import visible
+from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.preview.frames import Draw, Export, Frame, Move, Run
 from parseval_tui.tui.preview.graphics import Graphics, detect_graphics
 from parseval_tui.tui.preview.opening import fetch_command, open_in_viewer, save_page
 from parseval_tui.tui.preview.session import Session
 from parseval_tui.tui.preview.status import status_line
-from parseval_tui.tui.preview.worker import Worker
 
 _LOOKS = ("gold", "output", "both", "gutter", "status")
 _NO_GRAPHICS = (
@@ -55,7 +55,7 @@ class Preview(Widget, can_focus=True):
         ocr_cache: Path | None = None,
         *,
         graphics: Graphics | None = None,
-        drawer: Worker | None = None,
+        drawer: Drawer | None = None,
         id: str | None = None,
         classes: str | None = None,
     ) -> None:

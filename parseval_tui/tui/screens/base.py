@@ -17,7 +17,7 @@ from parseval_tui.tui.drawing.hints import hints_line
 from parseval_tui.tui.drawing.text import LOOKS
 from parseval_tui.tui.keymap import Action, Keymap
 from parseval_tui.tui.live import Live
-from parseval_tui.tui.preview.worker import Worker
+from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import Rows
@@ -37,7 +37,7 @@ class ScreenHost(Protocol):
 
     keymap: Keymap
     live: Live
-    drawer: Worker
+    drawer: Drawer
     pressed_at: float
     undoable: "list[tuple[Recorded, Key]]"
 

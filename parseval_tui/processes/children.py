@@ -24,13 +24,26 @@ def start(
     stdout: _Stream,
     stderr: _Stream,
     cwd: Path | None = None,
+    *,
+    reaped: bool = True,
 ) -> subprocess.Popen[bytes]:
-    """In a session of its own, so that Ctrl-C reaches the run alone. Always follow with `end`."""
+    """In a session of its own, so that it has no terminal and Ctrl-C does not reach it.
+
+    If `reaped`, it is ended should this process be killed; always follow with `end`.
+    """
     process = subprocess.Popen(
         arguments, stdin=stdin, stdout=stdout, stderr=stderr, cwd=cwd, start_new_session=True
     )
-    _tell_reaper(process.pid)
+    if reaped:
+        _tell_reaper(process.pid)
     return process
+
+
+def kill_group(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32":
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
 
 
 def end(process: subprocess.Popen[bytes]) -> None:
@@ -39,10 +52,7 @@ def end(process: subprocess.Popen[bytes]) -> None:
     if process.poll() is None:
         with suppress(psutil.Error):
             descendants = psutil.Process(process.pid).children(recursive=True)
-    if sys.platform != "win32":
-        with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
+    kill_group(process)
     for descendant in descendants:
         with suppress(psutil.Error):
             descendant.kill()
