@@ -23,6 +23,7 @@ from parseval_tui.config.schema import (
     GateSettings,
     Mix,
     ReviewSettings,
+    compare_target,
 )
 from parseval_tui.config.tables import TableReader, keys_of
 from parseval_tui.errors import ConfigError, suggest
@@ -141,8 +142,23 @@ def _fields(reader: TableReader, raw: Mapping[str, Any]) -> dict[str, FieldRule]
             ]
         rule = reader.table(FieldRule, table, where)
         given = frozenset(keys_of(FieldRule)[key].attribute for key in table)
-        rules[name] = replace(rule, given=given)
+        source = _compare_source(reader, rule.compare, (*where, "compare"))
+        rules[name] = replace(rule, given=given, compare_source=source)
     return rules
+
+
+def _compare_source(reader: TableReader, compare: str | None, where: KeyPath) -> bytes:
+    if compare is None:
+        return b""
+    file, function = compare_target(compare, reader.path.parent)
+    if file.suffix != ".py" or not function.isidentifier() or "\0" in compare:
+        remedy = 'Write it as "rules.py:same_weight".'
+        raise reader.error(f'"{compare}" names no Python file and function', remedy, where)
+    try:
+        return file.read_bytes()
+    except OSError as error:
+        remedy = f"Check the path, which is relative to {reader.path.name}."
+        raise reader.error(f"{file} cannot be read: {error.strerror}", remedy, where) from None
 
 
 def _field_tables(

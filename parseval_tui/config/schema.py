@@ -68,8 +68,19 @@ class FieldRule:
     aliases: tuple[tuple[str, ...], ...] = key("Groups of values that mean the same.", ())
     locale: str | None = key("This field's own locale.", None)
     null_values: tuple[str, ...] | None = key("Replaces the dataset's `null_values`.", None)
+    compare: str | None = key(
+        "Your own comparison, as `rules.py:function`. Scoring runs that file.", None
+    )
+    compare_source: bytes = field(default=b"", repr=False)
+    """The file that `compare` names, as it was read: what is hashed is also what is run."""
     given: frozenset[str] = field(default=frozenset(), compare=False)
     """The attributes that gates.toml sets. A nested field inherits the others."""
+
+
+def compare_target(compare: str, folder: Path) -> tuple[Path, str]:
+    """The file and the function's name in `rules.py:function`."""
+    file, _, function = compare.rpartition(":")
+    return folder / file.replace("\\", "/"), function
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from parseval_tui.config.schema import Config
+from parseval_tui.config.schema import Config, compare_target
 from parseval_tui.datasets import input_files
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.splits import splits_path
@@ -48,4 +48,6 @@ def dataset_files(config: Config) -> list[Path]:
     settings = config.dataset
     files = [*input_files(settings.path), settings.meta, settings.files, splits_path(config)]
     prompts = [model.prompt for model in (config.judge, config.features) if model]
-    return [path for path in (*files, *prompts) if path]
+    compares = filter(None, (rule.compare for rule in config.fields.values()))
+    code = [compare_target(compare, config.folder)[0] for compare in compares]
+    return [path for path in (*files, *prompts, *code) if path]

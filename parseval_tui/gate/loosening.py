@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.config.tables import keys_of
-from parseval_tui.jsonio import Json, dumps, loads
+from parseval_tui.jsonio import Json, digest, dumps, loads
 
 Table = Mapping[str, Json]
 
@@ -74,7 +74,12 @@ def loosened(before: str, now: str) -> Iterator[str]:
 
 def _given(rule: FieldRule) -> Table:
     keys = keys_of(FieldRule).items()
-    return {name: getattr(rule, key.attribute) for name, key in keys if key.attribute in rule.given}
+    given = {
+        name: getattr(rule, key.attribute) for name, key in keys if key.attribute in rule.given
+    }
+    if rule.compare:
+        given["compare"] = f"{rule.compare} (file {digest(rule.compare_source)[:8]})"
+    return given
 
 
 def _clause_change(old: Table, clauses: list[Table]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from parseval_tui.config.schema import Config, Tier
 from parseval_tui.documents import Documents
-from parseval_tui.jsonio import Json, digest
+from parseval_tui.jsonio import Json, digest, hashed_as
 from parseval_tui.model import Dataset, Renamed, Verdict
 from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.rubric import FieldSpec, Rubric
@@ -25,6 +25,12 @@ from parseval_tui.scoring.fields.rules import item_locale
 from parseval_tui.scoring.fields.score import VERSION, AlikeKeys, compare_item, score_item, top_keys
 from parseval_tui.scoring.fields.verdicts import cell_pairs
 from parseval_tui.scoring.tally import Counts, ItemScore, Rulings
+
+_ALWAYS_HASHED = (
+    *("type", "tier", "weight", "feared", "lens", "match", "threshold", "order", "entries"),
+    *("key_columns", "tolerance", "currency", "ignore_case", "ignore_punctuation", "aliases"),
+    *("locale", "null_values", "given"),
+)
 
 
 class FieldsScorer:
@@ -118,7 +124,7 @@ def _rule(field: Field) -> object:
     """What of a field bears on its tallies. Weights and lenses only say how to read them."""
     tier: Tier = "noise" if field.rule.tier == "noise" else "credit"
     rule = replace(field.rule, tier=tier, weight=1.0, lens=None, feared="", given=frozenset())
-    return rule, field.shape, field.parent, field.declared
+    return hashed_as(rule, _ALWAYS_HASHED), field.shape, field.parent, field.declared
 
 
 def _other_rules(form: Form, table: Table) -> Iterator[object]:

@@ -21,7 +21,7 @@ from parseval_tui.scoring.fields.records import (
     only_records,
 )
 from parseval_tui.scoring.fields.rows import pair_by_agreement, pair_by_key
-from parseval_tui.scoring.fields.values import as_text
+from parseval_tui.scoring.fields.values import Comparer, as_text
 from parseval_tui.scoring.tally import Ambiguity
 
 _SINGLE = frozenset({str, int, Decimal, bool})
@@ -91,6 +91,9 @@ class Comparison:
             return self._nested_mark(field, gold, output)
         if comparer.absent(output):
             return MISSING
+        return self._compared(field, comparer, gold, output)
+
+    def _compared(self, field: Field, comparer: Comparer, gold: Json, output: Json) -> Mark:
         equal = comparer.equal(gold, output)
         if equal:
             return RIGHT
@@ -107,6 +110,8 @@ class Comparison:
             return marks.ABSTAINED
         if field.absence.absent(output):
             return MISSING
+        if field.own and type(output) is not NotARecord:
+            return self._compared(field, field.comparer(self.locale), gold, output)
         if type(gold) is not type(output) or (type(gold) is list and len(gold) != len(output)):
             return WRONG
         if type(gold) is list:

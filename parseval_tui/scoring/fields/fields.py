@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from parseval_tui.config.schema import FieldRule
+from parseval_tui.scoring.fields.own_comparison import OwnComparer, OwnFunction
 from parseval_tui.scoring.fields.types.locales import conventions
 from parseval_tui.scoring.fields.values import Absence, Comparer
 
@@ -26,6 +27,8 @@ class Field:
     """The rows field that this one is a column of."""
     verbatim: frozenset[builtins.type] = frozenset()
     """The JSON types of which a copy of the gold is right, if it is finite and not blank."""
+    own: OwnFunction | None = None
+    """What its rule's `compare` names."""
     absence: Absence = field(init=False)
     _comparers: dict[str | None, Comparer] = field(default_factory=dict)
 
@@ -36,7 +39,10 @@ class Field:
         """Under the field's own locale, or else the given one."""
         if locale not in self._comparers:
             name = self.rule.locale or locale
-            self._comparers[locale] = Comparer(self.rule, conventions(name) if name else None)
+            given = self.rule, conventions(name) if name else None
+            self._comparers[locale] = (
+                OwnComparer(*given, self.own) if self.own else Comparer(*given)
+            )
         return self._comparers[locale]
 
 

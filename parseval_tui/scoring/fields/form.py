@@ -9,8 +9,15 @@ from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.errors import InputError, ParsevalError, suggest
 from parseval_tui.model import Dataset, Item
 from parseval_tui.scoring.fields.fields import Field, Form, Table
+from parseval_tui.scoring.fields.own_comparison import own_function
 from parseval_tui.scoring.fields.records import NameClash, flatten, records_around
-from parseval_tui.scoring.fields.rules import check_locales, check_rule, check_types, inherit
+from parseval_tui.scoring.fields.rules import (
+    check_locales,
+    check_rule,
+    check_types,
+    inherit,
+    misplaced_compare,
+)
 from parseval_tui.scoring.fields.shapes import Shapes
 from parseval_tui.scoring.fields.values import Absence, declared_type, verbatim_types
 
@@ -157,6 +164,8 @@ def _table(config: Config, shapes: Shapes, outer: FieldRule, parent: str | None)
                 f'Declare the values inside it, such as "{shapes.prefix}{inside[record][0]}".',
                 *("fields", shapes.prefix + record, "type"),
             )
+        if declared and declared.compare:
+            raise misplaced_compare(config, shapes.prefix + record)
     groups = {record: tuple(names) for record, names in inside.items()}
     return Table(shapes.prefix, columns, groups, frozenset(columns.keys() - groups.keys()), blanks)
 
@@ -181,8 +190,9 @@ def _field(
         rule = replace(rule, tier="noise")
     usual = next((kind for kind in _SINGLE_KINDS if kind in seen), "text")
     kind = declared_type(rule) or usual
-    verbatim = verbatim_types(rule) if shape == "value" else frozenset()
-    field = Field(name, rule, shape, kind, name in config.fields, table, parent, verbatim)
+    own = own_function(config, name, rule)
+    verbatim = verbatim_types(rule) if shape == "value" and not own else frozenset()
+    field = Field(name, rule, shape, kind, name in config.fields, table, parent, verbatim, own)
     check_rule(config, field, noise_around=bool(parent) and outer.tier == "noise")
     return field
 

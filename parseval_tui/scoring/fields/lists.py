@@ -66,7 +66,7 @@ def _pair_set(
             del options[gold]
         if place in partners:
             options.clear()
-        elif type(output) not in (list, dict):
+        elif field.own or type(output) not in (list, dict):
             for gold in texts:
                 if gold not in options and (similar := comparer.similarity(golds[gold], output)):
                     options[gold] = similar

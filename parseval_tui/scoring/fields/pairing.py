@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.scoring.assignment import Candidates, best_sparse_pairs, undisputed_pairs
 from parseval_tui.scoring.fields.fields import Field
+from parseval_tui.scoring.fields.limits import check_pairs
 from parseval_tui.scoring.fields.records import NotARecord, flatten, is_marker, is_row, only_records
 
 _NONE: frozenset[int] = frozenset()
@@ -46,6 +47,8 @@ class Matcher:
     ) -> list[frozenset[int]]:
         groups = list(_positions([canonical(gold) for gold in golds]).values())
         distinct = [golds[min(positions)] for positions in groups]
+        if field.own:
+            check_pairs(field.name, len(distinct) * len(set(map(canonical, outputs))))
         index, types = self._index(field, distinct)
         found: dict[bytes, frozenset[int]] = {}
         results = []

@@ -95,6 +95,9 @@ class Reasons:
         gold, output = pair.gold, pair.output
         if isinstance(output, NotARecord):
             return "wrong shape: the gold has a record here"
+        if own := pair.field.own:
+            similarity = machine_mark(pair).similarity / ONE
+            return f"similar ({similarity:.2f})" if similarity else f"different by {own.name}"
         if type(gold) in _SHAPES or type(output) in _SHAPES:
             if type(gold) is type(output):
                 return "different value"

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from parseval_tui.config.schema import Config, FieldRule
-from parseval_tui.errors import InputError, suggest
+from parseval_tui.errors import ConfigError, InputError, suggest
 from parseval_tui.model import NO_STRATUM, Dataset, Item, stratum_label
 from parseval_tui.scoring.fields.fields import Field
 from parseval_tui.scoring.fields.types import type_choices
@@ -14,7 +14,8 @@ from parseval_tui.scoring.fields.types.texts import normalise
 def inherit(outer: FieldRule, own: FieldRule | None) -> FieldRule:
     """The rule of a record or table, with a nested field's own keys laid over it."""
     settings = {name: getattr(own, name) for name in own.given} if own else {}
-    return replace(outer, **{"type": None, "entries": None, "key_columns": (), **settings})
+    bare = replace(outer, type=None, entries=None, key_columns=(), compare=None)
+    return replace(bare, compare_source=own.compare_source if own else b"", **settings)
 
 
 def check_types(config: Config) -> None:
@@ -33,6 +34,8 @@ def check_rule(config: Config, field: Field, *, noise_around: bool) -> None:
     if rule.lens == "row_f1" and field.shape != "rows":
         cause = f'"{field.name}" has no rows, so no row_f1'
         raise config.error(cause, 'Use lens = "f1".', *where, "lens")
+    if rule.compare and field.shape == "rows":
+        raise misplaced_compare(config, field.name)
     for column in rule.key_columns:
         columns = field.table.columns if field.table else {}
         if column not in columns and (columns or field.shape != "rows"):
@@ -49,6 +52,11 @@ def check_rule(config: Config, field: Field, *, noise_around: bool) -> None:
             if owners.setdefault(plain, group) != group:
                 cause = f'"{value}" is in two groups of aliases'
                 raise config.error(cause, "Join the groups.", *where, "aliases")
+
+
+def misplaced_compare(config: Config, name: str) -> ConfigError:
+    cause = f'"{name}" is a record or a table, and `compare` is for the values inside one'
+    return config.error(cause, f'Put it under [fields."{name}.NAME"].', "fields", name, "compare")
 
 
 def item_locale(config: Config, item: Item) -> str | None:

@@ -20,6 +20,7 @@ from parseval_tui.scoring.fields.marks import (
     cell_tally,
     common_cell_tally,
 )
+from parseval_tui.scoring.fields.own_comparison import ComparisonError
 from parseval_tui.scoring.fields.pairing import Unpairable
 from parseval_tui.scoring.fields.pairs import Pair, walk
 from parseval_tui.scoring.fields.records import NameClash
@@ -72,6 +73,9 @@ def compare_item(
         pairs, failure = _pairs(comparison, form, item, output)
     except Unpairable as error:
         raise gold_error(item, *error.args) from None
+    except ComparisonError as error:
+        cause = f'item "{item.id}", {error.cause}'
+        raise InputError(cause, error.remedy, error.file, error.line) from error
     except NameClash as clash:
         cause = f'the output for "{item.id}" has two keys that are both named "{clash}"'
         raise AmbiguousKeys(cause, "Rename one of them.") from None
