@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from parseval_tui.evaluation.blockers import gate_blocker
 from parseval_tui.evaluation.effort import correction_seconds
 from parseval_tui.evaluation.orphans import orphan_doubts
+from parseval_tui.evaluation.rerolls import reroll_doubts
 from parseval_tui.evaluation.workload import accept_threshold
 from parseval_tui.gate.decide import decide
 from parseval_tui.gate.decision import Decision
@@ -54,6 +55,8 @@ def _doubts(evaluation: "Evaluation", baselines: Mapping[str, "Evaluation"]) -> 
     yield from evaluation.gold_doubts.raised(baselines)
     for each in (evaluation, *baselines.values()):
         yield from each.outputs.doubts
+    if not evaluation.is_past:
+        yield from reroll_doubts(evaluation)
 
 
 @dataclass(frozen=True, slots=True)

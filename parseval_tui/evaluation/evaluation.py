@@ -111,6 +111,10 @@ class Evaluation:
         """The items whose values were to be looked for in a document that cannot be read."""
         return frozenset(id for id, found in (self._grounding or {}).items() if found is None)
 
+    @property
+    def is_past(self) -> bool:
+        return self._given is not None
+
     def follow_outputs(self, *, files_changed: bool = True) -> bool:
         """Score what is new or changed. Says whether anything was."""
         if files_changed:
@@ -160,6 +164,12 @@ class Evaluation:
         if names and self._baseline is None:
             raise InputError("a clause has a baseline, which these outputs were scored without")
         return decision_of(self, {n: self._baseline(n) for n in sorted(names) if self._baseline})
+
+    def rescored(self, outputs: Outputs) -> "Evaluation":
+        """Other outputs of this pipeline, under the same rules and verdicts."""
+        other = Evaluation(self.workspace, self.pipeline, self.book, given=outputs)
+        other.follow_outputs()
+        return other
 
     def workload(self) -> Workload:
         return workload_of(self)
