@@ -133,7 +133,9 @@ def _hash(texts: Mapping[str, str], name: str) -> str:
 def _replaces(text: str) -> str:
     if text.strip().lower() == NOTHING_REPLACED:
         return NOTHING_REPLACED
-    return " ".join(map(_time, text.split()))
+    # A retyped time may have a space in place of its T.
+    times = re.split(r"\s+(?=\d{4})", text.strip())
+    return " ".join(_time(time) for time in times if time)
 
 
 def _time(text: str) -> str:

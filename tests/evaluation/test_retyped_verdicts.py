@@ -39,6 +39,7 @@ def retyped(folder, changes, ids=("007", "b"), target=("total",)):
         {"id": "7.0"},
         {"id": "'007 "},
         {"field": " Total"},
+        {"replaces": "2026-01-30 09:30:00+00:00 2026-01-31 09:30:00Z"},
         {"action": "Reject ", "blind": "FALSE", "seconds": "1,5"},
     ],
     ids=str,
