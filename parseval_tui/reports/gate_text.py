@@ -73,7 +73,8 @@ def _vetoes(decision: Decision, board: Scoreboard) -> Iterator[str]:
 
 
 def _next_steps(decision: Decision, board: Scoreboard) -> Iterator[str]:
-    if decision.blocker:
+    # Where only a doubt stands in the way, its remedy is the next step.
+    if decision.blocker or all(result.holds for result in decision.clauses):
         return
     yield "Look at next:"
     yield from (f"  {step}" for step in decision.next_steps)

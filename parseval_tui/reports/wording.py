@@ -135,7 +135,8 @@ def decision_summary(decision: Decision) -> str:
         return f"{holds.count(False)} {of_all} {'fails' if holds.count(False) == 1 else 'fail'}."
     if decision.answer == "undecided" and None not in holds:
         codes = dict.fromkeys(doubt.code for doubt in decision.doubts if doubt.blocks)
-        return f"Every clause holds{on_split}, but there is a doubt: {', '.join(codes)}."
+        there = "there is a doubt" if len(codes) == 1 else "there are doubts"
+        return f"Every clause holds{on_split}, but {there}: {', '.join(codes)}."
     if decision.answer == "undecided":
         return (
             f"{holds.count(None)} {of_all} {'is' if holds.count(None) == 1 else 'are'} undecided."

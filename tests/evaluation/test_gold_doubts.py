@@ -87,6 +87,7 @@ def test_a_corrected_draft_still_scores_its_own_mistake_as_right(tmp_path):
     project = drafted(tmp_path, {"a": {"n": "1"}}, HEADLINE)
     say(project, "a n correct --value 2")
     assert outcome(project.gate()) == (2, ["draft-gold", "gold-disputed"])
+    assert "Look at next" not in project.cli("gate").out
     say(project, "a n correct --value 1")
     assert outcome(project.gate()) == SHIPS
 
