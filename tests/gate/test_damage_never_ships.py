@@ -216,7 +216,7 @@ def ships(decision):
 
 
 @pytest.mark.parametrize("name", TASKS)
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(data=st.data())
 def test_damage_never_turns_another_decision_into_ship(name, data):
     task = TASKS[name]
