@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual import events
 from textual.app import App
@@ -14,11 +14,12 @@ from textual.screen import Screen
 
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.textio import visible
 from parseval_tui.tui.backend.cells import Key, Queue
 from parseval_tui.tui.backend.channel import Channel
 from parseval_tui.tui.keyboard import WORD_KEYS, as_two_keys, keep_escapes
-from parseval_tui.tui.keymap import GROUPS, Action, Keymap
+from parseval_tui.tui.keymap import GROUPS, KeyAction, Keymap
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.screens.audit import AuditScreen
@@ -38,9 +39,6 @@ from parseval_tui.tui.screens.text import help_screen
 from parseval_tui.tui.screens.trend import TrendScreen
 from parseval_tui.tui.screens.what_if import WhatIfScreen
 from parseval_tui.tui.screens.workload import WorkloadScreen
-
-if TYPE_CHECKING:
-    from parseval_tui.evaluation.verdicts import Recorded
 
 _SCREENS: Mapping[str, Callable[[], ConsoleScreen]] = {
     "audit": AuditScreen,
@@ -126,7 +124,7 @@ class Console(App[None], inherit_bindings=False):
                 self._left_at = event.time
         self._typed.put_nowait(event)
 
-    def bound_to(self, key: events.Key) -> Action | None:
+    def bound_to(self, key: events.Key) -> KeyAction | None:
         is_character = key.is_printable and key.key != "space" and "+" not in key.key
         name = (key.character or "") if is_character else key.key
         return self.keymap.action(self.front.CONTEXT, name)
@@ -158,11 +156,13 @@ class Console(App[None], inherit_bindings=False):
             await self.push_screen(help_screen(self.keymap, self.front.CONTEXT))
 
     async def action_palette(self) -> None:
-        context, entries = self.front.CONTEXT, [PaletteEntry("Change the theme", "", self._themes)]
+        """A command counts as pressed when the palette was asked for."""
+        context, at = self.front.CONTEXT, self.pressed_at
+        entries = [PaletteEntry("Change the theme", "", self._themes)]
         for action in self.keymap.actions(context):
             if action not in GROUPS["Moving"] and action.id != "palette":
                 keys = "  ".join(self.keymap.shown(context, action.id))
-                entries.append(PaletteEntry(action.title, keys, partial(self._act, action)))
+                entries.append(PaletteEntry(action.title, keys, partial(self._act, action, at)))
         await self.push_screen(PaletteScreen("Search for commands…", entries))
 
     async def _themes(self) -> None:
@@ -191,9 +191,8 @@ class Console(App[None], inherit_bindings=False):
 
     async def _press(self, key: events.Key) -> None:
         await self._catch_up_with(key)
-        self.pressed_at = key.time
         if not self.front.take_key(key) and (action := self.bound_to(key)):
-            await self._act(action)
+            await self._act(action, key.time)
         while self._finishing:
             await asyncio.wait(self._finishing)
 
@@ -211,7 +210,8 @@ class Console(App[None], inherit_bindings=False):
             with suppress(TimeoutError):  # A screen that closes meanwhile is never painted.
                 await asyncio.wait_for(painted.wait(), 1)
 
-    async def _act(self, action: Action) -> None:
+    async def _act(self, action: KeyAction, pressed_at: float) -> None:
+        self.pressed_at = pressed_at
         await self.run_action(action.call or action.id, self.screen)
 
     def _show_news(self) -> None:

@@ -9,7 +9,7 @@ from parseval_tui.errors import suggest
 
 
 @dataclass(frozen=True, slots=True)
-class Action:
+class KeyAction:
     id: str
     """Its name under `[keys]`."""
     keys: str
@@ -24,167 +24,173 @@ class Action:
         return self in GROUPS["Everywhere"]
 
 
-_ACCEPT = Action("accept", "a", "Accept: the output is right", "verdict('accept')")
-_REJECT = Action("reject", "x", "Reject: the output is wrong", "verdict('reject')")
-_UNDO = Action("undo", "u", "Undo your last verdict")
-_NEXT_CELL = Action("next_cell", "s ]", "Skip to the next cell", "step(1)")
-_PREVIOUS_CELL = Action("previous_cell", "[", "Previous cell", "step(-1)")
-_ENLARGE = Action("enlarge", "z", "Enlarge the cell or the page")
-_OPEN = Action("compare_open", "enter", "Compare the two, or open their changed cells", "open")
-_SWAP = Action("compare_swap", "x", "Swap the two sides", "swap")
+_ACCEPT = KeyAction("accept", "a", "Accept: the output is right", "verdict('accept')")
+_REJECT = KeyAction("reject", "x", "Reject: the output is wrong", "verdict('reject')")
+_UNDO = KeyAction("undo", "u", "Undo your last verdict")
+_NEXT_CELL = KeyAction("next_cell", "s ]", "Skip to the next cell", "step(1)")
+_PREVIOUS_CELL = KeyAction("previous_cell", "[", "Previous cell", "step(-1)")
+_ENLARGE = KeyAction("enlarge", "z", "Enlarge the cell or the page")
+_OPEN = KeyAction("compare_open", "enter", "Compare the two, or open their changed cells", "open")
+_SWAP = KeyAction("compare_swap", "x", "Swap the two sides", "swap")
 
-GROUPS: Mapping[str, Sequence[Action]] = {
+GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Scoreboard": (
-        Action("review", "enter", "Review the cells of this field or stratum"),
-        Action("review_failed", "F", "Review the failed items"),
-        Action("decision", "d", "Show every clause and the veto test", "app.visit('decision')"),
-        Action("strata", "S", "Show distributions and cross-tabs", "app.visit('strata')"),
-        Action("next_pipeline", "p ]", "Next pipeline", "pipeline(1)"),
-        Action("previous_pipeline", "P [", "Previous pipeline", "pipeline(-1)"),
-        Action("stratum_key", "s", "Next stratum key"),
-        Action("lens", "l", "Next lens: the metric that ranks fields"),
-        Action("filter", "/", "Filter fields by name"),
-        Action("tree", "t", "Switch between tree and flat list"),
-        Action("fold", "space", "Fold or unfold a group of fields"),
-        Action("unfold", "right", "Unfold a group of fields"),
-        Action("fold_up", "left", "Fold the group that this field is in"),
-        Action("run", "r", "Run the pipeline, or show its run", "app.visit('run')"),
-        Action("compare", "C", "Compare the pipelines", "app.visit('compare')"),
-        Action("what_if", "w", "Try other rules and lines", "app.visit('what_if')"),
-        Action("trend", "T", "Show the trend across runs", "app.visit('trend')"),
-        Action("heat_map", "m", "Show the heat map of fields by stratum", "app.visit('heat_map')"),
-        Action("workload", "W", "Show the review workload", "app.visit('workload')"),
+        KeyAction("review", "enter", "Review the cells of this field or stratum"),
+        KeyAction("review_failed", "F", "Review the failed items"),
+        KeyAction("decision", "d", "Show every clause and the veto test", "app.visit('decision')"),
+        KeyAction("strata", "S", "Show distributions and cross-tabs", "app.visit('strata')"),
+        KeyAction("next_pipeline", "p ]", "Next pipeline", "pipeline(1)"),
+        KeyAction("previous_pipeline", "P [", "Previous pipeline", "pipeline(-1)"),
+        KeyAction("stratum_key", "s", "Next stratum key"),
+        KeyAction("lens", "l", "Next lens: the metric that ranks fields"),
+        KeyAction("filter", "/", "Filter fields by name"),
+        KeyAction("tree", "t", "Switch between tree and flat list"),
+        KeyAction("fold", "space", "Fold or unfold a group of fields"),
+        KeyAction("unfold", "right", "Unfold a group of fields"),
+        KeyAction("fold_up", "left", "Fold the group that this field is in"),
+        KeyAction("run", "r", "Run the pipeline, or show its run", "app.visit('run')"),
+        KeyAction("compare", "C", "Compare the pipelines", "app.visit('compare')"),
+        KeyAction("what_if", "w", "Try other rules and lines", "app.visit('what_if')"),
+        KeyAction("trend", "T", "Show the trend across runs", "app.visit('trend')"),
+        KeyAction(
+            "heat_map", "m", "Show the heat map of fields by stratum", "app.visit('heat_map')"
+        ),
+        KeyAction("workload", "W", "Show the review workload", "app.visit('workload')"),
     ),
     "Review": (
-        Action("queues", "Q", "Show the queues of cells to review", "app.visit('queues')"),
-        Action("findings", "f", "Show what review has found", "app.visit('findings')"),
-        Action("audit", "A", "Audit the judge blind", "app.visit('audit')"),
-        Action("judge", "J", "Show the judge against people", "app.visit('judge')"),
+        KeyAction("queues", "Q", "Show the queues of cells to review", "app.visit('queues')"),
+        KeyAction("findings", "f", "Show what review has found", "app.visit('findings')"),
+        KeyAction("audit", "A", "Audit the judge blind", "app.visit('audit')"),
+        KeyAction("judge", "J", "Show the judge against people", "app.visit('judge')"),
     ),
     "Verdicts": (
         _ACCEPT,
         _REJECT,
-        Action("flip", "f", "Flip the verdict shown", "verdict('flip')"),
-        Action("clear", "backspace", "Clear your verdict", "verdict('clear')"),
+        KeyAction("flip", "f", "Flip the verdict shown", "verdict('flip')"),
+        KeyAction("clear", "backspace", "Clear your verdict", "verdict('clear')"),
         _UNDO,
     ),
     "Remarks": (
-        Action("note", "n", "Write a note"),
-        Action("category", "e", "Give the error's category"),
-        Action("correct", "C", "Correct: say what the gold should be"),
-        Action("gold_wrong", "w", "The gold is wrong", "remark('gold-wrong')"),
-        Action("unresolved", "U", "Unresolved: the document is ambiguous", "remark('unresolved')"),
-        Action("withdraw", "W", "Withdraw your word on the gold", "remark('withdraw')"),
-        Action("pin", "p", "Pin or unpin as a regression example"),
+        KeyAction("note", "n", "Write a note", "remark('note')"),
+        KeyAction("category", "e", "Give the error's category", "remark('category')"),
+        KeyAction("correct", "C", "Correct: say what the gold should be", "remark('correct')"),
+        KeyAction("gold_wrong", "w", "The gold is wrong", "remark('gold-wrong')"),
+        KeyAction(
+            "unresolved", "U", "Unresolved: the document is ambiguous", "remark('unresolved')"
+        ),
+        KeyAction("withdraw", "W", "Withdraw your word on the gold", "remark('withdraw')"),
+        KeyAction("pin", "p", "Pin or unpin as a regression example", "remark('pin')"),
     ),
     "Audit": (
         *(_ACCEPT, _REJECT, _UNDO, _NEXT_CELL, _PREVIOUS_CELL, _ENLARGE),
-        Action("reveal", "R", "Show the judge's verdict on a labelled page"),
-        Action("audit_result", "enter", "Show the result, once all are labelled"),
-        Action("draw_sample", "S", "Draw the sample, or make it larger"),
-        Action("forfeit", "F", "Count the pages you have seen as wrong"),
+        KeyAction("reveal", "R", "Show the judge's verdict on a labelled page"),
+        KeyAction("audit_result", "enter", "Show the result, once all are labelled"),
+        KeyAction("draw_sample", "S", "Draw the sample, or make it larger"),
+        KeyAction("forfeit", "F", "Count the pages you have seen as wrong"),
     ),
-    "Judge": (Action("disagreements", "enter", "Review this line's disagreements", "review"),),
-    "Queues": (Action("review_queue", "enter", "Review this queue", "review"),),
-    "Findings": (Action("review_finding", "enter", "Open this line's reviewed cells", "review"),),
-    "Sharing": (Action("export", "E", "Write the verdicts to a file"),),
+    "Judge": (KeyAction("disagreements", "enter", "Review this line's disagreements", "review"),),
+    "Queues": (KeyAction("review_queue", "enter", "Review this queue", "review"),),
+    "Findings": (
+        KeyAction("review_finding", "enter", "Open this line's reviewed cells", "review"),
+    ),
+    "Sharing": (KeyAction("export", "E", "Write the verdicts to a file"),),
     "Cells": (
         _NEXT_CELL,
         _PREVIOUS_CELL,
-        Action("parts", "enter", "Go into the rows, entries or blocks"),
-        Action("show", "v", "Next filter: wrong, unreviewed, reviewed…"),
-        Action("search", "/", "Search ids, fields and values"),
-        Action("raw_reply", "R", "Show the raw reply"),
-        Action("copy", "y", "Copy the id, gold and output"),
+        KeyAction("parts", "enter", "Go into the rows, entries or blocks"),
+        KeyAction("show", "v", "Next filter: wrong, unreviewed, reviewed…"),
+        KeyAction("search", "/", "Search ids, fields and values"),
+        KeyAction("raw_reply", "R", "Show the raw reply"),
+        KeyAction("copy", "y", "Copy the id, gold and output"),
         _ENLARGE,
     ),
     "Page": (
-        Action("page_view", "t", "Switch between text and image", "page('toggle_view')"),
-        Action("zoom_in", "+ =", "Zoom in", "page('zoom_in')"),
-        Action("zoom_out", "-", "Zoom out", "page('zoom_out')"),
-        Action("pan_left", "h H left", "Pan left", "pan(-1, 0)"),
-        Action("pan_down", "J", "Pan down", "pan(0, 1)"),
-        Action("pan_up", "K", "Pan up", "pan(0, -1)"),
-        Action("pan_right", "l L right", "Pan right", "pan(1, 0)"),
-        Action("next_page", "> .", "Next page", "page('turn_page(1)')"),
-        Action("previous_page", "< ,", "Previous page", "page('turn_page(-1)')"),
-        Action("recentre", "c", "Recentre on gold or output", "page('recentre')"),
-        Action("sharp", "i", "Show a sharp image (kitty, iTerm2, sixel)", "page('sharp')"),
-        Action("open_page", "o", "Open the page in your viewer", "page('open')"),
+        KeyAction("page_view", "t", "Switch between text and image", "page('toggle_view')"),
+        KeyAction("zoom_in", "+ =", "Zoom in", "page('zoom_in')"),
+        KeyAction("zoom_out", "-", "Zoom out", "page('zoom_out')"),
+        KeyAction("pan_left", "h H left", "Pan left", "pan(-1, 0)"),
+        KeyAction("pan_down", "J", "Pan down", "pan(0, 1)"),
+        KeyAction("pan_up", "K", "Pan up", "pan(0, -1)"),
+        KeyAction("pan_right", "l L right", "Pan right", "pan(1, 0)"),
+        KeyAction("next_page", "> .", "Next page", "page('turn_page(1)')"),
+        KeyAction("previous_page", "< ,", "Previous page", "page('turn_page(-1)')"),
+        KeyAction("recentre", "c", "Recentre on gold or output", "page('recentre')"),
+        KeyAction("sharp", "i", "Show a sharp image (kitty, iTerm2, sixel)", "page('sharp')"),
+        KeyAction("open_page", "o", "Open the page in your viewer", "page('open')"),
     ),
     "Strata": (
-        Action("review_stratum", "enter", "Review the cells of this stratum", "review"),
-        Action("rows_key", "s", "Next key for the rows"),
-        Action("cross_key", "x", "Next key to cross it with"),
-        Action("next_column", "l right", "Next column", "column(1)"),
-        Action("previous_column", "h left", "Previous column", "column(-1)"),
+        KeyAction("review_stratum", "enter", "Review the cells of this stratum", "review"),
+        KeyAction("rows_key", "s", "Next key for the rows"),
+        KeyAction("cross_key", "x", "Next key to cross it with"),
+        KeyAction("next_column", "l right", "Next column", "column(1)"),
+        KeyAction("previous_column", "h left", "Previous column", "column(-1)"),
     ),
-    "Decision": (Action("review_clause", "enter", "Review this clause's cells", "review"),),
+    "Decision": (KeyAction("review_clause", "enter", "Review this clause's cells", "review"),),
     "Run": (
-        Action("start_run", "y enter", "Start the run"),
-        Action("stop_run", "x", "Stop the run; what is done is kept"),
+        KeyAction("start_run", "y enter", "Start the run"),
+        KeyAction("stop_run", "x", "Stop the run; what is done is kept"),
     ),
     "Compare": (
         _OPEN,
         _SWAP,
-        Action("compare_mark", "space", "Take this one as side A", "mark"),
-        Action("compare_right", "l right", "Next column", "column(1)"),
-        Action("compare_left", "h left", "Previous column", "column(-1)"),
+        KeyAction("compare_mark", "space", "Take this one as side A", "mark"),
+        KeyAction("compare_right", "l right", "Next column", "column(1)"),
+        KeyAction("compare_left", "h left", "Previous column", "column(-1)"),
     ),
     "Pair": (
         _OPEN,
         _SWAP,
-        Action("compare_key", "s", "Next stratum key", "stratum_key"),
-        Action("compare_show", "v", "Switch between broken and fixed cells", "show"),
+        KeyAction("compare_key", "s", "Next stratum key", "stratum_key"),
+        KeyAction("compare_show", "v", "Switch between broken and fixed cells", "show"),
     ),
     "Changed cells": (
-        Action("next_change", "s ]", "Next changed cell", "step(1)"),
-        Action("previous_change", "[", "Previous changed cell", "step(-1)"),
-        Action("changes_show", "v", "Switch between broken and fixed cells", "show"),
-        Action("changes_review", "enter", "Review this cell", "review"),
-        Action("changes_enlarge", "z", "Enlarge the page", "enlarge"),
+        KeyAction("next_change", "s ]", "Next changed cell", "step(1)"),
+        KeyAction("previous_change", "[", "Previous changed cell", "step(-1)"),
+        KeyAction("changes_show", "v", "Switch between broken and fixed cells", "show"),
+        KeyAction("changes_review", "enter", "Review this cell", "review"),
+        KeyAction("changes_enlarge", "z", "Enlarge the page", "enlarge"),
     ),
     "What if": (
-        Action("edit_tier", "t", "Next tier", "cycle('tier')"),
-        Action("edit_match", "m", "Exact or partial match", "cycle('match')"),
-        Action("edit_order", "o", "Sequence or set", "cycle('order')"),
-        Action("edit_lens", "l", "Next lens", "cycle('lens')"),
-        Action("edit_more", "+ =", "Raise the weight or the line", "nudge(1)"),
-        Action("edit_less", "-", "Lower the weight or the line", "nudge(-1)"),
-        Action("edit_type", "enter", "Type the weight or the line", "type"),
-        Action("edit_filter", "/", "Filter fields by name", "filter"),
-        Action("edit_undo", "u", "Undo the last change", "undo"),
-        Action("edit_save", "S", "Show the diff, to save it to gates.toml", "save"),
+        KeyAction("edit_tier", "t", "Next tier", "cycle('tier')"),
+        KeyAction("edit_match", "m", "Exact or partial match", "cycle('match')"),
+        KeyAction("edit_order", "o", "Sequence or set", "cycle('order')"),
+        KeyAction("edit_lens", "l", "Next lens", "cycle('lens')"),
+        KeyAction("edit_more", "+ =", "Raise the weight or the line", "nudge(1)"),
+        KeyAction("edit_less", "-", "Lower the weight or the line", "nudge(-1)"),
+        KeyAction("edit_type", "enter", "Type the weight or the line", "type"),
+        KeyAction("edit_filter", "/", "Filter fields by name", "filter"),
+        KeyAction("edit_undo", "u", "Undo the last change", "undo"),
+        KeyAction("edit_save", "S", "Show the diff, to save it to gates.toml", "save"),
     ),
-    "Diff": (Action("confirm_save", "y", "Save to gates.toml", "confirm"),),
+    "Diff": (KeyAction("confirm_save", "y", "Save to gates.toml", "confirm"),),
     "Trend": (
-        Action("trend_mark", "space", "Take this point as side A", "mark"),
-        Action("trend_compare", "enter", "Compare with side A, or the point before", "compare"),
-        Action("trend_series", "s", "Next series: the headline or a gate field", "series"),
+        KeyAction("trend_mark", "space", "Take this point as side A", "mark"),
+        KeyAction("trend_compare", "enter", "Compare with side A, or the point before", "compare"),
+        KeyAction("trend_series", "s", "Next series: the headline or a gate field", "series"),
     ),
     "Heat map": (
-        Action("heat_review", "enter", "Review these cells", "review"),
-        Action("heat_key", "s", "Next stratum key", "stratum_key"),
-        Action("heat_right", "l right", "Next column", "column(1)"),
-        Action("heat_left", "h left", "Previous column", "column(-1)"),
+        KeyAction("heat_review", "enter", "Review these cells", "review"),
+        KeyAction("heat_key", "s", "Next stratum key", "stratum_key"),
+        KeyAction("heat_right", "l right", "Next column", "column(1)"),
+        KeyAction("heat_left", "h left", "Previous column", "column(-1)"),
     ),
-    "Workload": (Action("workload_plot", "v", "Switch between the two plots", "plot"),),
-    "Text": (Action("copy_text", "y", "Copy the text"),),
+    "Workload": (KeyAction("workload_plot", "v", "Switch between the two plots", "plot"),),
+    "Text": (KeyAction("copy_text", "y", "Copy the text"),),
     "Moving": (
-        Action("down", "j down", "Down", "move(1)"),
-        Action("up", "k up", "Up", "move(-1)"),
-        Action("page_down", "pagedown", "A screen down", "leaf(1)"),
-        Action("page_up", "pageup", "A screen up", "leaf(-1)"),
-        Action("top", "g home", "To the top", "jump(-1)"),
-        Action("bottom", "G end", "To the bottom", "jump(1)"),
-        Action("next_pane", "tab", "Next pane", "pane(1)"),
-        Action("previous_pane", "shift+tab", "Previous pane", "pane(-1)"),
+        KeyAction("down", "j down", "Down", "move(1)"),
+        KeyAction("up", "k up", "Up", "move(-1)"),
+        KeyAction("page_down", "pagedown", "A screen down", "leaf(1)"),
+        KeyAction("page_up", "pageup", "A screen up", "leaf(-1)"),
+        KeyAction("top", "g home", "To the top", "jump(-1)"),
+        KeyAction("bottom", "G end", "To the bottom", "jump(1)"),
+        KeyAction("next_pane", "tab", "Next pane", "pane(1)"),
+        KeyAction("previous_pane", "shift+tab", "Previous pane", "pane(-1)"),
     ),
     "Everywhere": (
-        Action("back", "escape", "Back"),
-        Action("help", "?", "Show the keys", "app.help"),
-        Action("palette", ": ctrl+p", "Open the command palette", "app.palette"),
-        Action("quit", "q", "Quit; a run goes on", "app.quit"),
+        KeyAction("back", "escape", "Back"),
+        KeyAction("help", "?", "Show the keys", "app.help"),
+        KeyAction("palette", ": ctrl+p", "Open the command palette", "app.palette"),
+        KeyAction("quit", "q", "Quit; a run goes on", "app.quit"),
     ),
 }
 
@@ -230,10 +236,10 @@ class Keymap:
             self._keys[id] = _checked(config, id, keys)
         self._tables = {context: self._table(config, context) for context in CONTEXTS}
 
-    def action(self, context: str, key: str) -> Action | None:
+    def action(self, context: str, key: str) -> KeyAction | None:
         return self._tables[context].get(key)
 
-    def actions(self, context: str) -> Iterator[Action]:
+    def actions(self, context: str) -> Iterator[KeyAction]:
         for group in CONTEXTS[context]:
             yield from GROUPS[group]
 
@@ -242,9 +248,9 @@ class Keymap:
         keys = [key for key in self._keys[id] if self.action(context, key) is _ACTIONS[id]]
         return [_SHOWN.get(key, key) for key in keys]
 
-    def _table(self, config: Config, context: str) -> dict[str, Action]:
+    def _table(self, config: Config, context: str) -> dict[str, KeyAction]:
         """A chosen key is taken from the action that has it by default."""
-        table: dict[str, Action] = {}
+        table: dict[str, KeyAction] = {}
         for action in sorted(self.actions(context), key=lambda action: action.id in self.chosen):
             for key in self._keys[action.id]:
                 if (other := table.get(key)) and other is not action and other.id in self.chosen:

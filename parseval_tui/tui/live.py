@@ -4,20 +4,18 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from parseval_tui.analysis import last_board
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
 from parseval_tui.processes.workers import WorkerDied
+from parseval_tui.project import Project
+from parseval_tui.runner.status import RunStatus
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.tui.backend import board
 from parseval_tui.tui.backend.channel import Channel
-
-if TYPE_CHECKING:
-    from parseval_tui.project import Project
-    from parseval_tui.runner.status import RunStatus
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -83,7 +81,7 @@ class Live:
         return not (self.checking or self._wanted or self._has_time_for_chores())
 
     async def ask(
-        self, question: "Callable[Concatenate[Project, P], T]", *args: P.args, **kwargs: P.kwargs
+        self, question: Callable[Concatenate[Project, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run a module-level function on the `Project`. Raises only `ParsevalError`."""
         try:
@@ -95,7 +93,7 @@ class Live:
             raise
 
     async def write(
-        self, change: "Callable[Concatenate[Project, P], T]", *args: P.args, **kwargs: P.kwargs
+        self, change: Callable[Concatenate[Project, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """As `ask`, for what changes the store: leaving the screen or the console cannot cancel
         it, and the scores follow."""
@@ -115,7 +113,7 @@ class Live:
             asyncio.get_running_loop().call_later(_PAINT_FIRST_S, self._wake.set)
 
     def send(
-        self, change: "Callable[Concatenate[Project, P], T]", *args: P.args, **kwargs: P.kwargs
+        self, change: Callable[Concatenate[Project, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> None:
         """As `write`, for what changes no score and that nobody waits for."""
 

@@ -85,7 +85,9 @@ class Driver:
 
         def is_seen():
             cell = getattr(self.screen, "cell", None)
-            return cell and cell.id == id and self.screen.attention.was_seen_by(self.app.now())
+            return (
+                cell and cell.id == id and self.screen.saver.attention.was_seen_by(self.app.now())
+            )
 
         await self.until(is_seen)
 

@@ -41,7 +41,9 @@ async def test_an_audit_is_drawn_labelled_blind_undone_resumed_and_finished(tmp_
         assert not seen(judged)
 
         user.press("escape", "A")
-        await user.until(lambda: getattr(user.screen, "cell", None) and not user.screen.undoable)
+        await user.until(
+            lambda: getattr(user.screen, "cell", None) and not user.screen.saver.undoable
+        )
         assert len(user.screen.lines.rows) == 3
         last = [await label_next(user, "a") for _ in range(3)][-1]
         user.press("R")

@@ -1,8 +1,8 @@
 import os
 import signal
 
-from parseval_tui.tui.attention import IDLE_AFTER_S, Attention
 from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.screens.saving import IDLE_AFTER_S, Attention
 from tests.projects import Sample
 from tests.tui.driving import console, given, invoices, stored
 
@@ -51,6 +51,16 @@ async def test_remarks_typed_ahead_go_to_no_unseen_cell_and_act_as_no_keys(tmp_p
         user.press("x", "C", "ctrl+u", *"12 fax", "enter")
         await user.shows("NOT SAVED", "no cell on the screen", "▌✗ b")
         assert given(sample) == [("a", "total", "reject")]
+
+
+async def test_the_palette_judges_only_a_cell_that_was_seen_before_it_opened(tmp_path):
+    sample = invoices(tmp_path)
+    async with console(sample.config) as user:
+        user.press("enter")
+        await user.sees("a")
+        user.press(*[":", *"accept", "enter"] * 2)
+        await user.shows("NOT SAVED", "▌✗ b")
+        assert given(sample) == [("a", "total", "accept")]
 
 
 async def test_a_slow_write_holds_the_cell_and_outlasts_the_console(tmp_path):

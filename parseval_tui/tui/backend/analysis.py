@@ -2,31 +2,30 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
+from parseval_tui.analysis.what_if import WhatIf
+from parseval_tui.config import saving
+from parseval_tui.config.edit import Draft, Edit
+from parseval_tui.project import Project
+from parseval_tui.reports.comparison import Comparison, Overview, Standing
+from parseval_tui.reports.heat_map import HeatMap
+from parseval_tui.reports.trend import Trend
 from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
-
-if TYPE_CHECKING:
-    from parseval_tui.analysis.what_if import WhatIf
-    from parseval_tui.config.edit import Draft, Edit
-    from parseval_tui.project import Project
-    from parseval_tui.reports.comparison import Comparison, Overview, Standing
-    from parseval_tui.reports.heat_map import HeatMap
-    from parseval_tui.reports.trend import Trend
-    from parseval_tui.scoreboard.workload import Workload
+from parseval_tui.scoreboard.workload import Workload
+from parseval_tui.tui.backend.board import keep_evaluation
 
 
-def overview(project: "Project") -> "Overview":
+def overview(project: Project) -> Overview:
     return _light(project.analysis.overview())
 
 
-def compare(project: "Project", a: str, b: str, by: Sequence[str]) -> "Comparison":
+def compare(project: Project, a: str, b: str, by: Sequence[str]) -> Comparison:
     found = project.analysis.compare(a, b, by=by)
     return replace(found, a=_without_strata(found.a), b=_without_strata(found.b))
 
 
-def listable_ids(project: "Project", where: Mapping[str, str], sides: Sequence[str]) -> set[str]:
+def listable_ids(project: Project, where: Mapping[str, str], sides: Sequence[str]) -> set[str]:
     """Without the pages that await a blind label: "broken" tells the judge's verdict."""
     items = project.dataset.items
     ids = {i.id for i in items if all(v in i.strata(k) for k, v in where.items())}
@@ -37,56 +36,50 @@ def listable_ids(project: "Project", where: Mapping[str, str], sides: Sequence[s
 
 
 def cell_pair(
-    project: "Project", a: str, b: str, id: str, field: str
+    project: Project, a: str, b: str, id: str, field: str
 ) -> tuple[Cell | None, Cell | None]:
     return project.analysis.cell_pair(a, b, id, field)
 
 
-def saw_judge(project: "Project", a: str, b: str, id: str) -> None:
+def saw_judge(project: Project, a: str, b: str, id: str) -> None:
     for cell in filter(None, cell_pair(project, a, b, id, IS_ACCURATE)):
         project.verdicts.saw(cell)
 
 
-def what_if(
-    project: "Project", edits: "Sequence[Edit]", before: "Overview | None" = None
-) -> "WhatIf":
+def what_if(project: Project, edits: Sequence[Edit], before: Overview | None = None) -> WhatIf:
     tried = project.analysis.what_if(edits, before)
     return replace(tried, before=_light(tried.before), after=_light(tried.after))
 
 
 def list_rules(
-    project: "Project", field: str, edits: "Sequence[Edit]"
+    project: Project, field: str, edits: Sequence[Edit]
 ) -> dict[tuple[str, str], tuple[float | None, ...]]:
     """By order and match, the field's score in each pipeline."""
     return {(r.order, r.match): r.scores for r in project.analysis.list_rules(field, edits)}
 
 
-def save(project: "Project", draft: "Draft") -> None:
+def save(project: Project, draft: Draft) -> None:
     """Not `Analyst.save`, whose refresh would hide the change from the next look."""
-    from parseval_tui.config import saving
-
     saving.save(draft)
 
 
-def trend(project: "Project", pipeline: str) -> "Trend":
-    from parseval_tui.tui.backend.board import keep_evaluation
-
+def trend(project: Project, pipeline: str) -> Trend:
     keep_evaluation(project, pipeline)
     return project.analysis.trend(pipeline)
 
 
-def heat_map(project: "Project", pipeline: str, by: str) -> "HeatMap | None":
+def heat_map(project: Project, pipeline: str, by: str) -> HeatMap | None:
     return project.analysis.heat_map([by], pipeline) if project.evaluate(pipeline).cases else None
 
 
-def workload(project: "Project", pipeline: str) -> "Workload":
+def workload(project: Project, pipeline: str) -> Workload:
     return project.evaluate(pipeline).workload()
 
 
-def _light(found: "Overview") -> "Overview":
+def _light(found: Overview) -> Overview:
     return replace(found, standings=tuple(map(_without_strata, found.standings)))
 
 
-def _without_strata(standing: "Standing") -> "Standing":
+def _without_strata(standing: Standing) -> Standing:
     """They are most of a board, and these screens would only unpickle them."""
     return replace(standing, board=standing.board and replace(standing.board, strata=()))

@@ -3,20 +3,19 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from parseval_tui.curation.blind import AuditProgress
+from parseval_tui.curation.desk import AuditReport
+from parseval_tui.curation.text import audit_headlines
 from parseval_tui.errors import InputError, ParsevalError
+from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.model import Action
+from parseval_tui.project import Project
 from parseval_tui.scoreboard.cells import Cell, CellLine
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.stats.agreement import Confusion
 from parseval_tui.tui.backend.remarks import Said, said_on
-
-if TYPE_CHECKING:
-    from parseval_tui.curation.blind import AuditProgress
-    from parseval_tui.curation.desk import AuditReport
-    from parseval_tui.evaluation.verdicts import Recorded
-    from parseval_tui.project import Project
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +35,11 @@ class Standing:
     lines: tuple[AgreementLine, ...]
 
 
-def progress(project: "Project", pipeline: str) -> "AuditProgress":
+def progress(project: Project, pipeline: str) -> AuditProgress:
     return project.review.progress(pipeline)
 
 
-def pages(project: "Project", pipeline: str, kept: Sequence[str]) -> list[CellLine]:
+def pages(project: Project, pipeline: str, kept: Sequence[str]) -> list[CellLine]:
     """Those left to label, after the `kept` ones that are still to label or have been."""
     now, cases = project.review.progress(pipeline), project.evaluate(pipeline).cases
     todo, lines = set(now.todo), []
@@ -51,7 +50,7 @@ def pages(project: "Project", pipeline: str, kept: Sequence[str]) -> list[CellLi
     return lines
 
 
-def read_blind(project: "Project", pipeline: str, id: str) -> tuple[Cell, Said]:
+def read_blind(project: Project, pipeline: str, id: str) -> tuple[Cell, Said]:
     """With only what this reviewer has said: a colleague's remark may echo the judge."""
     cell = project.review.blind_cell(id, pipeline)
     own, label = said_on(project, cell).own, project.verdicts.own(cell, topic="label")
@@ -60,7 +59,7 @@ def read_blind(project: "Project", pipeline: str, id: str) -> tuple[Cell, Said]:
     return cell, Said(own, own, project.review.is_pinned(cell))
 
 
-def reveal(project: "Project", pipeline: str, id: str) -> Cell:
+def reveal(project: Project, pipeline: str, id: str) -> Cell:
     """The page with the judge's verdict, which is noted as seen before it is given out."""
     if read_blind(project, pipeline, id)[0].human is None:
         raise InputError("the judge's verdict stays hidden until you have labelled the page")
@@ -70,23 +69,21 @@ def reveal(project: "Project", pipeline: str, id: str) -> Cell:
 
 
 def label(
-    project: "Project", /, pipeline: str, cell: Cell, action: Action, **details: Any
-) -> tuple["Recorded", "AuditProgress"]:
+    project: Project, /, pipeline: str, cell: Cell, action: Action, **details: Any
+) -> tuple[Recorded, AuditProgress]:
     recorded = project.review.label(cell, action, pipeline, **details)
     return recorded, project.review.progress(pipeline)
 
 
-def draw(project: "Project", pipeline: str, size: int, by: Sequence[str] | None) -> int:
+def draw(project: Project, pipeline: str, size: int, by: Sequence[str] | None) -> int:
     return len(project.review.draw(size, by, pipeline).ids)
 
 
-def forfeit(project: "Project", pipeline: str) -> int:
+def forfeit(project: Project, pipeline: str) -> int:
     return project.review.forfeit(pipeline)
 
 
-def standing(project: "Project", pipeline: str) -> Standing:
-    from parseval_tui.curation.text import audit_headlines
-
+def standing(project: Project, pipeline: str) -> Standing:
     report = project.review.audit(pipeline)
     lines = [_whole(report), *_strata(project, report), *_versions(report)]
     for other in project.config.pipelines:
@@ -97,19 +94,19 @@ def standing(project: "Project", pipeline: str) -> Standing:
     return Standing(tuple(audit_headlines(report)), tuple(x for x in lines if x.confusion.n))
 
 
-def _whole(report: "AuditReport") -> AgreementLine:
+def _whole(report: AuditReport) -> AgreementLine:
     whole = report.agreement
     return AgreementLine(whole.pipeline, whole.pipeline, whole.confusion, whole.disagreements)
 
 
-def _strata(project: "Project", report: "AuditReport") -> Iterator[AgreementLine]:
+def _strata(project: Project, report: AuditReport) -> Iterator[AgreementLine]:
     whole, items = report.agreement, project.workspace.items
     for s in whole.strata:
         ids = tuple(id for id in whole.disagreements if s.value in items[id].strata(s.by))
         yield AgreementLine(f"  {s.by} = {s.value}", whole.pipeline, s.confusion, ids)
 
 
-def _versions(report: "AuditReport") -> Iterator[AgreementLine]:
+def _versions(report: AuditReport) -> Iterator[AgreementLine]:
     whole = report.agreement
     for v in report.versions if any(not v.current for v in report.versions) else ():
         name = f"  judge {'now' if v.current else f'of run {v.run}'}: {v.prompt} {v.model}"

@@ -3,18 +3,19 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from parseval_tui.analysis import last_board
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.gate.decision import Decision
+from parseval_tui.pipelines.features import feature_names
+from parseval_tui.project import Project
+from parseval_tui.runner.status import RunStatus
+from parseval_tui.scoreboard.intervals import intervals
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
+from parseval_tui.stamps import stamp
 from parseval_tui.stats.wilson import Interval
-
-if TYPE_CHECKING:
-    from parseval_tui.project import Project
-    from parseval_tui.runner.status import RunStatus
 
 _SLICE_S = 0.02
 _FIELDS_AT_ONCE = 32
@@ -42,7 +43,7 @@ class News:
     read_files: bool
     view: View | None
     """None if it is as it was."""
-    run: "RunStatus | None"
+    run: RunStatus | None
     stamps: object
     """To be handed back with the next look."""
     refresh_s: float
@@ -53,12 +54,12 @@ def first_pipeline(config: Config, asked: str | None) -> str:
     return config.pipeline_name(asked or config.gate.pipeline or next(iter(config.pipelines), None))
 
 
-def warm_up(project: "Project", pipeline: str) -> None:
+def warm_up(project: Project, pipeline: str) -> None:
     project.evaluate(pipeline)
 
 
 def look(
-    project: "Project",
+    project: Project,
     pipeline: str,
     stamps: object,
     *,
@@ -91,15 +92,15 @@ def look(
     return News(changed, files, view, project.runs.status(pipeline), now, refresh_s)
 
 
-def keep_outputs(project: "Project", pipeline: str) -> None:
+def keep_outputs(project: Project, pipeline: str) -> None:
     project.keep_outputs(pipeline)
 
 
-def remember(project: "Project", pipeline: str) -> None:
+def remember(project: Project, pipeline: str) -> None:
     last_board.remember(project.path, project.evaluate(pipeline).scoreboard())
 
 
-def keep_evaluation(project: "Project", pipeline: str) -> None:
+def keep_evaluation(project: Project, pipeline: str) -> None:
     """For the trend, if it is finished."""
     evaluation = project.evaluate(pipeline)
     if not evaluation.outputs.outdated and project.workspace.gated <= evaluation.cases.keys():
@@ -117,10 +118,8 @@ def batches_of(scores: Scoreboard) -> list[Batch]:
     return [batch for _, batch in sorted(numbered, key=lambda entry: entry[0])]
 
 
-def some_intervals(project: "Project", pipeline: str, batches: Sequence[Batch]) -> list[Bounds]:
+def some_intervals(project: Project, pipeline: str, batches: Sequence[Batch]) -> list[Bounds]:
     """Of the first batches, for about as long as a key can wait."""
-    from parseval_tui.scoreboard.intervals import intervals
-
     ledger, rubric = project.evaluate(pipeline).ledger, project.workspace.scorer.rubric
     found, deadline = [], time.monotonic() + _SLICE_S
     for (by, value), names in batches:
@@ -133,7 +132,7 @@ def some_intervals(project: "Project", pipeline: str, batches: Sequence[Batch]) 
     return found
 
 
-def ground_some(project: "Project", pipeline: str) -> bool:
+def ground_some(project: Project, pipeline: str) -> bool:
     """For about as long as a key can wait. Says whether every document has now been read."""
     evaluation, deadline = project.evaluate(pipeline), time.monotonic() + _SLICE_S
     if not any(item.file for item in project.dataset.items):
@@ -145,23 +144,19 @@ def ground_some(project: "Project", pipeline: str) -> bool:
 
 
 def cross_tab(
-    project: "Project", pipeline: str, keys: tuple[str, str]
+    project: Project, pipeline: str, keys: tuple[str, str]
 ) -> Mapping[tuple[str, ...], Stratum]:
     strata = project.evaluate(pipeline).scoreboard(keys).strata
     return {stratum.values: stratum for stratum in strata if len(stratum.values) == len(keys)}
 
 
-def _stratum_keys(project: "Project") -> tuple[str, ...]:
-    from parseval_tui.pipelines.features import feature_names
-
+def _stratum_keys(project: Project) -> tuple[str, ...]:
     known = {key for item in project.dataset.items for key in item.meta}
     features = (name for name in feature_names(project.config) if name in known)
     return tuple(dict.fromkeys((*project.workspace.strata, *features)))
 
 
 def _stamps(config: Config) -> object:
-    from parseval_tui.stamps import stamp
-
     outputs = [p.outputs for p in config.pipelines.values() if isinstance(p, OutputsPipeline)]
     paths = config.path, config.dataset.path, config.dataset.meta, *outputs
     return [stamp(path) for path in paths if path]

@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.listing import Shown
+from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Action
+from parseval_tui.project import Project
 from parseval_tui.scoreboard.cells import Cell, CellLine, Part
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
-
-if TYPE_CHECKING:
-    from parseval_tui.evaluation.evaluation import Evaluation
-    from parseval_tui.evaluation.listing import Shown
-    from parseval_tui.evaluation.verdicts import Recorded
-    from parseval_tui.project import Project
-    from parseval_tui.store.results import Result
+from parseval_tui.store.results import Result
 
 Key: TypeAlias = tuple[str, str]
 """A cell's item and field."""
@@ -34,7 +32,7 @@ class Queue:
     where: Mapping[str, Json] = field(default_factory=dict)
     cells: tuple[Key, ...] | None = None
     """Exactly these, in this order, instead of wrong ones first."""
-    show: "Shown" = "all"
+    show: Shown = "all"
     search: str = ""
     one_an_item: bool = False
     """Only each item's first cell."""
@@ -51,7 +49,7 @@ class Listing:
 @dataclass(frozen=True, slots=True)
 class Reply:
     output: Json
-    calls: Mapping[str, "Result"]
+    calls: Mapping[str, Result]
     """By stage. Frozen outputs have none."""
 
 
@@ -63,7 +61,7 @@ def line_of(cell: Cell) -> CellLine:
     return CellLine(cell.id, cell.field, cell.score, cell.verdict, cell.human, cell.failed)
 
 
-def list_cells(project: "Project", queue: Queue, kept: Sequence[Key] = ()) -> Listing:
+def list_cells(project: Project, queue: Queue, kept: Sequence[Key] = ()) -> Listing:
     """The `kept` cells stay first and in their order, even if the filter no longer admits them."""
     evaluation = project.evaluate(queue.pipeline)
     if queue.cells is not None:
@@ -86,27 +84,23 @@ def list_cells(project: "Project", queue: Queue, kept: Sequence[Key] = ()) -> Li
     return Listing(shown[:MOST_LINES], max(len(shown) - MOST_LINES, 0), len(hidden))
 
 
-def read_cell(project: "Project", pipeline: str, key: Key) -> Cell:
-    return project.evaluate(pipeline).cell(*key)
-
-
 def judge(
-    project: "Project", /, cell: Cell, action: Action, part: Part | None, **details: Any
-) -> "Recorded":
+    project: Project, /, cell: Cell, action: Action, part: Part | None, **details: Any
+) -> Recorded:
     return project.judge(cell, action, part, **details)
 
 
-def saw_judge(project: "Project", pipeline: str, id: str) -> None:
+def saw_judge(project: Project, pipeline: str, id: str) -> None:
     """Note that the judge's verdict on this page was shown, so that no later label is blind."""
     if project.dataset.task == "judge":
         project.review.saw(project.evaluate(pipeline).cell(id, IS_ACCURATE))
 
 
-def undo(project: "Project", recorded: "Recorded") -> "Recorded":
+def undo(project: Project, recorded: Recorded) -> Recorded:
     return project.undo(recorded)
 
 
-def raw_reply(project: "Project", pipeline: str, id: str) -> Reply:
+def raw_reply(project: Project, pipeline: str, id: str) -> Reply:
     evaluation = project.evaluate(pipeline)
     stages: tuple[Literal["parse", "judge"], ...] = ("parse", "judge")
     calls = {stage: evaluation.collector.raw_reply(id, stage) for stage in stages}
@@ -115,7 +109,7 @@ def raw_reply(project: "Project", pipeline: str, id: str) -> Reply:
     return Reply(value, {stage: call for stage, call in calls.items() if call})
 
 
-def _matching(evaluation: "Evaluation", queue: Queue) -> dict[Key, CellLine]:
+def _matching(evaluation: Evaluation, queue: Queue) -> dict[Key, CellLine]:
     only = queue.fields[0] if len(queue.fields) == 1 else None
     lines = evaluation.cell_lines(only, queue.where, queue.show, queue.search)
     fields = set(queue.fields)
@@ -123,7 +117,7 @@ def _matching(evaluation: "Evaluation", queue: Queue) -> dict[Key, CellLine]:
 
 
 def _as_they_stand(
-    evaluation: "Evaluation", queue: Queue, keys: Sequence[Key]
+    evaluation: Evaluation, queue: Queue, keys: Sequence[Key]
 ) -> dict[Key, CellLine]:
     if not keys:
         return {}

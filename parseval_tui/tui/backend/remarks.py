@@ -1,17 +1,15 @@
 """What people have said about cells: on one, as queues of them, and summed up."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from parseval_tui.curation.findings import Findings
+from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.model import Verdict
+from parseval_tui.project import Project
 from parseval_tui.review.authorship import author
 from parseval_tui.scoreboard.cells import Cell, Part
 from parseval_tui.tui.backend.cells import Key, key_of
-
-if TYPE_CHECKING:
-    from parseval_tui.curation.findings import Findings
-    from parseval_tui.evaluation.verdicts import Recorded
-    from parseval_tui.project import Project
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,18 +29,18 @@ class NamedQueue:
     cells: tuple[Key, ...]
 
 
-def read_with_remarks(project: "Project", pipeline: str, key: Key) -> tuple[Cell, Said]:
+def read_with_remarks(project: Project, pipeline: str, key: Key) -> tuple[Cell, Said]:
     cell = project.evaluate(pipeline).cell(*key)
     return cell, said_on(project, cell)
 
 
-def said_on(project: "Project", cell: Cell) -> Said:
+def said_on(project: Project, cell: Cell) -> Said:
     remarks, me = project.review.remarks(cell), author()
     own = tuple(remark for remark in remarks if remark.author == me)
     return Said(remarks, own, project.review.is_pinned(cell))
 
 
-def note(project: "Project", /, cell: Cell, part: Part | None, **details: Any) -> "Recorded":
+def note(project: Project, /, cell: Cell, part: Part | None, **details: Any) -> Recorded:
     """A note and a category are one verdict, so giving either keeps the other."""
     before = project.verdicts.own(cell, part, "note")
     kept = {"note": before.note, "category": before.category} if before else {}
@@ -50,16 +48,16 @@ def note(project: "Project", /, cell: Cell, part: Part | None, **details: Any) -
 
 
 def correct(
-    project: "Project", /, cell: Cell, text: str, part: Part | None, **details: Any
-) -> "Recorded":
+    project: Project, /, cell: Cell, text: str, part: Part | None, **details: Any
+) -> Recorded:
     return project.review.correct(cell, text, part, **details)
 
 
-def toggle_pin(project: "Project", /, cell: Cell, **details: Any) -> "Recorded":
+def toggle_pin(project: Project, /, cell: Cell, **details: Any) -> Recorded:
     return project.judge(cell, "unpin" if project.review.is_pinned(cell) else "pin", **details)
 
 
-def queues(project: "Project", pipeline: str) -> list[NamedQueue]:
+def queues(project: Project, pipeline: str) -> list[NamedQueue]:
     desk = project.review
     return [
         NamedQueue(queue.name, queue.title, tuple(map(key_of, desk.queue(queue.name, pipeline))))
@@ -67,5 +65,5 @@ def queues(project: "Project", pipeline: str) -> list[NamedQueue]:
     ]
 
 
-def findings(project: "Project", pipeline: str) -> "Findings":
+def findings(project: Project, pipeline: str) -> Findings:
     return project.review.findings(pipeline)

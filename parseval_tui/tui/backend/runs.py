@@ -1,22 +1,18 @@
 """Questions about runs. Only `start` spends anything."""
 
-from typing import TYPE_CHECKING
-
+from parseval_tui.project import Project
+from parseval_tui.runner.estimate import Estimate
 from parseval_tui.runner.request import RunRequest
 
-if TYPE_CHECKING:
-    from parseval_tui.project import Project
-    from parseval_tui.runner.estimate import Estimate
 
-
-def estimate(project: "Project", pipeline: str) -> "Estimate":
+def estimate(project: Project, pipeline: str) -> Estimate:
     return project.runs.estimate(RunRequest((pipeline,)))
 
 
-def start(project: "Project", pipeline: str) -> None:
+def start(project: Project, pipeline: str) -> None:
     project.runs.start(RunRequest((pipeline,)))
 
 
-def stop(project: "Project", pipeline: str) -> bool:
+def stop(project: Project, pipeline: str) -> bool:
     """Says whether there was a run to stop."""
     return bool(project.runs.stop([pipeline], wait=False))

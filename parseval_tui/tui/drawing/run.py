@@ -1,21 +1,18 @@
 """A run: what it would take, and how it is going."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
 from parseval_tui.reports.wording import duration_text, money_text, plural
+from parseval_tui.runner.estimate import Estimate
+from parseval_tui.runner.status import Progress, RunStatus
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, wrapped
-
-if TYPE_CHECKING:
-    from parseval_tui.runner.estimate import Estimate
-    from parseval_tui.runner.status import Progress, RunStatus
 
 _STATE_LOOKS = {"running": "accent", "finished": "good", "failed": "bad", "died": "bad"}
 
 
-def progress_lines(run: "RunStatus", width: int) -> list[Text]:
+def progress_lines(run: RunStatus, width: int) -> list[Text]:
     progress, look = run.progress, _STATE_LOOKS.get(run.state, "doubt")
     going = run.state == "running"
     pieces = (
@@ -39,7 +36,7 @@ def progress_lines(run: "RunStatus", width: int) -> list[Text]:
     return lines
 
 
-def run_details(run: "RunStatus", width: int) -> list[Text]:
+def run_details(run: RunStatus, width: int) -> list[Text]:
     progress, lines = run.progress, progress_lines(run, width)
     for name, stage in progress.stages.items():
         counts = f"{stage.made:,} made, {stage.reused:,} reused, {stage.failed:,} failed"
@@ -51,7 +48,7 @@ def run_details(run: "RunStatus", width: int) -> list[Text]:
     return lines
 
 
-def estimate_lines(estimate: "Estimate", width: int) -> list[Text]:
+def estimate_lines(estimate: Estimate, width: int) -> list[Text]:
     def line(name: str, *figures: str, look: str = "") -> Text:
         columns = "".join(figure.rjust(room) for figure, room in zip(figures, rooms, strict=True))
         return joined(fitted(plain(name, look), max(width - len(columns), 6)), (columns, look))
@@ -76,7 +73,7 @@ def estimate_lines(estimate: "Estimate", width: int) -> list[Text]:
     ]
 
 
-def _spend(progress: "Progress") -> str:
+def _spend(progress: Progress) -> str:
     if progress.unpriced:
         known = f"{money_text(progress.spend_usd)} + " if progress.spend_usd else ""
         return f"{known}{progress.unpriced:,} unpriced"

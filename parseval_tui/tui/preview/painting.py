@@ -12,6 +12,7 @@ from parseval_tui.pages.render import page_raster
 from parseval_tui.pages.words import turned_back
 from parseval_tui.tui.preview.cells import as_blocks, as_dots, levelled
 from parseval_tui.tui.preview.frames import Run, View
+from parseval_tui.tui.preview.protocols import ENCODERS
 from parseval_tui.tui.preview.scene import GUTTER, Scene
 
 _CAPTION_ROWS = 8
@@ -42,8 +43,6 @@ def _caption(scene: Scene, view: View) -> tuple[tuple[Run, ...], ...]:
 
 
 def paint_graphic(path: Path, scene: Scene, view: View) -> bytes:
-    from parseval_tui.tui.preview.protocols import ENCODERS
-
     return ENCODERS[scene.medium](_picture(path, scene, view))
 
 

@@ -211,6 +211,7 @@ class Preview(Widget, can_focus=True):
         self._graphics = self._graphics or detect_graphics()
         if self._graphics.protocol == "none" or sys.platform == "win32":
             raise SuspendNotSupported
+        # Windows could not import these.
         from parseval_tui.tui.preview.sharp import browse, probe
         from parseval_tui.tui.preview.terminal import bare_terminal
 

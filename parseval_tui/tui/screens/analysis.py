@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.tui.keymap import Action
+from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen
 
 
@@ -39,7 +39,7 @@ class AnalysisScreen(ConsoleScreen):
     def present(self) -> None:
         """Fill the panes, after `fetch` has returned or has set `problem`."""
 
-    def is_ready_for(self, action: Action) -> bool:
+    def is_ready_for(self, action: KeyAction) -> bool:
         return action.is_everywhere or self._answered is not None
 
     def update(self) -> None:

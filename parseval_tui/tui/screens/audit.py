@@ -1,11 +1,12 @@
 """The blind audit: each sampled page beside its output, with nothing of what anyone has said."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 
+from parseval_tui.curation.blind import AuditProgress
 from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.model import Action
 from parseval_tui.reports.wording import plural
 from parseval_tui.scoreboard.cells import Cell, CellLine, Part
@@ -20,10 +21,6 @@ from parseval_tui.tui.screens.judge import JudgeScreen
 from parseval_tui.tui.screens.review import ReviewScreen
 from parseval_tui.tui.widgets.prompt import Choice, Prompt
 
-if TYPE_CHECKING:
-    from parseval_tui.curation.blind import AuditProgress
-    from parseval_tui.evaluation.verdicts import Recorded
-
 _USUAL_SIZE = 100
 
 
@@ -35,15 +32,11 @@ class AuditScreen(ReviewScreen):
     def __init__(self) -> None:
         super().__init__(Queue("sample", self.live.pipeline, (IS_ACCURATE,)))
         self.progress: AuditProgress | None = None
-        self._labels: list[tuple[Recorded, Key]] = []
+        # Its own: undoing a label elsewhere would open the page with its verdict.
+        self.saver.undoable = []
         self._revealed: dict[tuple[str, str], Cell] = {}
         self.panes = [self.lines, self.preview]
         self.add_class("-long")
-
-    @property
-    def undoable(self) -> list[tuple["Recorded", Key]]:
-        """Its own: undoing a label elsewhere would open the page with its verdict."""
-        return self._labels
 
     def hints(self) -> Sequence[tuple[str, str]]:
         result = [("audit_result", "result")] * self._is_finished
@@ -64,11 +57,14 @@ class AuditScreen(ReviewScreen):
         return Listing(await self.live.ask(audit.pages, self.queue.pipeline, ids), 0)
 
     async def read(self, key: Key) -> Cell:
-        cell, self.said[key] = await self.live.ask(audit.read_blind, self.queue.pipeline, key[0])
+        read = self.live.ask(audit.read_blind, self.queue.pipeline, key[0])
+        cell, self.remarks.said[key] = await read
         return cell
 
-    async def verdict(self, cell: Cell, action: Action, part: Part | None) -> "Recorded":
-        write = self.live.write(audit.label, self.queue.pipeline, cell, action, **self.details())
+    async def verdict(self, cell: Cell, action: Action, part: Part | None) -> Recorded:
+        write = self.live.write(
+            audit.label, self.queue.pipeline, cell, action, **self.saver.details()
+        )
         recorded, self.progress = await write
         if not recorded.verdict.blind:
             self.console.tell("Saved, but not as a blind label: you have seen the judge's verdict.")
@@ -106,7 +102,7 @@ class AuditScreen(ReviewScreen):
     def top(self, width: int) -> list[Text]:
         badge, progress = plain(" BLIND AUDIT ", "chosen"), self.progress
         if progress is None or not progress.size:
-            return [badge, *self.alarm_lines(width)]
+            return [badge, *self.saver.alarm_lines(width)]
         count = f"{progress.done:,} of {progress.size:,} labelled"
         share = bar(progress.done / progress.size, min(width // 5, 30), "accent")
         ask = "✓ finished " if self._is_finished else "Is the output accurate? "
@@ -119,7 +115,7 @@ class AuditScreen(ReviewScreen):
                 "wrong."
             )
             lines += wrapped(plain(seen, "doubt"), width, " ")
-        return [*lines, *self.alarm_lines(width)]
+        return [*lines, *self.saver.alarm_lines(width)]
 
     def line(self, line: CellLine, width: int) -> Text:
         return spread(plain(shortened(line.id, width)), given(line), width)
@@ -129,7 +125,7 @@ class AuditScreen(ReviewScreen):
         return [rule(shortened(line.id, width - 16), width, given(line))] if line else []
 
     def blocks(self, cell: Cell, width: int) -> Iterator[Block]:
-        yield from self.remark_blocks(cell, width)
+        yield from self.remarks.blocks(cell, width)
         if revealed := self._revealed.get((cell.id, cell.content)):
             yield from cell_blocks(revealed, width)
         else:
@@ -148,7 +144,7 @@ class AuditScreen(ReviewScreen):
         self.body.jump(direction)
 
     async def action_undo(self) -> None:
-        recorded = self._labels[-1][0].verdict if self._labels else None
+        recorded = self.saver.undoable[-1][0].verdict if self.saver.undoable else None
         if recorded and recorded.blind and (recorded.id, recorded.content) in self._revealed:
             self.console.tell("That label stands: you have seen the judge's verdict since.")
             return

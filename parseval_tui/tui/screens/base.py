@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, cast
+from typing import Any, ClassVar, Protocol, TypeVar, cast
 
 from rich.text import Text
 from textual import events
@@ -11,20 +11,18 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.tui.backend import sharing
 from parseval_tui.tui.backend.cells import Key, Queue
 from parseval_tui.tui.drawing.hints import hints_line
 from parseval_tui.tui.drawing.text import LOOKS
-from parseval_tui.tui.keymap import Action, Keymap
+from parseval_tui.tui.keymap import KeyAction, Keymap
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import Rows
 from parseval_tui.tui.widgets.sheet import Note, Sheet
-
-if TYPE_CHECKING:
-    from parseval_tui.evaluation.verdicts import Recorded
 
 T = TypeVar("T")
 
@@ -39,10 +37,10 @@ class ScreenHost(Protocol):
     live: Live
     drawer: Drawer
     pressed_at: float
-    undoable: "list[tuple[Recorded, Key]]"
+    undoable: list[tuple[Recorded, Key]]
 
     def now(self) -> float: ...
-    def bound_to(self, key: events.Key) -> Action | None: ...
+    def bound_to(self, key: events.Key) -> KeyAction | None: ...
     def tell(self, message: str, *, error: bool = False) -> None: ...
     def finish(self, answer: Coroutine[Any, Any, object]) -> None: ...
     def drop_typed_keys(self) -> None: ...
@@ -88,7 +86,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
     def update(self) -> None:
         """Called when the screen comes to the front, and whenever `live` has news."""
 
-    def is_ready_for(self, action: Action) -> bool:
+    def is_ready_for(self, action: KeyAction) -> bool:
         """If not, its key and those after it wait: what it acts on is still on its way."""
         return True
 

@@ -1,7 +1,6 @@
 """The run: what it would cost before it starts, and how it is going after."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -9,14 +8,12 @@ from textual.containers import Container
 
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.errors import ParsevalError
+from parseval_tui.runner.estimate import Estimate
 from parseval_tui.tui.backend import runs
 from parseval_tui.tui.drawing.run import estimate_lines, run_details
 from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.sheet import Note
-
-if TYPE_CHECKING:
-    from parseval_tui.runner.estimate import Estimate
 
 _FROZEN = "There is nothing to run: its outputs are read from a file, and again when that changes."
 

@@ -1,43 +1,69 @@
 """Puts what a reviewer says on disk, takes it back, and says loudly when it cannot."""
 
 import asyncio
+import math
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rich.text import Text
 from textual import events
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.model import Action
+from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.tui.backend import cells
-from parseval_tui.tui.backend.cells import Key, Queue, key_of, line_of
+from parseval_tui.tui.backend.cells import Key, key_of
 from parseval_tui.tui.drawing.text import joined, plain, wrapped
-from parseval_tui.tui.drawing.verdicts import GIVEN
-from parseval_tui.tui.known_cells import are_related
-from parseval_tui.tui.screens.cells import CellsScreen
+from parseval_tui.tui.screens.base import ConsoleScreen
 
-if TYPE_CHECKING:
-    from parseval_tui.evaluation.verdicts import Recorded
-
+IDLE_AFTER_S = 60.0
+"""Of a pause between two keys, no more than this counts as time spent on the cell."""
 _SLOW_WRITE_S = 0.3
 
 
-class SavingScreen(CellsScreen):
-    def __init__(self, queue: Queue) -> None:
-        super().__init__(queue)
+class Attention:
+    """What the reviewer has in front of them, since when, and for how long they have looked."""
+
+    def __init__(self) -> None:
+        self.subject: object = None
+        self._drawn_at = math.inf
+        self._active_at = 0.0
+        self._seconds = 0.0
+
+    def turn_to(self, subject: object) -> None:
+        """Until it is drawn, no key can be about it."""
+        self.subject, self._drawn_at = subject, math.inf
+
+    def drawn(self, subject: object, now: float) -> None:
+        if subject is self.subject and now < self._drawn_at:
+            self._drawn_at = now
+
+    def was_seen_by(self, pressed_at: float) -> bool:
+        return self._drawn_at <= pressed_at
+
+    def start_clock(self, now: float) -> None:
+        self._active_at, self._seconds = now, 0.0
+
+    def seconds(self, now: float) -> float:
+        """Since the clock was started. Call it at each key, so that pauses are known."""
+        self._seconds += min(max(now - self._active_at, 0), IDLE_AFTER_S)
+        self._active_at = max(now, self._active_at)
+        return round(self._seconds, 2)
+
+
+class Saver:
+    """For any screen that takes verdicts. The screen shows `alarm_lines`, asks `holds_back` about
+    each key, and calls `look_anew` whenever another cell comes under the cursor."""
+
+    def __init__(self, screen: ConsoleScreen) -> None:
+        self.attention = Attention()
+        self.undoable = screen.console.undoable
         self.alarm = ""
         """Why the last verdict key saved nothing. It stays until one does, or until Escape."""
+        self._screen, self._console = screen, screen.console
         self._alarmed_at = 0.0
         self._unseen = 0
         self._is_slow = False
-
-    @property
-    def undoable(self) -> list[tuple["Recorded", Key]]:
-        return self.console.undoable
-
-    def top(self, width: int) -> list[Text]:
-        return [*super().top(width), *self.alarm_lines(width)]
 
     def alarm_lines(self, width: int) -> list[Text]:
         lines = []
@@ -48,93 +74,69 @@ class SavingScreen(CellsScreen):
             lines.append(plain(" Saving the verdict… Keys wait until it is on disk.", "doubt"))
         return lines
 
-    def take_key(self, key: events.Key) -> bool:
+    def holds_back(self, key: events.Key) -> bool:
         """A key typed ahead must not take the alarm away before it has been seen."""
-        action = self.console.bound_to(key)
+        self.attention.seconds(key.time)
+        action = self._console.bound_to(key)
         is_leaving = action is not None and action.id in ("back", "quit")
-        is_early = bool(self.alarm) and key.time < self._alarmed_at
-        return super().take_key(key) or (is_leaving and is_early)
+        return is_leaving and bool(self.alarm) and key.time < self._alarmed_at
+
+    def look_anew(self, cell: Cell | None) -> None:
+        """Keys pressed before the next paint are not about what it will show."""
+        subject, attention = object(), self.attention
+        attention.turn_to(subject)
+        if cell:
+            self._screen.call_after_refresh(lambda: attention.drawn(subject, self._console.now()))
+
+    def start_clock(self) -> None:
+        self.attention.start_clock(self._console.now())
 
     def details(self) -> dict[str, Any]:
         """What is recorded with a verdict besides its action."""
-        return {"seconds": self.attention.seconds(self.console.pressed_at)}
+        return {"seconds": self.attention.seconds(self._console.pressed_at)}
 
-    def is_seen(self) -> bool:
+    def is_seen(self, cell: Cell | None) -> bool:
         """Whether the key being answered was pressed with its cell in view. If not, says so."""
-        if self.is_empty:
-            return False
-        if self.cell and self.attention.was_seen_by(self.console.pressed_at):
+        if cell and self.attention.was_seen_by(self._console.pressed_at):
             return True
         self._unseen += 1
         keys = "A verdict key" if self._unseen == 1 else f"{self._unseen} verdict keys"
         self.raise_alarm(f"{keys} came before this cell was on the screen.")
         return False
 
-    async def save(self, cell: Cell, write: Awaitable["Recorded"]) -> bool:
+    async def save(self, cell: Cell, write: Awaitable[Recorded]) -> bool:
         if recorded := await self._saved(write):
             self.undoable.append((recorded, key_of(cell)))
         return recorded is not None
 
-    async def reread(self, id: str, field: str, action: Action | None = None) -> None:
-        self.known.forget(id, field)
-        listed = (key_of(row) for row in self.lines.rows if row.id == id)
-        try:
-            fresh = {key: await self.read(key) for key in [*listed] if are_related(key[1], field)}
-        except ParsevalError as error:
-            self.console.tell(f"The verdict is saved, but its cell cannot be read: {error}")
-            return
-        self.known.keep(fresh)
-        rows = self.lines.rows
-        self.lines.show(
-            [line_of(c) if r.id == id and (c := fresh.get(key_of(r))) else r for r in rows]
-        )
-        if self.cell and (cell := fresh.get(key_of(self.cell))):
-            self.show_cell(cell)
-        judged = self.part or fresh.get((id, field))
-        if action == "accept" and judged and judged.human == "reject":
-            self.console.tell(f"Saved, but a reject also stands on {id} {field}, and reject wins.")
+    async def undo(self) -> tuple[Recorded, Key] | None:
+        """Gives the verdict that was taken back, and the cell that it was given from."""
+        if not self.undoable:
+            self._console.tell("There is nothing to undo.")
+            return None
+        last = self.undoable[-1]
+        if not await self._saved(self._screen.live.write(cells.undo, last[0])):
+            return None
+        self.undoable.remove(last)
+        return last
 
-    def redraw(self) -> None:
-        if self.is_attached:  # A note may still be on its way when the screen is left.
-            super().redraw()
+    def dismiss_alarm(self) -> None:
+        self.alarm, self._unseen = "", 0
+        self._screen.redraw()
 
     def raise_alarm(self, message: str) -> None:
-        self.alarm, self._alarmed_at = message, self.console.now()
-        if message:
-            self.app.bell()
-        if message and not self.is_active:
-            self.console.tell(f"Not saved: {message}", error=True)
-        self.redraw()
+        self.alarm, self._alarmed_at = message, self._console.now()
+        self._screen.app.bell()
+        if not self._screen.is_active:
+            self._console.tell(f"Not saved: {message}", error=True)
+        self._screen.redraw()
 
-    async def action_undo(self) -> None:
-        if not self.undoable:
-            self.console.tell("There is nothing to undo.")
-            return
-        recorded, key = last = self.undoable[-1]
-        if not await self._saved(self.live.write(cells.undo, recorded)):
-            return
-        self.undoable.remove(last)
-        await self.reread(*key)
-        places = (n for n, line in enumerate(self.lines.rows) if key_of(line) == key)
-        if (place := next(places, None)) is None:
-            self.console.tell(f"Undone: {GIVEN[recorded.verdict.action]} {' '.join(key)}.")
-        else:
-            self.lines.go_to(place)
-        self.look_anew()
-
-    async def action_back(self) -> None:
-        if self.alarm:
-            self._unseen = 0
-            self.raise_alarm("")
-        else:
-            await super().action_back()
-
-    async def _saved(self, write: Awaitable["Recorded"]) -> "Recorded | None":
+    async def _saved(self, write: Awaitable[Recorded]) -> Recorded | None:
         slow = asyncio.get_running_loop().call_later(_SLOW_WRITE_S, self._say_slow)
         try:
             recorded = await write
         except ParsevalError as error:
-            self.console.drop_typed_keys()
+            self._console.drop_typed_keys()
             self._is_slow = False
             self.raise_alarm(str(error))
             return None
@@ -142,9 +144,9 @@ class SavingScreen(CellsScreen):
             slow.cancel()
         if self.alarm or self._is_slow:
             self.alarm, self._unseen, self._is_slow = "", 0, False
-            self.redraw()
+            self._screen.redraw()
         return recorded
 
     def _say_slow(self) -> None:
         self._is_slow = True
-        self.redraw()
+        self._screen.redraw()

@@ -23,7 +23,7 @@ from parseval_tui.tui.drawing.scores import (
     through,
 )
 from parseval_tui.tui.drawing.text import joined, plain, rule, spread, widest, wrapped
-from parseval_tui.tui.keymap import GROUPS, Action
+from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import Rows
@@ -90,7 +90,7 @@ class ScoreboardScreen(ConsoleScreen):
             *[("tree", "tree"), ("palette", "commands")],
         ]
 
-    def is_ready_for(self, action: Action) -> bool:
+    def is_ready_for(self, action: KeyAction) -> bool:
         needs_rows = action.id == "review" or action in GROUPS["Moving"]
         return not needs_rows or self.live.board is not None or self.live.error is not None
 

@@ -9,7 +9,7 @@ from textual.app import ComposeResult
 from parseval_tui.errors import ParsevalError
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, widest
-from parseval_tui.tui.keymap import Action
+from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.rows import Rows
 from parseval_tui.tui.widgets.sheet import Note
@@ -59,7 +59,7 @@ class TableScreen(ConsoleScreen, Generic[T]):
     def below(self, width: int) -> list[Text]:
         return []
 
-    def is_ready_for(self, action: Action) -> bool:
+    def is_ready_for(self, action: KeyAction) -> bool:
         return action.is_everywhere or bool(self.table.rows) or not self._is_asking
 
     def update(self) -> None:

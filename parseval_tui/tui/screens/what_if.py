@@ -21,7 +21,7 @@ from parseval_tui.tui.drawing.banner import error_lines
 from parseval_tui.tui.drawing.text import joined, plain, rule, widest, wrapped
 from parseval_tui.tui.drawing.what_if import Outcome, Rules, Setting, SettingsTable, setting_text
 from parseval_tui.tui.edits import Edits, Line, choices_of, place_of
-from parseval_tui.tui.keymap import Action
+from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.diff import DiffScreen
@@ -164,7 +164,7 @@ class WhatIfScreen(AnalysisScreen):
         del self.edits.steps[-1:]
         self.redraw()
 
-    def is_ready_for(self, action: Action) -> bool:
+    def is_ready_for(self, action: KeyAction) -> bool:
         return not self._wants_diff and super().is_ready_for(action)
 
     def action_save(self) -> None:
