@@ -5,7 +5,9 @@ import os
 from contextlib import closing
 from pathlib import Path
 
+from parseval_tui.config.load import load_config
 from parseval_tui.errors import ParsevalError
+from parseval_tui.tui.backend.board import first_pipeline, warm_up
 from parseval_tui.tui.backend.channel import Channel
 
 
@@ -15,9 +17,6 @@ def launch(config_path: Path, pipeline: str | None) -> None:
         os.environ.pop(name, None)
     # The scoring process starts first, so that it reads the data while Textual is imported.
     with closing(Channel(config_path)) as channel:
-        from parseval_tui.config.load import load_config
-        from parseval_tui.tui.backend.board import first_pipeline, warm_up
-
         config = load_config(config_path)
         pipeline = first_pipeline(config, pipeline)
         channel.submit(warm_up, pipeline)

@@ -66,7 +66,7 @@ def test_a_run_fills_the_scores_live_and_outlives_the_console(config):
 
 
 def test_the_scoring_process_starts_before_textual_is_imported():
-    modules = "launch", "backend.board", "backend.cells", "backend.runs"
+    modules = "launch", "backend.board", "backend.cells"
     code = "".join(f"import parseval_tui.tui.{name}\n" for name in modules)
     code += "import parseval_tui.cli.main, parseval_tui.cli.console\n"
     code += "import sys; print({'typer', 'textual', 'litellm', 'pymupdf'} & set(sys.modules))"

@@ -11,6 +11,8 @@ from parseval_tui.config.schema import Config
 from parseval_tui.gate.decision import Decision
 from parseval_tui.pipelines.features import feature_names
 from parseval_tui.project import Project
+from parseval_tui.runner.estimate import Estimate
+from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.status import RunStatus
 from parseval_tui.scoreboard.intervals import intervals
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
@@ -160,3 +162,16 @@ def _stamps(config: Config) -> object:
     outputs = [p.outputs for p in config.pipelines.values() if isinstance(p, OutputsPipeline)]
     paths = config.path, config.dataset.path, config.dataset.meta, *outputs
     return [stamp(path) for path in paths if path]
+
+
+def estimate_run(project: Project, pipeline: str) -> Estimate:
+    return project.runs.estimate(RunRequest((pipeline,)))
+
+
+def start_run(project: Project, pipeline: str) -> None:
+    project.runs.start(RunRequest((pipeline,)))
+
+
+def stop_run(project: Project, pipeline: str) -> bool:
+    """Says whether there was a run to stop."""
+    return bool(project.runs.stop([pipeline], wait=False))

@@ -1,6 +1,7 @@
-"""What people have said about cells: on one, as queues of them, and summed up."""
+"""What people have said about cells: on one, as queues of them, summed up, and in a file."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from parseval_tui.curation.findings import Findings
@@ -67,3 +68,17 @@ def queues(project: Project, pipeline: str) -> list[NamedQueue]:
 
 def findings(project: Project, pipeline: str) -> Findings:
     return project.review.findings(pipeline)
+
+
+def unexported(project: Project) -> int:
+    book = project.verdicts.book
+    return project.review.unexported() if book.history or book.samples else 0
+
+
+def write_verdicts(project: Project, name: str | None) -> Path:
+    """To a file beside gates.toml, or with no name to the file of `[review] verdicts`."""
+    if name is None:
+        return project.review.write_committed()
+    path = project.config.folder / Path(name.strip()).expanduser()
+    project.review.write_to(path)
+    return path

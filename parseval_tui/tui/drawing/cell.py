@@ -1,4 +1,4 @@
-"""A cell in full, in the form that suits its type."""
+"""A cell in full, in the form that suits its type, and the raw reply behind it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,14 +6,16 @@ from itertools import islice
 
 from rich.text import Text
 
+from parseval_tui.jsonio import dumps
 from parseval_tui.pages.target import Target
+from parseval_tui.reports.wording import money_text, plural
 from parseval_tui.scoreboard.cells import Cell
-from parseval_tui.tui.drawing.block import Block, paragraphs
+from parseval_tui.tui.backend.cells import Reply
 from parseval_tui.tui.drawing.diff import differences, shown, with_figures
 from parseval_tui.tui.drawing.page import page_blocks
 from parseval_tui.tui.drawing.parts import part_blocks, sides
 from parseval_tui.tui.drawing.targets import block_target, cell_target
-from parseval_tui.tui.drawing.text import plain, rule, value_text, wrapped
+from parseval_tui.tui.drawing.text import Block, paragraphs, plain, rule, value_text, wrapped
 from parseval_tui.tui.drawing.verdicts import is_fault
 
 _LABEL = 8
@@ -122,3 +124,30 @@ def _judged(cell: Cell, width: int) -> Iterator[Block]:
             yield Block(wrapped(with_figures(clause, set(figures)), width), target)
     yield Block([rule(plain("output", "output"), width)])
     yield from output_blocks(cell, width, stressed)
+
+
+def reply_sections(reply: Reply) -> Iterator[tuple[str, str, str]]:
+    """Each a title, a line of facts and a text."""
+    if "parse" not in reply.calls:
+        output = reply.output
+        yield "Output", "", output if isinstance(output, str) else dumps(output, indent=2)
+    for stage, call in reply.calls.items():
+        facts = [call.returned_model or call.requested_model, plural(call.attempts, "attempt")]
+        if call.latency_s is not None:
+            facts.append(f"{call.latency_s:.2f} s")
+        if call.requested_model:
+            tokens = (
+                "?" if n is None else f"{n:,}" for n in (call.input_tokens, call.output_tokens)
+            )
+            facts += ["{} tokens in, {} out".format(*tokens), f"cost {money_text(call.cost_usd)}"]
+        facts += ["cached" * call.cached, call.error or ""]
+        title = "The judge's reply" if stage == "judge" else "Reply"
+        yield title, " · ".join(filter(None, facts)), call.text
+        if call.raw:
+            yield "As received" if call.requested_model else "Standard error", "", call.raw
+
+
+def reply_blocks(reply: Reply, width: int) -> Iterator[Block]:
+    for title, facts, text in reply_sections(reply):
+        yield Block([rule(title, width), *(wrapped(plain(facts, "muted"), width) if facts else ())])
+        yield from paragraphs(text or "(nothing)", width)

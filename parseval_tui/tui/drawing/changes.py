@@ -7,10 +7,18 @@ from rich.text import Text
 from parseval_tui.reports.comparison import ChangedCell
 from parseval_tui.reports.wording import score_text
 from parseval_tui.scoreboard.cells import Cell
-from parseval_tui.tui.drawing.block import Block
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long
 from parseval_tui.tui.drawing.parts import sides
-from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, shortened, widest, wrapped
+from parseval_tui.tui.drawing.text import (
+    Block,
+    fitted,
+    joined,
+    plain,
+    rule,
+    shortened,
+    widest,
+    wrapped,
+)
 from parseval_tui.tui.drawing.verdicts import symbol
 
 Pair = tuple[Cell | None, Cell | None]

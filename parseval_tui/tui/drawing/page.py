@@ -8,11 +8,10 @@ from rich.text import Text
 
 from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoring.markdown.detail import BlockPair, OrderEntry, PageDetail, TablePair
-from parseval_tui.tui.drawing.block import Block
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.grid import grid_lines, natural_width
 from parseval_tui.tui.drawing.targets import block_target, grid_text
-from parseval_tui.tui.drawing.text import fitted, joined, plain, score, side_by_side, wrapped
+from parseval_tui.tui.drawing.text import Block, fitted, joined, plain, score, side_by_side, wrapped
 
 _MOST_NUMBERS = 40
 

@@ -6,10 +6,10 @@ from itertools import accumulate
 from rich.text import Text
 
 from parseval_tui.scoreboard.cells import Cell, Part
-from parseval_tui.tui.drawing.block import Block
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.targets import part_target
 from parseval_tui.tui.drawing.text import (
+    Block,
     fitted,
     joined,
     plain,

@@ -1,6 +1,7 @@
 """The tables of fields and strata. Columns give way, least useful first, as the pane narrows."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
@@ -8,7 +9,6 @@ from rich.text import Text
 from parseval_tui.reports.wording import THIN, count_text, interval_text, score_text
 from parseval_tui.scoreboard.results import THIN_BELOW, FieldScore, Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
-from parseval_tui.tui.drawing.field_tree import FieldRow
 from parseval_tui.tui.drawing.text import (
     bar,
     fitted,
@@ -36,6 +36,46 @@ _BY_USE = ("n", "precision", "recall", "fp", "fn", "tp", "interval", "machine", 
 _BY_USE_IF_ROOM = ("grounded", "source_valid")
 _AN_INTERVAL = "0.00–1.00"
 _TIER_LOOKS = {"gate": "accent", "credit": "muted", "noise": "muted"}
+
+
+@dataclass(frozen=True, slots=True)
+class FieldRow:
+    name: str
+    label: str
+    fields: Sequence[FieldScore]
+    """Worst first: several for a group."""
+    depth: int = 0
+    unfolded: bool = False
+
+    @property
+    def is_group(self) -> bool:
+        return len(self.fields) > 1
+
+    @property
+    def key(self) -> tuple[str, bool]:
+        """A table is both a group and a field in it."""
+        return self.name, self.is_group
+
+
+def flat_rows(ranked: Sequence[FieldScore]) -> list[FieldRow]:
+    return [FieldRow(field.name, field.name, [field]) for field in ranked]
+
+
+def tree_rows(
+    ranked: Sequence[FieldScore], unfolded: Container[str], prefix: str = "", depth: int = 0
+) -> Iterator[FieldRow]:
+    groups: defaultdict[str, list[FieldScore]] = defaultdict(list)
+    for field in ranked:
+        groups[field.name[len(prefix) :].partition(".")[0]].append(field)
+    for label, fields in groups.items():
+        if len(fields) == 1 or not label:
+            for field in fields:
+                yield FieldRow(field.name, field.name[len(prefix) :] or "(rows)", [field], depth)
+            continue
+        name = prefix + label
+        yield FieldRow(name, label, fields, depth, name in unfolded)
+        if name in unfolded:
+            yield from tree_rows(fields, unfolded, f"{name}.", depth + 1)
 
 
 def through(field: FieldScore, lens: str) -> float | None:

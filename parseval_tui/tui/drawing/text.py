@@ -1,13 +1,18 @@
 """The small pieces that every pane is drawn from."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TypeAlias
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from parseval_tui.jsonio import Json, dumps
+from parseval_tui.pages.target import Target
 from parseval_tui.reports.wording import score_text
+from parseval_tui.scoreboard.cells import Part
 from parseval_tui.textio import visible
 
 LOOKS = (
@@ -20,6 +25,8 @@ LOOKS = (
 HOLDS_LOOKS = {True: "good", False: "bad", None: "doubt"}
 
 _WRAPPER = Console()
+_CHUNK = 2000
+Hints = tuple[tuple[str, str], ...]
 
 
 def plain(text: str, look: str = "") -> Text:
@@ -133,3 +140,36 @@ def shared_out(needs: Sequence[int], room: int) -> list[int]:
         widths[index] = max(min(needs[index], room // (len(needs) - done)), 1)
         room -= widths[index]
     return widths
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    lines: Sequence[Text]
+    target: Target | None = None
+    """Its place on the page. The cursor stops only on blocks that have one."""
+    part: Part | None = None
+    """What a verdict is about while the cursor is here."""
+
+
+Drawing: TypeAlias = Callable[[int], Iterable[Block]]
+"""Given the width."""
+
+
+def paragraphs(text: str, width: int) -> Iterator[Block]:
+    for line in text.splitlines() if "\r\n" in text else text.split("\n"):
+        for start in range(0, len(line) or 1, _CHUNK):
+            yield Block(wrapped(line[start : start + _CHUNK], width))
+
+
+@lru_cache(maxsize=32)
+def hints_line(hints: Hints, always: Hints, width: int) -> Text:
+    """Those of `hints` that fit beside `always`, which ends the line."""
+    last, line = joined(*(_hint(*each) for each in always)), Text()
+    for hint in (_hint(*each) for each in hints):
+        if line.cell_len + hint.cell_len + last.cell_len < width:
+            line.append(hint)
+    return spread(line, last, width)
+
+
+def _hint(key: str, word: str) -> Text:
+    return joined(" ", (key, "accent"), f" {word} ") if key else Text()

@@ -1,14 +1,26 @@
-"""How a cell's or a part's verdict is written: a symbol and a word, and who says so."""
+"""How verdicts and remarks are written: a symbol and a word, and who says so."""
 
 from collections.abc import Mapping
 from functools import lru_cache
 
 from rich.text import Text
 
-from parseval_tui.model import Action
+from parseval_tui.jsonio import loads
+from parseval_tui.model import Action, Verdict
+from parseval_tui.review.actions import CATEGORIES
 from parseval_tui.scoreboard.cells import Cell, CellLine, Part
 from parseval_tui.scoring.tally import Outcome
-from parseval_tui.tui.drawing.text import fitted, joined, plain, score, shortened, spread
+from parseval_tui.tui.backend.remarks import Said
+from parseval_tui.tui.drawing.text import (
+    fitted,
+    joined,
+    plain,
+    score,
+    shortened,
+    spread,
+    value_text,
+    wrapped,
+)
 
 _OUTCOMES: Mapping[Outcome, tuple[str, str]] = {
     "right": ("✓", "good"),
@@ -30,6 +42,7 @@ GIVEN: Mapping[Action, str] = {
     "unpin": "unpinned",
     "note": "noted",
 }
+_LONGEST_VALUE = 60
 
 
 def is_fault(outcome: Outcome) -> bool:
@@ -72,3 +85,26 @@ def queue_line(line: CellLine, width: int, *, with_field: bool) -> Text:
         name = joined(fitted(shortened(line.id, ids), ids), " ")
         name.append(plain(shortened(line.field, room - ids - 1), "muted"))
     return spread(joined(symbol(line.verdict), " ", name), note, width)
+
+
+def remark_lines(said: Said, field: str, width: int) -> list[Text]:
+    lines = [plain("pinned as a regression example", "accent")] if said.is_pinned else []
+    for remark in said.remarks:
+        lead = plain(f"{shortened(remark.author, 16):7} ", "muted")
+        lines += wrapped(_words(remark, field), width, lead)
+    return lines
+
+
+def _words(remark: Verdict, field: str) -> Text:
+    place = f"{remark.part} {remark.field.removeprefix(field).lstrip('.')}".strip()
+    action = "" if remark.action == "note" else GIVEN[remark.action]
+    if remark.action == "correct":
+        value = " ".join(value_text(loads(remark.value)).split()) or "nothing"
+        action += f" to {shortened(value, _LONGEST_VALUE)}"
+    return joined(
+        (place, "muted"),
+        (action + " blind" * remark.blind, "accent"),
+        (CATEGORIES.get(remark.category, remark.category), "doubt"),
+        remark.note and f"“{remark.note}”",
+        gap=" · ",
+    )

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
+from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
@@ -24,12 +25,13 @@ from parseval_tui.tui.preview.frames import Draw, Export, Frame, Move, Run
 from parseval_tui.tui.preview.graphics import Graphics, detect_graphics
 from parseval_tui.tui.preview.opening import fetch_command, open_in_viewer, save_page
 from parseval_tui.tui.preview.session import Session
-from parseval_tui.tui.preview.status import status_line
 
 _LOOKS = ("gold", "output", "both", "gutter", "status")
 _NO_GRAPHICS = (
     "This terminal shows no kitty, iTerm2 or sixel graphics. If it can, set PARSEVAL_GRAPHICS."
 )
+_OCR = {"": "", "done": "OCR", "wanted": "OCR…", "unavailable": "no Tesseract"}
+_SHORTEST_NAME = 8
 
 
 class Preview(Widget, can_focus=True):
@@ -211,9 +213,8 @@ class Preview(Widget, can_focus=True):
         self._graphics = self._graphics or detect_graphics()
         if self._graphics.protocol == "none" or sys.platform == "win32":
             raise SuspendNotSupported
-        # Windows could not import these.
-        from parseval_tui.tui.preview.sharp import browse, probe
-        from parseval_tui.tui.preview.terminal import bare_terminal
+        # Windows could not import it.
+        from parseval_tui.tui.preview.sharp import bare_terminal, browse, probe
 
         # Nothing may be raised inside: Textual would not take the terminal back.
         problem: Exception | None = SuspendNotSupported()
@@ -248,3 +249,24 @@ class Preview(Widget, can_focus=True):
 
     def _tell(self, message: str, seconds: float | None = None) -> None:
         self.notify(visible(message), markup=False, timeout=seconds)
+
+
+def status_line(name: str, frame: Frame, width: int, ocr_failed: bool = False) -> list[Run]:
+    """File, page and view on the left; on the right, a legend that says where each value is."""
+    view = "text" if frame.view.mode == "text" else f"image {frame.zoom:.1f}×"
+    ocr = "OCR failed" if ocr_failed and frame.ocr == "wanted" else _OCR[frame.ocr]
+    for brief in (False, True):
+        page = f"{frame.view.page}/{frame.pages}"
+        page = page if brief else f"page {frame.view.page} of {frame.pages}"
+        facts = "".join(f" · {fact}" for fact in (page, view, ocr) if fact)
+        legend: list[Run] = []
+        for finding in frame.findings:
+            side = finding.side[0].upper() if brief else finding.side
+            legend += [(" ", ""), (side, finding.side), (f" {finding.note} ".rstrip() + " ", "")]
+        room = width - 1 - cell_len(facts) - sum(cell_len(text) for text, _ in legend)
+        if room >= min(cell_len(name), _SHORTEST_NAME):
+            break
+    name = visible(name)
+    if cell_len(name) > room:
+        name = set_cell_size(name, max(room - 1, 0)) + "…"
+    return [(f" {name}{facts}" + " " * (room - cell_len(name)), ""), *legend]

@@ -13,9 +13,17 @@ from parseval_tui.scoreboard.cells import Cell, CellLine, Part
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.tui.backend import audit
 from parseval_tui.tui.backend.cells import Key, Listing, Queue
-from parseval_tui.tui.drawing.block import Block
 from parseval_tui.tui.drawing.cell import cell_blocks, output_blocks
-from parseval_tui.tui.drawing.text import bar, joined, plain, rule, shortened, spread, wrapped
+from parseval_tui.tui.drawing.text import (
+    Block,
+    bar,
+    joined,
+    plain,
+    rule,
+    shortened,
+    spread,
+    wrapped,
+)
 from parseval_tui.tui.drawing.verdicts import given
 from parseval_tui.tui.screens.judge import JudgeScreen
 from parseval_tui.tui.screens.review import ReviewScreen

@@ -12,10 +12,9 @@ from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.verdicts import Recorded
-from parseval_tui.tui.backend import sharing
+from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.cells import Key, Queue
-from parseval_tui.tui.drawing.hints import hints_line
-from parseval_tui.tui.drawing.text import LOOKS
+from parseval_tui.tui.drawing.text import LOOKS, hints_line
 from parseval_tui.tui.keymap import KeyAction, Keymap
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.preview.drawer import Drawer
@@ -191,7 +190,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
     def action_export(self) -> None:
         async def write(name: str | None) -> None:
             try:
-                path = await self.live.write(sharing.write_verdicts, name)
+                path = await self.live.write(remarks.write_verdicts, name)
                 self.console.tell(f"The verdicts are in {path}")
             except ParsevalError as error:
                 self.console.tell(str(error), error=True)
@@ -217,7 +216,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
     def _count_soon(self) -> None:
         async def count() -> None:
             with suppress(ParsevalError):  # The banner tells of it.
-                self._unexported = await self.live.ask(sharing.unexported)
+                self._unexported = await self.live.ask(remarks.unexported)
             self.key_bar.redraw()
 
         # Every write, and every change from outside, brings a new decision.

@@ -9,10 +9,9 @@ from parseval_tui.reports.comparison import ChangedCell
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.backend.cells import Queue
-from parseval_tui.tui.drawing.block import Block
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long, opening_target
 from parseval_tui.tui.drawing.changes import Pair, change_line, is_gain, pair_blocks, wrong_side
-from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
+from parseval_tui.tui.drawing.text import Block, joined, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.page import PageScreen
 from parseval_tui.tui.widgets.blocks import Blocks

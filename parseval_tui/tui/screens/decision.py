@@ -15,8 +15,7 @@ from parseval_tui.tui.drawing.banner import (
     subject_width,
     veto_lines,
 )
-from parseval_tui.tui.drawing.block import Block
-from parseval_tui.tui.drawing.text import plain, rule, wrapped
+from parseval_tui.tui.drawing.text import Block, plain, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.rows import Rows

@@ -8,8 +8,7 @@ from textual.app import ComposeResult
 from parseval_tui.config.edit import Draft
 from parseval_tui.errors import ParsevalError
 from parseval_tui.tui.backend import analysis
-from parseval_tui.tui.drawing.block import Block
-from parseval_tui.tui.drawing.text import joined, plain, wrapped
+from parseval_tui.tui.drawing.text import Block, joined, plain, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.sheet import Note

@@ -14,9 +14,8 @@ from parseval_tui.tui import editor
 from parseval_tui.tui.backend import cells, remarks
 from parseval_tui.tui.backend.cells import Key, key_of
 from parseval_tui.tui.backend.remarks import Said
-from parseval_tui.tui.drawing.block import Block
-from parseval_tui.tui.drawing.remarks import remark_lines
-from parseval_tui.tui.drawing.text import shortened, value_text
+from parseval_tui.tui.drawing.text import Block, shortened, value_text
+from parseval_tui.tui.drawing.verdicts import remark_lines
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.screens.saving import Saver
 from parseval_tui.tui.widgets.prompt import Choice, Prompt

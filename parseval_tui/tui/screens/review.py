@@ -21,10 +21,15 @@ from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.tui.backend import cells, remarks
 from parseval_tui.tui.backend.cells import Key, Listing, Queue, key_of, line_of
 from parseval_tui.tui.drawing.banner import brief_banner
-from parseval_tui.tui.drawing.block import Block
-from parseval_tui.tui.drawing.cell import cell_blocks, is_long, is_wordy, opening_target
-from parseval_tui.tui.drawing.reply import reply_blocks, reply_sections
-from parseval_tui.tui.drawing.text import joined, plain, rule, shortened, value_text, wrapped
+from parseval_tui.tui.drawing.cell import (
+    cell_blocks,
+    is_long,
+    is_wordy,
+    opening_target,
+    reply_blocks,
+    reply_sections,
+)
+from parseval_tui.tui.drawing.text import Block, joined, plain, rule, shortened, value_text, wrapped
 from parseval_tui.tui.drawing.verdicts import GIVEN, is_fault, queue_line, verdict_words
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import following

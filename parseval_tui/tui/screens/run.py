@@ -9,7 +9,7 @@ from textual.containers import Container
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.errors import ParsevalError
 from parseval_tui.runner.estimate import Estimate
-from parseval_tui.tui.backend import runs
+from parseval_tui.tui.backend import board
 from parseval_tui.tui.drawing.run import estimate_lines, run_details
 from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
@@ -78,7 +78,7 @@ class RunScreen(ConsoleScreen):
     async def _estimate(self) -> None:
         self._shown_at = float("inf")
         try:
-            self.estimate = await self.live.ask(runs.estimate, self._pipeline)
+            self.estimate = await self.live.ask(board.estimate_run, self._pipeline)
         except ParsevalError as error:
             self._error = str(error)
         self.redraw()
@@ -91,7 +91,7 @@ class RunScreen(ConsoleScreen):
         """On the app, as the screen may be closed before the run has begun."""
         app, console = self.app, self.console
         try:
-            await console.live.write(runs.start, self._pipeline)
+            await console.live.write(board.start_run, self._pipeline)
         except ParsevalError as error:
             self._error, self._doing, self.estimate = str(error), "", None
             if app.screen is self:
@@ -103,7 +103,7 @@ class RunScreen(ConsoleScreen):
                 app.pop_screen()
 
     async def _stop(self) -> None:
-        await self.live.write(runs.stop, self._pipeline)
+        await self.live.write(board.stop_run, self._pipeline)
 
     def _lines(self, width: int) -> list[Text]:
         run, width = self.live.run, width - 2

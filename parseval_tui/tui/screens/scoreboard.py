@@ -12,17 +12,18 @@ from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tui.backend.board import WHOLE
 from parseval_tui.tui.backend.cells import Queue
 from parseval_tui.tui.drawing.banner import banner, headline, veto_lines
-from parseval_tui.tui.drawing.field_tree import FieldRow, flat_rows, tree_rows
-from parseval_tui.tui.drawing.hints import hints_line
 from parseval_tui.tui.drawing.run import progress_lines
 from parseval_tui.tui.drawing.scores import (
+    FieldRow,
     FieldTable,
     StratumRow,
     failure_lines,
+    flat_rows,
     stratum_line,
     through,
+    tree_rows,
 )
-from parseval_tui.tui.drawing.text import joined, plain, rule, spread, widest, wrapped
+from parseval_tui.tui.drawing.text import hints_line, joined, plain, rule, spread, widest, wrapped
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.widgets.prompt import Prompt

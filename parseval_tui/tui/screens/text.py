@@ -4,8 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from textual.app import ComposeResult
 
-from parseval_tui.tui.drawing.block import Block, Drawing
-from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, side_by_side, wrapped
+from parseval_tui.tui.drawing.text import (
+    Block,
+    Drawing,
+    fitted,
+    joined,
+    plain,
+    rule,
+    side_by_side,
+    wrapped,
+)
 from parseval_tui.tui.keymap import CONTEXTS, GROUPS, Keymap
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
-from parseval_tui.tui.drawing.block import Block, Drawing
+from parseval_tui.tui.drawing.text import Block, Drawing
 from parseval_tui.tui.widgets.sheet import Sheet, marked, with_scroll_bar
 
 _READ_AHEAD = 3

@@ -74,7 +74,7 @@ def test_sixel_of_a_black_line_over_a_red_one():
 CONSOLE = """
 import pathlib, sys
 from textual.app import App
-from parseval_tui.tui.preview import Target
+from parseval_tui.pages.target import Target
 from parseval_tui.tui.preview.widget import Preview
 
 class Console(App):

@@ -6,11 +6,11 @@ from rich.style import Style
 
 from parseval_tui.model import Evidence
 from parseval_tui.pages.raster import Raster
-from parseval_tui.tui.preview import Target
-from parseval_tui.tui.preview.cells import as_blocks, as_dots, own_blocks
+from parseval_tui.pages.target import Target
 from parseval_tui.tui.preview.frames import Draw, Move
-from parseval_tui.tui.preview.status import status_line
+from parseval_tui.tui.preview.painting import as_blocks, as_dots, own_blocks
 from parseval_tui.tui.preview.viewer import draw
+from parseval_tui.tui.preview.widget import status_line
 from tests.pages.samples import INVOICE, write_pdf, write_scan
 
 LONG = [(50, 20 + 12 * n, f"line{n}") for n in range(60)]

@@ -10,7 +10,7 @@ import pytest
 from textual.app import App
 
 from parseval_tui.pages.marks import MARK_COLOURS
-from parseval_tui.tui.preview import Target
+from parseval_tui.pages.target import Target
 from parseval_tui.tui.preview.widget import Preview
 from tests.pages.samples import INVOICE, needs_tesseract, pixels, write_pdf, write_scan
 
