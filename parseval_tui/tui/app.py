@@ -16,7 +16,7 @@ from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.textio import visible
-from parseval_tui.tui.backend.cells import Key, Queue
+from parseval_tui.tui.backend.cells import CellKey, CellQueue
 from parseval_tui.tui.backend.channel import Channel
 from parseval_tui.tui.keyboard import WORD_KEYS, as_two_keys, keep_escapes
 from parseval_tui.tui.keymap import GROUPS, KeyAction, Keymap
@@ -83,7 +83,7 @@ class Console(App[None], inherit_bindings=False):
         """Draws pages for every preview."""
         self.pressed_at = 0.0
         """When the key being answered was pressed, on the clock of `now`."""
-        self.undoable: list[tuple[Recorded, Key]] = []
+        self.undoable: list[tuple[Recorded, CellKey]] = []
         """The verdicts given in this console, each with the cell that it was given from."""
         self._typed: asyncio.Queue[events.Key | events.Paste] = asyncio.Queue()
         self._finishing: set[asyncio.Task[object]] = set()
@@ -143,7 +143,7 @@ class Console(App[None], inherit_bindings=False):
         while not self._typed.empty():
             self._typed.get_nowait()
 
-    async def review(self, queue: Queue) -> None:
+    async def review(self, queue: CellQueue) -> None:
         await self.push_screen(ReviewScreen(queue))
 
     async def action_visit(self, name: str) -> None:

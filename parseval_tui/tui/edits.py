@@ -33,7 +33,7 @@ class Line:
         return ClauseEdit(self.number, self.key, value)
 
 
-class Edits:
+class UnsavedEdits:
     def __init__(self) -> None:
         self.steps: list[Edit] = []
         self.base: WhatIf | None = None

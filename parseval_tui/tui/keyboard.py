@@ -11,7 +11,7 @@ WORD_KEYS = ("alt+b", "alt+f", "alt+backspace")
 """What terminals send to move or delete by a word. They must not cancel a prompt."""
 
 
-class _Parser(XTermParser):
+class _KeyParser(XTermParser):
     """Textual's own drops an Escape that another key follows closely, or turns it into `^`."""
 
     def _sequence_to_key_events(self, sequence: str, alt: bool = False) -> Iterable[events.Key]:
@@ -27,7 +27,7 @@ class _Parser(XTermParser):
 def keep_escapes() -> None:
     """Textual's drivers take no parser as an argument."""
     driver = "win32" if sys.platform == "win32" else "linux_driver"
-    vars(import_module(f"textual.drivers.{driver}"))["XTermParser"] = _Parser
+    vars(import_module(f"textual.drivers.{driver}"))["XTermParser"] = _KeyParser
 
 
 def as_two_keys(key: events.Key) -> list[events.Key]:

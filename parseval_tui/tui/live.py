@@ -57,7 +57,7 @@ class Live:
         """Counts those that came from this one."""
         self.keys: tuple[str, ...] = config.dataset.strata
         """All that scores can be broken down by. The board has those that were asked for."""
-        self.intervals: dict[tuple[str, str], board.Bounds] = {}
+        self.intervals: dict[tuple[str, str], board.FieldIntervals] = {}
         """By stratum. They come in when there is time, and go when a score changes."""
         self.is_reviewing = False
         """While it is set, nothing that can wait gets between a verdict and the store."""

@@ -4,7 +4,7 @@ import sys
 import pexpect
 
 from parseval_tui.jsonio import loads
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from tests.projects import Sample
 from tests.tui.driving import console, given, invoices, stored
 from tests.tui.terminal import PATIENCE_S, Terminal
@@ -63,7 +63,7 @@ async def test_a_correction_that_is_refused_is_opened_again_in_the_editor(tmp_pa
     monkeypatch.setenv("VISUAL", shlex.join([sys.executable, str(script)]))
     sample = Sample(tmp_path, {"a": {"tags": ["x"]}}, {"a": {"tags": ["y"]}})
     async with console(sample.config) as user:
-        await user.screen.review(Queue("tags", "p"))
+        await user.screen.review(CellQueue("tags", "p"))
         await user.sees("a")
         user.press("C")
         await user.shows("NOT SAVED", "must be JSON")

@@ -1,7 +1,7 @@
 import os
 import signal
 
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.screens.saving import IDLE_AFTER_S, Attention
 from tests.projects import Sample
 from tests.tui.driving import console, given, invoices, stored
@@ -126,7 +126,7 @@ async def test_one_wrong_cell_of_a_row_is_flipped_on_its_own(tmp_path):
     output = rows(("A", 9, 8), ("B", 2, 6), ("B", 2, 6), ("D", 4, 4))
     sample = Sample(tmp_path, gold, output, '[fields.items]\ntype = "rows"\nkey = ["sku"]')
     async with console(sample.config) as user:
-        await user.screen.review(Queue("rows", "p", ("items",)))
+        await user.screen.review(CellQueue("rows", "p", ("items",)))
         await user.shows("missed", "invented", "duplicate")
         user.press("enter")
         await user.shows("▌    ✗ qty")
@@ -142,7 +142,7 @@ async def test_one_wrong_cell_of_a_row_is_flipped_on_its_own(tmp_path):
 async def test_a_queue_of_given_cells_keeps_their_order(tmp_path):
     cells = (("d", "name"), ("a", "total"), ("b", "name"))
     async with console(invoices(tmp_path).config) as user:
-        await user.screen.review(Queue("picked", "p", cells=cells))
+        await user.screen.review(CellQueue("picked", "p", cells=cells))
         await user.sees("d")
         assert tuple((line.id, line.field) for line in user.screen.lines.rows) == cells
 

@@ -2,7 +2,7 @@ import tomllib
 
 from parseval_tui.config.edit import ClauseEdit, FieldEdit
 from parseval_tui.project import Project
-from parseval_tui.tui.edits import Edits
+from parseval_tui.tui.edits import UnsavedEdits
 from tests.projects import Sample
 from tests.tui.driving import console, invoices
 
@@ -60,7 +60,7 @@ async def test_a_list_shows_four_rules_and_a_refused_edit_is_taken_back(tmp_path
 
 
 def edits_of(sample, *steps):
-    edits = Edits()
+    edits = UnsavedEdits()
     with Project.load(sample.config) as project:
         edits.rebase(project.analysis.what_if())
     edits.steps += steps

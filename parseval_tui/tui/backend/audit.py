@@ -30,7 +30,7 @@ class AgreementLine:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class JudgeStanding:
     headlines: tuple[str, ...]
     lines: tuple[AgreementLine, ...]
 
@@ -83,7 +83,7 @@ def forfeit(project: Project, pipeline: str) -> int:
     return project.review.forfeit(pipeline)
 
 
-def standing(project: Project, pipeline: str) -> Standing:
+def standing(project: Project, pipeline: str) -> JudgeStanding:
     report = project.review.audit(pipeline)
     lines = [_whole(report), *_strata(project, report), *_versions(report)]
     for other in project.config.pipelines:
@@ -91,7 +91,7 @@ def standing(project: Project, pipeline: str) -> Standing:
         with suppress(ParsevalError):
             if other != pipeline:
                 lines.append(_whole(project.review.audit(other)))
-    return Standing(tuple(audit_headlines(report)), tuple(x for x in lines if x.confusion.n))
+    return JudgeStanding(tuple(audit_headlines(report)), tuple(x for x in lines if x.confusion.n))
 
 
 def _whole(report: AuditReport) -> AgreementLine:

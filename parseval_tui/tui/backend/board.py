@@ -22,7 +22,7 @@ from parseval_tui.stats.wilson import Interval
 _SLICE_S = 0.02
 _FIELDS_AT_ONCE = 32
 
-Bounds: TypeAlias = dict[str | None, Interval | None]
+FieldIntervals: TypeAlias = dict[str | None, Interval | None]
 """Intervals by field, where None is the headline."""
 Batch: TypeAlias = tuple[tuple[str, str], list[str | None]]
 """A stratum's key and value, or `WHOLE`, with some of its fields."""
@@ -30,7 +30,7 @@ WHOLE = "", ""
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class BoardState:
     board: Scoreboard
     decision: Decision
     config: Config
@@ -43,7 +43,7 @@ class News:
     changed: bool
     """The files or the store have changed, other than by this console's own verdicts."""
     read_files: bool
-    view: View | None
+    view: BoardState | None
     """None if it is as it was."""
     run: RunStatus | None
     stamps: object
@@ -90,7 +90,7 @@ def look(
                     stratum for stratum in evaluation.scoreboard([key]).strata if stratum.by == key
                 )
                 scores = replace(scores, strata=(*scores.strata, *more))
-        view = View(scores, evaluation.decision(), project.config, keys)
+        view = BoardState(scores, evaluation.decision(), project.config, keys)
     return News(changed, files, view, project.runs.status(pipeline), now, refresh_s)
 
 
@@ -120,7 +120,9 @@ def batches_of(scores: Scoreboard) -> list[Batch]:
     return [batch for _, batch in sorted(numbered, key=lambda entry: entry[0])]
 
 
-def some_intervals(project: Project, pipeline: str, batches: Sequence[Batch]) -> list[Bounds]:
+def some_intervals(
+    project: Project, pipeline: str, batches: Sequence[Batch]
+) -> list[FieldIntervals]:
     """Of the first batches, for about as long as a key can wait."""
     ledger, rubric = project.evaluate(pipeline).ledger, project.workspace.scorer.rubric
     found, deadline = [], time.monotonic() + _SLICE_S

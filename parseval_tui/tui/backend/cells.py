@@ -14,7 +14,7 @@ from parseval_tui.scoreboard.cells import Cell, CellLine, Part
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.store.results import Result
 
-Key: TypeAlias = tuple[str, str]
+CellKey: TypeAlias = tuple[str, str]
 """A cell's item and field."""
 
 MOST_LINES = 10_000
@@ -22,7 +22,7 @@ MOST_LINES = 10_000
 
 
 @dataclass(frozen=True, slots=True)
-class Queue:
+class CellQueue:
     """The cells that a review goes through."""
 
     title: str
@@ -30,7 +30,7 @@ class Queue:
     fields: tuple[str, ...] = ()
     """Empty: all of them."""
     where: Mapping[str, Json] = field(default_factory=dict)
-    cells: tuple[Key, ...] | None = None
+    cells: tuple[CellKey, ...] | None = None
     """Exactly these, in this order, instead of wrong ones first."""
     show: Shown = "all"
     search: str = ""
@@ -47,13 +47,13 @@ class Listing:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class RawReply:
     output: Json
     calls: Mapping[str, Result]
     """By stage. Frozen outputs have none."""
 
 
-def key_of(cell: Cell | CellLine) -> Key:
+def key_of(cell: Cell | CellLine) -> CellKey:
     return cell.id, cell.field
 
 
@@ -61,7 +61,7 @@ def line_of(cell: Cell) -> CellLine:
     return CellLine(cell.id, cell.field, cell.score, cell.verdict, cell.human, cell.failed)
 
 
-def list_cells(project: Project, queue: Queue, kept: Sequence[Key] = ()) -> Listing:
+def list_cells(project: Project, queue: CellQueue, kept: Sequence[CellKey] = ()) -> Listing:
     """The `kept` cells stay first and in their order, even if the filter no longer admits them."""
     evaluation = project.evaluate(queue.pipeline)
     if queue.cells is not None:
@@ -100,16 +100,16 @@ def undo(project: Project, recorded: Recorded) -> Recorded:
     return project.undo(recorded)
 
 
-def raw_reply(project: Project, pipeline: str, id: str) -> Reply:
+def raw_reply(project: Project, pipeline: str, id: str) -> RawReply:
     evaluation = project.evaluate(pipeline)
     stages: tuple[Literal["parse", "judge"], ...] = ("parse", "judge")
     calls = {stage: evaluation.collector.raw_reply(id, stage) for stage in stages}
     output = evaluation.outputs.by_id.get(id)
     value = output and (output.error if output.value is None else output.value)
-    return Reply(value, {stage: call for stage, call in calls.items() if call})
+    return RawReply(value, {stage: call for stage, call in calls.items() if call})
 
 
-def _matching(evaluation: Evaluation, queue: Queue) -> dict[Key, CellLine]:
+def _matching(evaluation: Evaluation, queue: CellQueue) -> dict[CellKey, CellLine]:
     only = queue.fields[0] if len(queue.fields) == 1 else None
     lines = evaluation.cell_lines(only, queue.where, queue.show, queue.search)
     fields = set(queue.fields)
@@ -117,11 +117,11 @@ def _matching(evaluation: Evaluation, queue: Queue) -> dict[Key, CellLine]:
 
 
 def _as_they_stand(
-    evaluation: Evaluation, queue: Queue, keys: Sequence[Key]
-) -> dict[Key, CellLine]:
+    evaluation: Evaluation, queue: CellQueue, keys: Sequence[CellKey]
+) -> dict[CellKey, CellLine]:
     if not keys:
         return {}
-    lines = _matching(evaluation, Queue("", queue.pipeline, queue.fields))
+    lines = _matching(evaluation, CellQueue("", queue.pipeline, queue.fields))
     fields = evaluation.workspace.scorer.rubric.fields
     return {
         (id, name): lines.get((id, name)) or CellLine(id, name, None, "empty", None, False)

@@ -10,7 +10,7 @@ from parseval_tui.model import Verdict
 from parseval_tui.project import Project
 from parseval_tui.review.authorship import author
 from parseval_tui.scoreboard.cells import Cell, Part
-from parseval_tui.tui.backend.cells import Key, key_of
+from parseval_tui.tui.backend.cells import CellKey, key_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +27,10 @@ class Said:
 class NamedQueue:
     name: str
     title: str
-    cells: tuple[Key, ...]
+    cells: tuple[CellKey, ...]
 
 
-def read_with_remarks(project: Project, pipeline: str, key: Key) -> tuple[Cell, Said]:
+def read_with_remarks(project: Project, pipeline: str, key: CellKey) -> tuple[Cell, Said]:
     cell = project.evaluate(pipeline).cell(*key)
     return cell, said_on(project, cell)
 

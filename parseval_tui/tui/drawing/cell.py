@@ -10,12 +10,12 @@ from parseval_tui.jsonio import dumps
 from parseval_tui.pages.target import Target
 from parseval_tui.reports.wording import money_text, plural
 from parseval_tui.scoreboard.cells import Cell
-from parseval_tui.tui.backend.cells import Reply
+from parseval_tui.tui.backend.cells import RawReply
 from parseval_tui.tui.drawing.diff import differences, shown, with_figures
 from parseval_tui.tui.drawing.page import page_blocks
 from parseval_tui.tui.drawing.parts import part_blocks, sides
 from parseval_tui.tui.drawing.targets import block_target, cell_target
-from parseval_tui.tui.drawing.text import Block, paragraphs, plain, rule, value_text, wrapped
+from parseval_tui.tui.drawing.text import TextBlock, paragraphs, plain, rule, value_text, wrapped
 from parseval_tui.tui.drawing.verdicts import is_fault
 
 _LABEL = 8
@@ -34,9 +34,11 @@ def is_wordy(cell: Cell) -> bool:
     return max(map(len, texts)) > _WORDY_ABOVE
 
 
-def cell_blocks(cell: Cell, width: int) -> Iterator[Block]:
+def cell_blocks(cell: Cell, width: int) -> Iterator[TextBlock]:
     if cell.failed:
-        yield Block(_labelled("error", Text(shown(cell.reason.strip(), lines=True)), width, "bad"))
+        yield TextBlock(
+            _labelled("error", Text(shown(cell.reason.strip(), lines=True)), width, "bad")
+        )
     if cell.detail:
         yield from page_blocks(cell, cell.detail, width)
     elif cell.type in ("page", "judge"):
@@ -49,7 +51,7 @@ def cell_blocks(cell: Cell, width: int) -> Iterator[Block]:
         yield from _why(cell, width)
 
 
-def opening_target(cell: Cell, blocks: Iterable[Block]) -> Target:
+def opening_target(cell: Cell, blocks: Iterable[TextBlock]) -> Target:
     """A list, a table or a page opens at the first of its blocks that is wrong."""
     first = None
     for block in islice(blocks, _FIRST_BLOCKS) if is_long(cell) else ():
@@ -61,26 +63,26 @@ def opening_target(cell: Cell, blocks: Iterable[Block]) -> Target:
     return first or cell_target(cell)
 
 
-def output_blocks(cell: Cell, width: int, stressed: set[str]) -> Iterator[Block]:
+def output_blocks(cell: Cell, width: int, stressed: set[str]) -> Iterator[TextBlock]:
     """A page's markdown as it was written."""
     text = value_text(cell.output)
     if not text.strip():
-        yield Block([plain("(nothing)", "muted")])
+        yield TextBlock([plain("(nothing)", "muted")])
     for block in paragraphs(text.strip("\n"), width):
-        yield Block([with_figures(line.plain, stressed) for line in block.lines])
+        yield TextBlock([with_figures(line.plain, stressed) for line in block.lines])
 
 
 def _labelled(label: str, text: Text, width: int, look: str = "muted") -> list[Text]:
     return wrapped(text, width, plain(label.ljust(_LABEL), look))
 
 
-def _why(cell: Cell, width: int) -> Iterator[Block]:
+def _why(cell: Cell, width: int) -> Iterator[TextBlock]:
     if cell.reason and not cell.failed:
         reason = plain(cell.reason, "bad" if is_fault(cell.verdict) else "muted")
-        yield Block(_labelled("why", reason, width))
+        yield TextBlock(_labelled("why", reason, width))
 
 
-def _values(cell: Cell, width: int) -> Iterator[Block]:
+def _values(cell: Cell, width: int) -> Iterator[TextBlock]:
     raw = value_text(cell.gold), value_text(cell.output)
     normalised = cell.gold_normalised or "", cell.output_normalised or ""
     compared = Text(shown(normalised[0])), Text(shown(normalised[1]))
@@ -97,36 +99,36 @@ def _values(cell: Cell, width: int) -> Iterator[Block]:
     column = max(text.cell_len for text in texts)
     for name, text, as_read, given in zip(("gold", "output"), texts, compared, raw, strict=True):
         if not as_read or normalised == raw:
-            yield Block(_labelled(name, text, width, name))
+            yield TextBlock(_labelled(name, text, width, name))
         elif _LABEL + column + 4 + max(each.cell_len for each in compared) <= width:
             gap = " " * (column - text.cell_len)
             line = Text.assemble(text, gap, ("  = ", "muted"), as_read)
-            yield Block(_labelled(name, line, width, name))
+            yield TextBlock(_labelled(name, line, width, name))
         else:
-            yield Block(_labelled(name, text, width, name))
+            yield TextBlock(_labelled(name, text, width, name))
             if as_read.plain != shown(given):
-                yield Block(_labelled("=".rjust(_LABEL - 1), as_read, width))
+                yield TextBlock(_labelled("=".rjust(_LABEL - 1), as_read, width))
 
 
-def _judged(cell: Cell, width: int) -> Iterator[Block]:
+def _judged(cell: Cell, width: int) -> Iterator[TextBlock]:
     stressed: set[str] = set()
     if cell.type == "judge":
         said = {"right": ("✓ accurate", "good"), "wrong": ("✗ not accurate", "bad")}
         verdict = plain(*said.get(cell.machine, ("? unjudged", "doubt")))
-        yield Block(_labelled("judge", verdict, width))
-        yield Block(_labelled("reason", Text(shown(cell.reason, lines=True)), width))
+        yield TextBlock(_labelled("judge", verdict, width))
+        yield TextBlock(_labelled("reason", Text(shown(cell.reason, lines=True)), width))
     elif cell.reason:
         for clause in cell.reason.split("; "):
             word, _, listed = clause.partition(" ")
             figures = re.findall(r"\S*\d[^\s,]*", listed)
             stressed.update(figures if word == "invented" else ())
             target = block_target(cell, figures[0], None) if word == "missing" and figures else None
-            yield Block(wrapped(with_figures(clause, set(figures)), width), target)
-    yield Block([rule(plain("output", "output"), width)])
+            yield TextBlock(wrapped(with_figures(clause, set(figures)), width), target)
+    yield TextBlock([rule(plain("output", "output"), width)])
     yield from output_blocks(cell, width, stressed)
 
 
-def reply_sections(reply: Reply) -> Iterator[tuple[str, str, str]]:
+def reply_sections(reply: RawReply) -> Iterator[tuple[str, str, str]]:
     """Each a title, a line of facts and a text."""
     if "parse" not in reply.calls:
         output = reply.output
@@ -147,7 +149,9 @@ def reply_sections(reply: Reply) -> Iterator[tuple[str, str, str]]:
             yield "As received" if call.requested_model else "Standard error", "", call.raw
 
 
-def reply_blocks(reply: Reply, width: int) -> Iterator[Block]:
+def reply_blocks(reply: RawReply, width: int) -> Iterator[TextBlock]:
     for title, facts, text in reply_sections(reply):
-        yield Block([rule(title, width), *(wrapped(plain(facts, "muted"), width) if facts else ())])
+        yield TextBlock(
+            [rule(title, width), *(wrapped(plain(facts, "muted"), width) if facts else ())]
+        )
         yield from paragraphs(text or "(nothing)", width)

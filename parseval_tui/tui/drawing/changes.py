@@ -10,7 +10,7 @@ from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long
 from parseval_tui.tui.drawing.parts import sides
 from parseval_tui.tui.drawing.text import (
-    Block,
+    TextBlock,
     fitted,
     joined,
     plain,
@@ -42,7 +42,7 @@ def change_line(change: ChangedCell, width: int) -> Text:
     return joined((f"{mark} {change.change:7}", look), fitted(subject, room), (scores, "muted"))
 
 
-def pair_blocks(names: Sequence[str], pair: Pair, wrong: int, width: int) -> Iterator[Block]:
+def pair_blocks(names: Sequence[str], pair: Pair, wrong: int, width: int) -> Iterator[TextBlock]:
     """Lists, rows and pages are drawn once for each side, the wrong one first."""
     first = pair[wrong] or pair[1 - wrong]
     if first and not any(cell and is_long(cell) for cell in pair):
@@ -51,19 +51,19 @@ def pair_blocks(names: Sequence[str], pair: Pair, wrong: int, width: int) -> Ite
     for side in (wrong, 1 - wrong):
         cell, title = pair[side], joined((f"{'AB'[side]} ", "accent"), (names[side], "strong"))
         note = joined(symbol(cell.verdict), " ", score_text(cell.score)) if cell else ""
-        yield Block([rule(title, width, note)])
-        yield from cell_blocks(cell, width) if cell else [Block([plain("(no row)", "muted")])]
+        yield TextBlock([rule(title, width, note)])
+        yield from cell_blocks(cell, width) if cell else [TextBlock([plain("(no row)", "muted")])]
 
 
-def _values(names: Sequence[str], pair: Pair, wrong: Cell, width: int) -> Iterator[Block]:
+def _values(names: Sequence[str], pair: Pair, wrong: Cell, width: int) -> Iterator[TextBlock]:
     room = min(widest(names, 4) + 3, width // 4)
-    yield Block(wrapped(sides(wrong)[0], width, fitted(plain("gold", "gold"), room + 2)))
+    yield TextBlock(wrapped(sides(wrong)[0], width, fitted(plain("gold", "gold"), room + 2)))
     for letter, name, cell in zip("AB", names, pair, strict=True):
         label = fitted(joined((f"{letter} ", "accent"), (name, "output")), room - 1)
         if cell:
-            yield Block(
+            yield TextBlock(
                 wrapped(sides(cell)[1], width, joined(label, " ", symbol(cell.verdict), " "))
             )
     if wrong.reason:
         lead = fitted(plain("error" if wrong.failed else "why", "muted"), room + 2)
-        yield Block(wrapped(plain(wrong.reason[:600], "bad"), width, lead))
+        yield TextBlock(wrapped(plain(wrong.reason[:600], "bad"), width, lead))

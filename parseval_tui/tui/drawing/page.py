@@ -11,12 +11,20 @@ from parseval_tui.scoring.markdown.detail import BlockPair, OrderEntry, PageDeta
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.grid import grid_lines, natural_width
 from parseval_tui.tui.drawing.targets import block_target, grid_text
-from parseval_tui.tui.drawing.text import Block, fitted, joined, plain, score, side_by_side, wrapped
+from parseval_tui.tui.drawing.text import (
+    TextBlock,
+    fitted,
+    joined,
+    plain,
+    score,
+    side_by_side,
+    wrapped,
+)
 
 _MOST_NUMBERS = 40
 
 
-def page_blocks(cell: Cell, detail: PageDetail, width: int) -> Iterator[Block]:
+def page_blocks(cell: Cell, detail: PageDetail, width: int) -> Iterator[TextBlock]:
     if cell.field == "reading_order":
         yield from _order(cell, detail, width)
     elif cell.field in ("table", "table_teds"):
@@ -33,8 +41,10 @@ def _half(width: int) -> int:
     return (width - 3) // 2
 
 
-def _titles(width: int) -> Block:
-    return Block(side_by_side([plain("gold", "gold")], [plain("output", "output")], _half(width)))
+def _titles(width: int) -> TextBlock:
+    return TextBlock(
+        side_by_side([plain("gold", "gold")], [plain("output", "output")], _half(width))
+    )
 
 
 def _heading(value: float, status: str, width: int, note: str = "") -> Text:
@@ -44,7 +54,7 @@ def _heading(value: float, status: str, width: int, note: str = "") -> Text:
     return joined(line, (f" {'┄' * (width - line.cell_len - 1)}", "faint"))
 
 
-def _texts(cell: Cell, pair: BlockPair, width: int) -> Block:
+def _texts(cell: Cell, pair: BlockPair, width: int) -> TextBlock:
     gold, output = (side.raw.strip() if side else "" for side in (pair.gold, pair.output))
     texts = Text(shown(gold, lines=True)), Text(shown(output, lines=True))
     if pair.score < 1 and gold and output:
@@ -55,10 +65,10 @@ def _texts(cell: Cell, pair: BlockPair, width: int) -> Block:
     half = _half(width)
     lines = side_by_side(wrapped(texts[0], half), wrapped(texts[1], half), half)
     heading = _heading(pair.score, pair.status, width)
-    return Block([heading, *lines], block_target(cell, gold, pair.box, "" if gold else output))
+    return TextBlock([heading, *lines], block_target(cell, gold, pair.box, "" if gold else output))
 
 
-def _tables(cell: Cell, pair: TablePair, width: int) -> Block:
+def _tables(cell: Cell, pair: TablePair, width: int) -> TextBlock:
     sides = (("gold", pair.gold, "lost"), ("output", pair.output, "added"))
     beside = all(grid and natural_width(grid) <= _half(width) * 1.2 for _, grid, _ in sides)
     room = _half(width) if beside else width
@@ -69,10 +79,10 @@ def _tables(cell: Cell, pair: TablePair, width: int) -> Block:
     is_teds = cell.field == "table_teds"
     heading = _heading(pair.teds if is_teds else pair.score, pair.status, width)
     lines = side_by_side(gold, output, room) if beside else [*gold, *output]
-    return Block([heading, *lines], block_target(cell, grid_text(pair.gold), pair.box))
+    return TextBlock([heading, *lines], block_target(cell, grid_text(pair.gold), pair.box))
 
 
-def _order(cell: Cell, detail: PageDetail, width: int) -> Iterator[Block]:
+def _order(cell: Cell, detail: PageDetail, width: int) -> Iterator[TextBlock]:
     gold, output = detail.order.gold, detail.order.output
     numbers = [[entry.number for entry in side] for side in (gold, output)]
     runs = LCSseq.opcodes(*numbers).as_matching_blocks()
@@ -91,20 +101,20 @@ def _order(cell: Cell, detail: PageDetail, width: int) -> Iterator[Block]:
 
     for name, side, look in (("gold", gold, "lost"), ("output", output, "added")):
         sequence = Text(" ").join(number(entry, look) for entry in side)
-        yield Block(wrapped(sequence, width, plain(f"{name:7}", name)))
-    yield Block([Text()])
+        yield TextBlock(wrapped(sequence, width, plain(f"{name:7}", name)))
+    yield TextBlock([Text()])
     yield _titles(width)
     for left, right in zip_longest(gold, output):
         lines = side_by_side(line(left, "lost"), line(right, "added"), _half(width))
-        yield Block(lines, block_target(cell, (left or right).text, (left or right).box))
+        yield TextBlock(lines, block_target(cell, (left or right).text, (left or right).box))
 
 
-def _numbers(cell: Cell, detail: PageDetail, width: int) -> Iterator[Block]:
+def _numbers(cell: Cell, detail: PageDetail, width: int) -> Iterator[TextBlock]:
     numbers = detail.numbers
-    yield Block([joined((f"{'matched':9}", "muted"), f"{numbers.matched:,}")])
+    yield TextBlock([joined((f"{'matched':9}", "muted"), f"{numbers.matched:,}")])
     for name, listed in (("missed", numbers.missed), ("invented", numbers.invented)):
         if listed:
-            yield Block(wrapped(_figures(listed), width, plain(f"{name:9}", "muted")))
+            yield TextBlock(wrapped(_figures(listed), width, plain(f"{name:9}", "muted")))
     changed = {figure.strip("-()%") for figure in (*numbers.missed, *numbers.invented)}
     changed = set(sorted(changed)[: 5 * _MOST_NUMBERS])
 

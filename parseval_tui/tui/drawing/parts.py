@@ -9,7 +9,7 @@ from parseval_tui.scoreboard.cells import Cell, Part
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.targets import part_target
 from parseval_tui.tui.drawing.text import (
-    Block,
+    TextBlock,
     fitted,
     joined,
     plain,
@@ -30,12 +30,14 @@ _LEAST_COLUMN = 12
 _MOST_LINES = 12
 
 
-def part_blocks(cell: Cell, parts: Sequence[Part], width: int, indent: int = 0) -> Iterator[Block]:
+def part_blocks(
+    cell: Cell, parts: Sequence[Part], width: int, indent: int = 0
+) -> Iterator[TextBlock]:
     is_table = any(p.parts and isinstance(p.gold or p.output, dict) for p in parts)
     blocks = (_rows if is_table else _entries)(cell, parts, width - indent)
     for block in blocks:
         lines = [Text.assemble(" " * indent, line) for line in block.lines]
-        yield Block(lines, block.target, block.part)
+        yield TextBlock(lines, block.target, block.part)
 
 
 def sides(part: Part | Cell) -> tuple[Text, Text]:
@@ -48,14 +50,14 @@ def sides(part: Part | Cell) -> tuple[Text, Text]:
     return Text(shown(gold)) if gold else nothing, Text(shown(output)) if output else nothing
 
 
-def _entries(cell: Cell, parts: Sequence[Part], width: int) -> Iterator[Block]:
+def _entries(cell: Cell, parts: Sequence[Part], width: int) -> Iterator[TextBlock]:
     is_column = cell.type == "column" and parts is cell.parts
     labels = [part.address if is_column else str(n) for n, part in enumerate(parts, 1)]
     room = min(widest(labels), width // 5)
     values = (value_text(v) for part in parts[:_MEASURED_ROWS] for v in (part.gold, part.output))
     half = max(min(widest(values, 9), (width - room - 6) // 2), 4)
     titles = side_by_side([plain("gold", "gold")], [plain("output", "output")], half)
-    yield Block([joined(" " * (room + 3), titles[0])])
+    yield TextBlock([joined(" " * (room + 3), titles[0])])
     entries = list(zip(labels, parts, strict=True))
     if is_column or len(parts) > _IN_ORDER_UP_TO:
         entries.sort(key=lambda entry: not is_fault(entry[1].machine))
@@ -65,7 +67,7 @@ def _entries(cell: Cell, parts: Sequence[Part], width: int) -> Iterator[Block]:
             yield from _nested(cell, part, label, width)
         else:
             lines = _pair(part, joined(symbol(part.verdict), " ", name), half, width)
-            yield Block(lines, part_target(cell, part), part)
+            yield TextBlock(lines, part_target(cell, part), part)
 
 
 def _pair(part: Part, lead: Text, half: int, width: int) -> list[Text]:
@@ -94,7 +96,7 @@ def _note(part: Part) -> Text:
     return joined(given(part), (said, "bad" if is_fault(part.verdict) else "muted"), gap=" ")
 
 
-def _rows(cell: Cell, rows: Sequence[Part], width: int) -> Iterator[Block]:
+def _rows(cell: Cell, rows: Sequence[Part], width: int) -> Iterator[TextBlock]:
     rows = sorted(rows, key=lambda row: not is_fault(row.machine))
     needs: dict[str, int] = {}
     for row in rows[:_MEASURED_ROWS]:
@@ -107,12 +109,12 @@ def _rows(cell: Cell, rows: Sequence[Part], width: int) -> Iterator[Block]:
     widths = dict(zip(names, shared_out([needs[name] for name in names], room), strict=True))
     titles = [fitted(name.removeprefix(f"{rows[0].field}."), widths[name]) for name in names]
     more = f"+{len(needs) - len(names)} more" * (len(needs) > len(names))
-    yield Block([Text(joined("   ", *titles, more, gap=" ").plain, "muted")])
+    yield TextBlock([Text(joined("   ", *titles, more, gap=" ").plain, "muted")])
     for row in rows:
         lines = _row_lines(row, widths)
         if row.status in ("missed", "invented", "duplicate"):
             lines += _unshown(row, widths, width)
-        yield Block(lines, part_target(cell, row), row)
+        yield TextBlock(lines, part_target(cell, row), row)
         faults = [part for part in row.parts if is_fault(part.machine)]
         if row.status in ("matched", "moved"):
             yield from _row_cells(cell, row, faults, width)
@@ -153,7 +155,7 @@ def _unshown(row: Part, widths: dict[str, int], width: int) -> list[Text]:
     return wrapped(joined(*pieces, gap="  "), width, "    ")[:_MOST_LINES] if pieces else []
 
 
-def _row_cells(cell: Cell, row: Part, faults: Sequence[Part], width: int) -> Iterator[Block]:
+def _row_cells(cell: Cell, row: Part, faults: Sequence[Part], width: int) -> Iterator[TextBlock]:
     room = min(widest(_column(part, row) for part in faults), width // 4)
     values = [value_text(v) for part in faults if not part.parts for v in (part.gold, part.output)]
     half = max(min(widest(values, 9), (width - room - 10) // 2), 4)
@@ -163,12 +165,12 @@ def _row_cells(cell: Cell, row: Part, faults: Sequence[Part], width: int) -> Ite
         else:
             name = fitted(shortened(_column(part, row), room), room + 1)
             lead = joined("    ", symbol(part.verdict), " ", name)
-            yield Block(_pair(part, lead, half, width), part_target(cell, part, row), part)
+            yield TextBlock(_pair(part, lead, half, width), part_target(cell, part, row), part)
 
 
-def _nested(cell: Cell, part: Part, label: str, width: int) -> Iterator[Block]:
+def _nested(cell: Cell, part: Part, label: str, width: int) -> Iterator[TextBlock]:
     line = joined("   ", symbol(part.verdict), label, _note(part), gap=" ")
-    yield Block([line], part_target(cell, part), part)
+    yield TextBlock([line], part_target(cell, part), part)
     if is_fault(part.machine):
         yield from part_blocks(cell, part.parts, width, 6 if width > 40 else 1)
 

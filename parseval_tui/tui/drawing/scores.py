@@ -39,7 +39,7 @@ _TIER_LOOKS = {"gate": "accent", "credit": "muted", "noise": "muted"}
 
 
 @dataclass(frozen=True, slots=True)
-class FieldRow:
+class TreeRow:
     name: str
     label: str
     fields: Sequence[FieldScore]
@@ -57,23 +57,23 @@ class FieldRow:
         return self.name, self.is_group
 
 
-def flat_rows(ranked: Sequence[FieldScore]) -> list[FieldRow]:
-    return [FieldRow(field.name, field.name, [field]) for field in ranked]
+def flat_rows(ranked: Sequence[FieldScore]) -> list[TreeRow]:
+    return [TreeRow(field.name, field.name, [field]) for field in ranked]
 
 
 def tree_rows(
     ranked: Sequence[FieldScore], unfolded: Container[str], prefix: str = "", depth: int = 0
-) -> Iterator[FieldRow]:
+) -> Iterator[TreeRow]:
     groups: defaultdict[str, list[FieldScore]] = defaultdict(list)
     for field in ranked:
         groups[field.name[len(prefix) :].partition(".")[0]].append(field)
     for label, fields in groups.items():
         if len(fields) == 1 or not label:
             for field in fields:
-                yield FieldRow(field.name, field.name[len(prefix) :] or "(rows)", [field], depth)
+                yield TreeRow(field.name, field.name[len(prefix) :] or "(rows)", [field], depth)
             continue
         name = prefix + label
-        yield FieldRow(name, label, fields, depth, name in unfolded)
+        yield TreeRow(name, label, fields, depth, name in unfolded)
         if name in unfolded:
             yield from tree_rows(fields, unfolded, f"{name}.", depth + 1)
 
@@ -83,7 +83,7 @@ def through(field: FieldScore, lens: str) -> float | None:
 
 
 class FieldTable:
-    def __init__(self, rows: Sequence[FieldRow], lens: str, width: int) -> None:
+    def __init__(self, rows: Sequence[TreeRow], lens: str, width: int) -> None:
         self._lens, self._is_tree = lens, any(row.is_group for row in rows)
         fields = [row.fields[0] for row in rows]
         longest = widest(map(self._label, rows), 8)
@@ -111,7 +111,7 @@ class FieldTable:
             line + self._lens.ljust(self._bar + 6)[: self._bar + 6] + "".join(titles), "muted"
         )
 
-    def line(self, row: FieldRow, intervals: Mapping[str | None, Interval | None]) -> Text:
+    def line(self, row: TreeRow, intervals: Mapping[str | None, Interval | None]) -> Text:
         field, value = row.fields[0], through(row.fields[0], self._lens)
         tier = field.tier
         if row.is_group:
@@ -134,7 +134,7 @@ class FieldTable:
             *(" ", score(value), " ", bar(value, self._bar), figures),
         )
 
-    def _label(self, row: FieldRow) -> str:
+    def _label(self, row: TreeRow) -> str:
         if not self._is_tree:
             return row.label
         if row.is_group:

@@ -143,7 +143,7 @@ def shared_out(needs: Sequence[int], room: int) -> list[int]:
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class TextBlock:
     lines: Sequence[Text]
     target: Target | None = None
     """Its place on the page. The cursor stops only on blocks that have one."""
@@ -151,14 +151,14 @@ class Block:
     """What a verdict is about while the cursor is here."""
 
 
-Drawing: TypeAlias = Callable[[int], Iterable[Block]]
+Drawing: TypeAlias = Callable[[int], Iterable[TextBlock]]
 """Given the width."""
 
 
-def paragraphs(text: str, width: int) -> Iterator[Block]:
+def paragraphs(text: str, width: int) -> Iterator[TextBlock]:
     for line in text.splitlines() if "\r\n" in text else text.split("\n"):
         for start in range(0, len(line) or 1, _CHUNK):
-            yield Block(wrapped(line[start : start + _CHUNK], width))
+            yield TextBlock(wrapped(line[start : start + _CHUNK], width))
 
 
 @lru_cache(maxsize=32)

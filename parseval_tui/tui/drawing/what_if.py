@@ -22,7 +22,7 @@ from parseval_tui.tui.drawing.text import (
     shortened,
     widest,
 )
-from parseval_tui.tui.edits import Edits, Line, value_of
+from parseval_tui.tui.edits import Line, UnsavedEdits, value_of
 
 _NOW = {"ship": "✓ ships", "no-ship": "✗ no-ship", "undecided": "? undecided"}
 _WOULD = {"ship": "would ship", "no-ship": "would not ship", "undecided": "would be undecided"}
@@ -31,7 +31,7 @@ Rules = Mapping[tuple[str, str], Sequence[float | None]]
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class BeforeAfter:
     before: Standing
     after: Standing
 
@@ -43,7 +43,7 @@ class Setting:
     scores: tuple[float | None, float | None]
 
 
-def settings_of(base: WhatIf, tried: WhatIf, outcome: Outcome) -> list[Setting]:
+def settings_of(base: WhatIf, tried: WhatIf, outcome: BeforeAfter) -> list[Setting]:
     """In the order of the saved rules, so that no field moves under the cursor."""
     old, new = ({f.name: f for f in each.fields} for each in (base, tried))
     before, after = (
@@ -63,7 +63,7 @@ def outcome_header(names: int, width: int) -> Text:
     return plain(f"{'pipeline':{names}}{now}what if", "muted")
 
 
-def outcome_line(outcome: Outcome, names: int, width: int, state: str) -> Text:
+def outcome_line(outcome: BeforeAfter, names: int, width: int, state: str) -> Text:
     """`state` is `unedited`, `working` or `tried`."""
     before, after = outcome.before, outcome.after
     name = joined(fitted(plain(before.pipeline, "strong"), names - 1), " ")
@@ -172,7 +172,7 @@ def veto_section(decision: Decision, headline: str, first: str, width: int) -> l
     return [rule("Veto test", width), *lines]
 
 
-def edit_text(edit: Edit, edits: Edits) -> Text:
+def edit_text(edit: Edit, edits: UnsavedEdits) -> Text:
     if isinstance(edit, ClauseEdit):
         subject = f"clause {edit.number + 1} {edit.key}"
     else:

@@ -8,14 +8,14 @@ from parseval_tui.pages.marks import Side
 from parseval_tui.pages.target import Target
 
 Mode: TypeAlias = Literal["text", "image"]
-Protocol: TypeAlias = Literal["kitty", "iterm2", "sixel"]
-Medium: TypeAlias = Literal["blocks", "dots"] | Protocol
-Run: TypeAlias = tuple[str, str]
+GraphicsProtocol: TypeAlias = Literal["kitty", "iterm2", "sixel"]
+Medium: TypeAlias = Literal["blocks", "dots"] | GraphicsProtocol
+StyledText: TypeAlias = tuple[str, str]
 """Text and its look: "gold", "output", "both", nothing, or a pair of colours as Rich names it."""
 
 
 @dataclass(frozen=True, slots=True)
-class View:
+class Viewport:
     page: int
     mode: Mode
     centre: tuple[float, float]
@@ -47,7 +47,7 @@ class Draw:
     ocr_cache: Path
     modes: tuple[Mode, Mode] = ("text", "image")
     """How to open a page that has text, and a scan."""
-    view: View | None = None
+    view: Viewport | None = None
     moves: tuple[Move, ...] = ()
 
 
@@ -70,7 +70,7 @@ class Export:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Sighting:
     side: Side
     note: str
     """Where the value is if not in view, and how sure that is."""
@@ -78,15 +78,15 @@ class Finding:
 
 @dataclass(frozen=True, slots=True)
 class Frame:
-    view: View
+    view: Viewport
     pages: int
     zoom: float
     """1 when the whole page is in view."""
     scan: bool
     ocr: Literal["", "done", "wanted", "unavailable"]
-    findings: tuple[Finding, ...]
+    sightings: tuple[Sighting, ...]
     next_ocr: int | None
     """A page whose OCR would improve this frame."""
-    lines: tuple[tuple[Run, ...], ...] = ()
+    lines: tuple[tuple[StyledText, ...], ...] = ()
     graphic: bytes = b""
     """In place of lines, for a graphics protocol: escape sequences, each ending in a newline."""

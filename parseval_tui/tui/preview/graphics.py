@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from parseval_tui.errors import InputError, suggest
-from parseval_tui.tui.preview.frames import Protocol
+from parseval_tui.tui.preview.frames import GraphicsProtocol
 
-_NAMES: dict[str, Protocol] = {
+_NAMES: dict[str, GraphicsProtocol] = {
     "kitty": "kitty",
     "ghostty": "kitty",
     "iterm": "iterm2",
@@ -20,7 +20,7 @@ _NAMES: dict[str, Protocol] = {
 
 @dataclass(frozen=True, slots=True)
 class Graphics:
-    protocol: Protocol | Literal["none", "unknown"]
+    protocol: GraphicsProtocol | Literal["none", "unknown"]
     """If unknown, the terminal is asked later, while the console is not reading keys."""
     in_tmux: bool = False
 
@@ -29,7 +29,10 @@ def detect_graphics(environment: Mapping[str, str] = os.environ) -> Graphics:
     """Writes nothing to the terminal, so there is no reply that could be taken for keys."""
     in_tmux = bool(environment.get("TMUX"))
     if chosen := environment.get("PARSEVAL_GRAPHICS", "").strip().lower():
-        choices: tuple[Protocol | Literal["none"], ...] = (*get_args(Protocol), "none")
+        choices: tuple[GraphicsProtocol | Literal["none"], ...] = (
+            *get_args(GraphicsProtocol),
+            "none",
+        )
         for choice in choices:
             if choice == chosen:
                 return Graphics(choice, in_tmux)
@@ -52,7 +55,7 @@ def ask_tmux(*arguments: str) -> str:
     return done.stdout.decode(errors="replace").strip()
 
 
-def _through_tmux() -> Protocol | Literal["none", "unknown"]:
+def _through_tmux() -> GraphicsProtocol | Literal["none", "unknown"]:
     # The variables in a pane describe whichever terminal first started the server.
     asked = "#{client_termname} #{client_termtype}|#{client_termfeatures}|#{allow-passthrough}"
     names, features, passthrough = [*ask_tmux("display", "-p", asked).split("|"), "", ""][:3]
@@ -62,5 +65,5 @@ def _through_tmux() -> Protocol | Literal["none", "unknown"]:
     return "unknown" if "sixel" in features.split(",") else "none"
 
 
-def _named(names: str) -> Protocol | None:
+def _named(names: str) -> GraphicsProtocol | None:
     return next((protocol for name, protocol in _NAMES.items() if name in names.lower()), None)

@@ -15,7 +15,7 @@ from parseval_tui.pages.marks import Mark, draw_marks
 from parseval_tui.pages.raster import Raster
 from parseval_tui.pages.render import page_raster
 from parseval_tui.pages.words import turned_back
-from parseval_tui.tui.preview.frames import Run, View
+from parseval_tui.tui.preview.frames import StyledText, Viewport
 from parseval_tui.tui.preview.protocols import ENCODERS
 from parseval_tui.tui.preview.scene import GUTTER, Scene
 
@@ -27,7 +27,7 @@ _DARKEN = 1.4  # A stroke thinner than a pixel comes out pale.
 _DOTS = ((0x01, 0x08), (0x02, 0x10), (0x04, 0x20), (0x40, 0x80))
 
 
-def paint_lines(path: Path, scene: Scene, view: View) -> tuple[tuple[Run, ...], ...]:
+def paint_lines(path: Path, scene: Scene, view: Viewport) -> tuple[tuple[StyledText, ...], ...]:
     if view.corner is not None:
         return _text_lines(scene, *view.corner)
     raster = _picture(path, scene, view)
@@ -38,7 +38,7 @@ def paint_lines(path: Path, scene: Scene, view: View) -> tuple[tuple[Run, ...], 
     return (*caption, *painted[len(caption) :])
 
 
-def _caption(scene: Scene, view: View) -> tuple[tuple[Run, ...], ...]:
+def _caption(scene: Scene, view: Viewport) -> tuple[tuple[StyledText, ...], ...]:
     """The value's line as text: at a readable zoom, its label is out of the picture."""
     worded = any(place.side == view.side and place.indexes for place in scene.places)
     if not worded or scene.size[1] < _CAPTION_ROWS or view.scale <= scene.width_scale:
@@ -50,11 +50,11 @@ def _caption(scene: Scene, view: View) -> tuple[tuple[Run, ...], ...]:
     return ((("OCR:", "gutter") if scene.words.ocr else gutter, *runs),)
 
 
-def paint_graphic(path: Path, scene: Scene, view: View) -> bytes:
+def paint_graphic(path: Path, scene: Scene, view: Viewport) -> bytes:
     return ENCODERS[scene.medium](_picture(path, scene, view))
 
 
-def _picture(path: Path, scene: Scene, view: View) -> Raster:
+def _picture(path: Path, scene: Scene, view: Viewport) -> Raster:
     words = scene.words
     (left, top, right, bottom), (width, height) = scene.area(view), words.upright_size
     area = left / width, top / height, right / width, bottom / height
@@ -69,7 +69,7 @@ def _picture(path: Path, scene: Scene, view: View) -> Raster:
     return draw_marks(raster, area, marks, pen=2)
 
 
-def _text_lines(scene: Scene, column: int, row: int) -> tuple[tuple[Run, ...], ...]:
+def _text_lines(scene: Scene, column: int, row: int) -> tuple[tuple[StyledText, ...], ...]:
     looks: dict[int, str] = {}
     for place in scene.places:
         for index in place.indexes:
@@ -80,8 +80,8 @@ def _text_lines(scene: Scene, column: int, row: int) -> tuple[tuple[Run, ...], .
 
 def _text_line(
     words: tuple[GridWord, ...], looks: dict[int, str], start: int, width: int
-) -> tuple[Run, ...]:
-    cells: list[Run] = []  # One a column: the second of a wide character is empty.
+) -> tuple[StyledText, ...]:
+    cells: list[StyledText] = []  # One a column: the second of a wide character is empty.
     previous = ""
     for word in words:
         look = looks.get(word.index, "")
@@ -105,7 +105,7 @@ def _text_line(
     return ((gutter.ljust(GUTTER), "gutter"), *runs)
 
 
-def _cut(cells: list[Run], at: int) -> None:
+def _cut(cells: list[StyledText], at: int) -> None:
     """Put an ellipsis in one column, blanking the other half of a wide character."""
     if not cells[at][0] and at:
         cells[at - 1] = " ", ""
@@ -130,7 +130,7 @@ def levelled(raster: Raster) -> Raster:
     return Raster(raster.width, raster.height, bytes(samples))
 
 
-def as_blocks(raster: Raster) -> list[list[Run]]:
+def as_blocks(raster: Raster) -> list[list[StyledText]]:
     """Two pixels a cell. The raster's height is even."""
     if find_spec("term_image") is None:
         return own_blocks(raster)
@@ -145,7 +145,7 @@ def as_blocks(raster: Raster) -> list[list[Run]]:
     ]
 
 
-def own_blocks(raster: Raster) -> list[list[Run]]:
+def own_blocks(raster: Raster) -> list[list[StyledText]]:
     """What term-image draws, for the Pythons on which it cannot be installed."""
     colours = ["#" + bytes(pixel).hex() for pixel in _pixels(raster)]
     rows = [colours[at : at + raster.width] for at in range(0, len(colours), raster.width)]
@@ -158,7 +158,7 @@ def own_blocks(raster: Raster) -> list[list[Run]]:
     ]
 
 
-def as_dots(raster: Raster) -> list[list[Run]]:
+def as_dots(raster: Raster) -> list[list[StyledText]]:
     """Eight pixels a cell, with a dot for ink or for a mark's frame."""
     rows = [[0] * ((raster.width + 1) // 2) for _ in range((raster.height + 3) // 4)]
     for at, pixel in enumerate(_pixels(raster)):

@@ -9,7 +9,7 @@ from parseval_tui.pages.find import Finder
 from parseval_tui.pages.grid import Grid, GridWord, lay_out
 from parseval_tui.pages.locate import Place, Reading
 from parseval_tui.pages.words import PageWords, centre
-from parseval_tui.tui.preview.frames import Medium, View
+from parseval_tui.tui.preview.frames import Medium, Viewport
 
 GUTTER = 3
 _PIXELS_IN_A_CELL = {"blocks": (1, 2), "dots": (2, 4)}
@@ -67,14 +67,14 @@ class Scene:
         letter = median(widths) if widths else width / (45 if height > 1.6 * width else 100)
         return _LETTER_PIXELS.get(self.medium, _SHARP_LETTER_PIXELS) / max(letter, 0.5)
 
-    def area(self, view: View) -> Box:
+    def area(self, view: Viewport) -> Box:
         """What the image view shows, in upright points."""
         width, height = self.words.upright_size
         left, right = _window(view.centre[0], self.pixels[0] / view.scale, width)
         top, bottom = _window(view.centre[1], self.pixels[1] / view.scale, height)
         return left, top, right, bottom
 
-    def settled(self, view: View) -> View:
+    def settled(self, view: Viewport) -> Viewport:
         """The view, kept on the page, and with both ways of giving its position in agreement."""
         most = max(self.readable_scale() * _MOST_ZOOM, self.width_scale)
         view = replace(view, scale=min(max(view.scale, self.whole_scale), most))
@@ -85,7 +85,7 @@ class Scene:
         row = max(0, min(row, len(self.grid.rows) - self.size[1]))
         return replace(view, corner=(column, row))
 
-    def middle(self, view: View) -> tuple[float, float]:
+    def middle(self, view: Viewport) -> tuple[float, float]:
         """The point of the page that is in the middle of the pane."""
         if view.corner is None:
             return centre(self.area(view))
@@ -93,7 +93,7 @@ class Scene:
         word = min(self.grid.words, key=lambda w: abs(w.column - column) + 20 * abs(w.row - row))
         return self._centre_of(word)
 
-    def direction(self, view: View, place: Place) -> str:
+    def direction(self, view: Viewport, place: Place) -> str:
         """An arrow towards a place that is out of view, or nothing."""
         if view.corner is None:
             box, window = self.words.upright(place.box), self.area(view)

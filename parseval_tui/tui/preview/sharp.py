@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from parseval_tui.pages import PageError
-from parseval_tui.tui.preview.frames import Draw, Frame, Move, Protocol
+from parseval_tui.tui.preview.frames import Draw, Frame, GraphicsProtocol, Move
 from parseval_tui.tui.preview.graphics import Graphics
 
 _TOKEN = re.compile(
@@ -122,7 +122,7 @@ def probe(terminal: Terminal, graphics: Graphics) -> Graphics:
 
 def browse(
     terminal: Terminal,
-    protocol: Protocol,
+    protocol: GraphicsProtocol,
     in_tmux: bool,
     request: Draw,
     draw: Callable[[Draw], Frame | PageError],
@@ -159,7 +159,7 @@ def _past_tmux(sequence: bytes) -> bytes:
     return b"\x1bPtmux;" + sequence.replace(b"\x1b", b"\x1b\x1b") + b"\x1b\\"
 
 
-def _pixels(terminal: Terminal, protocol: Protocol) -> tuple[int, int]:
+def _pixels(terminal: Terminal, protocol: GraphicsProtocol) -> tuple[int, int]:
     """The room above the last line, which is kept for the keys."""
     rows, columns, width, height = terminal.size()
     rows, columns = rows or 24, columns or 80

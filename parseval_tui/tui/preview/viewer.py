@@ -14,7 +14,7 @@ from parseval_tui.pages.render import crop_png
 from parseval_tui.pages.target import Target
 from parseval_tui.pages.text import page_count
 from parseval_tui.pages.words import centre
-from parseval_tui.tui.preview.frames import Draw, Export, Finding, Frame, Mode, Move, View
+from parseval_tui.tui.preview.frames import Draw, Export, Frame, Mode, Move, Sighting, Viewport
 from parseval_tui.tui.preview.painting import paint_graphic, paint_lines
 from parseval_tui.tui.preview.scene import Scene
 
@@ -64,12 +64,12 @@ class _Viewer:
         here = tuple(place for place in self.places if place.page == page)
         return Scene(reading, here, self.request.size, self.request.medium)
 
-    def start(self) -> View:
+    def start(self) -> Viewport:
         if self.places:
             return self._at(self.places[0])
         return self._top(self.cited[0] if self.cited else searched_pages(self.target, self.path)[0])
 
-    def moved(self, view: View, move: Move) -> View:
+    def moved(self, view: Viewport, move: Move) -> Viewport:
         scene = self.scene(view.page)
         match move.kind:
             case "pan":
@@ -89,7 +89,7 @@ class _Viewer:
                 return self._recentred(view)
         return scene.settled(view)
 
-    def frame(self, view: View) -> Frame:
+    def frame(self, view: Viewport) -> Frame:
         scene = self.scene(view.page)
         sought = self._sought()
         unfound = len(self.places) < len(sought) or any(p.approximate for p in self.places)
@@ -100,7 +100,7 @@ class _Viewer:
             view.scale / scene.whole_scale,
             scene.reading.scan,
             ocr="done" if scene.words.ocr else "",
-            findings=tuple(self._finding(scene, view, side) for side in sought),
+            sightings=tuple(self._finding(scene, view, side) for side in sought),
             next_ocr=None,
         )
         if waiting and ocr_available():
@@ -123,25 +123,25 @@ class _Viewer:
         placed = {place.side for place in self.places}
         return [side for side, value in values.items() if side in placed or fold(value or "")]
 
-    def _finding(self, scene: Scene, view: View, side: Side) -> Finding:
+    def _finding(self, scene: Scene, view: Viewport, side: Side) -> Sighting:
         place = next((place for place in self.places if place.side == side), None)
         if place is None:
-            return Finding(side, "?" if self.unread else "not found")
+            return Sighting(side, "?" if self.unread else "not found")
         notes = (
             "≈" * place.approximate,
             "cited" * place.cited,
             f"1 of {place.repeats}" * (place.repeats > 1),
             scene.direction(view, place) if place.page == view.page else f"p.{place.page}",
         )
-        return Finding(side, " ".join(filter(None, notes)))
+        return Sighting(side, " ".join(filter(None, notes)))
 
-    def _top(self, page: int) -> View:
+    def _top(self, page: int) -> Viewport:
         scene = self.scene(page)
         mode = self.request.modes[scene.reading.scan]
         top = scene.words.upright_size[0] / 2, 0.0
-        return scene.settled(View(page, mode, top, scene.width_scale, corner=(0, 0)))
+        return scene.settled(Viewport(page, mode, top, scene.width_scale, corner=(0, 0)))
 
-    def _at(self, place: Place) -> View:
+    def _at(self, place: Place) -> Viewport:
         scene = self.scene(place.page)
         scale = scene.readable_scale(place.indexes)
         left, top, right, bottom = box = scene.words.upright(place.box)
@@ -153,7 +153,7 @@ class _Viewer:
             if (index := self._disputed_word(scene, place)) is not None:
                 word_x, y = centre(scene.words.upright(scene.words.words[index].box))
                 x = word_x if mode == "text" else max(x, min(word_x, right - 0.45 * width))
-        return scene.settled(View(place.page, mode, (x, y), scale, side=place.side))
+        return scene.settled(Viewport(place.page, mode, (x, y), scale, side=place.side))
 
     def _disputed_word(self, scene: Scene, place: Place) -> int | None:
         """In a value too long for the pane, the first word that only one side has."""
@@ -162,7 +162,7 @@ class _Viewer:
         disputed = (index for index, text in texts if (text in gold) != (text in output))
         return next(disputed, place.indexes[0] if place.indexes else None)
 
-    def _turned(self, view: View, step: int) -> View:
+    def _turned(self, view: Viewport, step: int) -> Viewport:
         page = min(max(view.page + step, 1), self.pages)
         if page == view.page:
             return view
@@ -173,14 +173,14 @@ class _Viewer:
         scale = view.scale / old.whole_scale * new.whole_scale
         return new.settled(replace(turned, mode=view.mode, scale=scale))
 
-    def _recentred(self, view: View) -> View:
+    def _recentred(self, view: Viewport) -> Viewport:
         """Back to the value, or from one value on to the other."""
         others = [place for place in self.places if place.side != view.side]
         target = self._at(others[0]) if view.side and others else self.start()
         return self.scene(target.page).settled(replace(target, mode=view.mode))
 
 
-def _panned(scene: Scene, view: View, move: Move) -> View:
+def _panned(scene: Scene, view: Viewport, move: Move) -> Viewport:
     """A step is a quarter of the pane across, or a third of it down."""
     if view.corner is not None:
         column = view.corner[0] + move.across * max(scene.columns // 4, 1)

@@ -21,7 +21,7 @@ from parseval_tui.pages import PageError
 from parseval_tui.pages.target import Target
 from parseval_tui.textio import visible
 from parseval_tui.tui.preview.drawer import Drawer
-from parseval_tui.tui.preview.frames import Draw, Export, Frame, Move, Run
+from parseval_tui.tui.preview.frames import Draw, Export, Frame, Move, StyledText
 from parseval_tui.tui.preview.graphics import Graphics, detect_graphics
 from parseval_tui.tui.preview.opening import fetch_command, open_in_viewer, save_page
 from parseval_tui.tui.preview.session import Session
@@ -170,7 +170,7 @@ class Preview(Widget, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         base, shown = self._style("pane"), self._session.shown
-        runs: list[Run] = []
+        runs: list[StyledText] = []
         if y == self.size.height - 1:
             base, runs = self._style("status"), self._status()
         elif isinstance(shown, Frame) and y < len(shown.lines):
@@ -195,7 +195,7 @@ class Preview(Widget, can_focus=True):
             self._styles[look] = style
         return self._styles[look]
 
-    def _status(self) -> list[Run]:
+    def _status(self) -> list[StyledText]:
         frame, target = self.frame, self._session.target
         if target is None or target.file is None:
             return []
@@ -251,7 +251,7 @@ class Preview(Widget, can_focus=True):
         self.notify(visible(message), markup=False, timeout=seconds)
 
 
-def status_line(name: str, frame: Frame, width: int, ocr_failed: bool = False) -> list[Run]:
+def status_line(name: str, frame: Frame, width: int, ocr_failed: bool = False) -> list[StyledText]:
     """File, page and view on the left; on the right, a legend that says where each value is."""
     view = "text" if frame.view.mode == "text" else f"image {frame.zoom:.1f}×"
     ocr = "OCR failed" if ocr_failed and frame.ocr == "wanted" else _OCR[frame.ocr]
@@ -259,10 +259,10 @@ def status_line(name: str, frame: Frame, width: int, ocr_failed: bool = False) -
         page = f"{frame.view.page}/{frame.pages}"
         page = page if brief else f"page {frame.view.page} of {frame.pages}"
         facts = "".join(f" · {fact}" for fact in (page, view, ocr) if fact)
-        legend: list[Run] = []
-        for finding in frame.findings:
-            side = finding.side[0].upper() if brief else finding.side
-            legend += [(" ", ""), (side, finding.side), (f" {finding.note} ".rstrip() + " ", "")]
+        legend: list[StyledText] = []
+        for sighting in frame.sightings:
+            side = sighting.side[0].upper() if brief else sighting.side
+            legend += [(" ", ""), (side, sighting.side), (f" {sighting.note} ".rstrip() + " ", "")]
         room = width - 1 - cell_len(facts) - sum(cell_len(text) for text, _ in legend)
         if room >= min(cell_len(name), _SHORTEST_NAME):
             break

@@ -12,10 +12,10 @@ from parseval_tui.reports.wording import plural
 from parseval_tui.scoreboard.cells import Cell, CellLine, Part
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.tui.backend import audit
-from parseval_tui.tui.backend.cells import Key, Listing, Queue
+from parseval_tui.tui.backend.cells import CellKey, CellQueue, Listing
 from parseval_tui.tui.drawing.cell import cell_blocks, output_blocks
 from parseval_tui.tui.drawing.text import (
-    Block,
+    TextBlock,
     bar,
     joined,
     plain,
@@ -38,7 +38,7 @@ class AuditScreen(ReviewScreen):
     CONTEXT = "audit"
 
     def __init__(self) -> None:
-        super().__init__(Queue("sample", self.live.pipeline, (IS_ACCURATE,)))
+        super().__init__(CellQueue("sample", self.live.pipeline, (IS_ACCURATE,)))
         self.progress: AuditProgress | None = None
         # Its own: undoing a label elsewhere would open the page with its verdict.
         self.saver.undoable = []
@@ -59,12 +59,12 @@ class AuditScreen(ReviewScreen):
             *[("correct", "correct"), ("page_view", "text/image"), ("open_page", "open")],
         ]
 
-    async def listing(self, kept: Sequence[Key]) -> Listing:
+    async def listing(self, kept: Sequence[CellKey]) -> Listing:
         self.progress = await self.live.ask(audit.progress, self.queue.pipeline)
         ids = [id for id, _ in kept]
         return Listing(await self.live.ask(audit.pages, self.queue.pipeline, ids), 0)
 
-    async def read(self, key: Key) -> Cell:
+    async def read(self, key: CellKey) -> Cell:
         read = self.live.ask(audit.read_blind, self.queue.pipeline, key[0])
         cell, self.remarks.said[key] = await read
         return cell
@@ -132,7 +132,7 @@ class AuditScreen(ReviewScreen):
         line = self.lines.current
         return [rule(shortened(line.id, width - 16), width, given(line))] if line else []
 
-    def blocks(self, cell: Cell, width: int) -> Iterator[Block]:
+    def blocks(self, cell: Cell, width: int) -> Iterator[TextBlock]:
         yield from self.remarks.blocks(cell, width)
         if revealed := self._revealed.get((cell.id, cell.content)):
             yield from cell_blocks(revealed, width)

@@ -13,14 +13,14 @@ from textual.widget import Widget
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.tui.backend import remarks
-from parseval_tui.tui.backend.cells import Key, Queue
+from parseval_tui.tui.backend.cells import CellKey, CellQueue
 from parseval_tui.tui.drawing.text import LOOKS, hints_line
 from parseval_tui.tui.keymap import KeyAction, Keymap
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note, Sheet
 
 T = TypeVar("T")
@@ -36,14 +36,14 @@ class ScreenHost(Protocol):
     live: Live
     drawer: Drawer
     pressed_at: float
-    undoable: list[tuple[Recorded, Key]]
+    undoable: list[tuple[Recorded, CellKey]]
 
     def now(self) -> float: ...
     def bound_to(self, key: events.Key) -> KeyAction | None: ...
     def tell(self, message: str, *, error: bool = False) -> None: ...
     def finish(self, answer: Coroutine[Any, Any, object]) -> None: ...
     def drop_typed_keys(self) -> None: ...
-    async def review(self, queue: Queue) -> None: ...
+    async def review(self, queue: CellQueue) -> None: ...
 
 
 class ConsoleScreen(Screen[None], inherit_bindings=False):
@@ -114,7 +114,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
         self.live.revision += 1
         self.live.look_again()
 
-    async def review(self, queue: Queue) -> None:
+    async def review(self, queue: CellQueue) -> None:
         if queue.pipeline != self.live.pipeline:
             # The answer above the cells must be their own pipeline's.
             self._chosen_before = self.live.pipeline
@@ -168,15 +168,15 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
             self.key_bar.redraw()
 
     def action_move(self, steps: int) -> None:
-        if isinstance(self.pane, Rows | Blocks):
+        if isinstance(self.pane, RowList | Blocks):
             self.pane.move(steps)
 
     def action_leaf(self, pages: int) -> None:
-        if isinstance(self.pane, Rows | Blocks):
+        if isinstance(self.pane, RowList | Blocks):
             self.pane.leaf(pages)
 
     def action_jump(self, direction: int) -> None:
-        if isinstance(self.pane, Rows | Blocks):
+        if isinstance(self.pane, RowList | Blocks):
             self.pane.jump(direction)
 
     def action_pane(self, step: int) -> None:

@@ -8,14 +8,14 @@ from rich.text import Text
 from parseval_tui.reports.comparison import ChangedCell
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.tui.backend import analysis
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long, opening_target
 from parseval_tui.tui.drawing.changes import Pair, change_line, is_gain, pair_blocks, wrong_side
-from parseval_tui.tui.drawing.text import Block, joined, plain, rule, wrapped
+from parseval_tui.tui.drawing.text import TextBlock, joined, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.page import PageScreen
 from parseval_tui.tui.widgets.blocks import Blocks
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 
 
 class ChangesScreen(AnalysisScreen, PageScreen):
@@ -30,7 +30,7 @@ class ChangesScreen(AnalysisScreen, PageScreen):
         gains: bool,
     ) -> None:
         super().__init__()
-        self.changed: Rows[ChangedCell] = Rows(
+        self.changed: RowList[ChangedCell] = RowList(
             change_line,
             lambda cell: cell,
             self._header,
@@ -80,7 +80,7 @@ class ChangesScreen(AnalysisScreen, PageScreen):
         if self._shown:
             self.body.show(partial(pair_blocks, self._sides, self._pair, wrong_side(self._shown)))
         else:
-            self.body.show(lambda width: [Block(wrapped(plain(self.problem, "bad"), width))])
+            self.body.show(lambda width: [TextBlock(wrapped(plain(self.problem, "bad"), width))])
         for cell in filter(None, self._pair):
             self.set_class(cell.file is None, "-pageless")
             if is_long(cell):
@@ -103,9 +103,9 @@ class ChangesScreen(AnalysisScreen, PageScreen):
             self.console.tell(f"{name} is a past run. Only today's outputs can be reviewed.")
             return
         keys = tuple((cell.id, cell.field) for cell in self.changed.rows[self.changed.cursor :])
-        await self.review(Queue(f"{change.change} cells", name, cells=keys))
+        await self.review(CellQueue(f"{change.change} cells", name, cells=keys))
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_review()
 
     def action_move(self, steps: int) -> None:

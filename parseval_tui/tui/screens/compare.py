@@ -13,7 +13,7 @@ from parseval_tui.tui.drawing.comparison import OverviewTable
 from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 
@@ -22,7 +22,7 @@ class CompareScreen(AnalysisScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fields: Rows[FieldRow] = Rows(
+        self.fields: RowList[FieldRow] = RowList(
             self._line, lambda row: row.name, self._header, id="fields"
         )
         self.panes = [self.fields]
@@ -70,7 +70,7 @@ class CompareScreen(AnalysisScreen):
         a = f"{self._a}@previous" if self._a == self._b else self._a
         await self.app.push_screen(PairScreen(a, self._b))
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_open()
 
     @property

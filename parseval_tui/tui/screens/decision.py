@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from parseval_tui.reports import wording
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import (
     ClauseLine,
     answer,
@@ -15,10 +15,10 @@ from parseval_tui.tui.drawing.banner import (
     subject_width,
     veto_lines,
 )
-from parseval_tui.tui.drawing.text import Block, plain, rule, wrapped
+from parseval_tui.tui.drawing.text import TextBlock, plain, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 
@@ -27,7 +27,7 @@ class DecisionScreen(ConsoleScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.clauses: Rows[ClauseLine] = Rows(
+        self.clauses: RowList[ClauseLine] = RowList(
             lambda line, width: clause_line(line, self._subjects, width),
             lambda line: (line.result.clause, line.is_stratum and line.check.stratum),
             self._header,
@@ -62,9 +62,9 @@ class DecisionScreen(ConsoleScreen):
             where = {**clause.where, **({clause.each: stratum} if clause.each and stratum else {})}
             title = ", ".join(filter(None, (clause.field or "wrong cells", stratum)))
             fields = (clause.field,) if clause.field else ()
-            await self.review(Queue(title, self.live.pipeline, fields, where))
+            await self.review(CellQueue(title, self.live.pipeline, fields, where))
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_review()
 
     def _header(self, width: int) -> list[Text]:
@@ -73,25 +73,27 @@ class DecisionScreen(ConsoleScreen):
             counts = f"on {split} alone, of {counts}"
         return [*wrapped(answer(self.live)[1], width), rule("Clauses", width, counts)]
 
-    def _blocks(self, width: int) -> Iterator[Block]:
+    def _blocks(self, width: int) -> Iterator[TextBlock]:
         board, decision, line = self.live.board, self.live.decision, self.clauses.current
         if board is None or decision is None:
             return
         if line and (line.check.reason or line.check.baseline_value is not None):
             remark = wording.check_remark(line.result, line.check)
-            yield Block(wrapped(plain(remark, "doubt" if line.check.reason else "muted"), width))
+            yield TextBlock(
+                wrapped(plain(remark, "doubt" if line.check.reason else "muted"), width)
+            )
         if warnings := wording.warnings(decision):
-            yield Block([rule("Before you trust this", width)])
+            yield TextBlock([rule("Before you trust this", width)])
             yield from (
-                Block(wrapped(warning, width, plain("! ", "doubt"))) for warning in warnings
+                TextBlock(wrapped(warning, width, plain("! ", "doubt"))) for warning in warnings
             )
         if decision.veto and not decision.blocker:
             heading = rule("Veto test", width, "would the headline notice?")
-            yield Block([heading, *veto_lines(decision, board.headline, width)])
+            yield TextBlock([heading, *veto_lines(decision, board.headline, width)])
         notes = [note for note in board.notes if note != decision.blocker]
         if board.unscored_keys:
             notes.append(f"Not scored, as no gold has them: {', '.join(board.unscored_keys)}")
         for title, sentences in (("Look at next", decision.next_steps), ("Notes", notes)):
             if sentences:
-                yield Block([rule(title, width)])
-                yield from (Block(wrapped(sentence, width, "· ")) for sentence in sentences)
+                yield TextBlock([rule(title, width)])
+                yield from (TextBlock(wrapped(sentence, width, "· ")) for sentence in sentences)

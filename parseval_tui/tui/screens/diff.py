@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from parseval_tui.config.edit import Draft
 from parseval_tui.errors import ParsevalError
 from parseval_tui.tui.backend import analysis
-from parseval_tui.tui.drawing.text import Block, joined, plain, wrapped
+from parseval_tui.tui.drawing.text import TextBlock, joined, plain, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.sheet import Note
@@ -57,7 +57,7 @@ class DiffScreen(ConsoleScreen):
         question = f"Save to {self._draft.path.name}? These will be the rules of the real gate."
         return wrapped(question, width, joined((" WHAT IF ", "undecided"), " "))
 
-    def _blocks(self, width: int) -> Iterator[Block]:
+    def _blocks(self, width: int) -> Iterator[TextBlock]:
         for line in self._draft.diff[2:]:
             look = _LOOKS.get(line[:1], "")
-            yield Block(wrapped(plain(line[1:], look), width, plain(line[:1], look)))
+            yield TextBlock(wrapped(plain(line[1:], look), width, plain(line[:1], look)))

@@ -8,7 +8,7 @@ from parseval_tui.curation.findings import Finding
 from parseval_tui.curation.text import finding_texts
 from parseval_tui.review.actions import CATEGORIES
 from parseval_tui.tui.backend import remarks
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, rule, wrapped
 from parseval_tui.tui.screens.table import TableScreen
 
@@ -52,4 +52,4 @@ class FindingsScreen(TableScreen[Finding]):
             fields = (row.value,) if row.by == "field" else ()
             where = {row.by: row.value} if row.by and not fields else {}
             name, pipeline = self.name_of(row), self.live.pipeline
-            await self.review(Queue(name, pipeline, fields, where, show="reviewed"))
+            await self.review(CellQueue(name, pipeline, fields, where, show="reviewed"))

@@ -9,14 +9,14 @@ from parseval_tui.reports.heat_map import HeatMap, HeatRow
 from parseval_tui.reports.wording import interval_text, score_text
 from parseval_tui.scoreboard.ranking import lowest_first
 from parseval_tui.tui.backend import analysis
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.heat_map import HeatTable, legend
 from parseval_tui.tui.drawing.strata import NO_KEYS
 from parseval_tui.tui.drawing.text import joined, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.base import following
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 
@@ -25,7 +25,7 @@ class HeatMapScreen(AnalysisScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: Rows[HeatRow] = Rows(
+        self.rows: RowList[HeatRow] = RowList(
             self._line, lambda row: row.field, self._header, self.redraw, id="heat"
         )
         self.panes = [self.rows]
@@ -71,9 +71,9 @@ class HeatMapScreen(AnalysisScreen):
         if (heat := self._heat) and (row := self.rows.current):
             value = heat.columns[self._column].value
             title = f"{row.field}, {heat.by} = {value}"
-            await self.review(Queue(title, self.live.pipeline, (row.field,), {heat.by: value}))
+            await self.review(CellQueue(title, self.live.pipeline, (row.field,), {heat.by: value}))
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_review()
 
     def _column_in(self, heat: HeatMap) -> int:

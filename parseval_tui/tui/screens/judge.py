@@ -9,7 +9,7 @@ from parseval_tui.reports.wording import plural
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.tui.backend import audit
 from parseval_tui.tui.backend.audit import AgreementLine
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, wrapped
 from parseval_tui.tui.keymap import first_key
 from parseval_tui.tui.screens.table import TableScreen
@@ -76,7 +76,7 @@ class JudgeScreen(TableScreen[AgreementLine]):
             return
         if row.disagreements:
             cells = tuple((id, IS_ACCURATE) for id in row.disagreements)
-            await self.review(Queue("disagreements", row.pipeline, (IS_ACCURATE,), cells=cells))
+            await self.review(CellQueue("disagreements", row.pipeline, (IS_ACCURATE,), cells=cells))
         elif row.disagreements is None:
             self.console.tell("Only the present judge's disagreements can be opened.")
         else:

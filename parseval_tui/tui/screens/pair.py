@@ -20,7 +20,7 @@ from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, widest, w
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.changes import ChangesScreen
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 
@@ -29,10 +29,10 @@ class PairScreen(AnalysisScreen):
 
     def __init__(self, a: str, b: str) -> None:
         super().__init__()
-        self.fields: Rows[DifferenceRow] = Rows(
+        self.fields: RowList[DifferenceRow] = RowList(
             self._line, lambda row: row.field, self._fields_header, self._list_strata, id="fields"
         )
-        self.strata: Rows[DifferenceRow] = Rows(
+        self.strata: RowList[DifferenceRow] = RowList(
             self._line, lambda row: row.stratum, self._strata_header, id="strata"
         )
         self.panes = [self.fields, self.strata]
@@ -104,7 +104,7 @@ class PairScreen(AnalysisScreen):
         sides, where = (found.a.pipeline, found.b.pipeline), dict(filter(None, [row.stratum]))
         await self.app.push_screen(ChangesScreen(sides, cells, where, gains=self._gains_first))
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_open()
 
     @property

@@ -12,7 +12,7 @@ from textual.fuzzy import Matcher
 from parseval_tui.tui.drawing.text import plain, rule, spread
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.prompt import Prompt
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 
 _MOVING_KEYS = ("up", "down", "pageup", "pagedown")
 
@@ -30,7 +30,7 @@ class PaletteScreen(ConsoleScreen):
     def __init__(self, heading: str, entries: Sequence[PaletteEntry]) -> None:
         super().__init__()
         self._entries = sorted(entries, key=lambda entry: entry.title)
-        self.matches: Rows[PaletteEntry] = Rows(
+        self.matches: RowList[PaletteEntry] = RowList(
             _line, lambda entry: entry.title, lambda width: [rule(heading, width)], id="matches"
         )
         self.matches.show(self._entries)
@@ -44,7 +44,7 @@ class PaletteScreen(ConsoleScreen):
 
     def take_key(self, key: events.Key) -> bool:
         if key.key == "enter":
-            self.on_rows_chosen()
+            self.on_row_list_chosen()
         elif key.key == "escape":
             self.console.finish(self.action_back())
         elif key.key in _MOVING_KEYS:
@@ -54,7 +54,7 @@ class PaletteScreen(ConsoleScreen):
             super().take_key(key)
         return True
 
-    def on_rows_chosen(self) -> None:
+    def on_row_list_chosen(self) -> None:
         async def run(entry: PaletteEntry) -> None:
             await self.action_back()
             await entry.run()

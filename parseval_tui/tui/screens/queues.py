@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from parseval_tui.tui.backend import remarks
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.backend.remarks import NamedQueue
 from parseval_tui.tui.drawing.text import plain
 from parseval_tui.tui.screens.table import TableScreen
@@ -30,6 +30,6 @@ class QueuesScreen(TableScreen[NamedQueue]):
 
     async def action_review(self) -> None:
         if (queue := self.table.current) and queue.cells:
-            await self.review(Queue(queue.name, self.live.pipeline, cells=queue.cells))
+            await self.review(CellQueue(queue.name, self.live.pipeline, cells=queue.cells))
         elif queue:
             self.console.tell("That queue is empty.")

@@ -12,9 +12,9 @@ from parseval_tui.review.actions import CATEGORIES
 from parseval_tui.scoreboard.cells import Cell, Part
 from parseval_tui.tui import editor
 from parseval_tui.tui.backend import cells, remarks
-from parseval_tui.tui.backend.cells import Key, key_of
+from parseval_tui.tui.backend.cells import CellKey, key_of
 from parseval_tui.tui.backend.remarks import Said
-from parseval_tui.tui.drawing.text import Block, shortened, value_text
+from parseval_tui.tui.drawing.text import TextBlock, shortened, value_text
 from parseval_tui.tui.drawing.verdicts import remark_lines
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.screens.saving import Saver
@@ -29,18 +29,18 @@ class Remarks:
     def __init__(
         self, screen: ConsoleScreen, saver: Saver, saved: Callable[[Cell], Awaitable[object]]
     ) -> None:
-        self.said: dict[Key, Said] = {}
+        self.said: dict[CellKey, Said] = {}
         """The screen adds to it as it reads cells."""
         self._screen, self._live, self._saver, self._saved = screen, screen.live, saver, saved
-        self._drafts: dict[tuple[Key, str], Path] = {}
+        self._drafts: dict[tuple[CellKey, str], Path] = {}
         """Corrections that were edited and could not be saved."""
 
     def on(self, cell: Cell) -> Said:
         return self.said.get(key_of(cell), Said())
 
-    def blocks(self, cell: Cell, width: int) -> list[Block]:
+    def blocks(self, cell: Cell, width: int) -> list[TextBlock]:
         lines = remark_lines(self.on(cell), cell.field, width)
-        return [Block(lines)] if lines else []
+        return [TextBlock(lines)] if lines else []
 
     async def give(
         self, kind: Action | Literal["category"], cell: Cell | None, part: Part | None

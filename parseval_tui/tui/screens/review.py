@@ -19,7 +19,7 @@ from parseval_tui.reports.wording import plural
 from parseval_tui.scoreboard.cells import Cell, CellLine, Part
 from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.tui.backend import cells, remarks
-from parseval_tui.tui.backend.cells import Key, Listing, Queue, key_of, line_of
+from parseval_tui.tui.backend.cells import CellKey, CellQueue, Listing, key_of, line_of
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.cell import (
     cell_blocks,
@@ -29,7 +29,15 @@ from parseval_tui.tui.drawing.cell import (
     reply_blocks,
     reply_sections,
 )
-from parseval_tui.tui.drawing.text import Block, joined, plain, rule, shortened, value_text, wrapped
+from parseval_tui.tui.drawing.text import (
+    TextBlock,
+    joined,
+    plain,
+    rule,
+    shortened,
+    value_text,
+    wrapped,
+)
 from parseval_tui.tui.drawing.verdicts import GIVEN, is_fault, queue_line, verdict_words
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import following
@@ -40,7 +48,7 @@ from parseval_tui.tui.screens.saving import Saver
 from parseval_tui.tui.screens.text import TextScreen
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 
 _AHEAD = 2
 _MOST_KNOWN = 64
@@ -51,17 +59,17 @@ class KnownCells:
     """Those that have been read in full, so that the next one appears at once."""
 
     def __init__(self) -> None:
-        self._current: dict[Key, Cell] = {}
-        self._outdated: dict[Key, Cell] = {}
+        self._current: dict[CellKey, Cell] = {}
+        self._outdated: dict[CellKey, Cell] = {}
 
-    def current(self, key: Key) -> Cell | None:
+    def current(self, key: CellKey) -> Cell | None:
         return self._current.get(key)
 
-    def outdated(self, key: Key) -> Cell | None:
+    def outdated(self, key: CellKey) -> Cell | None:
         """As it was before the last change from outside: to show while it is read again."""
         return self._outdated.get(key)
 
-    def keep(self, cells: Mapping[Key, Cell]) -> None:
+    def keep(self, cells: Mapping[CellKey, Cell]) -> None:
         self._current |= cells
         for key in list(self._current)[:-_MOST_KNOWN]:
             del self._current[key]
@@ -82,14 +90,14 @@ class ReviewScreen(PageScreen):
 
     CONTEXT = "review"
 
-    def __init__(self, queue: Queue) -> None:
+    def __init__(self, queue: CellQueue) -> None:
         super().__init__()
         self.queue = queue
         self.cell: Cell | None = None
         """The one on the screen."""
         self.saver = Saver(self)
         self.remarks = Remarks(self, self.saver, lambda cell: self._reread(*key_of(cell)))
-        self.lines: Rows[CellLine] = Rows(
+        self.lines: RowList[CellLine] = RowList(
             self.line, key_of, self._queue_header, self._open, id="queue", painted=self.painted
         )
         self.body = Blocks(self.cell_header, self._follow_cursor, id="cell")
@@ -98,8 +106,8 @@ class ReviewScreen(PageScreen):
         self.known = KnownCells()
         self._seen: set[str] = set()
         self._left_out = self._hidden = 0
-        self._listed: tuple[Queue, int] | None = None
-        self._shown_queue: Queue | None = None
+        self._listed: tuple[CellQueue, int] | None = None
+        self._shown_queue: CellQueue | None = None
         self._is_listing = self._is_reading = self._is_opening_reply = False
         self._is_under_palette = False
         self._subject: object = None
@@ -133,10 +141,10 @@ class ReviewScreen(PageScreen):
             *[("open_page", "open"), ("next_pane", "pane")],
         ]
 
-    async def listing(self, kept: Sequence[Key]) -> Listing:
+    async def listing(self, kept: Sequence[CellKey]) -> Listing:
         return await self.live.ask(cells.list_cells, self.queue, kept)
 
-    async def read(self, key: Key) -> Cell:
+    async def read(self, key: CellKey) -> Cell:
         question = remarks.read_with_remarks
         cell, self.remarks.said[key] = await self.live.ask(question, self.queue.pipeline, key)
         return cell
@@ -147,7 +155,7 @@ class ReviewScreen(PageScreen):
     def after_the_last(self) -> None:
         self.console.tell(f"That was the last cell. {self.key_for('back')} goes back.")
 
-    def blocks(self, cell: Cell, width: int) -> Iterable[Block]:
+    def blocks(self, cell: Cell, width: int) -> Iterable[TextBlock]:
         """Under a long cell, remarks would be out of sight."""
         values, said = cell_blocks(cell, width), self.remarks.blocks(cell, width)
         return chain(said, values) if is_long(cell) else chain(values, said)
@@ -202,7 +210,7 @@ class ReviewScreen(PageScreen):
             self._is_listing = True
             self.load(self._list, "list")
 
-    def set_queue(self, queue: Queue) -> None:
+    def set_queue(self, queue: CellQueue) -> None:
         self.queue = queue
         self.redraw()
 
@@ -414,7 +422,7 @@ class ReviewScreen(PageScreen):
         line = self.lines.current
         if line is None:
             self.show_cell(None)
-            self.body.show(lambda width: [Block(wrapped(self.why_empty(), width))])
+            self.body.show(lambda width: [TextBlock(wrapped(self.why_empty(), width))])
         elif cell := self.known.current(key_of(line)):
             self.show_cell(cell)
         elif self.cell is None or key_of(self.cell) != key_of(line):
@@ -471,8 +479,8 @@ def _identity(cell: Cell) -> object:
     return cell.id, cell.field, cell.content, cell.document
 
 
-def _error_blocks(error: ParsevalError, width: int) -> list[Block]:
-    return [Block(wrapped(plain(str(error), "bad"), width, plain("✗ ", "bad")))]
+def _error_blocks(error: ParsevalError, width: int) -> list[TextBlock]:
+    return [TextBlock(wrapped(plain(str(error), "bad"), width, plain("✗ ", "bad")))]
 
 
 def _are_related(field: str, other: str) -> bool:

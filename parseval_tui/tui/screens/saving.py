@@ -12,7 +12,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.tui.backend import cells
-from parseval_tui.tui.backend.cells import Key, key_of
+from parseval_tui.tui.backend.cells import CellKey, key_of
 from parseval_tui.tui.drawing.text import joined, plain, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 
@@ -109,7 +109,7 @@ class Saver:
             self.undoable.append((recorded, key_of(cell)))
         return recorded is not None
 
-    async def undo(self) -> tuple[Recorded, Key] | None:
+    async def undo(self) -> tuple[Recorded, CellKey] | None:
         """Gives the verdict that was taken back, and the cell that it was given from."""
         if not self.undoable:
             self._console.tell("There is nothing to undo.")

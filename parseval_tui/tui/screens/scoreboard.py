@@ -10,13 +10,13 @@ from parseval_tui.reports import wording
 from parseval_tui.scoreboard.ranking import lowest_first, worst_first
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tui.backend.board import WHOLE
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import banner, headline, veto_lines
 from parseval_tui.tui.drawing.run import progress_lines
 from parseval_tui.tui.drawing.scores import (
-    FieldRow,
     FieldTable,
     StratumRow,
+    TreeRow,
     failure_lines,
     flat_rows,
     stratum_line,
@@ -27,7 +27,7 @@ from parseval_tui.tui.drawing.text import hints_line, joined, plain, rule, sprea
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.widgets.prompt import Prompt
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 _TREE_ABOVE = 40
@@ -46,14 +46,14 @@ class ScoreboardScreen(ConsoleScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fields: Rows[FieldRow] = Rows(
+        self.fields: RowList[TreeRow] = RowList(
             lambda row, width: self._table(width).line(row, self.live.intervals.get(WHOLE, {})),
             lambda row: row.key,
             self._fields_header,
             self._field_chosen,
             id="fields",
         )
-        self.strata: Rows[StratumRow] = Rows(
+        self.strata: RowList[StratumRow] = RowList(
             self._stratum_line,
             lambda row: row.key,
             self._strata_header,
@@ -106,16 +106,18 @@ class ScoreboardScreen(ConsoleScreen):
                 by, value = chosen.key
                 title, where = f"{title}, {by} = {value}", {by: value}
             names = tuple(field.name for field in row.fields)
-            await self.review(Queue(title, self.live.pipeline, names, where))
+            await self.review(CellQueue(title, self.live.pipeline, names, where))
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_review()
 
     async def action_review_failed(self) -> None:
         if self.live.board and not self.live.board.failures:
             self.console.tell("No item has failed.")
         else:
-            await self.review(Queue("items", self.live.pipeline, show="failed", one_an_item=True))
+            await self.review(
+                CellQueue("items", self.live.pipeline, show="failed", one_an_item=True)
+            )
 
     def action_pipeline(self, step: int) -> None:
         names = list(self.live.config.pipelines)

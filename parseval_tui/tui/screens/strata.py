@@ -8,12 +8,12 @@ from textual.app import ComposeResult
 from parseval_tui.reports.wording import THIN_LEGEND
 from parseval_tui.scoreboard.results import Stratum
 from parseval_tui.tui.backend import board
-from parseval_tui.tui.backend.cells import Queue
+from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.strata import NO_KEYS, CrossTab, Distribution, stratum_facts
 from parseval_tui.tui.drawing.text import joined, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen, following
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 
@@ -22,7 +22,7 @@ class StrataScreen(ConsoleScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.rows: Rows[Stratum] = Rows(
+        self.rows: RowList[Stratum] = RowList(
             self._line, lambda row: (row.by, row.value), self._header, self.redraw, id="strata"
         )
         self.panes = [self.rows]
@@ -84,9 +84,9 @@ class StrataScreen(ConsoleScreen):
             keys = self._crossed.keys if self._crossed else (stratum.by,)
             where = dict(zip(keys, stratum.values, strict=True))
             title = ", ".join(f"{key} = {value}" for key, value in where.items())
-            await self.review(Queue(title, self.live.pipeline, where=where))
+            await self.review(CellQueue(title, self.live.pipeline, where=where))
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_review()
 
     async def _cross(self) -> None:

@@ -11,7 +11,7 @@ from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, widest
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 T = TypeVar("T")
@@ -25,7 +25,9 @@ class TableScreen(ConsoleScreen, Generic[T]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.table: Rows[T] = Rows(self._line, self.name_of, self._header, self.redraw, id="table")
+        self.table: RowList[T] = RowList(
+            self._line, self.name_of, self._header, self.redraw, id="table"
+        )
         self.panes = [self.table]
         self._asked_at: object = None
         self._is_asking = False
@@ -67,7 +69,7 @@ class TableScreen(ConsoleScreen, Generic[T]):
             self._is_asking = True
             self.load(self._fill)
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_review()
 
     async def _fill(self) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from textual.app import ComposeResult
 
 from parseval_tui.tui.drawing.text import (
-    Block,
     Drawing,
+    TextBlock,
     fitted,
     joined,
     plain,
@@ -48,7 +48,7 @@ class TextScreen(ConsoleScreen):
 
 
 def help_screen(keymap: Keymap, context: str) -> TextScreen:
-    def drawing(width: int) -> Iterator[Block]:
+    def drawing(width: int) -> Iterator[TextBlock]:
         column, lines = min(width, _COLUMN), []
         for group in CONTEXTS[context]:
             lines.append(rule(group, column))
@@ -62,7 +62,7 @@ def help_screen(keymap: Keymap, context: str) -> TextScreen:
             starts = [n for n, line in enumerate(lines) if line.plain.startswith("─")]
             middle = min(starts, key=lambda start: abs(2 * start - len(lines)))
             lines = side_by_side(lines[:middle], lines[middle:], _COLUMN)
-        yield Block([*lines, plain(""), *wrapped(plain(_REMAPPING, "muted"), width)])
+        yield TextBlock([*lines, plain(""), *wrapped(plain(_REMAPPING, "muted"), width)])
 
     text = "\n".join(line.plain for block in drawing(_COLUMN) for line in block.lines)
     return TextScreen(f"Keys of the {context.replace('_', ' ')} screen", drawing, text, id="help")

@@ -13,7 +13,7 @@ from parseval_tui.tui.drawing.text import joined, rule
 from parseval_tui.tui.drawing.trend import PointTable, decisions_line, point_facts, series_lines
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 _NOTHING = "Nothing is kept yet. Each finished run, and each change of the outputs, adds a point."
@@ -25,7 +25,7 @@ class TrendScreen(AnalysisScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.points: Rows[Point] = Rows(
+        self.points: RowList[Point] = RowList(
             self._line, lambda point: point.reference, self._header, self.redraw, id="points"
         )
         self.panes = [self.points]
@@ -70,7 +70,7 @@ class TrendScreen(AnalysisScreen):
         else:
             self.console.tell("There is no earlier point to compare this one with.")
 
-    async def on_rows_chosen(self) -> None:
+    async def on_row_list_chosen(self) -> None:
         await self.action_compare()
 
     def _series(self, trend: Trend) -> list[str | None]:

@@ -19,14 +19,20 @@ from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing import what_if as drawing
 from parseval_tui.tui.drawing.banner import error_lines
 from parseval_tui.tui.drawing.text import joined, plain, rule, widest, wrapped
-from parseval_tui.tui.drawing.what_if import Outcome, Rules, Setting, SettingsTable, setting_text
-from parseval_tui.tui.edits import Edits, Line, choices_of, place_of
+from parseval_tui.tui.drawing.what_if import (
+    BeforeAfter,
+    Rules,
+    Setting,
+    SettingsTable,
+    setting_text,
+)
+from parseval_tui.tui.edits import Line, UnsavedEdits, choices_of, place_of
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.diff import DiffScreen
 from parseval_tui.tui.widgets.prompt import Prompt
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 _REST_S = 0.3
@@ -38,21 +44,21 @@ class WhatIfScreen(AnalysisScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.outcomes: Rows[Outcome] = Rows(
+        self.outcomes: RowList[BeforeAfter] = RowList(
             self._outcome, lambda o: o.before.pipeline, self._outcomes, self._choose, id="outcomes"
         )
-        self.fields: Rows[Setting] = Rows(
+        self.fields: RowList[Setting] = RowList(
             lambda row, width: SettingsTable(self._widths, width).line(row),
             lambda row: row.after.name,
             self._fields_header,
             self.redraw,
             id="fields",
         )
-        self.clauses: Rows[Line] = Rows(
+        self.clauses: RowList[Line] = RowList(
             self._line, lambda line: place_of(line.moved_to(0)), self._clauses_header, id="clauses"
         )
         self.panes = [self.fields, self.clauses, self.outcomes]
-        self.edits = Edits()
+        self.edits = UnsavedEdits()
         self._tried: WhatIf | None = None
         self._good: list[Edit] = []
         self._based_on: object = None
@@ -109,7 +115,7 @@ class WhatIfScreen(AnalysisScreen):
             self.fields.show((), self.problem)
             return
         pairs = zip(tried.before.standings, tried.after.standings, strict=True)
-        outcomes = [Outcome(*pair) for pair in pairs]
+        outcomes = [BeforeAfter(*pair) for pair in pairs]
         self.outcomes.show(sorted(outcomes, key=lambda o: o.before.pipeline != self.live.pipeline))
         self._choose()
         if self._wants_diff and self.is_answered:
@@ -257,7 +263,7 @@ class WhatIfScreen(AnalysisScreen):
             return [plain("" if self.problem else "Scoring every pipeline…", "muted")]
         return [drawing.outcome_header(self._names(width), width)]
 
-    def _outcome(self, outcome: Outcome, width: int) -> Text:
+    def _outcome(self, outcome: BeforeAfter, width: int) -> Text:
         state = "working" if not self.is_current else "tried" if self.question() else "unedited"
         return drawing.outcome_line(outcome, self._names(width), width, state)
 

@@ -11,7 +11,7 @@ from parseval_tui.tui.drawing import workload as drawing
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.text import joined, rule, side_by_side, widest
 from parseval_tui.tui.screens.analysis import AnalysisScreen
-from parseval_tui.tui.widgets.rows import Rows
+from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
 _BOTH_FROM = 120
@@ -22,7 +22,7 @@ class WorkloadScreen(AnalysisScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        self.loads: Rows[Load] = Rows(
+        self.loads: RowList[Load] = RowList(
             self._line, lambda load: (load.by, load.value), self._header, self.redraw, id="loads"
         )
         self.panes = [self.loads]

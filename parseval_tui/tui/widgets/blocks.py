@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
-from parseval_tui.tui.drawing.text import Block, Drawing
+from parseval_tui.tui.drawing.text import Drawing, TextBlock
 from parseval_tui.tui.widgets.sheet import Sheet, marked, with_scroll_bar
 
 _READ_AHEAD = 3
@@ -25,15 +25,15 @@ class Blocks(Sheet):
         self._header, self._moved = header, moved
         self._drawing: Drawing = lambda width: ()
         self._width, self._page, self._top = 78, 1, 0
-        self._rest: Iterator[Block] = iter(())
+        self._rest: Iterator[TextBlock] = iter(())
         self._lines: list[Text] = []
-        self._stops: list[tuple[range, Block]] = []
+        self._stops: list[tuple[range, TextBlock]] = []
 
     @property
-    def current(self) -> Block | None:
+    def current(self) -> TextBlock | None:
         return None if self.cursor is None else self.stop(self.cursor)
 
-    def stop(self, index: int) -> Block | None:
+    def stop(self, index: int) -> TextBlock | None:
         while len(self._stops) <= index and self._read():
             continue
         return self._stops[index][1] if 0 <= index < len(self._stops) else None

@@ -15,7 +15,7 @@ from parseval_tui.tui.widgets.sheet import Sheet, marked, with_scroll_bar
 T = TypeVar("T")
 
 
-class Rows(Sheet, Generic[T]):
+class RowList(Sheet, Generic[T]):
     """`line` and `header` are given the width between the two margins."""
 
     class Chosen(Message):

@@ -30,7 +30,7 @@ def marked(frame):
 
 
 def notes(frame):
-    return {finding.side: finding.note for finding in frame.findings}
+    return {sighting.side: sighting.note for sighting in frame.sightings}
 
 
 def test_opens_as_text_on_the_page_of_both_values(tmp_path):
