@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from parseval_tui.datasets.entries import Entry, composed
-from parseval_tui.datasets.formats import JSON_SUFFIXES
+from parseval_tui.datasets.formats import format_of
 from parseval_tui.datasets.json_files import read_json_file
 from parseval_tui.errors import InputError
 from parseval_tui.textio import read_text
@@ -76,7 +76,7 @@ def read_file(folder: Path, name: str) -> Entry:
         text = read_text(path)
     except InputError as error:
         return Entry(None, path, error.line, flaw=error.cause, name=stem(name))
-    if path.suffix.lower() in JSON_SUFFIXES:
+    if format_of(path) == "json":
         return read_json_file(text, path, stem(name))
     return Entry(text.replace("\r\n", "\n").replace("\r", "\n"), path, name=stem(name))
 

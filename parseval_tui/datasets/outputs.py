@@ -17,7 +17,7 @@ from parseval_tui.datasets.entries import (
     repeated_id,
     without,
 )
-from parseval_tui.datasets.formats import read_entries
+from parseval_tui.datasets.formats import is_table, read_entries
 from parseval_tui.datasets.output_folders import folder_entries
 from parseval_tui.datasets.replies import (
     FAILURE_KEYS,
@@ -26,7 +26,7 @@ from parseval_tui.datasets.replies import (
     read_output,
     unreadable,
 )
-from parseval_tui.datasets.tables import TABLE_SUFFIXES, Names, cell_value
+from parseval_tui.datasets.tables import Names, cell_value
 from parseval_tui.datasets.unwrap import unwrap_record
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json
@@ -190,7 +190,7 @@ def _refuse_unused_key(key: str, entries: Sequence[Entry], outputs: Collection[O
 
 
 def _is_table(path: Path | None) -> bool:
-    return path is not None and path.suffix.lower() in TABLE_SUFFIXES
+    return path is not None and is_table(path)
 
 
 def _dotted_names(dataset: Dataset) -> list[str]:

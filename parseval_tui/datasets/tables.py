@@ -12,8 +12,6 @@ from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json
 from parseval_tui.textio import unguarded
 
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".tab", ".xlsx", ".xlsm"})
-
 _OWN_EXPORTS = frozenset({"exported_from", "verified"})
 """Columns that show a table to be ours, with an apostrophe before text like a formula."""
 _TOTALS = re.compile(r"(grand |sub-?)?totals?:?|sum:?|summe:?|gesamt:?|average:?")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from parseval_tui.datasets import folders
-from parseval_tui.datasets.formats import JSON_SUFFIXES
-from parseval_tui.datasets.tables import TABLE_SUFFIXES
+from parseval_tui.datasets.formats import data_suffixes
 from parseval_tui.errors import InputError
 from parseval_tui.setup.words import vocabulary, words
 
@@ -82,7 +81,7 @@ def candidates(root: Path, taken: Collection[Path]) -> list[Candidate]:
         texts = () if _ROLES.isdisjoint(own) else (".txt",)
         if folders.with_suffix(names, (".json", *folders.MARKDOWN_SUFFIXES, *texts)):
             found.append(Candidate(folder, own, above, is_gold))
-        files = folders.with_suffix(names, (*JSON_SUFFIXES, *TABLE_SUFFIXES))
+        files = folders.with_suffix(names, data_suffixes())
         has_one_an_item = len(folders.with_suffix(files, (".json",))) > _MOST_FILES_A_FOLDER
         for name in files:
             is_item = has_one_an_item and name.lower().endswith(".json") and "schema" not in name

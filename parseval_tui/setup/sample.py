@@ -6,8 +6,8 @@ from pathlib import Path
 
 from parseval_tui.datasets import folders
 from parseval_tui.datasets.entries import Entry, folded, id_of
-from parseval_tui.datasets.formats import column_names, read_entries
-from parseval_tui.datasets.tables import TABLE_SUFFIXES, Names
+from parseval_tui.datasets.formats import column_names, is_table, read_entries
+from parseval_tui.datasets.tables import Names
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json
 from parseval_tui.setup.id_names import id_rank
@@ -46,7 +46,7 @@ def sample(path: Path) -> Sample:
         names = folders.output_names(path)
         names = folders.with_suffix(names, folders.GOLD_SUFFIXES) or names
         return Sample([folders.read_file(path, name) for name in names[:_SIZE]], True)
-    if path.suffix.lower() not in TABLE_SUFFIXES:
+    if not is_table(path):
         return Sample(read_entries(path, Names("id")), False)
     anchor = min(column_names(path), key=id_rank, default="id")
     return Sample(read_entries(path, Names("id" if folded(anchor) == "id" else anchor)), False)
