@@ -1,18 +1,21 @@
 """Users' text: read however it was saved, and shown without its control characters acting."""
 
+import os
 import re
+import shutil
 import unicodedata
+from codecs import BOM_UTF16_BE
+from contextlib import suppress
 from pathlib import Path
 
 from parseval_tui.errors import InputError
 
 MAX_FILE_BYTES = 2**30
 
-_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,](\d*))?")
 _MARK = "\ufeff"
-# UTF-32 first, as its little-endian mark begins with UTF-16's.
-_MARKED = ("utf-32-le", "utf-32-be", "utf-8", "utf-16-le", "utf-16-be")
+# Among all that it knows, the library misreads short cp1252 files.
+_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 # C1 controls start escape sequences too, and the bidirectional ones reorder what is around them.
 _UNSEEN = (*range(0x80, 0xA0), 0x2028, 0x2029, *range(0x202A, 0x202F), *range(0x2066, 0x206A))
@@ -67,6 +70,24 @@ def read_text(path: Path) -> str:
         raise InputError(cause, "Save it as UTF-8.", path, line) from None
 
 
+def write_atomically(path: Path, data: bytes) -> None:
+    """All or nothing. The file keeps its permissions, and a link its target. Raises `OSError`."""
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                path.open("ab").close()  # A rename would pass over a file that was made read-only.
+                shutil.copymode(path, draft)
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 def decode(data: bytes) -> str:
     return _decoded(data)[0].removeprefix(_MARK)
 
@@ -74,31 +95,19 @@ def decode(data: bytes) -> str:
 def encoded_like(data: bytes, text: str) -> bytes:
     """The text in the encoding of `data`, with a byte-order mark if that has one."""
     original, encoding = _decoded(data)
-    return (_MARK * original.startswith(_MARK) + text).encode(encoding)
+    if data.startswith(BOM_UTF16_BE):  # Python's `utf_16` would write the other byte order.
+        original, encoding = _MARK, "utf_16_be"
+    return (_MARK + text if original.startswith(_MARK) else text).encode(encoding)
 
 
 def _decoded(data: bytes) -> tuple[str, str]:
-    """The text, still with its byte-order mark, and its encoding."""
-    encoding = next((name for name in _MARKED if data.startswith(_MARK.encode(name))), None)
-    if encoding is None and b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    if encoding:
-        return data.decode(encoding), encoding
-    try:
-        return data.decode(), "utf-8"
-    except UnicodeDecodeError:
-        if not _is_western(data):
-            raise
-        return data.decode("cp1252"), "cp1252"
+    """The text and its encoding. Raises `UnicodeDecodeError`."""
+    # Valid UTF-8 is never guessed at: the library takes about one real page in 100 for cp1252.
+    with suppress(UnicodeDecodeError):
+        if b"\0" not in data[:2]:
+            return data.decode(), "utf_8"
+    from charset_normalizer import from_bytes
 
-
-def _is_western(data: bytes) -> bool:
-    """Nearly any bytes decode as cp1252, so other encodings must be told by what they would give.
-
-    Cyrillic, Greek and CJK give long runs of accents; UTF-8 with a damaged byte is still mostly
-    valid UTF-8.
-    """
-    runs = _HIGH_BYTES.findall(data)
-    in_long_runs = sum(len(run) for run in runs if len(run) >= 4 and len(set(run)) > 2)
-    in_utf8 = sum(len(run.decode(errors="ignore").encode()) for run in runs)
-    return 2 * max(in_long_runs, in_utf8) < sum(map(len, runs))
+    found = from_bytes(data, cp_isolation=_ENCODINGS).best()
+    encoding = found.encoding if found else "utf_8"
+    return data.decode(encoding), encoding

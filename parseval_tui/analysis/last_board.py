@@ -1,7 +1,6 @@
 """The scores last worked out, for the console to paint while a large dataset is being read."""
 
 import contextlib
-import os
 from pathlib import Path
 
 import msgspec
@@ -9,6 +8,7 @@ import msgspec
 from parseval_tui.jsonio import digest
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.store.store import store_folder
+from parseval_tui.textio import write_atomically
 
 
 def recall(config_path: Path, pipeline: str) -> Scoreboard | None:
@@ -20,12 +20,8 @@ def recall(config_path: Path, pipeline: str) -> Scoreboard | None:
 
 def remember(config_path: Path, board: Scoreboard) -> None:
     """Scores only: a decision is never shown from memory."""
-    path = _path(config_path, board.pipeline)
-    draft = path.with_suffix(f".{os.getpid()}")
     with contextlib.suppress(OSError, UnicodeError):
-        path.parent.mkdir(exist_ok=True)
-        draft.write_bytes(msgspec.json.encode(board))
-        draft.replace(path)
+        write_atomically(_path(config_path, board.pipeline), msgspec.json.encode(board))
 
 
 def _path(config_path: Path, pipeline: str) -> Path:

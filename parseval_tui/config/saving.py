@@ -1,17 +1,13 @@
 """An edited gates.toml onto the disk, in the encoding and with the line endings that it had."""
 
 import difflib
-import os
 import re
-import shutil
-import tempfile
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
 
 from parseval_tui.config.edit import Draft
 from parseval_tui.errors import ConfigError
-from parseval_tui.textio import decode, encoded_like
+from parseval_tui.textio import decode, encoded_like, write_atomically
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
@@ -19,12 +15,11 @@ _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 def save(draft: Draft) -> None:
     """All or nothing, and only over the text that the draft was made from."""
     draft.config()
-    path = draft.path.resolve()  # Replacing a link would cut it from its target.
     try:
-        data = path.read_bytes()
+        data = draft.path.read_bytes()
         original = _as_drafted(draft, data)
         if draft.after != draft.before:
-            _replace(path, encoded_like(data, _with_endings(original, draft.after)))
+            write_atomically(draft.path, encoded_like(data, _with_endings(original, draft.after)))
     except UnicodeEncodeError as error:
         cause = f'its encoding has no "{error.object[error.start : error.end]}"'
         raise ConfigError(cause, "Save it as UTF-8 and try again.", draft.path) from None
@@ -52,18 +47,3 @@ def _with_endings(original: str, edited: str) -> str:
     for at, to, size in difflib.SequenceMatcher(None, plain, new, False).get_matching_blocks():
         lines[to : to + size] = old[at : at + size]
     return "".join(lines)
-
-
-def _replace(path: Path, data: bytes) -> None:
-    path.open("ab").close()  # A rename would pass over a file that was made read-only.
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    partial = Path(name)
-    try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, partial)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)

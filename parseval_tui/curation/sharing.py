@@ -1,7 +1,5 @@
 """Verdicts out of a store and into one."""
 
-import os
-import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +10,7 @@ from parseval_tui.evaluation.verdict_file import is_csv, read_verdict_file
 from parseval_tui.jsonio import canonical, loads
 from parseval_tui.reports.exports import csv_lines, jsonl_lines
 from parseval_tui.review.records import COLUMNS, Records
+from parseval_tui.textio import write_atomically
 
 _EXPORTED = "review:exported"
 
@@ -41,22 +40,12 @@ def write_committed(evaluator: Evaluator) -> Path:
 
 def add_to_file(evaluator: Evaluator, path: Path) -> None:
     """In one step or not at all. A file that holds anything but verdicts is refused."""
-    target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
     records, names = evaluator.verdicts.records(), evaluator.verdicts.names
     on_disk = read_verdict_file(path, names) if path.exists() else Records()
+    text = "".join(export_text(records | on_disk, "csv" if is_csv(path) else "jsonl"))
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", newline="") as file:
-            form = "csv" if is_csv(path) else "jsonl"
-            file.writelines(export_text(records | on_disk, form))
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        write_atomically(path, text.encode())
     except OSError as error:
-        draft.unlink(missing_ok=True)
         remedy = "Check the folder's permissions and free space."
         raise InputError(f"cannot be written: {error.strerror}", remedy, path) from None
 

@@ -22,6 +22,7 @@ from parseval_tui.evaluation.splits import (
 from parseval_tui.jsonio import digest, dumps
 from parseval_tui.model import Item
 from parseval_tui.store.store import store_folder
+from parseval_tui.textio import write_atomically
 
 
 def split_dataset(
@@ -74,9 +75,7 @@ def _write(config: Config, splits: Splits) -> Path:
         dumps({"id": id, KEY: side, "group_by": splits.group_by, "seed": splits.seed})
         for id, side in sorted(splits.sides.items())
     )
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
-    draft.replace(path)
+    write_atomically(path, "".join(f"{line}\n" for line in lines).encode())
     return path
 
 

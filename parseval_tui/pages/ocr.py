@@ -12,6 +12,7 @@ from parseval_tui.pages import PageError
 from parseval_tui.pages.document import file_version, open_page, pixel_size
 from parseval_tui.pages.render import WHOLE_PAGE, page_raster
 from parseval_tui.pages.words import PageWords, Word
+from parseval_tui.textio import write_atomically
 
 _RECIPE = 1  # Raise it when a change here makes cached words out of date.
 _TIMEOUT_S = 120
@@ -56,12 +57,9 @@ def ocr_words(path: Path, page: int, cache: Path) -> PageWords:
         return found
     found = _recognise(path, page)
     entries = [(word.text, word.box, word.line) for word in found.words]
-    entry = _entry(path, page, cache)
-    draft = entry.with_suffix(f".{os.getpid()}")
     try:
-        cache.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps([found.width, found.height, entries]), encoding="ascii")
-        draft.replace(entry)
+        data = json.dumps([found.width, found.height, entries]).encode()
+        write_atomically(_entry(path, page, cache), data)
     except OSError as error:
         raise PageError(f"OCR cannot be saved ({error.strerror})", file=cache) from None
     return found

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from parseval_tui.datasets import load_outputs
 from parseval_tui.errors import InputError
+from parseval_tui.textio import read_text
 from tests.datasets.files import dataset_at, golds, write
 
 CLEAN = 'id,country,zip,name\n001,NA,01234,"Café, Inc"\n002,id,,x\n'
@@ -201,3 +202,8 @@ def test_a_date_saved_as_a_serial_number_is_named_as_the_cause(tmp_path, gold, o
     with pytest.raises(InputError, match="45355, a spreadsheet's number"):
         load_outputs(write(tmp_path / "out.csv", f"id,due\na,{output}\n"), dataset)
     assert load_outputs(write(tmp_path / "out.csv", "id,due\na,45356\n"), dataset)["a"].value
+
+
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path):
+    path = write(tmp_path / "page.md", "\x1b[2Jab")  # UTF-16, to a detector
+    assert read_text(path) == "\x1b[2Jab"
