@@ -31,19 +31,12 @@ def in_forks(work: Callable[[T], R], batches: Sequence[T]) -> list[R]:
     if workers > 1 and _can_fork():
         from concurrent.futures import BrokenExecutor
 
-        items = sum(map(len, batches))
-        rounds = math.ceil(items / _ITEMS_A_ROUND)
-        # Each line that was read has left a gap the size of a small dict among the records. A
-        # worker would put its new objects there, and copy a whole page for each.
-        plugs = [{"": None} for _ in range(items)]
+        rounds = math.ceil(sum(map(len, batches)) / _ITEMS_A_ROUND)
         # With no processes or semaphores to be had, or a worker killed, one core will do.
         with suppress(OSError, NotImplementedError, BrokenExecutor):
-            # Every nth batch: the first ones were themselves read into such gaps, and a round
-            # of only those would copy most of the heap.
             for first in range(1, rounds + 1):
                 numbers = range(first, len(batches), rounds)
                 done.update(zip(numbers, _round(work, batches, numbers, workers), strict=True))
-        del plugs
     return [done[n] if n in done else work(batch) for n, batch in enumerate(batches)]
 
 
