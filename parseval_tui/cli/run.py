@@ -5,7 +5,7 @@ import shutil
 import sys
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +14,10 @@ import typer
 from parseval_tui.cli import exits
 from parseval_tui.cli.options import ConfigOption, JsonOption
 from parseval_tui.cli.streams import print_json, print_lines, print_note
+from parseval_tui.config.load import find_config, load_config
 from parseval_tui.errors import InputError, suggest
+from parseval_tui.runner.request import RunRequest
+from parseval_tui.runner.runs import Runs
 from parseval_tui.textio import visible
 
 if TYPE_CHECKING:
@@ -64,33 +67,35 @@ def run(
     """Produce and judge what is missing, and retry what failed. Exit 0: every item was tried."""
     from parseval_tui.cli.run_text import estimate_lines
     from parseval_tui.project import Project
-    from parseval_tui.runner.request import RunRequest
 
     names = _names(pipelines, pipeline)
     request = RunRequest(names, limit, seed, tuple(item or ()), fresh, repeats, scheduler)
-    with Project.load(config) as project:
-        if labelled:
+    if labelled:
+        with Project.load(config) as project:
             trials = [project.review.trial(name) for name in names or (None,)]
-            names = tuple(name for trial in trials for name in trial.pipelines)
-            items = tuple({id: None for trial in trials for id in trial.items})
-            request = replace(request, pipelines=names, items=items)
+        names = tuple(name for trial in trials for name in trial.pipelines)
+        items = tuple({id: None for trial in trials for id in trial.items})
+        request = replace(request, pipelines=names, items=items)
+    # Not through `Project`: a run reads gates.toml and the dataset itself, and scores nothing.
+    with closing(Runs(find_config(config))) as runner:
         if dry_run:
-            estimate = project.runs.estimate(request)
+            estimate = runner.estimate(request)
             _print(_estimate_json(estimate) if as_json else None, estimate_lines(estimate))
         elif detach:
-            started = project.runs.start(request)
+            started = runner.start(request)
             lines = [visible(f"{s.pipeline}: run {s.id} has started.") for s in started]
             hint = "Watch with `parseval-tui` or `parseval-tui runs`; end with `parseval-tui stop`."
             _print(_runs_json(started) if as_json else None, [*lines, hint])
         else:
             display = _Display()
             try:
-                statuses = project.runs.run(request, display.show)
+                statuses = runner.run(request, display.show)
             finally:
                 display.clear()
             _report_ending(statuses, as_json)
             if repeats > 1 and not as_json:
-                _print_spreads(project, statuses)
+                with Project.load(config) as project:
+                    _print_spreads(project, statuses)
 
 
 def stop(
@@ -98,8 +103,6 @@ def stop(
 ) -> None:
     """End the runs that are going. What they finished is kept, and `run` resumes."""
     from parseval_tui.cli.run_text import ending_lines
-    from parseval_tui.config.load import find_config, load_config
-    from parseval_tui.runner.runs import Runs
 
     # Not through `Project`: a run must be stoppable while gates.toml is broken.
     path, names = find_config(config), _names(pipelines, pipeline)
@@ -186,7 +189,6 @@ def _report_ending(statuses: Sequence["RunStatus"], as_json: bool) -> None:
 def _print_spreads(project: "Project", statuses: Sequence["RunStatus"]) -> None:
     from parseval_tui.reports.history_text import spread_lines
 
-    project.refresh()
     for status in statuses:
         if "parse" in status.progress.stages or "judge" in status.progress.stages:
             print_lines(["", *spread_lines(project.analysis.spread(status.pipeline, status.id))])
