@@ -28,6 +28,8 @@ _LAX_ENCODER = msgspec.json.Encoder(
 _QUOTING_ENCODER = msgspec.json.Encoder(
     decimal_format=lambda n: msgspec.Raw(str(n).encode()) if n.is_finite() else str(n), enc_hook=str
 )
+# JSON lets these stand unescaped, and a terminal would act on them.
+_ESCAPES = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}
 _PART = 64
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -61,6 +63,11 @@ def dumps(value: object, *, indent: int = 0) -> str:
     except ValueError:
         encoded = _QUOTING_ENCODER.encode(value)
     return (msgspec.json.format(encoded, indent=indent) if indent else encoded).decode()
+
+
+def printed(value: object) -> str:
+    """As the commands print it."""
+    return dumps(value, indent=2).translate(_ESCAPES) + "\n"
 
 
 def canonical(value: object) -> bytes:

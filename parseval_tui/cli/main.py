@@ -5,14 +5,14 @@ import sys
 from typing import NoReturn
 
 from parseval_tui.cli import exits
-from parseval_tui.cli.plain_calls import plain_call
+from parseval_tui.cli.streams import print_error
 
 
 def main() -> NoReturn:
     # `gate` and `report` read everything once and end: collecting garbage, on the way or at exit,
-    # would walk millions of live objects to free none. The console turns it on once it is loaded.
+    # would walk millions of live objects to free none.
     arguments = sys.argv[1:]
-    if arguments[:1] in (["gate"], ["report"]) or plain_call(arguments):
+    if arguments[:1] in (["gate"], ["report"]):
         gc.disable()
     code = run_command(arguments)
     gc.freeze()
@@ -21,25 +21,10 @@ def main() -> NoReturn:
 
 def run_command(arguments: list[str]) -> int:
     try:
-        return _run(arguments)
-    except (Exception, KeyboardInterrupt) as error:
-        from parseval_tui.cli.streams import print_error
-
-        print_error(error)
-        return exits.ERROR
-
-
-def _run(arguments: list[str]) -> int:
-    call = plain_call(arguments)
-    if call is None:
+        # In here, so that an interruption or a broken install while importing is exit 2 too.
         from parseval_tui.cli.app import run_app
 
         return run_app(arguments)
-    if call.is_gate:
-        from parseval_tui.cli.deciding import decide
-
-        return decide(call.config, call.pipeline, as_json=call.as_json)
-    from parseval_tui.cli.console import open_console
-
-    open_console(call.config, call.pipeline)
-    return exits.OK
+    except (Exception, KeyboardInterrupt) as error:
+        print_error(error)
+        return exits.ERROR

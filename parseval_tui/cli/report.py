@@ -1,9 +1,8 @@
 """`parseval-tui report`."""
 
-from collections.abc import Sequence
 from contextlib import suppress
-from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from functools import cache
+from typing import Annotated
 
 import typer
 
@@ -14,27 +13,16 @@ from parseval_tui.cli.options import (
     Whose,
     split_keys,
 )
-from parseval_tui.cli.report_files import rendered
-from parseval_tui.cli.streams import print_data, print_json, print_lines, print_note
+from parseval_tui.cli.streams import print_data, print_lines, print_note
 from parseval_tui.errors import ParsevalError, RunError
-
-if TYPE_CHECKING:
-    from parseval_tui.model import Doubt
-    from parseval_tui.scoreboard.results import Scoreboard
-
-
-class Format(StrEnum):
-    table = "table"
-    json = "json"
-    markdown = "markdown"
-    html = "html"
-    junit = "junit"
+from parseval_tui.reports.dossier import Dossier
+from parseval_tui.reports.formats import FORMATS, ReportData, report_format
 
 
 def report(
     config: ConfigOption = None,
     pipeline: PipelineOption = None,
-    form: Annotated[Format, typer.Option("--format")] = Format.table,
+    form: Annotated[str, typer.Option("--format", metavar=f"<{'|'.join(FORMATS)}>")] = "table",
     by: Annotated[
         str | None,
         typer.Option(metavar="A,B", help="Meta keys: one adds its strata, two their cross-tab."),
@@ -48,32 +36,25 @@ def report(
     """Print the scores by field and stratum, worst first."""
     from parseval_tui.project import Project
 
-    with Project.load(config, meta_keys=split_keys(by)) as project:
+    chosen, keys = report_format(form), split_keys(by)
+    with Project.load(config, meta_keys=keys) as project:
         evaluation = project.current(pipeline, machine=verdicts is Whose.machine)
-        if grounding and form in (Format.table, Format.json):
+        if grounding and chosen.shows_grounding:
             evaluation.ground()
-        board = evaluation.scoreboard(split_keys(by), intervals=form is not Format.junit)
+        board = evaluation.scoreboard(keys, intervals=True)
         if not board.items:
             raise RunError(board.notes[0])
-        decision = None
-        if form in (Format.table, Format.json):
-            with suppress(ParsevalError):  # A broken baseline must not hide these scores.
-                decision = evaluation.decision()
-            _print_scores(board, decision.doubts if decision else (), as_json=form is Format.json)
+        decision, may_crop = cache(evaluation.decision), crops
+
+        def dossier(*, crops: bool = False) -> Dossier:
+            return project.analysis.dossier(evaluation, decision(), board, crops=crops and may_crop)
+
+        text = chosen.render(ReportData(board, decision, dossier))
+        if chosen.is_for_terminal:
+            print_lines(text.removesuffix("\n").split("\n"))
         else:
-            decision = evaluation.decision()
-            print_data([rendered(form, project.analysis, evaluation, decision, board, crops=crops)])
-        project.analysis.keep(evaluation, decision)
-
-
-def _print_scores(board: "Scoreboard", doubts: "Sequence[Doubt]", *, as_json: bool) -> None:
-    if as_json:
-        from parseval_tui.reports.json_report import scoreboard_json
-
-        print_json(scoreboard_json(board, doubts))
-        for note in board.notes:
+            print_data([text])
+        for note in () if chosen.shows_notes else board.notes:
             print_note(f"note: {note}")
-    else:
-        from parseval_tui.reports.table_text import scoreboard_lines
-
-        print_lines(scoreboard_lines(board, doubts))
+        with suppress(ParsevalError):  # With no decision there is no point for the trend.
+            project.analysis.keep(evaluation, decision(), board=None if keys else board)

@@ -1,20 +1,13 @@
 """The report files that `gate` writes beside its answer."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from parseval_tui.cli.streams import error_message, print_error
 from parseval_tui.errors import InputError
-
-if TYPE_CHECKING:
-    from parseval_tui.analysis.analyst import Analyst
-    from parseval_tui.evaluation.evaluation import Evaluation
-    from parseval_tui.gate.decision import Decision
-    from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.reports.formats import ReportData, ReportFormat, report_format
 
 _UNFINISHED = "The gate was stopped before it had decided."
 
@@ -22,20 +15,26 @@ _UNFINISHED = "The gate was stopped before it had decided."
 class ReportFiles:
     """Whatever happens, none of them is left holding an earlier decision."""
 
-    def __init__(self, paths: Mapping[str, Path | None]) -> None:
-        self.paths = {form: path for form, path in paths.items() if path is not None}
+    def __init__(self, wanted: Iterable[tuple[str, Path | None]]) -> None:
+        self._files = [(report_format(name), path) for name, path in wanted if path is not None]
 
     def begin(self) -> None:
         """So that a gate that is killed leaves no stale SHIP."""
-        for form, path in self.paths.items():
+        for form, path in self._files:
             with suppress(OSError):
                 if path.is_file() and not _is_shared(path):
-                    _write(path, _error_report(form, _UNFINISHED))
+                    _write(path, form.error(_UNFINISHED))
 
-    def write(self, render: Callable[[str], str]) -> bool:
+    def write(self, data: ReportData) -> bool:
         """Says whether all were written. One that fails does not stop the others."""
+        return self._write_each(lambda form: form.render(data))
+
+    def write_error(self, error: BaseException) -> None:
+        self._write_each(lambda form: form.error(error_message(error)))
+
+    def _write_each(self, render: Callable[[ReportFormat], str]) -> bool:
         complete = True
-        for form, path in self.paths.items():
+        for form, path in self._files:
             try:
                 _write(path, render(form))
             except Exception as error:
@@ -43,42 +42,8 @@ class ReportFiles:
                 cause = f"the report cannot be written: {_cause(error)}"
                 print_error(InputError(cause, "Check the path and the disk.", path))
                 with suppress(Exception):
-                    _write(path, _error_report(form, cause))
+                    _write(path, form.error(cause))
         return complete
-
-    def write_error(self, error: BaseException) -> None:
-        self.write(lambda form: _error_report(form, error_message(error)))
-
-
-def rendered(
-    form: str,
-    analyst: "Analyst",
-    evaluation: "Evaluation",
-    decision: "Decision",
-    board: "Scoreboard",
-    replacement: Path | None = None,
-    *,
-    crops: bool = True,
-) -> str:
-    """A report as JUnit XML, Markdown or HTML."""
-    if form == "junit":
-        from parseval_tui.reports.junit import junit_report
-
-        return junit_report(decision, board)
-    crops = crops and form == "html"
-    dossier = analyst.dossier(evaluation, decision, board, crops=crops, replacement=replacement)
-    if form == "html":
-        from parseval_tui.reports.html import html_report
-
-        return html_report(dossier)
-    from parseval_tui.reports.markdown import markdown_report
-
-    return markdown_report(dossier)
-
-
-def _error_report(form: str, message: str) -> str:
-    text: str = getattr(import_module(f"parseval_tui.reports.{form}"), f"{form}_error")(message)
-    return text
 
 
 def _cause(error: Exception) -> str:

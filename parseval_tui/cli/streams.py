@@ -8,15 +8,13 @@ from contextlib import suppress
 from typing import TextIO
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.jsonio import dumps
+from parseval_tui.jsonio import printed
 from parseval_tui.textio import visible
 
 _COLOURS = {"✓": "32", "✗": "31", "?": "33", "!": "33"}
 _ASCII = str.maketrans(
     {"✓": "+", "✗": "x", "≥": ">=", "≤": "<=", "–": "-", "−": "-", "·": "-", "…": "...", "×": "x"}
 )
-# JSON lets these stand unescaped, and a terminal would act on them.
-_ESCAPES = {code: f"\\u{code:04x}" for code in range(0x7F, 0xA0)}
 
 
 def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
@@ -43,7 +41,7 @@ def print_data(chunks: Iterable[str]) -> None:
 
 
 def print_json(value: object) -> None:
-    print_data([dumps(value, indent=2).translate(_ESCAPES), "\n"])
+    print_data([printed(value)])
 
 
 def print_error(error: BaseException) -> None:

@@ -4,8 +4,8 @@ from base64 import b64encode
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import cache
+from typing import TYPE_CHECKING
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from parseval_tui.reports import figures, outline, wording
@@ -13,6 +13,9 @@ from parseval_tui.reports.dossier import Crop, Dossier, Example
 from parseval_tui.reports.heat_map import HEAT_LEGEND, HeatMap, heat_keys, heat_map
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.textio import visible
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
 
 _MOST_FIELDS = 20
 _MOST_COLUMNS = 10
@@ -45,7 +48,9 @@ def html_error(message: str) -> str:
 
 
 @cache
-def _environment() -> Environment:
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
     environment = Environment(
         loader=PackageLoader("parseval_tui.reports"),
         autoescape=True,

@@ -167,7 +167,6 @@ def test_gate_imports_no_heavy_library(tmp_path):
     }
     assert ran.returncode == SHIP
     assert "parseval_tui" in imported
-    assert "typer" not in imported
     assert not imported & {"textual", "litellm", "pymupdf", "fitz", "numpy", "term_image", "babel"}
 
 

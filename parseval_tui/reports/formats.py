@@ -1,0 +1,75 @@
+"""The formats of a report. A new one is a renderer and a line in the table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from parseval_tui.errors import InputError, ParsevalError, suggest
+from parseval_tui.gate.decision import Decision
+from parseval_tui.jsonio import printed
+from parseval_tui.model import Doubt
+from parseval_tui.reports import wording
+from parseval_tui.reports.dossier import Dossier
+from parseval_tui.reports.html import html_error, html_report
+from parseval_tui.reports.json_report import error_json, scoreboard_json
+from parseval_tui.reports.junit import junit_error, junit_report
+from parseval_tui.reports.markdown import markdown_error, markdown_report
+from parseval_tui.reports.table_text import scoreboard_lines
+from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.textio import visible
+
+
+@dataclass(frozen=True, slots=True)
+class ReportData:
+    """What a format can ask for. Only what it calls is worked out."""
+
+    board: Scoreboard
+    decision: Callable[[], Decision]
+    dossier: Callable[..., Dossier]
+    """With `crops=True`, the documents are opened for pictures of the worst examples."""
+
+    def doubts(self) -> tuple[Doubt, ...]:
+        """Empty where there is no decision: a broken baseline must not hide the scores."""
+        try:
+            return self.decision().doubts
+        except ParsevalError:
+            return ()
+
+
+def _text_error(message: str) -> str:
+    return f"{wording.ANSWERS['undecided']}: {visible(message)}\n"
+
+
+@dataclass(frozen=True, slots=True)
+class ReportFormat:
+    render: Callable[[ReportData], str]
+    error: Callable[[str], str] = _text_error
+    """What `gate` writes in its place, given why there is no decision."""
+    shows_grounding: bool = False
+    shows_notes: bool = True
+    """Otherwise `report` prints the scoreboard's notes to stderr."""
+    is_for_terminal: bool = False
+
+
+def _table(data: ReportData) -> str:
+    return "".join(f"{line}\n" for line in scoreboard_lines(data.board, data.doubts()))
+
+
+def _json(data: ReportData) -> str:
+    return printed(scoreboard_json(data.board, data.doubts()))
+
+
+FORMATS: dict[str, ReportFormat] = {
+    "table": ReportFormat(_table, shows_grounding=True, is_for_terminal=True),
+    "json": ReportFormat(
+        _json, lambda why: printed(error_json(why)), shows_grounding=True, shows_notes=False
+    ),
+    "markdown": ReportFormat(lambda data: markdown_report(data.dossier()), markdown_error),
+    "html": ReportFormat(lambda data: html_report(data.dossier(crops=True)), html_error),
+    "junit": ReportFormat(lambda data: junit_report(data.decision(), data.board), junit_error),
+}
+
+
+def report_format(name: str) -> ReportFormat:
+    if name not in FORMATS:
+        raise InputError(f'there is no report format "{name}"', suggest(name, FORMATS))
+    return FORMATS[name]
