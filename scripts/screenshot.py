@@ -15,7 +15,6 @@ from pathlib import Path
 from rich.console import Console as Recorder
 from rich.segment import Segment, Segments
 
-from parseval_tui.config.load import load_config
 from parseval_tui.tui.app import Console
 from parseval_tui.tui.backend.channel import Channel
 from parseval_tui.tui.screens.review import ReviewScreen
@@ -36,9 +35,8 @@ def painted(app: Console) -> list[Segment]:
 
 
 async def screens() -> list[Segment]:
-    config = load_config(ROOT / "gates.toml")
-    with closing(Channel(config.path)) as channel:
-        app = Console(channel, config, "candidate")
+    with closing(Channel(ROOT / "gates.toml")) as channel:
+        app = Console(channel, "candidate")
         async with app.run_test(size=(WIDTH, HEIGHT)) as pilot:
             await until(lambda: app.live.decision and app.live.is_settled)
             await pilot.pause()

@@ -24,6 +24,7 @@ from parseval_tui.pipelines.watched import pipeline_files
 from parseval_tui.review.actions import RETRACTIONS, TOPICS
 from parseval_tui.review.names import Names
 from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.stamps import Stamp, stamp
 from parseval_tui.store.runs import run_changes
 from parseval_tui.store.store import Store, store_folder
 
@@ -33,7 +34,14 @@ _SNAPSHOT_ATTEMPTS = 3
 class Evaluator:
     """Every method may raise a `ParsevalError`."""
 
-    def __init__(self, path: Path, meta_keys: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        path: Path,
+        meta_keys: Sequence[str] = (),
+        *,
+        loaded: tuple[Stamp | None, Config] | None = None,
+    ) -> None:
+        """`loaded` is gates.toml as the caller has read it, with its stamp from just before."""
         self.path = path
         self._meta_keys = meta_keys
         folder = store_folder(path.parent)
@@ -45,7 +53,7 @@ class Evaluator:
         self._broken: ParsevalError | None = None
         self._unreadable: ParsevalError | None = None
         self._runs_seen = run_changes(self._store)
-        self.workspace = self._read()
+        self.workspace = self._read(loaded)
 
     def __enter__(self) -> Self:
         return self
@@ -164,9 +172,9 @@ class Evaluator:
             with Store.open(self._store.folder) as store:
                 keep_frozen(self.config, name, self.evaluate(name).outputs.by_id, store)
 
-    def _read(self) -> Workspace:
+    def _read(self, loaded: tuple[Stamp | None, Config] | None = None) -> Workspace:
         self._watches = [Watch(lambda: [self.path])]
-        config = load_config(self.path)
+        config = loaded[1] if loaded and loaded[0] == stamp(self.path) else load_config(self.path)
         self._watches.append(Watch(lambda: dataset_files(config)))
         self.verdicts.use_file(config.review.verdicts)
         with without_garbage_collection():

@@ -12,7 +12,6 @@ from textual.app import App
 from textual.message import Message
 from textual.screen import Screen
 
-from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.textio import visible
@@ -74,8 +73,9 @@ class Console(App[None], inherit_bindings=False):
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]  # noqa: RUF012
     VERTICAL_BREAKPOINTS = [(0, "-tiny"), (18, "-short"), (34, "-tall")]  # noqa: RUF012
 
-    def __init__(self, channel: Channel, config: Config, pipeline: str) -> None:
+    def __init__(self, channel: Channel, pipeline: str) -> None:
         super().__init__()
+        config = channel.config
         keep_escapes()
         self.keymap = Keymap(config)
         self.live = Live(channel, config, pipeline, self._show_news, self._tell_once)

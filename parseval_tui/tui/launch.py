@@ -5,7 +5,6 @@ import os
 from contextlib import closing
 from pathlib import Path
 
-from parseval_tui.config.load import load_config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.tui.backend.board import first_pipeline, warm_up
 from parseval_tui.tui.backend.channel import Channel
@@ -17,8 +16,7 @@ def launch(config_path: Path, pipeline: str | None) -> None:
         os.environ.pop(name, None)
     # The scoring process starts first, so that it reads the data while Textual is imported.
     with closing(Channel(config_path)) as channel:
-        config = load_config(config_path)
-        pipeline = first_pipeline(config, pipeline)
+        pipeline = first_pipeline(channel.config, pipeline)
         channel.submit(warm_up, pipeline)
 
         # What importing makes lives as long as the console, so collecting it would be wasted.
@@ -27,7 +25,7 @@ def launch(config_path: Path, pipeline: str | None) -> None:
 
         gc.freeze()
         gc.enable()
-        console = Console(channel, config, pipeline)
+        console = Console(channel, pipeline)
         console.run()
     if console.return_code:
         raise ParsevalError("the console crashed", "Verdicts and runs are safe: open it again.")

@@ -23,7 +23,7 @@ class ThreadChannel:
     """Answers in a thread, as starting the scoring process takes longer than most tests do."""
 
     def __init__(self, path):
-        self._path, self._project = path, None
+        self._path, self._project, self.config = path, None, load_config(path)
         self._thread = ThreadPoolExecutor(1)
 
     def submit(self, question, *args, **kwargs):
@@ -98,9 +98,8 @@ class Driver:
 @asynccontextmanager
 async def console(path, size=(80, 24), *, process=False):
     """With `process`, it scores in a process of its own, as it does for users."""
-    config = load_config(path)
     with closing((Channel if process else ThreadChannel)(path)) as channel:
-        app = Console(channel, config, first_pipeline(config, None))
+        app = Console(channel, first_pipeline(channel.config, None))
         app.drawer.start = lambda: None  # It starts with its first page, and few tests show one.
         async with app.run_test(size=size) as pilot:
             driver = Driver(pilot, channel)

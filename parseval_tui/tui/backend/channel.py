@@ -4,14 +4,18 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
+from parseval_tui.config.load import load_config
+from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.processes.workers import Worker, WorkerDied
 from parseval_tui.project import Project
+from parseval_tui.stamps import Stamp, stamp
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_Loaded: TypeAlias = tuple[Stamp | None, Config] | None
 
 _WRITE_PATIENCE_S = 60
 _EXIT_PATIENCE_S = 1
@@ -28,7 +32,11 @@ class Channel:
     """
 
     def __init__(self, config_path: Path) -> None:
-        self._config_path = config_path.absolute()
+        self._path = config_path.absolute()
+        stamped = stamp(config_path)
+        self.config = load_config(config_path)
+        """As it was at the start. The scoring process is handed it with the first question."""
+        self._loaded: _Loaded = stamped, self.config
         self.worker = Worker(__name__, holds_state=True)
         self.worker.start()
         self._thread = ThreadPoolExecutor(1, "backend")
@@ -54,17 +62,20 @@ class Channel:
         self._thread.shutdown()
 
     def _ask(self, question: Callable[..., T], args: Any, kwargs: Any) -> T:
+        loaded, self._loaded = self._loaded, None
         try:
-            return self.worker.call(None, _answer, self._config_path, question, args, kwargs)
+            return self.worker.call(None, _answer, self._path, loaded, question, args, kwargs)
         except WorkerDied as error:
             self.worker.start()
             cause = f"The scoring process {error.cause}"
             raise WorkerDied(cause, "It has been started again.") from None
 
 
-def _answer(config_path: Path, question: Callable[..., T], args: Any, kwargs: Any) -> T:
+def _answer(
+    config_path: Path, loaded: _Loaded, question: Callable[..., T], args: Any, kwargs: Any
+) -> T:
     global _project
-    _project = _project or Project(config_path)
+    _project = _project or Project(config_path, loaded=loaded)
     return question(_project, *args, **kwargs)
 
 
