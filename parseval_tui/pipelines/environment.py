@@ -41,7 +41,8 @@ def command_environment(variables: Iterable[str], modules: Collection[str]) -> d
 def settings_digest(text: str) -> str:
     """Of a `.env` file, so that a new key outdates nothing."""
     lines = (line.partition("=") for line in text.splitlines() if not line.startswith("#"))
-    return digest({n: _SIGN_IN.sub("", v) for n, _, v in lines if v and not _SECRET.search(n)})
+    settings = {n: _SIGN_IN.sub("", v) for n, _, v in lines if v and not _SECRET.search(n)}
+    return digest(settings) if settings else ""
 
 
 def _servers(providers: Iterable[str]) -> list[str]:

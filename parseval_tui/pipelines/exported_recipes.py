@@ -21,7 +21,7 @@ from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Doubt, Item
 from parseval_tui.pipelines.environment import VARIABLE
 from parseval_tui.pipelines.project_files import first_bytes, portable
-from parseval_tui.pipelines.recipes import Maker, is_file_part, listed, parse_recipe
+from parseval_tui.pipelines.recipes import Maker, is_file_part, listed, parse_recipe, traced_version
 from parseval_tui.pipelines.watched import expand, item_files, would_watch
 from parseval_tui.store.runs import written_files
 from parseval_tui.store.store import Store
@@ -121,7 +121,7 @@ def _compare(
     except ParsevalError:
         found.lacking.append("its prompt or schema")
         return
-    found.changed += (name for name in now if now[name] != then.get(name))
+    found.changed += (name for name in now if now[name] != then.get(name, ""))
     for name in (name for name in then if name not in now):
         if name.startswith(VARIABLE):
             found.lacking.append(name)
@@ -129,7 +129,7 @@ def _compare(
             found.changed.append(name)
         elif would_watch(maker, name, written):
             # Nothing here leads to this file, perhaps because the script that did is lacking.
-            version = documents.digest(config.folder / name)
+            version = traced_version(config.folder / name, documents)
             if version != then[name]:
                 (found.changed if version else found.lacking).append(name)
 

@@ -113,6 +113,13 @@ def parse_recipe(
     return replace(recipe, filed_as=digest(recipe.parts, "complete"))
 
 
+def traced_version(file: Path, documents: Documents) -> str:
+    """Empty if it is missing, or a `.env` that holds only keys."""
+    if file.name == ".env":
+        return settings_digest(first_bytes(file, 1 << 20).decode(errors="replace"))
+    return documents.digest(file)
+
+
 def _command_recipe(
     config: Config,
     dataset: Dataset,
@@ -130,8 +137,7 @@ def _command_recipe(
         parts[name] = documents.digest(file)
         if file in watched.traced:
             inferred.add(name)
-            if file.name == ".env":
-                parts[name] = settings_digest(first_bytes(file, 1 << 20).decode(errors="replace"))
+            parts[name] = traced_version(file, documents)
     return Recipe(parts, warnings=watched.warnings, inferred=frozenset(inferred))
 
 

@@ -14,7 +14,7 @@ from parseval_tui.documents import Documents
 from parseval_tui.jsonio import canonical, digest, loads
 from parseval_tui.model import Dataset
 from parseval_tui.pipelines.environment import model_environment
-from parseval_tui.pipelines.recipes import Maker, Recipe, is_file_part, parse_recipe
+from parseval_tui.pipelines.recipes import Maker, Recipe, is_file_part, parse_recipe, traced_version
 from parseval_tui.pipelines.watched import would_watch
 from parseval_tui.stamps import stamp
 from parseval_tui.store.git import committed_bytes
@@ -60,7 +60,7 @@ class RecipeHistory:
         if used is not None and used.filed_as is None:
             parts = self._completed(used)
         today = self._today.parts
-        changed = [name for name in today if today[name] != parts.get(name)]
+        changed = [name for name in today if today[name] != parts.get(name, "")]
         return changed + [n for n in parts if n not in today and self._is_missed(n, parts[n])]
 
     def _reusing(self) -> Recipe:
@@ -81,7 +81,7 @@ class RecipeHistory:
         """Of a part that today's recipe lacks: a file that is just no longer watched is not."""
         if not (isinstance(self._maker, CommandPipeline) and is_file_part(name)):
             return True
-        is_same = self._documents.digest(self._folder / name) == version
+        is_same = traced_version(self._folder / name, self._documents) == version
         return not is_same and would_watch(self._maker, name, self.written)
 
     def _completed(self, used: UsedRecipe) -> dict[str, str]:

@@ -76,3 +76,13 @@ def test_damaged_recipe_is_an_error_that_names_the_line(bench):
     path.write_text(path.read_text().replace("prompt.txt", "other.txt"))
     ran = ask(bench, "gate", "--outputs", path)
     assert (ran.code, "out.jsonl:1" in ran.err, "damaged" in ran.err) == (2, True, True)
+
+
+def test_keys_in_a_dotenv_file_make_no_export_stale_but_a_model_does(bench):
+    repository(bench)
+    bench.write("src/tools/clean.py", "def load():\n    import dotenv\n")
+    path = exported(bench)
+    bench.write(".env", "OPENAI_API_KEY=abc\n")
+    assert gate(bench, path)[:2] == (0, {})
+    bench.write(".env", "OPENAI_API_KEY=abc\nMODEL=small\n")
+    assert ".env" in gate(bench, path)[1]["stale-outputs"]
