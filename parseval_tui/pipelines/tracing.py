@@ -4,7 +4,7 @@ import glob
 import os
 import re
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -62,21 +62,28 @@ class _Tracer:
         self._root = project_root(folder)
         self._read: dict[Path, Mentions] = {}
         self._waiting: deque[Path] = deque()
-        self._places = dict.fromkeys([folder, self._root])
+        self._places: dict[Path, None] = {}
         """Where a relative name may start: also the folders of scripts, and those they name."""
+        self._holders: dict[str, list[Path]] = defaultdict(list)
+        """For the name of a file or folder, the places that have one."""
+        self._above: dict[Path, list[Path]] = {}
+        self._tried: dict[tuple[str, bool], set[Path]] = defaultdict(set)
+        """For a name and whether it is read whole, the starts from which it has been followed."""
         self._code: set[Path] = set()
-        self._packages: set[Path] = set()
+        self._modules: set[tuple[Path, bool]] = set()
         self._named: set[Path] = set()
         self._gathered: set[Path] = set()
         """Those that only a folder's name or a pattern stands for."""
         self._crowded: set[Path] = set()
         self._listings: dict[Path, frozenset[str]] = {}
+        self._add_place(folder)
+        self._add_place(self._root)
 
     def follow(self, command: tuple[str, ...], named: Iterable[Path]) -> Trace:
         said = [(self._folder, each) for each in self._of_command(command)]
         for file in named:
             if is_script(file):
-                self._places[file.parent] = None
+                self._add_place(file.parent)
             self._add(file)
         # A folder that one file names can be where another one's names start.
         followed: dict[int, int] = {}
@@ -121,25 +128,46 @@ class _Tracer:
             self._waiting.append(file)
 
     def _follow(self, home: Path, mentions: Mentions) -> None:
-        starts = self._starts(home)
         for name in sorted(mentions.files):
+            is_read = "*" not in name and name in mentions.folders
+            tried = self._tried[name, is_read]
+            starts = [start for start in self._starts(home, name) if start not in tried]
+            tried.update(starts)
             for path in self._found(name, starts):
                 if path.is_dir():
-                    self._add_folder(path, is_read="*" not in name and name in mentions.folders)
+                    self._add_folder(path, is_read=is_read)
                 elif "*" in _without_unknown_start(name):
                     self._gather(path)
                 elif path.is_file() and not _is_ours(path):
                     if is_script(path):
-                        self._places[path.parent] = None
+                        self._add_place(path.parent)
                     self._add(path)
         for module in sorted(mentions.modules):
             self._import(module, home, whole=mentions.imports_by_name)
         if "dotenv" in mentions.modules:
-            self._named.update(islice(self._found(".env", starts), 1))
+            self._named.update(islice(self._found(".env", self._starts(home, ".env")), 1))
 
-    def _starts(self, home: Path) -> list[Path]:
-        above = (each for each in home.parents if each.is_relative_to(self._root))
-        return list(dict.fromkeys([home, *above, *self._places]))
+    def _add_place(self, folder: Path) -> None:
+        if folder not in self._places:
+            self._places[folder] = None
+            for name in self._listing(folder):
+                self._holders[name].append(folder)
+
+    def _starts(self, home: Path, name: str) -> list[Path]:
+        """The folders from which a name that is mentioned in `home` could lead somewhere."""
+        if home not in self._above:
+            self._above[home] = [home, *(p for p in home.parents if p.is_relative_to(self._root))]
+        first = _without_unknown_start(name).partition("/")[0]
+        if not first or first.startswith("*"):
+            return [home]
+        if first in (".", ".."):
+            return [*self._above[home], *self._places]
+        if "*" not in first:
+            near = (each for each in self._above[home] if first in self._listing(each))
+            return [*near, *self._holders.get(first, ())]
+        begins = first.partition("*")[0]
+        far = (p for entry, ps in self._holders.items() if entry.startswith(begins) for p in ps)
+        return list(dict.fromkeys([*self._above[home], *far]))
 
     def _found(self, name: str, starts: Iterable[Path]) -> Iterator[Path]:
         name = _without_unknown_start(name)
@@ -156,10 +184,8 @@ class _Tracer:
                 if len(names) > MOST_IN_A_FOLDER:
                     self._crowded.add(start / first)
                     continue
-            elif first in ("", ".", "..") or first in self._listing(start):
-                names = [name + ending for ending in endings]
             else:
-                continue
+                names = [name + ending for ending in endings]
             for each in names:
                 path = Path(os.path.normpath(start / each))
                 is_near = path.is_relative_to(self._root.parent if first else self._root)
@@ -174,7 +200,7 @@ class _Tracer:
         return self._listings[folder]
 
     def _add_folder(self, folder: Path, *, is_read: bool) -> None:
-        self._places[folder] = None
+        self._add_place(folder)
         if is_read and not self._folder.is_relative_to(folder) and is_own_folder(folder):
             inner = (f for f in files_below(folder) if not _DOCUMENT.fullmatch(f.suffix))
             files = list(islice(inner, MOST_IN_A_FOLDER + 1))
@@ -196,10 +222,14 @@ class _Tracer:
         elif names[0] in sys.stdlib_module_names:
             roots = [home] if "__init__.py" not in self._listing(home) else []
         else:
-            roots = [each for each in self._starts(home) if self._holds(each, names[0])]
-            if not any((each / names[0] / "__init__.py").is_file() for each in roots):
-                roots += [each for each in self._import_roots if self._holds(each, names[0])]
+            roots = [*self._starts(home, names[0]), *self._starts(home, f"{names[0]}.py")]
+            if not any("__init__.py" in self._listing(each / names[0]) for each in roots):
+                roots += self._import_roots.get(names[0], ())
+        tried = self._tried[f"import {module}", whole]
         for root in roots:
+            if root in tried:
+                continue
+            tried.add(root)
             path = root
             for name in names:
                 if not self._holds(path, name):
@@ -214,22 +244,23 @@ class _Tracer:
         return not self._listing(folder).isdisjoint((name, f"{name}.py"))
 
     def _add_module(self, path: Path, *, whole: bool) -> None:
+        if (path, whole) in self._modules:
+            return
+        self._modules.add((path, whole))
         if f"{path.name}.py" in self._listing(path.parent):
             self._add(path.with_name(f"{path.name}.py"))
         if "__init__.py" in self._listing(path):
             self._add(path / "__init__.py")
         elif not whole:
             return
-        if whole or path not in self._packages:
-            self._packages.add(path)
-            for file in (file for file in files_below(path) if file.suffix == ".py"):
-                self._code.add(file)
-                if whole:
-                    self._add(file)
+        for file in (file for file in files_below(path) if file.suffix == ".py"):
+            self._code.add(file)
+            if whole:
+                self._add(file)
 
     @cached_property
-    def _import_roots(self) -> list[Path]:
-        """Any folder that is no package: `sys.path`, or an editable install, may lead there."""
+    def _import_roots(self) -> dict[str, list[Path]]:
+        """By module, any folder that is no package: `sys.path` or an install may lead there."""
         roots = [self._root]
         for folder in roots:
             if len(roots) > _MOST_FOLDERS:
@@ -242,7 +273,11 @@ class _Tracer:
                     if is_own_folder(each) and each.name not in ("build", "dist")
                     if "__init__.py" not in self._listing(each)
                 )
-        return roots
+        by_module = defaultdict(list)
+        for root in roots:
+            for name in self._listing(root):
+                by_module[name.removesuffix(".py")].append(root)
+        return by_module
 
     def _inputs(self, said: list[tuple[Path, Mentions]]) -> set[Path]:
         """The files that are no code, less what the command writes and what we do."""
@@ -250,7 +285,7 @@ class _Tracer:
         patterns: set[str] = set()
         for home, mentions in said:
             for name in map(_without_unknown_start, mentions.written):
-                for start in self._starts(home):
+                for start in self._starts(home, name):
                     path = os.path.normpath(start / name)
                     patterns.update((path, os.path.join(path, "*")) if name.strip("*.") else ())  # noqa: PTH118
                     names.add(path)
