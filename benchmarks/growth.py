@@ -17,7 +17,7 @@ from processes import PARSEVAL, best_of, compile_package
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Verdict
 from parseval_tui.project import Project
-from parseval_tui.review.records import Records
+from parseval_tui.review.verdicts.records import Records
 
 GATE = (*PARSEVAL, "gate", "--json")
 WORDS = ("net", "sales", "rose", "by", "4.5%", "to", "1,200", "units", "in", "the", "third", "year")

@@ -11,9 +11,9 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 
-from parseval_tui.scoring.markdown.html_tree import table_tree
-from parseval_tui.scoring.markdown.tables import Cell, as_html
-from parseval_tui.scoring.markdown.teds import teds
+from parseval_tui.tasks.markdown.html_tree import table_tree
+from parseval_tui.tasks.markdown.tables import Cell, as_html
+from parseval_tui.tasks.markdown.teds import teds
 
 SHAPES = ((10, 5), (30, 8))
 PAIRS = 5

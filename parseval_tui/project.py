@@ -18,7 +18,7 @@ from parseval_tui.scoreboard.results import Scoreboard
 
 if TYPE_CHECKING:
     from parseval_tui.analysis.analyst import Analyst
-    from parseval_tui.curation.desk import ReviewDesk
+    from parseval_tui.review.desk.facade import ReviewDesk
     from parseval_tui.runner.runs import Runs
 
 
@@ -60,7 +60,7 @@ class Project(Evaluator):
     @cached_property
     def review(self) -> "ReviewDesk":
         """Audits, queues, remarks, and verdicts and gold going in and out."""
-        from parseval_tui.curation.desk import ReviewDesk
+        from parseval_tui.review.desk.facade import ReviewDesk
 
         return ReviewDesk(self)
 

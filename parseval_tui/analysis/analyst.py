@@ -9,18 +9,18 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.gate.decision import Decision
-from parseval_tui.scoreboard.cells import Cell
 from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.tasks.cells import Cell
 
 if TYPE_CHECKING:
+    from parseval_tui.analysis.comparison import Comparison, Overview
+    from parseval_tui.analysis.dossier import Dossier
     from parseval_tui.analysis.faults import Fault
+    from parseval_tui.analysis.heat_map import HeatMap
+    from parseval_tui.analysis.repeats import Spread
+    from parseval_tui.analysis.trend import Trend
     from parseval_tui.analysis.what_if import ListRule, WhatIf
     from parseval_tui.config.edit import Draft, Edit
-    from parseval_tui.reports.comparison import Comparison, Overview
-    from parseval_tui.reports.dossier import Dossier
-    from parseval_tui.reports.heat_map import HeatMap
-    from parseval_tui.reports.spread import Spread
-    from parseval_tui.reports.trend import Trend
 
 
 class Analyst:
@@ -87,7 +87,7 @@ class Analyst:
         `decision` and `board` spare working them out again. `replaced` says that its outputs are
         not the pipeline's own.
         """
-        from parseval_tui.analysis.keeping import keep
+        from parseval_tui.analysis.history import keep
 
         with suppress(ParsevalError):
             return keep(evaluation, decision or evaluation.decision(), board, replaced=replaced)
@@ -137,7 +137,7 @@ class Analyst:
         self, by: Sequence[str], pipeline: str | None = None, *, intervals: bool = False
     ) -> "HeatMap":
         """By one meta key, or the cross-tab of several."""
-        from parseval_tui.reports.heat_map import heat_map
+        from parseval_tui.analysis.heat_map import heat_map
 
         board = self._evaluator.evaluate(pipeline).scoreboard(by, intervals=intervals)
         return heat_map(board, ",".join(by))

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from parseval_tui.analysis.analyst import Analyst
-from parseval_tui.reports.comparison import ChangedCell, Comparison
+from parseval_tui.analysis.comparison import ChangedCell, Comparison
 from parseval_tui.reports.comparison_text import ShownCell
-from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.tasks.cells import Cell
 
 
 def shown_cells(

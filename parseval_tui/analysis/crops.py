@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from parseval_tui.analysis.examples import Crop, Example
 from parseval_tui.model import Box
 from parseval_tui.pages import PageError
 from parseval_tui.pages.locate import Place, locate, read_page, searched_pages
 from parseval_tui.pages.ocr import ocr_available, ocr_words
 from parseval_tui.pages.render import crop_png, page_image
 from parseval_tui.pages.target import Target
-from parseval_tui.reports.dossier import Crop, Example
 
 _MOST_OCR_PAGES = 2
 _ACROSS, _DOWN = 0.66, 0.14

@@ -2,20 +2,51 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from parseval_tui import __version__
-from parseval_tui.analysis.examples import worst_examples
-from parseval_tui.analysis.keeping import current_versions, run_behind
+from parseval_tui.analysis.examples import Example, worst_examples
+from parseval_tui.analysis.history import current_versions, run_behind
 from parseval_tui.config.pipelines import CommandPipeline, OutputsPipeline, RoutePipeline
 from parseval_tui.evaluation.evaluation import Evaluation
-from parseval_tui.evaluation.remarks import item_remarks
 from parseval_tui.gate.decision import Decision
 from parseval_tui.model import Verdict
-from parseval_tui.reports.dossier import Dossier, Example, Provenance
-from parseval_tui.scoreboard.costs import costs
+from parseval_tui.review.verdicts.remarks import item_remarks
+from parseval_tui.scoreboard.costs import Costs, costs
 from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.scoreboard.workload import Workload
+from parseval_tui.store.evaluations import Versions
 from parseval_tui.store.git import git_commit
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    time: float
+    tool_version: str
+    git_commit: str
+    dataset: str
+    dataset_checksum: str
+    source: str
+    """Where the outputs came from, in words."""
+    run: int | None
+    versions: Versions
+    machine: bool
+    """People's verdicts were left out."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    decision: Decision
+    board: Scoreboard
+    examples: tuple[Example, ...]
+    verdicts: tuple[Verdict, ...]
+    """Those that stand on these outputs."""
+    provenance: Provenance
+    costs: Costs
+    workload: Workload | None
+    """None where no output carries a confidence."""
+
 
 _MOST_EXAMPLES = 12
 

@@ -2,18 +2,48 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from parseval_tui.analysis.faults import fault_of
+from parseval_tui.config.schema import Tier
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import Decision
 from parseval_tui.pages.target import Target
-from parseval_tui.reports.dossier import Example
-from parseval_tui.reports.figures import around_difference
-from parseval_tui.scoreboard.cells import Cell, CellLine
 from parseval_tui.scoreboard.ledger import is_within, where_of
 from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.tasks.cells import Cell, CellLine
+from parseval_tui.wording import around_difference
+
+
+@dataclass(frozen=True, slots=True)
+class Crop:
+    data: bytes
+    media_type: str
+    page: int
+    sides: tuple[str, ...]
+    """Which of gold and output are framed. With neither, it is the whole page."""
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A wrong cell; of a list, table or page, its first wrong part."""
+
+    id: str
+    field: str
+    tier: Tier
+    part: str
+    gold: str | None
+    output: str | None
+    reason: str
+    strata: tuple[tuple[str, str], ...]
+    file: str
+    """The document's name, without its folder. Empty where there is none."""
+    crop: Crop | None = None
+    no_crop: str = ""
+    """Why the document cannot be shown."""
+
 
 _OF_ONE_FIELD = 3
 _SHOWN_CHARACTERS = 600

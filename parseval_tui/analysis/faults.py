@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Box, Evidence
 from parseval_tui.pages.target import Target
-from parseval_tui.scoreboard.cells import Cell, Part
-from parseval_tui.scoreboard.rubric import Rubric
-from parseval_tui.scoring.fields.values import as_text
+from parseval_tui.tasks.cells import Cell, Part
+from parseval_tui.tasks.fields.values import as_text
+from parseval_tui.tasks.task import Rubric
 
 if TYPE_CHECKING:
-    from parseval_tui.scoring.markdown.detail import Grid, PageDetail
+    from parseval_tui.tasks.markdown.detail import Grid, PageDetail
 
 _SOUGHT_CHARACTERS = 120
 _HASH = re.compile(r"(?=\d*[a-f])[0-9a-f]{8}\b")

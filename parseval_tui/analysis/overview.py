@@ -3,17 +3,17 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import permutations
 
+from parseval_tui.analysis.comparison import FieldRow, Overview, Standing
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.decision import Decision
-from parseval_tui.reports.comparison import FieldRow, Overview, Standing
-from parseval_tui.reports.wording import plural
 from parseval_tui.scoreboard.costs import costs
 from parseval_tui.scoreboard.ledger import Ledger
 from parseval_tui.scoreboard.one_sided import tilts
 from parseval_tui.scoreboard.ranking import lowest_first
-from parseval_tui.scoreboard.rubric import Rubric
+from parseval_tui.tasks.task import Rubric
+from parseval_tui.wording import plural
 
 _TIERS = ("gate", "credit", "noise")
 

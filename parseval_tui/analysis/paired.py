@@ -4,10 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from parseval_tui.analysis.overview import standing_of, tilt_notes
-from parseval_tui.errors import InputError
-from parseval_tui.evaluation.evaluation import Evaluation
-from parseval_tui.reports.comparison import (
+from parseval_tui.analysis.comparison import (
     Change,
     ChangedCell,
     Comparison,
@@ -15,11 +12,14 @@ from parseval_tui.reports.comparison import (
     Standing,
     StratumDifference,
 )
+from parseval_tui.analysis.overview import standing_of, tilt_notes
+from parseval_tui.errors import InputError
+from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.scoreboard.intervals import Interval, paired_intervals
 from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
-from parseval_tui.scoreboard.measures import measure
-from parseval_tui.scoreboard.rubric import Rubric
-from parseval_tui.scoring.tally import ITEM, NOTHING, Tally
+from parseval_tui.scoreboard.metrics import measure
+from parseval_tui.tasks.tally import ITEM, NOTHING, Tally
+from parseval_tui.tasks.task import Rubric
 
 _CHANGES: tuple[Change, ...] = ("broken", "worse", "better", "fixed")
 _TIERS = ("gate", "credit", "noise", None)

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
+from parseval_tui.analysis.comparison import Overview
 from parseval_tui.analysis.overview import overview
 from parseval_tui.config.edit import Draft, Edit, FieldEdit, draft_of
 from parseval_tui.config.schema import Clause, Tier
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.evaluation.workspace import Workspace
-from parseval_tui.reports.comparison import Overview
-from parseval_tui.scoreboard.rubric import FieldSpec
+from parseval_tui.tasks.task import FieldSpec
 
 _OF_VALUES = ("f1", "precision", "recall", "exact")
 _LENSES = {"values": _OF_VALUES, "rows": ("row_f1", *_OF_VALUES), "page": ()}

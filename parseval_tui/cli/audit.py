@@ -20,9 +20,9 @@ def audit(
     as_json: JsonOption = False,
 ) -> None:
     """The judge against people's blind labels, and the corrected accuracy."""
-    from parseval_tui.curation.text import audit_json, audit_lines
     from parseval_tui.project import Project
-    from parseval_tui.reports.wording import plural
+    from parseval_tui.review.desk.text import audit_json, audit_lines
+    from parseval_tui.wording import plural
 
     with Project.load(config) as project:
         project.current(pipeline)
@@ -42,8 +42,7 @@ def queue(
     as_json: JsonOption = False,
 ) -> None:
     """List the cells that are most worth reviewing."""
-    from parseval_tui.reports.columns import aligned
-    from parseval_tui.reports.wording import score_text
+    from parseval_tui.wording import aligned, score_text
 
     rows: list[tuple[str, ...]]
     with reviewing(config) as project:
@@ -71,7 +70,7 @@ def findings(
     config: ConfigOption = None, pipeline: PipelineOption = None, as_json: JsonOption = False
 ) -> None:
     """What review has found: error categories and corrections, by field and stratum."""
-    from parseval_tui.curation.text import findings_json, findings_lines
+    from parseval_tui.review.desk.text import findings_json, findings_lines
 
     with reviewing(config) as project:
         project.current(pipeline)

@@ -10,7 +10,7 @@ from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.errors import InputError, suggest
 
 if TYPE_CHECKING:
-    from parseval_tui.reports.comparison import ChangedCell, Comparison, Overview
+    from parseval_tui.analysis.comparison import ChangedCell, Comparison, Overview
 
 _SIDE = "A pipeline: NAME, NAME@RUN or NAME@previous."
 

@@ -41,7 +41,7 @@ def doctor(config: ConfigOption = None, as_json: JsonOption = False) -> None:
 
 
 def _lines(findings: Sequence[Finding]) -> Iterator[str]:
-    from parseval_tui.reports.wording import plural
+    from parseval_tui.wording import plural
 
     for found in findings:
         yield f"{_SYMBOLS[found.state]} {found.topic}".ljust(_INDENT) + found.text

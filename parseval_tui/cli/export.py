@@ -65,7 +65,7 @@ def verdicts(
     ] = False,
 ) -> None:
     """Every verdict and audit sample, of all pipelines, in an order that diffs well."""
-    from parseval_tui.curation.sharing import export_text
+    from parseval_tui.review.desk.sharing import export_text
 
     with reviewing(config) as project:
         if write:
@@ -98,7 +98,7 @@ def gold(
     ] = None,
 ) -> None:
     """A new dataset from the verified and corrected items, with who verified what."""
-    from parseval_tui.reports.wording import plural
+    from parseval_tui.wording import plural
 
     with reviewing(config) as project:
         if not draft:

@@ -16,8 +16,8 @@ from parseval_tui.gate.decision import Decision
 from parseval_tui.reports.formats import ReportData
 from parseval_tui.reports.gate_text import gate_lines
 from parseval_tui.reports.json_report import decision_json, error_json
-from parseval_tui.reports.wording import warnings
 from parseval_tui.scoreboard.results import Scoreboard
+from parseval_tui.wording import warnings
 
 
 def gate(

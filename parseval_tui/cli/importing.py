@@ -18,7 +18,7 @@ def verdicts(
     config: ConfigOption = None,
 ) -> None:
     """Merge verdicts and audit samples into the store. A second time changes nothing."""
-    from parseval_tui.reports.wording import some_of
+    from parseval_tui.wording import some_of
 
     with reviewing(config) as project:
         imported = project.review.import_file(file.absolute())

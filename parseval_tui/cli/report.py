@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.cli.options import (
     ConfigOption,
     PipelineOption,
@@ -15,7 +16,6 @@ from parseval_tui.cli.options import (
 )
 from parseval_tui.cli.streams import print_data, print_lines, print_note
 from parseval_tui.errors import ParsevalError, RunError
-from parseval_tui.reports.dossier import Dossier
 from parseval_tui.reports.formats import FORMATS, ReportData, report_format
 
 

@@ -4,11 +4,10 @@ import time
 from collections.abc import Mapping, Sequence
 
 from parseval_tui.pipelines.recipes import watch_line
-from parseval_tui.reports.columns import aligned
-from parseval_tui.reports.wording import duration_text, money_text, plural
 from parseval_tui.runner.estimate import Estimate
 from parseval_tui.runner.status import PastRun, Progress, RunStatus
 from parseval_tui.textio import visible
+from parseval_tui.wording import aligned, duration_text, money_text, plural
 
 
 def spend_text(progress: Progress) -> str:

@@ -26,7 +26,7 @@ def sample(
     as_json: JsonOption = False,
 ) -> None:
     """Draw the blind audit sample, and print its ids. Once it has a label, it can only grow."""
-    from parseval_tui.reports.wording import plural
+    from parseval_tui.wording import plural
 
     keys = None if by is None else split_keys(by)
     with reviewing(config, keys or ()) as project:

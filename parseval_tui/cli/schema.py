@@ -12,7 +12,7 @@ from parseval_tui.config.load import FILE_NAME, TABLES
 from parseval_tui.config.pipelines import PIPELINE_KINDS
 from parseval_tui.config.schema import FieldRule
 from parseval_tui.config.tables import Key, keys_of
-from parseval_tui.scoring.fields.types import type_choices
+from parseval_tui.tasks.fields.types import type_choices
 
 Schema: TypeAlias = dict[str, Any]
 

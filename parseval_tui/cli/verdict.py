@@ -10,11 +10,11 @@ from parseval_tui.cli.reviewing import reviewing
 from parseval_tui.cli.streams import print_lines, print_note
 from parseval_tui.errors import InputError
 from parseval_tui.model import Action
-from parseval_tui.review.actions import CATEGORIES, TOPICS
+from parseval_tui.review.verdicts.actions import CATEGORIES, TOPICS
 from parseval_tui.textio import read_text, visible
 
 if TYPE_CHECKING:
-    from parseval_tui.scoreboard.cells import Cell, Part
+    from parseval_tui.tasks.cells import Cell, Part
 
     TypedAction = Action
 else:
@@ -51,7 +51,7 @@ def verdict(
     The other actions change no score. `correct`, `gold-wrong` and `unresolved` feed `export gold`,
     and `withdraw` takes them back. `pin` makes the cell a regression example.
     """
-    from parseval_tui.evaluation.parts import find_part
+    from parseval_tui.review.verdicts.parts import find_part
 
     text = _correction(action, value, value_file)
     if blind and (part is not None or TOPICS[action] != "ruling"):
@@ -88,7 +88,7 @@ def _correction(action: str, value: str | None, file: Path | None) -> str | None
 
 
 def _outcome(cell: "Cell", part: "Part | None", action: str) -> str:
-    from parseval_tui.evaluation.parts import find_part
+    from parseval_tui.review.verdicts.parts import find_part
 
     judged = cell if part is None else find_part(cell, part.address)
     said = f"{judged.verdict} (machine: {judged.machine})"

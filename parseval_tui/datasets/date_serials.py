@@ -37,6 +37,6 @@ def _is_serial_of(serial: Json, day: Json) -> bool:
     match = _SERIAL.fullmatch(str(serial))
     if match is None:
         return False
-    from parseval_tui.scoring.fields.types.dates import read_date
+    from parseval_tui.tasks.fields.types.dates import read_date
 
     return _DAY_ZERO + timedelta(int(match[1])) in (read_date(day) or ())

@@ -8,10 +8,10 @@ import msgspec
 from parseval_tui import __version__
 from parseval_tui.evaluation.forks import in_forks
 from parseval_tui.jsonio import digest
-from parseval_tui.scoreboard.tasks.scorer import Case, Scorer
-from parseval_tui.scoring import REVISION
-from parseval_tui.scoring.tally import Ambiguity, Counts, ItemScore, Tally, tally
 from parseval_tui.store.cache import Cache
+from parseval_tui.tasks import REVISION
+from parseval_tui.tasks.tally import Ambiguity, Counts, ItemScore, Tally, tally
+from parseval_tui.tasks.task import Case, Scorer
 
 
 def score_cases(

@@ -10,8 +10,8 @@ from parseval_tui.gate.loosening import loosened, terms_of
 from parseval_tui.jsonio import digest, hashed_as
 from parseval_tui.pipelines.frozen import kept_outputs
 from parseval_tui.pipelines.recipes import judge_recipe
-from parseval_tui.reports.wording import plural, some_of
 from parseval_tui.store.evaluations import Kept, latest_evaluations
+from parseval_tui.wording import plural, some_of
 
 
 def rule_hashes(workspace: Workspace) -> dict[str, str]:

@@ -11,10 +11,9 @@ from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.batches import score_cases
 from parseval_tui.evaluation.changes import changes_since_last
-from parseval_tui.evaluation.deciding import decision_of
+from parseval_tui.evaluation.facts import decision_of
 from parseval_tui.evaluation.gold_doubts import GoldDoubts
 from parseval_tui.evaluation.listing import Shown, cell_lines
-from parseval_tui.evaluation.renaming import renamed_verdicts
 from parseval_tui.evaluation.summary import summarise
 from parseval_tui.evaluation.workload import workload_of
 from parseval_tui.evaluation.workspace import Workspace
@@ -25,15 +24,16 @@ from parseval_tui.model import Output, Outputs, Renamed
 from parseval_tui.pipelines.collect import Collector
 from parseval_tui.pipelines.frozen import content_of
 from parseval_tui.pipelines.origins import Origins, origins_of
-from parseval_tui.review.book import Book
-from parseval_tui.scoreboard.cells import Cell, CellLine
+from parseval_tui.review.verdicts.book import Book
+from parseval_tui.review.verdicts.carrying import renamed_verdicts
 from parseval_tui.scoreboard.ledger import Ledger, Scored, where_of
-from parseval_tui.scoreboard.measures import GROUNDING
+from parseval_tui.scoreboard.metrics import GROUNDING
 from parseval_tui.scoreboard.results import Scoreboard
-from parseval_tui.scoreboard.tasks.scorer import Case
 from parseval_tui.scoreboard.workload import Workload
-from parseval_tui.scoring.fields.score import AmbiguousKeys
-from parseval_tui.scoring.tally import Counts, ItemScore, Rulings, Tally, tally, total
+from parseval_tui.tasks.cells import Cell, CellLine
+from parseval_tui.tasks.fields.score import AmbiguousKeys
+from parseval_tui.tasks.tally import Counts, ItemScore, Rulings, Tally, tally, total
+from parseval_tui.tasks.task import Case
 
 
 class Evaluation:

@@ -12,8 +12,6 @@ from parseval_tui.datasets import input_files
 from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
-from parseval_tui.evaluation.orphans import orphans
-from parseval_tui.evaluation.verdicts import Recorded, Verdicts
 from parseval_tui.evaluation.watch import Watch, dataset_files, document_files, rests_on_documents
 from parseval_tui.evaluation.workspace import Workspace, read_dataset, workspace_of
 from parseval_tui.machine import without_garbage_collection
@@ -21,12 +19,14 @@ from parseval_tui.model import Action, Dataset
 from parseval_tui.pipelines.features import with_features
 from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.pipelines.watched import pipeline_files
-from parseval_tui.review.actions import RETRACTIONS, TOPICS
-from parseval_tui.review.names import Names
-from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.review.verdicts.actions import RETRACTIONS, TOPICS
+from parseval_tui.review.verdicts.names import Names
+from parseval_tui.review.verdicts.orphans import orphans
+from parseval_tui.review.verdicts.recording import Recorded, Verdicts
 from parseval_tui.stamps import Stamp, stamp
 from parseval_tui.store.runs import run_changes
 from parseval_tui.store.store import Store, store_folder
+from parseval_tui.tasks.cells import Cell, Part
 
 _SNAPSHOT_ATTEMPTS = 3
 

@@ -7,16 +7,15 @@ from typing import TYPE_CHECKING
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.evaluation.drafts import draft_ids
-from parseval_tui.evaluation.remarks import Remark, item_remarks
 from parseval_tui.gate.clauses import implied_clauses
 from parseval_tui.jsonio import loads
 from parseval_tui.model import Doubt, Output
-from parseval_tui.reports.wording import plural
-from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.review.verdicts.remarks import Remark, item_remarks
 from parseval_tui.scoreboard.ledger import Scored, Where, is_within, where_of
-from parseval_tui.scoreboard.measures import GROUNDING
-from parseval_tui.scoreboard.rubric import Rubric
-from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.scoreboard.metrics import GROUNDING
+from parseval_tui.tasks.cells import Cell, Part
+from parseval_tui.tasks.task import Case, Rubric
+from parseval_tui.wording import plural
 
 if TYPE_CHECKING:
     from parseval_tui.evaluation.evaluation import Evaluation

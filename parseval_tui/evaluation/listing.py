@@ -6,9 +6,9 @@ from functools import cache
 from typing import Literal, TypeAlias
 
 from parseval_tui.jsonio import Json
-from parseval_tui.scoreboard.cells import CellLine
 from parseval_tui.scoreboard.ledger import Slice
-from parseval_tui.scoreboard.tasks.scorer import Case, Scorer
+from parseval_tui.tasks.cells import CellLine
+from parseval_tui.tasks.task import Case, Scorer
 
 Shown: TypeAlias = Literal["all", "wrong", "unreviewed", "reviewed", "right", "open", "failed"]
 

@@ -14,8 +14,8 @@ from parseval_tui.datasets.entries import folded
 from parseval_tui.evaluation import splits
 from parseval_tui.model import NO_STRATUM, Doubt, Item
 from parseval_tui.pipelines.features import feature_names
-from parseval_tui.reports.wording import some_of
 from parseval_tui.scoreboard.ledger import where_of
+from parseval_tui.wording import some_of
 
 _TRUTHS = {"yes": "true", "1": "true", "no": "false", "0": "false"}
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")

@@ -9,10 +9,10 @@ from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.blockers import blocker
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.scoreboard.ledger import Scored, Slice
-from parseval_tui.scoreboard.measures import dataset_metrics
+from parseval_tui.scoreboard.metrics import dataset_metrics
 from parseval_tui.scoreboard.ranking import field_scores, strata, with_intervals
 from parseval_tui.scoreboard.results import Failure, Scoreboard
-from parseval_tui.scoring.tally import ITEM, NOTHING
+from parseval_tui.tasks.tally import ITEM, NOTHING
 
 if TYPE_CHECKING:
     from parseval_tui.evaluation.evaluation import Evaluation
@@ -67,7 +67,7 @@ def _metrics(evaluation: "Evaluation", items: Slice) -> dict[str, float | None]:
     rubric = evaluation.workspace.scorer.rubric
     metrics = dataset_metrics(rubric, items.totals())
     if rubric.task == "judge":
-        from parseval_tui.evaluation.audit import corrected
+        from parseval_tui.audit.auditor import corrected
 
         found = corrected(evaluation, items)
         values = (found.value, found.low, found.high) if found else (None,) * 3

@@ -9,7 +9,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.splits import splits_path
 from parseval_tui.model import Dataset
 from parseval_tui.pipelines.features import FREE_FEATURES
-from parseval_tui.scoreboard.measures import GROUNDING
+from parseval_tui.scoreboard.metrics import GROUNDING
 from parseval_tui.stamps import Stamp, stamp
 
 

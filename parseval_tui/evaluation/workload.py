@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from parseval_tui.evaluation.effort import correction_seconds
 from parseval_tui.evaluation.splits import DEV, HELD_OUT, KEY, spellings_of, split_name, within
+from parseval_tui.review.verdicts.effort import correction_seconds
 from parseval_tui.scoreboard.ledger import Where
 from parseval_tui.scoreboard.workload import Threshold, Workload, choose_threshold, load
 

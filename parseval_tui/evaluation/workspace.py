@@ -15,8 +15,8 @@ from parseval_tui.model import Dataset, Doubt, Item
 from parseval_tui.pipelines.features import model_feature_names
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.scoreboard.ledger import Where, is_within
-from parseval_tui.scoreboard.tasks.scorer import Scorer
 from parseval_tui.store.store import Store
+from parseval_tui.tasks.task import Scorer
 
 # By name, so that a task's scoring libraries are imported only for that task.
 _SCORERS = {"fields": "FieldsScorer", "markdown": "MarkdownScorer", "judge": "JudgeScorer"}
@@ -56,7 +56,7 @@ def read_dataset(config: Config, documents: Documents) -> Dataset:
 
 
 def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Documents) -> Workspace:
-    module = import_module(f"parseval_tui.scoreboard.tasks.{dataset.task}")
+    module = import_module(f"parseval_tui.tasks.{dataset.task}.scorer")
     make: Callable[[Config, Dataset, Documents], Scorer] = getattr(module, _SCORERS[dataset.task])
     scorer = make(config, dataset, documents)
     check_clauses(config, scorer.rubric, dataset.items, model_feature_names(config))

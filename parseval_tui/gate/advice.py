@@ -5,12 +5,12 @@ from itertools import islice
 
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import ClauseResult
-from parseval_tui.gate.gauges import Facts, scale_of
+from parseval_tui.gate.readings import Facts, scale_of
 from parseval_tui.model import stratum_label
 from parseval_tui.scoreboard.ledger import Slice, where_of
 from parseval_tui.scoreboard.ranking import field_scores
-from parseval_tui.scoreboard.rubric import Rubric
-from parseval_tui.scoring.tally import NOTHING
+from parseval_tui.tasks.tally import NOTHING
+from parseval_tui.tasks.task import Rubric
 
 _NAMED = 3
 

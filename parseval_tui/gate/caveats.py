@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Check
-from parseval_tui.gate.gauges import Facts
+from parseval_tui.gate.readings import Facts
 from parseval_tui.scoreboard.ledger import Slice
 from parseval_tui.scoreboard.results import THIN_BELOW
 

@@ -7,10 +7,10 @@ from parseval_tui.gate.caveats import caveats
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import Check, ClauseResult
 from parseval_tui.gate.drops import Baseline, against_baseline, baselines_by_stratum
-from parseval_tui.gate.gauges import Facts, read
-from parseval_tui.gate.lines import against_lines
+from parseval_tui.gate.readings import Facts, read
+from parseval_tui.gate.thresholds import against_lines
 from parseval_tui.scoreboard.ledger import Slice, where_of
-from parseval_tui.scoring.tally import ITEM, NOTHING
+from parseval_tui.tasks.tally import ITEM, NOTHING
 
 _RANKS = {False: 0, None: 1, True: 2}
 

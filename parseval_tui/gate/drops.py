@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Check
-from parseval_tui.gate.gauges import Facts, Reading
-from parseval_tui.gate.lines import open_cells_reason, resting_on, settling, worst_case_reason
+from parseval_tui.gate.readings import Facts, Reading
+from parseval_tui.gate.thresholds import open_cells_reason, resting_on, settling, worst_case_reason
 from parseval_tui.scoreboard.intervals import change_bound
 from parseval_tui.scoreboard.ledger import Slice, Where
-from parseval_tui.scoreboard.measures import measure
+from parseval_tui.scoreboard.metrics import measure
 from parseval_tui.scoreboard.one_sided import levelled, tilts
 
 _NAMED = 3

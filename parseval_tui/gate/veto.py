@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Veto
-from parseval_tui.scoreboard.measures import Totals, headline
-from parseval_tui.scoreboard.rubric import FieldSpec, Rubric
+from parseval_tui.scoreboard.metrics import Totals, headline
+from parseval_tui.tasks.task import FieldSpec, Rubric
 
 _HEAVIEST = 1e9
 

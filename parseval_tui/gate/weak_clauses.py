@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 
 from parseval_tui.config.schema import Clause, Config
-from parseval_tui.gate.gauges import Facts, scale_of
+from parseval_tui.gate.readings import Facts, scale_of
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import Scored, is_within, where_of
-from parseval_tui.scoreboard.rubric import IS_ACCURATE, Rubric
-from parseval_tui.scoring.tally import NOTHING
+from parseval_tui.tasks.tally import NOTHING
+from parseval_tui.tasks.task import IS_ACCURATE, Rubric
 
 _COUNTED_BY = {
     "invented": {"exact", "partial", "precision", "f1", "row_f1", "fp", "invented"},

@@ -11,8 +11,8 @@ from functools import cached_property, lru_cache
 from rapidfuzz import fuzz
 
 from parseval_tui.pages.words import PageWords
-from parseval_tui.scoring.fields.types import TYPES
-from parseval_tui.scoring.fields.types.money import MONEY
+from parseval_tui.tasks.fields.types import TYPES
+from parseval_tui.tasks.fields.types.money import MONEY
 
 _MOST_MATCHES = 200
 _FUZZY_FLOOR = 75

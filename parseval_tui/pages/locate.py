@@ -15,7 +15,7 @@ from parseval_tui.pages.ocr import cached_words, is_scan
 from parseval_tui.pages.target import Target
 from parseval_tui.pages.text import page_count, page_words, shares
 from parseval_tui.pages.words import centre
-from parseval_tui.scoring.fields.types import TYPES
+from parseval_tui.tasks.fields.types import TYPES
 
 _MOST_PAGES = 400
 _MOST_CANDIDATES = 40

@@ -16,8 +16,8 @@ from parseval_tui.pipelines.features import ModelFeatures, lacking_features
 from parseval_tui.pipelines.frozen import FrozenOutputs, output_line
 from parseval_tui.pipelines.index import PastRuns
 from parseval_tui.pipelines.judging import Judgements
-from parseval_tui.pipelines.made import MadeOutputs
 from parseval_tui.pipelines.routes import RoutedOutputs, Source
+from parseval_tui.pipelines.run_outputs import MadeOutputs
 from parseval_tui.store.results import Result, full_result
 from parseval_tui.store.store import Store
 

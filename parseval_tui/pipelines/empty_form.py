@@ -6,8 +6,8 @@ from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset
 from parseval_tui.pipelines.prompts import record_of
-from parseval_tui.scoring.fields.fields import Table
-from parseval_tui.scoring.fields.form import build_form
+from parseval_tui.tasks.fields.fields import Table
+from parseval_tui.tasks.fields.form import build_form
 
 _JSON_TYPES = {"number": "number", "bool": "boolean"}
 

@@ -6,7 +6,7 @@ from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset, Outputs
 from parseval_tui.pipelines.frozen import kept_outputs
 from parseval_tui.pipelines.judging import judgement_of
-from parseval_tui.pipelines.made import output_of
+from parseval_tui.pipelines.run_outputs import output_of
 from parseval_tui.store.results import linked_results
 from parseval_tui.store.runs import find_run, run_scope
 from parseval_tui.store.store import Store

@@ -3,11 +3,11 @@
 from dataclasses import asdict
 from datetime import UTC, datetime
 
+from parseval_tui.analysis.comparison import Comparison, Difference, Overview, Standing
+from parseval_tui.analysis.repeats import ScoreSpread, Spread
+from parseval_tui.analysis.trend import Point, Trend
 from parseval_tui.jsonio import Json
-from parseval_tui.reports.comparison import Comparison, Difference, Overview, Standing
 from parseval_tui.reports.json_report import FORMAT
-from parseval_tui.reports.spread import ScoreSpread, Spread
-from parseval_tui.reports.trend import Point, Trend
 
 
 def comparison_json(comparison: Comparison) -> dict[str, Json]:

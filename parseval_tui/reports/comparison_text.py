@@ -4,10 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from parseval_tui.reports import figures
-from parseval_tui.reports.columns import aligned, paragraphs
-from parseval_tui.reports.comparison import ChangedCell, Comparison, Difference, Overview, Standing
-from parseval_tui.reports.wording import plural, score_text
+from parseval_tui import wording as figures
+from parseval_tui.analysis.comparison import ChangedCell, Comparison, Difference, Overview, Standing
+from parseval_tui.wording import aligned, paragraphs, plural, score_text
 
 _MOST_FIELDS = 40
 _MOST_STRATA = 20

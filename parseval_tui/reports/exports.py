@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from parseval_tui.jsonio import Json, dumps
-from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.textio import guarded
 
 Record = Mapping[str, Json]

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from parseval_tui import wording
+from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.errors import InputError, ParsevalError, suggest
 from parseval_tui.gate.decision import Decision
 from parseval_tui.jsonio import printed
 from parseval_tui.model import Doubt
-from parseval_tui.reports import wording
-from parseval_tui.reports.dossier import Dossier
 from parseval_tui.reports.html import html_error, html_report
 from parseval_tui.reports.json_report import error_json, scoreboard_json
 from parseval_tui.reports.junit import junit_error, junit_report

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-from parseval_tui.reports import figures
-from parseval_tui.reports.columns import aligned
-from parseval_tui.reports.spread import ChangingCell, ScoreSpread, Spread
-from parseval_tui.reports.trend import Point, Trend
-from parseval_tui.reports.wording import ANSWERS, plural, score_text
+from parseval_tui import wording as figures
+from parseval_tui.analysis.repeats import ChangingCell, ScoreSpread, Spread
+from parseval_tui.analysis.trend import Point, Trend
 from parseval_tui.textio import visible
+from parseval_tui.wording import ANSWERS, aligned, plural, score_text
 
 _MOST_FIELDS = 6
 _MOST_CELLS = 20

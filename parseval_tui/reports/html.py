@@ -8,9 +8,12 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from parseval_tui.reports import figures, outline, wording
-from parseval_tui.reports.dossier import Crop, Dossier, Example
-from parseval_tui.reports.heat_map import HEAT_LEGEND, HeatMap, heat_keys, heat_map
+from parseval_tui import wording
+from parseval_tui import wording as figures
+from parseval_tui.analysis.dossier import Dossier
+from parseval_tui.analysis.examples import Crop, Example
+from parseval_tui.analysis.heat_map import HEAT_LEGEND, HeatMap, heat_keys, heat_map
+from parseval_tui.reports import outline
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.textio import visible
 

@@ -6,9 +6,9 @@ from dataclasses import asdict
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Doubt
-from parseval_tui.reports.wording import unresolved_count
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
+from parseval_tui.wording import unresolved_count
 
 FORMAT = 1
 

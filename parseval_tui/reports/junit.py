@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+from parseval_tui import wording
 from parseval_tui.gate.decision import Decision
-from parseval_tui.reports import wording
 from parseval_tui.reports.outline import ClauseRow, clause_row, report_notes
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.textio import visible

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from parseval_tui.reports import figures, wording
-from parseval_tui.reports.dossier import Dossier
+from parseval_tui import wording
+from parseval_tui import wording as figures
+from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.reports.outline import (
     ClauseRow,
     clause_rows,
@@ -12,10 +13,10 @@ from parseval_tui.reports.outline import (
     provenance_rows,
     report_notes,
 )
-from parseval_tui.reports.wording import score_text
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.stats.wilson import Interval
 from parseval_tui.textio import visible
+from parseval_tui.wording import score_text
 
 _MOST_ROWS = 10
 _MOST_CLAUSES = 40

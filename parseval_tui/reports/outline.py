@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from parseval_tui import wording
+from parseval_tui import wording as figures
+from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
-from parseval_tui.reports import figures, wording
-from parseval_tui.reports.dossier import Dossier
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard
 
 _STATES = {True: "holds", False: "fails", None: "undecided"}

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from parseval_tui import wording
 from parseval_tui.model import Doubt
-from parseval_tui.reports import wording
-from parseval_tui.reports.columns import aligned, paragraphs
 from parseval_tui.reports.failures import commonest_causes
-from parseval_tui.reports.wording import count_text, score_text
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
+from parseval_tui.wording import aligned, count_text, paragraphs, score_text
 
 _SHARES = {"precision": "prec", "recall": "recall", "exact": "exact"}
 _COUNTS = ("tp", "fp", "fn")

@@ -1,1 +1,1 @@
-"""People's verdicts: which of them stand, and how new ones are made."""
+"""People's verdicts. `verdicts` lies under an evaluation, and `desk` works on top of one."""

@@ -19,12 +19,12 @@ from parseval_tui.model import Item
 from parseval_tui.runner import locks
 from parseval_tui.runner.job import Halt, Job
 from parseval_tui.runner.lanes import Lanes, Renders
-from parseval_tui.runner.ledger import Ledger
 from parseval_tui.runner.memory import release_free_memory
 from parseval_tui.runner.plan import Call, Plan, Work
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.secrets import Secrets
 from parseval_tui.runner.status import RunStatus
+from parseval_tui.runner.writer import Ledger
 from parseval_tui.store.results import Link, Result
 from parseval_tui.store.store import Store
 

@@ -18,7 +18,6 @@ from parseval_tui.model import Dataset, Item, Judgement, Output, Outputs
 from parseval_tui.pipelines.collect import Collector
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
 from parseval_tui.pipelines.judging import is_judged, is_wrongly_empty
-from parseval_tui.pipelines.made import output_of
 from parseval_tui.pipelines.recipes import (
     Maker,
     Recipe,
@@ -30,6 +29,7 @@ from parseval_tui.pipelines.recipes import (
     parse_key,
 )
 from parseval_tui.pipelines.reuse import RecipeHistory, filed_under, server_of
+from parseval_tui.pipelines.run_outputs import output_of
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.store.results import Result, Stage, Stored, last_result
 from parseval_tui.store.runs import Scope

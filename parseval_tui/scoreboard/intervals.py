@@ -11,9 +11,9 @@ from math import ceil
 from typing import TYPE_CHECKING, NamedTuple
 
 from parseval_tui.scoreboard.ledger import Scenario, Slice
-from parseval_tui.scoreboard.measures import Target, is_share_of_items, measure, support, terms
-from parseval_tui.scoreboard.rubric import Rubric
+from parseval_tui.scoreboard.metrics import Target, is_share_of_items, measure, support, terms
 from parseval_tui.stats.wilson import Interval, items_to_clear, wilson
+from parseval_tui.tasks.task import Rubric
 
 if TYPE_CHECKING:
     from parseval_tui.scoreboard.resampling import Estimate

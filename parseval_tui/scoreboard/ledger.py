@@ -9,9 +9,9 @@ import msgspec
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item, Output, stratum_label
-from parseval_tui.scoreboard.measures import Totals
+from parseval_tui.scoreboard.metrics import Totals
 from parseval_tui.scoreboard.units import Holders, Units
-from parseval_tui.scoring.tally import (
+from parseval_tui.tasks.tally import (
     NOTHING,
     ONE,
     Counts,

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from msgspec import structs
 
 from parseval_tui.scoreboard.ledger import Ledger, Scenario, Scored
-from parseval_tui.scoreboard.rubric import Rubric
-from parseval_tui.scoring.tally import ItemScore, Tally
+from parseval_tui.tasks.tally import ItemScore, Tally
+from parseval_tui.tasks.task import Rubric
 
 _NOISE = 1e-9
 _AS_SHOWN: Scenario = "shown"

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from parseval_tui.scoreboard.intervals import Interval, intervals
 from parseval_tui.scoreboard.ledger import Ledger, Slice
-from parseval_tui.scoreboard.measures import field_metric, field_metrics
+from parseval_tui.scoreboard.metrics import field_metric, field_metrics
 from parseval_tui.scoreboard.results import FieldScore, Stratum
-from parseval_tui.scoreboard.rubric import Rubric
-from parseval_tui.scoring.tally import ITEM, NOTHING
+from parseval_tui.tasks.tally import ITEM, NOTHING
+from parseval_tui.tasks.task import Rubric
 
 _TIER_ORDER = {"gate": 0, "credit": 1, "noise": 2}
 _SPARSE_ABOVE = 200

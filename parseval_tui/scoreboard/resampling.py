@@ -7,7 +7,7 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from parseval_tui.scoreboard.measures import Metric, Recipe
+from parseval_tui.scoreboard.metrics import Metric, Recipe
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.scoreboard.units import Holders
 from parseval_tui.stats.bootstrap import Floats, percentile_interval, resampled_sums

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 from parseval_tui.model import Item
-from parseval_tui.scoring.tally import Tally
+from parseval_tui.tasks.tally import Tally
 
 Holders: TypeAlias = dict[str, dict[Tally, list[int]]]
 """By field, each of its tallies with the number of the document of every item that has it."""

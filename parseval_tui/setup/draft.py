@@ -10,7 +10,6 @@ from parseval_tui.datasets import load_dataset
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import dumps
 from parseval_tui.model import UNRESOLVED, Dataset, Item, Task
-from parseval_tui.reports.wording import plural
 from parseval_tui.setup.candidates import Candidate, candidates
 from parseval_tui.setup.field_rules import infer_fields
 from parseval_tui.setup.find_gold import find_documents, find_gold
@@ -25,6 +24,7 @@ from parseval_tui.setup.first_gate import first_gate, gate_notes
 from parseval_tui.setup.json_schema import schema_rules
 from parseval_tui.setup.read_gold import GoldReader
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
+from parseval_tui.wording import plural
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -8,15 +8,15 @@ from itertools import islice
 
 from parseval_tui.config.schema import DatasetSettings, FieldRule
 from parseval_tui.model import Dataset
-from parseval_tui.reports.wording import some_of
-from parseval_tui.scoring.fields.types import TYPES
-from parseval_tui.scoring.fields.types.locales import conventions
 from parseval_tui.setup.absence import DOUBTFUL, PLAIN, spellings
 from parseval_tui.setup.field_types import infer_rule
 from parseval_tui.setup.find_outputs import FoundOutputs
 from parseval_tui.setup.id_names import names_documents
 from parseval_tui.setup.locales import guess_locale, spelling_of
 from parseval_tui.setup.observed import Observed, observe
+from parseval_tui.tasks.fields.types import TYPES
+from parseval_tui.tasks.fields.types.locales import conventions
+from parseval_tui.wording import some_of
 
 _FEW_FIELDS = 40
 """Up to this many, every field gets a table, ready for a tier. Above, only those that need one."""

@@ -7,11 +7,11 @@ from decimal import Decimal
 from parseval_tui.config.schema import FieldRule
 from parseval_tui.datasets.entries import folded
 from parseval_tui.jsonio import Json
-from parseval_tui.scoring.fields.types import TYPES
-from parseval_tui.scoring.fields.types.money import read_money
-from parseval_tui.scoring.fields.types.numbers import read_number
 from parseval_tui.setup.observed import Observed
 from parseval_tui.setup.words import vocabulary, words
+from parseval_tui.tasks.fields.types import TYPES
+from parseval_tui.tasks.fields.types.money import read_money
+from parseval_tui.tasks.fields.types.numbers import read_number
 
 _SAMPLE = 500
 _ENOUGH = 0.8

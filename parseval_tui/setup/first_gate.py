@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from parseval_tui.config.schema import Clause, GateSettings
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, DoubtCode, Output
-from parseval_tui.reports.wording import plural
-from parseval_tui.scoring.fields.records import is_marker
+from parseval_tui.tasks.fields.records import is_marker
+from parseval_tui.wording import plural
 
 _FIRST_LINE = 0.9
 _MOST_FAILED = 0.1

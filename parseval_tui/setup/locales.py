@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from parseval_tui.config.schema import FieldRule
-from parseval_tui.scoring.fields.types.dates import read_date
-from parseval_tui.scoring.fields.types.money import read_money
+from parseval_tui.tasks.fields.types.dates import read_date
+from parseval_tui.tasks.fields.types.money import read_money
 
 Habit = Literal["day first", "month first", "decimal point", "decimal comma"]
 

@@ -9,11 +9,10 @@ from parseval_tui.datasets import folders, load_dataset
 from parseval_tui.datasets.omnidocbench import is_annotated
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.model import Dataset, Task
-from parseval_tui.reports.figures import brief
-from parseval_tui.reports.wording import some_of
 from parseval_tui.setup.id_keys import gold_id_key, has_own_ids
 from parseval_tui.setup.record_keys import gold_record_key
 from parseval_tui.setup.sample import Sample, sample
+from parseval_tui.wording import brief, some_of
 
 
 @dataclass(frozen=True, slots=True)

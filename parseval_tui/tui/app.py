@@ -13,7 +13,7 @@ from textual.message import Message
 from textual.screen import Screen
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.evaluation.verdicts import Recorded
+from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.textio import visible
 from parseval_tui.tui.backend.cells import CellKey, CellQueue
 from parseval_tui.tui.backend.channel import Channel

@@ -18,8 +18,8 @@ from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import canonical, loads
 from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.pipelines.judging import read_judgement
-from parseval_tui.scoreboard.tasks.fields import FieldsScorer
-from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.task import Case
 from scripts.fuzz.target import FOLDER, SIDES, Target, parts, words
 
 _RULES = """

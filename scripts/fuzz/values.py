@@ -12,9 +12,9 @@ from babel.localedata import locale_identifiers
 from babel.numbers import format_currency, format_decimal, format_scientific
 
 from parseval_tui.config.schema import FieldRule, ValueType
-from parseval_tui.scoring.fields.grounding import Haystack
-from parseval_tui.scoring.fields.types.locales import conventions
-from parseval_tui.scoring.fields.values import Comparer
+from parseval_tui.tasks.fields.grounding import Haystack
+from parseval_tui.tasks.fields.types.locales import conventions
+from parseval_tui.tasks.fields.values import Comparer
 from scripts.fuzz.target import SIDES, Target, parts, words
 
 _LOCALES = sorted(locale_identifiers())

@@ -105,7 +105,7 @@ def test_a_store_that_cannot_be_written_changes_no_answer(sample, monkeypatch):
     assert [(ran.code, ran.err) for ran in (locked, sample.gate())] == [(0, "")] * 2
 
 
-def test_a_gate_with_nothing_new_loads_no_writer_and_no_git(sample):
+def test_a_gate_with_nothing_new_loads_no_heavy_library(sample):
     sample.gate()
     code = (
         "import sys; from parseval_tui.cli.main import run_command;"
@@ -113,6 +113,6 @@ def test_a_gate_with_nothing_new_loads_no_writer_and_no_git(sample):
     )
     done = subprocess.run([sys.executable, "-c", code], cwd=sample.folder, capture_output=True)
     loaded = set(done.stdout.decode().rpartition("-- ")[2].split())
-    assert "parseval_tui.analysis.keeping" in loaded
-    heavy = {"sqlite_utils", "parseval_tui.store.git", "numpy", "jinja2", "tomlkit", "pymupdf"}
+    assert "parseval_tui.analysis.history" in loaded
+    heavy = {"sqlite_utils", "numpy", "jinja2", "tomlkit", "pymupdf"}
     assert not loaded & heavy

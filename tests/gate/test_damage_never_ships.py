@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from parseval_tui.config.load import parse_config
-from parseval_tui.gate.decide import decide
-from parseval_tui.gate.gauges import Facts
+from parseval_tui.gate.conjunction import decide
+from parseval_tui.gate.readings import Facts
 from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.scoreboard.ledger import Ledger, Scored
-from parseval_tui.scoreboard.tasks.fields import FieldsScorer
-from parseval_tui.scoreboard.tasks.markdown import MarkdownScorer
-from parseval_tui.scoreboard.tasks.scorer import Case
+from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.markdown.scorer import MarkdownScorer
+from parseval_tui.tasks.task import Case
 from tests.gate.cases import require
 
 HEAD = '[dataset]\npath = "g"\n'

@@ -2,9 +2,9 @@
 
 import pytest
 
-from tests.curation.judged import CLAUSE, Judged
 from tests.gate.cases import NO_SHIP, SHIP, UNDECIDED, require
 from tests.projects import Sample
+from tests.review.judged import CLAUSE, Judged
 
 OLD = '[pipelines.old]\noutputs = "old.jsonl"\n[gate]\npipeline = "p"\n'
 PAGE = "Net sales rose in the third quarter of the year"

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
+from parseval_tui.analysis.heat_map import Spot
 from parseval_tui.project import Project
-from parseval_tui.reports.heat_map import Spot
 from tests.projects import Sample, cli, write_lines
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -12,7 +12,7 @@ import pytest
 from parseval_tui.errors import InputError, RunError, StoreError
 from parseval_tui.pages import PageError
 from parseval_tui.pipelines.history import run_outputs
-from parseval_tui.runner import ledger
+from parseval_tui.runner import writer as ledger
 from parseval_tui.runner.page_workers import PageTimeout, PageWorkers
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.store.runs import latest_run

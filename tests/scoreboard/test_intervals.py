@@ -10,11 +10,11 @@ from parseval_tui.config.load import parse_config
 from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.scoreboard.intervals import intervals, paired_intervals
 from parseval_tui.scoreboard.ledger import Scored, Slice
-from parseval_tui.scoreboard.measures import measure, terms
+from parseval_tui.scoreboard.metrics import measure, terms
 from parseval_tui.scoreboard.resampling import estimates
-from parseval_tui.scoreboard.tasks.fields import FieldsScorer
-from parseval_tui.scoreboard.tasks.scorer import Case
 from parseval_tui.stats.wilson import wilson
+from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.task import Case
 
 GOLD = {"total": 1, "tags": [1, 2, 3, 4]}
 SCORER = FieldsScorer(

@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from parseval_tui.model import Item, Output
 from parseval_tui.scoreboard.ledger import Ledger, Scored
-from parseval_tui.scoreboard.tasks.page_scores import page_tally
-from parseval_tui.scoring.tally import ONE, ItemScore, item_tally
+from parseval_tui.tasks.page_cells import page_tally
+from parseval_tui.tasks.tally import ONE, ItemScore, item_tally
 from tests.gate.cases import totals, vendors
 from tests.projects import Sample
 

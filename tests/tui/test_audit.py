@@ -1,6 +1,6 @@
 import re
 
-from tests.curation.judged import Judged
+from tests.review.judged import Judged
 from tests.tui.driving import console, stored
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from parseval_tui.analysis.trend import Point, Trend
 from parseval_tui.project import Project
-from parseval_tui.reports.trend import Point, Trend
 from parseval_tui.store.evaluations import Versions
 from parseval_tui.tui.backend import board
 from parseval_tui.tui.drawing.trend import series_lines

@@ -12,7 +12,6 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.workspace import read_dataset
 from parseval_tui.gate.clauses import implied_clauses
-from parseval_tui.reports.wording import plural, warnings
 from parseval_tui.runner.secrets import Secrets
 from parseval_tui.setup.doctor.files import check_documents
 from parseval_tui.setup.doctor.findings import Finding
@@ -20,6 +19,7 @@ from parseval_tui.setup.doctor.keys import check_keys
 from parseval_tui.setup.doctor.pipelines import check_commands, check_outputs
 from parseval_tui.setup.doctor.store import check_store
 from parseval_tui.store.store import store_folder
+from parseval_tui.wording import plural, warnings
 
 
 def examine(given: Path | None, check_bindings: Callable[[Config], object]) -> list[Finding]:

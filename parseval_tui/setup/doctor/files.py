@@ -10,8 +10,8 @@ from parseval_tui.documents import Documents
 from parseval_tui.errors import ParsevalError
 from parseval_tui.model import Dataset, Item
 from parseval_tui.pipelines.recipes import listed
-from parseval_tui.reports.wording import plural
 from parseval_tui.setup.doctor.findings import Finding, State
+from parseval_tui.wording import plural
 
 _MOST_OPENED = 500
 _TOPIC = "files"

@@ -11,10 +11,10 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.pipelines.recipes import parse_recipe, watch_line
 from parseval_tui.pipelines.watched import ITEM_PLACEHOLDER
-from parseval_tui.reports.wording import plural
 from parseval_tui.setup.doctor.findings import Finding
 from parseval_tui.stamps import stamp
 from parseval_tui.store.runs import written_files
+from parseval_tui.wording import plural
 
 _OWN_INTERPRETER = ("{python}", "python", "python3")
 _SCRIPTS = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl")

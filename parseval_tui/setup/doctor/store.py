@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.reports.wording import plural
 from parseval_tui.setup.doctor.findings import Finding
 from parseval_tui.store.disk import nearest_existing, on_network
 from parseval_tui.store.review import verdicts_after
 from parseval_tui.store.runs import list_runs
 from parseval_tui.store.store import Store
+from parseval_tui.wording import plural
 
 _LITTLE_SPACE = 100 << 20
 _ELSEWHERE = "or name another folder in PARSEVAL_STORE."

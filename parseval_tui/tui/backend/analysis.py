@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from parseval_tui.analysis.comparison import Comparison, Overview, Standing
+from parseval_tui.analysis.heat_map import HeatMap
+from parseval_tui.analysis.trend import Trend
 from parseval_tui.analysis.what_if import WhatIf
 from parseval_tui.config import saving
 from parseval_tui.config.edit import Draft, Edit
 from parseval_tui.project import Project
-from parseval_tui.reports.comparison import Comparison, Overview, Standing
-from parseval_tui.reports.heat_map import HeatMap
-from parseval_tui.reports.trend import Trend
-from parseval_tui.scoreboard.cells import Cell
-from parseval_tui.scoreboard.rubric import IS_ACCURATE
 from parseval_tui.scoreboard.workload import Workload
+from parseval_tui.tasks.cells import Cell
+from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend.board import keep_evaluation
 
 

@@ -5,16 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from parseval_tui.curation.blind import AuditProgress
-from parseval_tui.curation.desk import AuditReport
-from parseval_tui.curation.text import audit_headlines
+from parseval_tui.audit.blind import AuditProgress
 from parseval_tui.errors import InputError, ParsevalError
-from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.model import Action
 from parseval_tui.project import Project
-from parseval_tui.scoreboard.cells import Cell, CellLine
-from parseval_tui.scoreboard.rubric import IS_ACCURATE
+from parseval_tui.review.desk.facade import AuditReport
+from parseval_tui.review.desk.text import audit_headlines
+from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.stats.agreement import Confusion
+from parseval_tui.tasks.cells import Cell, CellLine
+from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend.remarks import Said, said_on
 
 

@@ -6,13 +6,13 @@ from typing import Any, Literal, TypeAlias
 
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.listing import Shown
-from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Action
 from parseval_tui.project import Project
-from parseval_tui.scoreboard.cells import Cell, CellLine, Part
-from parseval_tui.scoreboard.rubric import IS_ACCURATE
+from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.store.results import Result
+from parseval_tui.tasks.cells import Cell, CellLine, Part
+from parseval_tui.tasks.task import IS_ACCURATE
 
 CellKey: TypeAlias = tuple[str, str]
 """A cell's item and field."""

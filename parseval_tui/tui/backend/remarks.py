@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from parseval_tui.curation.findings import Findings
-from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.model import Verdict
 from parseval_tui.project import Project
-from parseval_tui.review.authorship import author
-from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.review.desk.findings import Findings
+from parseval_tui.review.verdicts.authorship import author
+from parseval_tui.review.verdicts.recording import Recorded
+from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tui.backend.cells import CellKey, key_of
 
 

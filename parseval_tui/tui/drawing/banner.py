@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from parseval_tui import wording
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
-from parseval_tui.reports import wording
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.tui.drawing.text import (
     HOLDS_LOOKS,

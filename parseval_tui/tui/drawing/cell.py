@@ -8,8 +8,7 @@ from rich.text import Text
 
 from parseval_tui.jsonio import dumps
 from parseval_tui.pages.target import Target
-from parseval_tui.reports.wording import money_text, plural
-from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.tasks.cells import Cell
 from parseval_tui.tui.backend.cells import RawReply
 from parseval_tui.tui.drawing.diff import differences, shown, with_figures
 from parseval_tui.tui.drawing.page import page_blocks
@@ -17,6 +16,7 @@ from parseval_tui.tui.drawing.parts import part_blocks, sides
 from parseval_tui.tui.drawing.targets import block_target, cell_target
 from parseval_tui.tui.drawing.text import TextBlock, paragraphs, plain, rule, value_text, wrapped
 from parseval_tui.tui.drawing.verdicts import is_fault
+from parseval_tui.wording import money_text, plural
 
 _LABEL = 8
 _WORDY_ABOVE = 42

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from parseval_tui.reports.comparison import ChangedCell
-from parseval_tui.reports.wording import score_text
-from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.analysis.comparison import ChangedCell
+from parseval_tui.tasks.cells import Cell
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long
 from parseval_tui.tui.drawing.parts import sides
 from parseval_tui.tui.drawing.text import (
@@ -20,6 +19,7 @@ from parseval_tui.tui.drawing.text import (
     wrapped,
 )
 from parseval_tui.tui.drawing.verdicts import symbol
+from parseval_tui.wording import score_text
 
 Pair = tuple[Cell | None, Cell | None]
 

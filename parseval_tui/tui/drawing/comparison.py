@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from parseval_tui import wording as figures
+from parseval_tui.analysis.comparison import Difference, FieldRow, Overview, Standing
 from parseval_tui.gate.decision import Answer
-from parseval_tui.reports import figures
-from parseval_tui.reports.comparison import Difference, FieldRow, Overview, Standing
-from parseval_tui.reports.wording import THIN, score_text
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, shortened, widest
+from parseval_tui.wording import THIN, score_text
 
 ANSWER_LOOKS = {"ship": "good", "no-ship": "bad", "undecided": "doubt"}
 _SHORT = {"latency, 95th percentile": "latency, 95th", "cached latency, median": "cached, median"}

@@ -2,10 +2,10 @@
 
 from rich.text import Text
 
-from parseval_tui.reports.heat_map import HeatMap, HeatRow, Spot
-from parseval_tui.reports.wording import THIN, THIN_LEGEND, score_text
+from parseval_tui.analysis.heat_map import HeatMap, HeatRow, Spot
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tui.drawing.text import fitted, joined, plain, shortened, widest
+from parseval_tui.wording import THIN, THIN_LEGEND, score_text
 
 _SHADES = " ·░▒▓█"
 _LOOKS = ("muted", "good", "doubt", "doubt", "bad", "bad")

@@ -6,8 +6,8 @@ from itertools import zip_longest
 from rapidfuzz.distance import LCSseq
 from rich.text import Text
 
-from parseval_tui.scoreboard.cells import Cell
-from parseval_tui.scoring.markdown.detail import BlockPair, OrderEntry, PageDetail, TablePair
+from parseval_tui.tasks.cells import Cell
+from parseval_tui.tasks.markdown.detail import BlockPair, OrderEntry, PageDetail, TablePair
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.grid import grid_lines, natural_width
 from parseval_tui.tui.drawing.targets import block_target, grid_text

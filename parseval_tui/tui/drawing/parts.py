@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from rich.text import Text
 
-from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.targets import part_target
 from parseval_tui.tui.drawing.text import (

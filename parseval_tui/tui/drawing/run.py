@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from rich.text import Text
 
-from parseval_tui.reports.wording import duration_text, money_text, plural
 from parseval_tui.runner.estimate import Estimate
 from parseval_tui.runner.status import Progress, RunStatus
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, wrapped
+from parseval_tui.wording import duration_text, money_text, plural
 
 _STATE_LOOKS = {"running": "accent", "finished": "good", "failed": "bad", "died": "bad"}
 

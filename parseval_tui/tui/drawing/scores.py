@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from parseval_tui.reports.wording import THIN, count_text, interval_text, score_text
 from parseval_tui.scoreboard.results import THIN_BELOW, FieldScore, Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
 from parseval_tui.tui.drawing.text import (
@@ -19,6 +18,7 @@ from parseval_tui.tui.drawing.text import (
     spread,
     widest,
 )
+from parseval_tui.wording import THIN, count_text, interval_text, score_text
 
 _COUNTS = ("tp", "fp", "fn", "wrong", "n")
 _TITLES = {"interval": "95%", "precision": "prec", "grounded": "ground", "source_valid": "source"}

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from parseval_tui.reports.wording import THIN, interval_text, plural, score_text
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, widest
+from parseval_tui.wording import THIN, interval_text, plural, score_text
 
 NO_KEYS = 'To break scores down, set strata = ["KEY"] under [dataset] in gates.toml.'
 _NARROW = 56

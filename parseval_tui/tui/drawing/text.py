@@ -11,9 +11,9 @@ from rich.text import Text
 
 from parseval_tui.jsonio import Json, dumps
 from parseval_tui.pages.target import Target
-from parseval_tui.reports.wording import score_text
-from parseval_tui.scoreboard.cells import Part
+from parseval_tui.tasks.cells import Part
 from parseval_tui.textio import visible
+from parseval_tui.wording import score_text
 
 LOOKS = (
     *("good", "bad", "doubt", "muted", "faint", "strong", "accent", "heading", "gold", "output"),

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from parseval_tui.reports import figures
-from parseval_tui.reports.trend import Point, Trend
-from parseval_tui.reports.wording import ANSWER_SYMBOLS, ANSWERS, score_text
+from parseval_tui import wording as figures
+from parseval_tui.analysis.trend import Point, Trend
 from parseval_tui.tui.drawing.comparison import ANSWER_LOOKS
 from parseval_tui.tui.drawing.plot import MARGIN, Plot
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, score, widest, wrapped
+from parseval_tui.wording import ANSWER_SYMBOLS, ANSWERS, score_text
 
 _LEAST_RANGE = 0.02
 """So that a change in the fourth digit does not look like a cliff."""

@@ -7,9 +7,9 @@ from rich.text import Text
 
 from parseval_tui.jsonio import loads
 from parseval_tui.model import Action, Verdict
-from parseval_tui.review.actions import CATEGORIES
-from parseval_tui.scoreboard.cells import Cell, CellLine, Part
-from parseval_tui.scoring.tally import Outcome
+from parseval_tui.review.verdicts.actions import CATEGORIES
+from parseval_tui.tasks.cells import Cell, CellLine, Part
+from parseval_tui.tasks.tally import Outcome
 from parseval_tui.tui.backend.remarks import Said
 from parseval_tui.tui.drawing.text import (
     fitted,

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
+from parseval_tui import wording
+from parseval_tui.analysis.comparison import Standing
 from parseval_tui.analysis.what_if import FieldSettings, WhatIf
 from parseval_tui.config.edit import ClauseEdit, Edit, FieldEdit
 from parseval_tui.gate.decision import Decision
-from parseval_tui.reports import wording
-from parseval_tui.reports.comparison import Standing
 from parseval_tui.tui.drawing.banner import veto_lines
 from parseval_tui.tui.drawing.comparison import ANSWER_LOOKS, answer_of, delta
 from parseval_tui.tui.drawing.text import (

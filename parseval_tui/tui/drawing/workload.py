@@ -4,12 +4,11 @@ from math import ceil
 
 from rich.text import Text
 
-from parseval_tui.reports.figures import seconds_text, share_text
-from parseval_tui.reports.wording import THIN, THIN_LEGEND
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.scoreboard.workload import Load, Workload
 from parseval_tui.tui.drawing.plot import MARGIN, Plot
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, wrapped
+from parseval_tui.wording import THIN, THIN_LEGEND, seconds_text, share_text
 
 _NO_CONFIDENCE = (
     "These outputs have no confidence, so none can be accepted unseen and there is nothing to "

@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from parseval_tui.curation.blind import AuditProgress
+from parseval_tui.audit.blind import AuditProgress
 from parseval_tui.errors import ParsevalError
-from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.model import Action
-from parseval_tui.reports.wording import plural
-from parseval_tui.scoreboard.cells import Cell, CellLine, Part
-from parseval_tui.scoreboard.rubric import IS_ACCURATE
+from parseval_tui.review.verdicts.recording import Recorded
+from parseval_tui.tasks.cells import Cell, CellLine, Part
+from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend import audit
 from parseval_tui.tui.backend.cells import CellKey, CellQueue, Listing
 from parseval_tui.tui.drawing.cell import cell_blocks, output_blocks
@@ -28,6 +27,7 @@ from parseval_tui.tui.drawing.verdicts import given
 from parseval_tui.tui.screens.judge import JudgeScreen
 from parseval_tui.tui.screens.review import ReviewScreen
 from parseval_tui.tui.widgets.prompt import Choice, Prompt
+from parseval_tui.wording import plural
 
 _USUAL_SIZE = 100
 

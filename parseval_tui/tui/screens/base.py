@@ -11,7 +11,7 @@ from textual.timer import Timer
 from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.evaluation.verdicts import Recorded
+from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.cells import CellKey, CellQueue
 from parseval_tui.tui.drawing.text import LOOKS, hints_line

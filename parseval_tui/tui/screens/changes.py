@@ -5,8 +5,8 @@ from functools import partial
 
 from rich.text import Text
 
-from parseval_tui.reports.comparison import ChangedCell
-from parseval_tui.scoreboard.rubric import IS_ACCURATE
+from parseval_tui.analysis.comparison import ChangedCell
+from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long, opening_target

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from parseval_tui.reports.comparison import FieldRow, Overview, Standing
-from parseval_tui.reports.wording import decision_summary
+from parseval_tui.analysis.comparison import FieldRow, Overview, Standing
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.comparison import OverviewTable
@@ -15,6 +14,7 @@ from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
+from parseval_tui.wording import decision_summary
 
 
 class CompareScreen(AnalysisScreen):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from parseval_tui.reports import wording
+from parseval_tui import wording
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import (
     ClauseLine,

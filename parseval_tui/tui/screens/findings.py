@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from parseval_tui.curation.findings import Finding
-from parseval_tui.curation.text import finding_texts
-from parseval_tui.review.actions import CATEGORIES
+from parseval_tui.review.desk.findings import Finding
+from parseval_tui.review.desk.text import finding_texts
+from parseval_tui.review.verdicts.actions import CATEGORIES
 from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, rule, wrapped

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from parseval_tui.reports.heat_map import HeatMap, HeatRow
-from parseval_tui.reports.wording import interval_text, score_text
+from parseval_tui.analysis.heat_map import HeatMap, HeatRow
 from parseval_tui.scoreboard.ranking import lowest_first
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.backend.cells import CellQueue
@@ -18,6 +17,7 @@ from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
+from parseval_tui.wording import interval_text, score_text
 
 
 class HeatMapScreen(AnalysisScreen):

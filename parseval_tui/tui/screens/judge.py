@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from parseval_tui.curation.text import rate_texts
-from parseval_tui.reports.wording import plural
-from parseval_tui.scoreboard.rubric import IS_ACCURATE
+from parseval_tui.review.desk.text import rate_texts
+from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend import audit
 from parseval_tui.tui.backend.audit import AgreementLine
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, wrapped
 from parseval_tui.tui.keymap import first_key
 from parseval_tui.tui.screens.table import TableScreen
+from parseval_tui.wording import plural
 
 
 class JudgeScreen(TableScreen[AgreementLine]):

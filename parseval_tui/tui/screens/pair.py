@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from parseval_tui.reports import figures
-from parseval_tui.reports.comparison import Comparison
-from parseval_tui.reports.wording import THIN_LEGEND, plural
+from parseval_tui import wording as figures
+from parseval_tui.analysis.comparison import Comparison
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.comparison import (
     DifferenceRow,
@@ -22,6 +21,7 @@ from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.changes import ChangesScreen
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
+from parseval_tui.wording import THIN_LEGEND, plural
 
 
 class PairScreen(AnalysisScreen):

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Literal
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.jsonio import Json, dumps, loads
 from parseval_tui.model import Action, Verdict
-from parseval_tui.review.actions import CATEGORIES
-from parseval_tui.scoreboard.cells import Cell, Part
+from parseval_tui.review.verdicts.actions import CATEGORIES
+from parseval_tui.review.verdicts.recording import Recorded
+from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tui import editor
 from parseval_tui.tui.backend import cells, remarks
 from parseval_tui.tui.backend.cells import CellKey, key_of

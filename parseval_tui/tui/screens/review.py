@@ -12,12 +12,11 @@ from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.listing import Shown
-from parseval_tui.evaluation.verdicts import Recorded
 from parseval_tui.model import Action
 from parseval_tui.pages.target import Target
-from parseval_tui.reports.wording import plural
-from parseval_tui.scoreboard.cells import Cell, CellLine, Part
-from parseval_tui.scoreboard.rubric import IS_ACCURATE
+from parseval_tui.review.verdicts.recording import Recorded
+from parseval_tui.tasks.cells import Cell, CellLine, Part
+from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend import cells, remarks
 from parseval_tui.tui.backend.cells import CellKey, CellQueue, Listing, key_of, line_of
 from parseval_tui.tui.drawing.banner import brief_banner
@@ -49,6 +48,7 @@ from parseval_tui.tui.screens.text import TextScreen
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import RowList
+from parseval_tui.wording import plural
 
 _AHEAD = 2
 _MOST_KNOWN = 64

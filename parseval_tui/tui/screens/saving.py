@@ -9,8 +9,8 @@ from rich.text import Text
 from textual import events
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.evaluation.verdicts import Recorded
-from parseval_tui.scoreboard.cells import Cell
+from parseval_tui.review.verdicts.recording import Recorded
+from parseval_tui.tasks.cells import Cell
 from parseval_tui.tui.backend import cells
 from parseval_tui.tui.backend.cells import CellKey, key_of
 from parseval_tui.tui.drawing.text import joined, plain, wrapped

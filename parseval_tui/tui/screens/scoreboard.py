@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from parseval_tui.reports import wording
+from parseval_tui import wording
 from parseval_tui.scoreboard.ranking import lowest_first, worst_first
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tui.backend.board import WHOLE

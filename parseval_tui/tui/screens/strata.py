@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from parseval_tui.reports.wording import THIN_LEGEND
 from parseval_tui.scoreboard.results import Stratum
 from parseval_tui.tui.backend import board
 from parseval_tui.tui.backend.cells import CellQueue
@@ -15,6 +14,7 @@ from parseval_tui.tui.drawing.text import joined, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
+from parseval_tui.wording import THIN_LEGEND
 
 
 class StrataScreen(ConsoleScreen):

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from parseval_tui.reports.trend import Point, Trend
-from parseval_tui.reports.wording import plural
+from parseval_tui.analysis.trend import Point, Trend
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.text import joined, rule
@@ -15,6 +14,7 @@ from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
+from parseval_tui.wording import plural
 
 _NOTHING = "Nothing is kept yet. Each finished run, and each change of the outputs, adds a point."
 _LEAST_PLOT = 8

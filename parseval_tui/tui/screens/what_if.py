@@ -11,10 +11,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from parseval_tui import wording
 from parseval_tui.analysis.what_if import WhatIf
 from parseval_tui.config.edit import Edit, FieldEdit
 from parseval_tui.errors import ParsevalError
-from parseval_tui.reports import wording
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing import what_if as drawing
 from parseval_tui.tui.drawing.banner import error_lines

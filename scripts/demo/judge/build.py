@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from parseval_tui.curation.desk import ReviewDesk
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.jsonio import Json
 from parseval_tui.pipelines.recipes import judge_key, judge_recipe
-from parseval_tui.review.records import Records
+from parseval_tui.review.desk.facade import ReviewDesk
+from parseval_tui.review.verdicts.records import Records
 from scripts.demo.files import write_bytes, write_lines
 from scripts.demo.judge.sheets import KINDS, sheets, typeset
 from scripts.demo.judge.simulation import PARSERS, Parsed, parse

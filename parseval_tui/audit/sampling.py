@@ -1,0 +1,128 @@
+"""Draws the audit sample. Once it has a label it can only grow, so no draw can be tried twice."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from parseval_tui.audit.auditor import audit_of, audited
+from parseval_tui.errors import InputError, ParsevalError, suggest
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.model import Item
+from parseval_tui.review.verdicts.authorship import author, time_after
+from parseval_tui.review.verdicts.book import Book
+from parseval_tui.review.verdicts.records import Records
+from parseval_tui.review.verdicts.sample import Sample, SampledStratum
+from parseval_tui.stats.sampling import draw
+from parseval_tui.store.store import storable
+
+Strata = Mapping[tuple[str, ...], Sequence[str]]
+
+
+def draw_sample(
+    evaluator: Evaluator,
+    pipeline: str | None,
+    size: int,
+    by: Sequence[str] | None,
+    seed: int | None,
+) -> Sample:
+    """With `by` left out, the keys are those of the sample so far, or the dataset's strata."""
+    if size < 1:
+        raise InputError(f"the sample's size is {size}", "Give a number from 1 up.")
+    evaluation, book = evaluator.current(pipeline), evaluator.verdicts.book
+    old = audit_of(evaluation).sample
+    begun = old if old and book.is_begun(old) else None
+    keys = _keys(evaluator, by, old, begun)
+    if seed is None:
+        seed = begun.seed if begun else 0
+    strata = _strata(evaluator.dataset.items, keys)
+    spent = {id for sample in spent_samples(book, begun) for id in sample.ids}
+    drawn = draw(strata, size, seed, last=spent)
+    kept = _kept(begun, strata) if begun else {}
+    sampled = tuple(
+        SampledStratum(values, len(ids), tuple(sorted({*drawn[values], *kept.get(values, ())})))
+        for values, ids in sorted(strata.items())
+    )
+    now, time = audited(evaluation), _now(book)
+    if old and (old.by, old.strata, old.outputs) == (keys, sampled, now.outputs):
+        return old
+    known = {s.time for s in book.samples if (s.pages, s.judge) == (now.pages, now.judge)}
+    sample = Sample(
+        *(evaluation.pipeline, now.pages, now.judge, now.outputs, keys, seed, sampled),
+        *(begun.since if begun else time, storable(author()), time),
+        tuple(sorted(known)),
+    )
+    _keep(evaluator, [sample, *(() if begun else _shared(evaluator, sample))])
+    return sample
+
+
+def bind_sample(evaluator: Evaluator, evaluation: Evaluation) -> None:
+    """Tie a sample that was drawn before the run to the outputs that are about to be labelled."""
+    sample = audit_of(evaluation).sample
+    if sample and not sample.outputs and (outputs := audited(evaluation).outputs):
+        _keep(evaluator, [replace(sample, outputs=outputs, time=_now(evaluator.verdicts.book))])
+
+
+def spent_samples(book: Book, current: Sample | None) -> list[Sample]:
+    """Those of other audits that got labels, on which a prompt or a parser may have been tuned."""
+    own = current and (current.pages, current.judge, current.outputs)
+    since = {s.since for s in book.samples if (s.pages, s.judge, s.outputs) == own}
+    others = (sample for sample in book.samples if sample.since not in since)
+    return [sample for sample in others if book.is_begun(sample)]
+
+
+def _keys(
+    evaluator: Evaluator, by: Sequence[str] | None, old: Sample | None, begun: Sample | None
+) -> tuple[str, ...]:
+    if by is None:
+        by = old.by if old else evaluator.config.dataset.strata
+    if begun and set(by) != set(begun.by):
+        cause = f"the sample by {','.join(begun.by) or 'no key'} has labels, so its strata stay"
+        raise InputError(cause, "Leave --by out. A larger --size adds pages to it.")
+    known = {key for item in evaluator.dataset.items for key in item.meta}
+    for key in by:
+        if key not in known:
+            raise InputError(f'no item\'s meta has the key "{key}"', suggest(key, known))
+    return begun.by if begun else tuple(dict.fromkeys(by))
+
+
+def _strata(items: Sequence[Item], by: Sequence[str]) -> Strata:
+    """A page with several values under a key is in one stratum, that of the whole list."""
+    strata = defaultdict(list)
+    for item in items:
+        strata[tuple(" + ".join(sorted(item.strata(key))) for key in by)].append(item.id)
+    return strata
+
+
+def _kept(sample: Sample, strata: Strata) -> Strata:
+    for stratum in sample.strata:
+        ids = strata.get(stratum.values, ())
+        if len(ids) != stratum.size or not set(stratum.ids) <= set(ids):
+            cause = "pages have moved to other strata since the sample got its first label"
+            raise InputError(cause, "It still counts, but can grow only under the meta it had.")
+    return {stratum.values: stratum.ids for stratum in sample.strata}
+
+
+def _shared(evaluator: Evaluator, sample: Sample) -> Iterator[Sample]:
+    """The same pages for each pipeline that has not been audited yet, so that audits are paired."""
+    book = evaluator.verdicts.book
+    taken = {sample.pipeline, *(spent.pipeline for spent in spent_samples(book, None))}
+    for name in sorted(evaluator.config.pipelines.keys() - taken):
+        # One whose outputs cannot be read now gets its sample when it is asked for.
+        with suppress(ParsevalError):
+            evaluation = evaluator.evaluate(name)
+            own = audit_of(evaluation).sample
+            if own is None or not book.is_begun(own):
+                yield replace(sample, pipeline=name, outputs=audited(evaluation).outputs)
+
+
+def _now(book: Book) -> str:
+    """After every sample and label, whatever the clocks of the machines that made them said."""
+    labels = (v.time for id in book.ids_with("label") for v in book.said(id, "label"))
+    return time_after(max([*labels, *(sample.time for sample in book.samples)], default=None))
+
+
+def _keep(evaluator: Evaluator, samples: Sequence[Sample]) -> None:
+    evaluator.verdicts.keep(Records(samples=frozenset(samples)))
+    evaluator.verdicts.book.add((), samples)

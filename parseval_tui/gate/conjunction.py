@@ -1,0 +1,67 @@
+"""The conjunction: SHIP only when every clause holds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from parseval_tui.config.schema import Config
+from parseval_tui.gate.advice import next_steps
+from parseval_tui.gate.checks import try_clause
+from parseval_tui.gate.clauses import implied_clauses, with_defaults
+from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision
+from parseval_tui.gate.doubts import weigh
+from parseval_tui.gate.readings import Facts
+from parseval_tui.gate.veto import veto_test
+from parseval_tui.gate.weak_clauses import clause_doubts
+from parseval_tui.model import Doubt
+
+NO_CLAUSES = "gates.toml has no clauses. Add a [[gate.require]] table, or a gate-tier field."
+
+
+def decide(
+    facts: Facts,
+    config: Config,
+    pipeline: str,
+    blocker: str | None = None,
+    raised: Iterable[Doubt] = (),
+) -> Decision:
+    """`blocker` says why these scores are not those of the whole, current pipeline."""
+    written = config.gate.require
+    clauses = [(with_defaults(clause), False) for clause in written]
+    clauses += [(clause, True) for clause in implied_clauses(facts.rubric, written)]
+    results = [try_clause(facts, *clause) for clause in clauses]
+    weak = clause_doubts(facts, config, [clause for clause, _ in clauses])
+    doubts = weigh([*raised, *weak], config.gate)
+    veto = veto_test(facts.rubric, facts.ledger.within(facts.scope).totals(), written)
+    if blocker or not results:
+        provisional = tuple(map(_provisional, results))
+        return Decision(
+            "undecided", pipeline, provisional, blocker or NO_CLAUSES, veto, doubts=doubts
+        )
+    answer = _answer(results)
+    if answer == "ship" and any(doubt.blocks for doubt in doubts):
+        answer = "undecided"
+    unaided = replace(facts, machine=True)
+    return Decision(
+        answer,
+        pipeline,
+        tuple(results),
+        veto=veto,
+        rests_on_verdicts=answer == "ship"
+        and _answer([try_clause(unaided, *clause) for clause in clauses]) != "ship",
+        next_steps=next_steps(facts, results),
+        doubts=doubts,
+    )
+
+
+def _answer(results: Sequence[ClauseResult]) -> Answer:
+    if any(result.holds is False for result in results):
+        return "no-ship"
+    return "ship" if all(result.holds is True for result in results) else "undecided"
+
+
+def _provisional(result: ClauseResult) -> ClauseResult:
+    def unsettled(check: Check) -> Check:
+        return replace(check, holds=None, leaning=check.holds)
+
+    strata = tuple(map(unsettled, result.strata))
+    return replace(result, worst=unsettled(result.worst), strata=strata)

@@ -1,0 +1,255 @@
+"""Reads a clause's metric on some items, with the range that what is unknown leaves to it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from math import inf
+from typing import Literal, Protocol
+
+from parseval_tui.config.schema import Clause
+from parseval_tui.scoreboard import workload
+from parseval_tui.scoreboard.costs import costs, median, percentile_95
+from parseval_tui.scoreboard.intervals import Bound, Bounds, bounds, share_bounds
+from parseval_tui.scoreboard.ledger import Ledger, Scenario, Scored, Slice, Where
+from parseval_tui.scoreboard.metrics import GROUNDING, highest_count, is_count, measure, support
+from parseval_tui.tasks.tally import ITEM, NOTHING, REWARD
+from parseval_tui.tasks.task import Rubric
+
+Scale = Literal["score", "share", "amount"]
+"""A score runs from 0 to 1 and more is better; in a share less is; an amount has no top."""
+
+_ANYTHING = Bounds(Bound(0.0, lambda _: None), Bound(1.0, lambda _: None))
+
+
+class Audit(Protocol):
+    def corrected(self, items: Slice, tail: float, *, open_right: bool) -> "Corrected | None":
+        """The judge-corrected accuracy, with bounds that each leave `tail` beyond them."""
+
+    def why_not(self) -> str: ...
+
+    def labels_to_settle(self, items: Slice, line: float, tail: float) -> int | None: ...
+
+
+class Corrected(Protocol):
+    @property
+    def value(self) -> float: ...
+    @property
+    def low(self) -> float: ...
+    @property
+    def high(self) -> float: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Facts:
+    """All that a decision rests on, besides the clauses."""
+
+    rubric: Rubric
+    ledger: Ledger
+    scope: Where = ()
+    """The gated items."""
+    machine: bool = False
+    """People's verdicts are left out."""
+    baselines: Mapping[str, Ledger] = field(default_factory=dict)
+    baseline_warnings: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    unread: frozenset[str] = frozenset()
+    """Items whose values could not be looked for, as their document is missing or unreadable."""
+    pins: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    correction_seconds: Mapping[str, float] = field(default_factory=dict)
+    threshold: Callable[[bool], workload.Threshold] | None = None
+    """For accepting outputs unseen; the argument is `machine`."""
+    audit: Audit | None = None
+    levelled: dict[str, Ledger] = field(default_factory=dict)
+    """The baselines without one-sided verdicts, kept by the first clause that needs each."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    shown: float | None
+    best: float | None
+    """Had the open cells been right."""
+    worst: float | None
+    """Had the failed items given wrong values."""
+    n: int
+    support: int
+    bounds: Callable[[float], Bounds] | None = None
+    """Given the tail, over all three values. None for an amount."""
+    why_null: str = "there is nothing to measure"
+    why_worst: str = "had the failed items given wrong values"
+
+
+def read(facts: Facts, items: Slice, clause: Clause) -> Reading:
+    special = SPECIAL.get(clause.metric) if clause.field is None else None
+    return (special[1] if special else _tallied)(facts, items, clause)
+
+
+def scale_of(rubric: Rubric, clause: Clause) -> Scale:
+    if clause.field is None and clause.metric in SPECIAL:
+        return SPECIAL[clause.metric][0]
+    if is_count(rubric, clause.field, clause.metric):
+        return "amount"
+    return "share" if clause.metric == "failed_share" else "score"
+
+
+def _tallied(facts: Facts, items: Slice, clause: Clause) -> Reading:
+    rubric, target = facts.rubric, (clause.field, clause.metric)
+    scenarios: tuple[Scenario, ...] = ("shown", "best", "worst")
+    views = [items.totals(scenario, facts.machine) for scenario in scenarios]
+
+    def widest(tail: float) -> Bounds:
+        return _widest(
+            bounds(rubric, items, [target], tail, scenario, facts.machine)[0] or _ANYTHING
+            for scenario, view in zip(scenarios, views, strict=True)
+            if scenario == "shown" or view != views[0]
+        )
+
+    shown, best, worst = (measure(rubric, view, *target) for view in views)
+    is_reward = rubric.task == "markdown" and clause.metric in ("score", "reward")
+    n = views[0].get(clause.field or (REWARD if is_reward else ITEM), NOTHING).n
+    reading = Reading(shown, best, worst, n, support(rubric, views[0], *target), widest)
+    if clause.max is not None and is_count(rubric, *target):
+        highest = highest_count(rubric, views[0], views[2], *target)
+        if highest != worst:
+            return replace(reading, worst=highest, why_worst="at worst, given the failed items")
+    if clause.metric in GROUNDING and (unread := facts.unread.intersection(items.entries)):
+        more = f" and {len(unread) - 1:,} more" * (len(unread) > 1)
+        why = f"while documents are missing or unreadable (item {min(unread)}{more})"
+        return replace(reading, worst=-inf, why_worst=why)
+    return reading
+
+
+def _widest(found: Iterable[Bounds]) -> Bounds:
+    lows, highs = zip(*found, strict=True)
+    return Bounds(min(lows, key=lambda low: low.value), max(highs, key=lambda high: high.value))
+
+
+def _share(items: Slice, views: Sequence[Mapping[str, tuple[int, int]]], why_null: str) -> Reading:
+    """As shown, at best and at worst: the part and the whole of each item that counts."""
+    parts = [sum(part for part, _ in view.values()) for view in views]
+    wholes = [sum(whole for _, whole in view.values()) for view in views]
+    shown, best, worst = (p / w if w else None for p, w in zip(parts, wholes, strict=True))
+
+    def widest(tail: float) -> Bounds:
+        # A failed item can make a share worse, but is no evidence for it.
+        evidence = len(views[0])
+        return _widest(share_bounds(items, view, evidence, tail) for view in views)
+
+    return Reading(shown, best, worst, wholes[0], len(views[0]), widest, why_null)
+
+
+def _pinned(facts: Facts, items: Slice, _: Clause) -> Reading:
+    def right(id: str, scenario: Scenario) -> int:
+        entry = items.entries[id]
+        if entry.machine.error:
+            return 0
+        tallies = entry.tallies(scenario, facts.machine)
+        wrong = {tally.field for tally in tallies if tally.counts.n > tally.counts.exact}
+        return len((facts.pins[id] & facts.rubric.fields.keys()) - wrong)
+
+    ids = facts.pins.keys() & items.entries.keys()
+    shown = {id: (right(id, "shown"), len(facts.pins[id])) for id in ids}
+    best = {id: (right(id, "best"), len(facts.pins[id])) for id in ids}
+    return _share(items, [shown, best, shown], "no cell is pinned")
+
+
+def _corrected(facts: Facts, items: Slice, _: Clause) -> Reading:
+    audit, counts = facts.audit, items.totals(machine=facts.machine).get(ITEM, NOTHING)
+    if audit is None or facts.machine:
+        return Reading(None, None, None, counts.n, 0, why_null="it needs people's labels")
+    shown, best = (audit.corrected(items, 0.025, open_right=right) for right in (False, True))
+    if shown is None or best is None:
+        return Reading(None, None, None, counts.n, 0, why_null=audit.why_not())
+
+    def widest(tail: float) -> Bounds:
+        low, high = (audit.corrected(items, tail, open_right=right) for right in (False, True))
+        more = partial(audit.labels_to_settle, items, tail=tail)
+        return Bounds(Bound(low.low if low else 0.0, more), Bound(high.high if high else 1.0, more))
+
+    return Reading(shown.value, best.value, shown.value, counts.n, counts.with_gold, widest)
+
+
+def _cost(_: Facts, items: Slice, clause: Clause) -> Reading:
+    spent = costs(items)
+    value = getattr(spent, clause.metric)
+    return Reading(
+        *(value, value, inf if spent.unpriced else value),
+        *(spent.items, spent.items - spent.unpriced),
+        why_null="no output has a cost",
+        why_worst=f"with the outputs whose cost is unknown ({spent.unpriced:,})",
+    )
+
+
+def _latency(_: Facts, items: Slice, clause: Clause) -> Reading:
+    """An item that failed fast, or was not timed, might have taken any time."""
+    summary = median if clause.metric == "latency_median_s" else percentile_95
+    made = [entry for entry in items.entries.values() if not entry.output.cached]
+    times = [entry.output.latency_s for entry in made if entry.output.latency_s is not None]
+    at_worst = [
+        inf if e.machine.error or e.output.latency_s is None else e.output.latency_s for e in made
+    ]
+    return Reading(
+        *(summary(times), summary(times), summary(at_worst), len(times), len(times)),
+        why_null="no output has a latency",
+        why_worst="had the failed and untimed items been slow",
+    )
+
+
+def _auto_accepted(facts: Facts, items: Slice, clause: Clause) -> Reading:
+    entries = items.entries.values()
+    threshold = facts.threshold(facts.machine) if facts.threshold else None
+    if threshold is None or threshold.chosen_on == "all":
+        why = 'it needs [review] threshold, or splits and [gate] split = "held-out"'
+        return Reading(None, None, None, len(entries), 0, why_null=why)
+    accepted = {entry.item.id: entry for entry in workload.accepted(entries, threshold.value)}
+    if clause.metric == "review_share":
+        return _share(items, [{id: (int(id not in accepted), 1) for id in items.entries}] * 3, "")
+    shown = _incomplete(facts, accepted.values(), "shown")
+    best = _incomplete(facts, accepted.values(), "best")
+    failed = {e.item.id: (1, 1) for e in entries if e.machine.error and not e.machine.abstained}
+    return _share(items, [shown, best, shown | failed], "no output is accepted unseen")
+
+
+def _incomplete(
+    facts: Facts, entries: Iterable[Scored], scenario: Scenario
+) -> dict[str, tuple[int, int]]:
+    return {
+        entry.item.id: (int(not workload.is_complete(entry, scenario, facts.machine)), 1)
+        for entry in entries
+    }
+
+
+def _correction_share(facts: Facts, items: Slice, _: Clause) -> Reading:
+    complete = _tallied(facts, items, Clause(metric="complete"))
+
+    def flipped(bound: Bound) -> Bound:
+        return Bound(1 - bound.value, lambda line: bound.more(1 - line), bound.documents)
+
+    def widest(tail: float) -> Bounds:
+        low, high = complete.bounds(tail) if complete.bounds else _ANYTHING
+        return Bounds(flipped(high), flipped(low))
+
+    shown, best, worst = (
+        None if value is None else 1 - value
+        for value in (complete.shown, complete.best, complete.worst)
+    )
+    return replace(complete, shown=shown, best=best, worst=worst, bounds=widest)
+
+
+def _correction_time(facts: Facts, items: Slice, _: Clause) -> Reading:
+    value = workload.correction_time(items.entries.values(), facts.correction_seconds)
+    n = len(facts.correction_seconds.keys() & items.entries.keys())
+    return Reading(value, value, value, n, n, why_null="no correction has been timed")
+
+
+SPECIAL: Mapping[str, tuple[Scale, Callable[[Facts, Slice, Clause], Reading]]] = {
+    "pinned": ("score", _pinned),
+    "corrected": ("score", _corrected),
+    "cost_usd": ("amount", _cost),
+    "total_cost_usd": ("amount", _cost),
+    "latency_median_s": ("amount", _latency),
+    "latency_p95_s": ("amount", _latency),
+    "review_share": ("share", _auto_accepted),
+    "auto_error": ("share", _auto_accepted),
+    "correction_share": ("share", _correction_share),
+    "correction_time_s": ("amount", _correction_time),
+}
+"""The metrics of the whole dataset that are not sums of cells."""

@@ -1,0 +1,72 @@
+"""What review has found and what it has cost, by field and by stratum."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from math import fsum
+from statistics import median
+
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.review.verdicts.book import Book
+from parseval_tui.review.verdicts.effort import Spent, effort_of, time_spent
+from parseval_tui.review.verdicts.remarks import Remark, all_remarks
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """Over the reviewed items of the dataset, a field or a stratum. Reviewers pick what they look
+    at, so only an audit makes these shares speak for the rest."""
+
+    by: str
+    """Empty for the whole dataset, and `field` in `Findings.fields`."""
+    value: str
+    reviewed: int
+    needing_correction: int
+    """Items with a rejected cell, or with a correction that differs from the output."""
+    seconds: float
+    """All the time that was recorded on the reviewed items."""
+    correction_seconds: float | None
+    """The median time on an item that needed correction."""
+    categories: Mapping[str, int]
+    """Cells by error category, the commonest first."""
+
+    @property
+    def share(self) -> float | None:
+        return self.needing_correction / self.reviewed if self.reviewed else None
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    whole: Finding
+    fields: tuple[Finding, ...]
+    strata: tuple[Finding, ...]
+    """Both with the highest share needing correction first."""
+
+
+def findings(evaluation: Evaluation, book: Book) -> Findings:
+    remarks, workspace = list(all_remarks(evaluation, book)), evaluation.workspace
+    spent = time_spent(book)
+    fields, strata = defaultdict(list), defaultdict(list)
+    for remark in remarks:
+        fields["field", remark.cell.field].append(remark)
+        for key in workspace.config.dataset.strata:
+            for value in workspace.items[remark.cell.id].strata(key):
+                strata[key, value].append(remark)
+
+    def ranked(groups: Mapping[tuple[str, str], list[Remark]]) -> Iterator[Finding]:
+        found = (_finding(*name, group, spent) for name, group in groups.items())
+        yield from sorted(found, key=lambda f: (-(f.share or 0), f.by, f.value))
+
+    return Findings(_finding("", "", remarks, spent), tuple(ranked(fields)), tuple(ranked(strata)))
+
+
+def _finding(by: str, value: str, remarks: Collection[Remark], spent: Spent) -> Finding:
+    effort = effort_of(remarks, spent)
+    timed = effort.correction_seconds.values()
+    cells = {(r.cell.id, r.cell.field, r.verdict.category) for r in remarks if r.verdict.category}
+    categories = Counter(sorted(category for _, _, category in cells))
+    return Finding(
+        *(by, value, len(effort.seconds), len(effort.faulty)),
+        round(fsum(effort.seconds.values()), 2),
+        *(median(timed) if timed else None, dict(categories.most_common())),
+    )

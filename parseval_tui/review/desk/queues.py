@@ -1,0 +1,172 @@
+"""Lists of cells that are worth a reviewer's time, each with the most useful first."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from parseval_tui.audit.agreement import agreement
+from parseval_tui.audit.auditor import audit_of
+from parseval_tui.config.pipelines import RoutePipeline
+from parseval_tui.errors import InputError, suggest
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.gate.clauses import scope_of
+from parseval_tui.jsonio import canonical
+from parseval_tui.model import Task
+from parseval_tui.review.verdicts.parts import all_parts
+from parseval_tui.review.verdicts.remarks import all_remarks, cells_named
+from parseval_tui.scoreboard.ranking import field_scores
+from parseval_tui.tasks.cells import Cell, CellLine
+from parseval_tui.tasks.judge.scorer import NUMBERS
+from parseval_tui.tasks.task import IS_ACCURATE
+
+
+@dataclass(frozen=True, slots=True)
+class Queue:
+    name: str
+    title: str
+    tasks: tuple[Task, ...] = ("fields", "markdown", "judge")
+
+
+def queue_lines(evaluator: Evaluator, name: str, pipeline: str | None) -> tuple[CellLine, ...]:
+    """Without the pages that await a blind label: to be in a queue gives their verdict away."""
+    finders = {queue.name: find for queue, find in _FINDERS.items()}
+    known = [queue.name for queue in queues_of(evaluator.dataset.task)]
+    if name not in known:
+        raise InputError(f'this task has no queue "{name}"', suggest(name, known))
+    evaluation = evaluator.evaluate(pipeline)
+    hidden = set(audit_of(evaluation).waiting if evaluator.dataset.task == "judge" else ())
+    lines = dict.fromkeys(finders[name](evaluator, evaluation))
+    return tuple(line for line in lines if line.id not in hidden)
+
+
+def queues_of(task: Task) -> tuple[Queue, ...]:
+    return tuple(queue for queue in _FINDERS if task in queue.tasks)
+
+
+def _wrong(_: Evaluator, evaluation: Evaluation) -> Iterable[CellLine]:
+    return _by_worst_field(evaluation, evaluation.cell_lines(show="unreviewed"))
+
+
+def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    decision, rubric = evaluation.decision(), evaluation.workspace.scorer.rubric
+    pins = evaluator.verdicts.book.pins()
+    for result in sorted(decision.clauses, key=lambda result: result.holds is not False):
+        clause = result.clause
+        gated = {
+            key: sorted(labels) for key, labels in scope_of(clause, evaluation.workspace.scope)
+        }
+        is_judges = rubric.task == "judge" and clause.metric not in ("complete", "pinned")
+        field = clause.field or (IS_ACCURATE if is_judges else None)
+        for check in result.strata or (result.worst,):
+            if check.holds or check.leaning or check.passed_over:
+                continue
+            where = dict(clause.where) | gated
+            where |= {clause.each: check.stratum} if clause.each and check.stratum else {}
+            lines = evaluation.cell_lines(field, where, "unreviewed")
+            if clause.metric == "pinned":
+                lines = [line for line in lines if line.field in pins.get(line.id, ())]
+            elif field is None:
+                lines = [line for line in lines if rubric.fields[line.field].weight]
+            yield from _by_worst_field(evaluation, lines)
+
+
+def _passed_with_wrong_numbers(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    passed = {c.id: c for c in evaluation.cell_lines(IS_ACCURATE, show="right") if not c.human}
+    differing = evaluation.cell_lines(NUMBERS, show="unreviewed")
+    return (passed[line.id] for line in differing if line.id in passed)
+
+
+def _against_the_gold(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    """A route only repeats its sources, and a pipeline that has not run says nothing."""
+    pipelines = evaluator.config.pipelines
+    names = [name for name in pipelines if not isinstance(pipelines[name], RoutePipeline)]
+    voices = [each for each in map(evaluator.evaluate, names) if each.cases]
+    if len(voices) < 2:
+        return
+    faults = [
+        {(c.id, c.field) for c in each.cell_lines(show="wrong") if not c.failed} for each in voices
+    ]
+    shared, fields = set.intersection(*faults), evaluation.workspace.scorer.rubric.fields
+    for line in _wrong(evaluator, evaluation):
+        if (line.id, line.field) in shared:
+            cells = [cell for v in voices for cell in cells_named(v, line.id, [line.field])]
+            is_table = fields[line.field].family == "rows"
+            if set.intersection(*(_mistakes(cell, is_table) for cell in cells)):
+                yield line
+
+
+def _mistakes(cell: Cell, is_table: bool) -> set[Hashable]:
+    """What the output says where it differs from the gold. A row's values are its columns'."""
+    if not cell.parts:
+        said = cell.output_normalised or cell.output
+        return {canonical(said.split() if isinstance(said, str) else said)}
+    return {
+        (part.address, part.status if is_table else canonical(part.output))
+        for part in all_parts(cell.parts)
+        if part.field == cell.field and part.machine in ("wrong", "ambiguous")
+        if not is_table or part.status != "matched"
+    }
+
+
+def _unresolved(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    remarks = list(all_remarks(evaluation, evaluator.verdicts.book, ["gold"]))
+    mended = {
+        (r.cell.id, r.cell.field, r.verdict.part) for r in remarks if r.verdict.action == "correct"
+    }
+    for remark in remarks:
+        if (remark.cell.id, remark.cell.field, remark.verdict.part) not in mended:
+            yield _line(remark.cell)
+    entries, fields = evaluation.ledger.whole.entries, evaluation.workspace.scorer.rubric.fields
+    for id, entry in entries.items():
+        for cell in entry.reviewed.shown:
+            is_open = cell.counts.unresolved and cell.field in fields
+            if is_open and (id, cell.field, "") not in mended:
+                failed = entry.machine.error is not None
+                yield CellLine(id, cell.field, cell.score, cell.outcome, None, failed)
+
+
+def _between_reviewers(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    words = defaultdict(set)
+    for remark in all_remarks(evaluation, evaluator.verdicts.book, ["ruling", "gold"]):
+        verdict = remark.verdict
+        if verdict.action in ("accept", "reject", "correct"):
+            about = _line(remark.cell), verdict.part, verdict.action == "correct"
+            words[about].add((verdict.action, verdict.value))
+    return (line for (line, _, _), said in words.items() if len(said) > 1)
+
+
+def _against_the_judge(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    lines = {line.id: line for line in evaluation.cell_lines(IS_ACCURATE)}
+    return (lines[id] for id in agreement(evaluation).disagreements if id in lines)
+
+
+def _pinned(evaluator: Evaluator, evaluation: Evaluation) -> Iterable[CellLine]:
+    pins = sorted(evaluator.verdicts.book.pins().items())
+    scored = ((id, fields) for id, fields in pins if id in evaluation.cases)
+    lines = (_line(cell) for id, fields in scored for cell in cells_named(evaluation, id, fields))
+    return sorted(lines, key=lambda line: line.verdict in ("right", "empty"))
+
+
+def _by_worst_field(evaluation: Evaluation, lines: Iterable[CellLine]) -> list[CellLine]:
+    scores = field_scores(evaluation.workspace.scorer.rubric, evaluation.ledger.whole)
+    rank = {score.name: (score.tier == "noise", place) for place, score in enumerate(scores)}
+    return sorted(lines, key=lambda line: rank.get(line.field, (True, len(rank))))
+
+
+def _line(cell: Cell) -> CellLine:
+    return CellLine(cell.id, cell.field, cell.score, cell.verdict, cell.human, cell.failed)
+
+
+_FINDERS: Mapping[Queue, Callable[[Evaluator, Evaluation], Iterable[CellLine]]] = {
+    Queue("wrong", "Wrong cells, worst field first"): _wrong,
+    Queue("blocking", "Cells that block the gate"): _blocking,
+    Queue("numbers", "Passed, but the numbers differ", ("judge",)): _passed_with_wrong_numbers,
+    Queue("judge", "The judge against blind labels", ("judge",)): _against_the_judge,
+    Queue("gold", "All pipelines agree against the gold", ("fields", "markdown")): (
+        _against_the_gold
+    ),
+    Queue("unresolved", "Unresolved, or the gold is wrong"): _unresolved,
+    Queue("reviewers", "Reviewers disagree"): _between_reviewers,
+    Queue("pinned", "Pinned cells"): _pinned,
+}

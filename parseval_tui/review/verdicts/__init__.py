@@ -1,0 +1,1 @@
+"""People's verdicts: which of them stand, and how new ones are made."""

@@ -1,0 +1,35 @@
+"""An item's verdicts as they read now: on rows with new keys, and rejects on respelled values."""
+
+from dataclasses import replace
+
+from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.model import Renamed
+from parseval_tui.review.verdicts.book import Book, subject_of
+from parseval_tui.tasks.task import Case
+
+
+def renamed_verdicts(workspace: Workspace, book: Book, case: Case) -> Renamed:
+    id, scorer = case.item.id, workspace.scorer
+    if not book.on_item(id):
+        return {}
+    on_rows = book.on_rows(id)
+    renamed = dict(scorer.renamed(case, on_rows)) if on_rows else {}
+    # One that was taken back under another key is found only once both have the same name.
+    standing = book.as_named(id, renamed).rejects(id)
+    rejects = {
+        reject: renamed.get(reject) or reject
+        for reject in book.rejects(id)
+        if renamed.get(reject) is None or renamed[reject] in standing
+    }
+    if not rejects:
+        return renamed
+    document, carried = workspace.document(case.item), scorer.carried(case, rejects.values())
+    for reject, named in rejects.items():
+        if named in carried:
+            now = replace(carried[named], document=document)
+            if subject_of(now) != subject_of(reject):
+                # An audit label speaks only for the very page that was drawn.
+                renamed[reject] = replace(now, blind=False)
+            elif reject in renamed:
+                renamed[reject] = now
+    return renamed

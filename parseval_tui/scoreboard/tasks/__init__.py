@@ -1,1 +1,0 @@
-"""One scorer for each task. All three yield the same cells."""

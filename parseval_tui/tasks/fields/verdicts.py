@@ -1,0 +1,126 @@
+"""Lays people's verdicts over a compared item. Verdicts change marks, never the pairing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+from parseval_tui.jsonio import Json, canonical, digest
+from parseval_tui.tasks.fields import marks
+from parseval_tui.tasks.fields.fields import Field
+from parseval_tui.tasks.fields.marks import EMPTY, RIGHT, Mark
+from parseval_tui.tasks.fields.pairs import Pair, has_fault, paired_row_mark, walk
+from parseval_tui.tasks.fields.records import raw
+from parseval_tui.tasks.fields.values import as_text
+from parseval_tui.tasks.tally import Human, Rulings
+
+KeyOf: TypeAlias = Callable[[Field], Sequence[str]]
+
+
+def _own_key(table: Field) -> Sequence[str]:
+    return table.rule.key_columns
+
+
+def set_addresses(pair: Pair, key_of: KeyOf = _own_key) -> None:
+    """Names all inside the pair by key or content, never by position. Cells share their row's."""
+    labels = [_label(part, key_of) for part in pair.parts]
+    seen: Counter[str] = Counter()
+    ordered = zip(labels, pair.parts, strict=True)
+    for label, part in sorted(ordered, key=lambda entry: (entry[0], *_precedence(entry[1]))):
+        seen[label] += 1
+        own = label if seen[label] == 1 else f"{label}#{seen[label]}"
+        part.address = f"{pair.address}/{own}" if pair.address else own
+        for cell in part.parts:
+            cell.address = part.address
+            set_addresses(cell, key_of)
+
+
+def _precedence(part: Pair) -> tuple[bool, bool, bytes]:
+    return part.gold is None, part.mark is marks.DUPLICATE_ROW, canonical([part.gold, part.output])
+
+
+def _label(part: Pair, key_of: KeyOf) -> str:
+    value = raw(part.output if part.gold is None else part.gold)
+    if part.kind == "entry":
+        return as_text(value).strip() or "(blank)"
+    assert part.field.table is not None
+    cells = {cell.field.name: cell for cell in part.parts}
+    key = [cells.get(part.field.table.prefix + name) for name in key_of(part.field)]
+    values = [cell and raw(cell.output if part.gold is None else cell.gold) for cell in key]
+    label = "|".join("" if value is None else as_text(value).strip() for value in values)
+    return label if label.strip("|") else digest(value)[:8]
+
+
+def cell_pairs(pairs: Sequence[Pair]) -> dict[str, list[Pair]]:
+    """What each field's cell is made of: one pair, or for a column one in each row."""
+    cells: defaultdict[str, list[Pair]] = defaultdict(list)
+    for pair in walk(pairs):
+        if pair.kind not in ("entry", "row"):
+            cells[pair.field.name].append(pair)
+    return cells
+
+
+def cell_values(cell: Sequence[Pair]) -> tuple[Json, Json]:
+    """A cell's gold and output. A column's are lists, aligned row by row."""
+    if len(cell) == 1 and cell[0].field.parent is None:
+        return cell[0].gold, raw(cell[0].output)
+    return [pair.gold for pair in cell], [raw(pair.output) for pair in cell]
+
+
+def cell_content(cell: Sequence[Pair]) -> str:
+    if len(cell) == 1 and cell[0].field.parent is None:
+        return part_content(cell[0])
+    return digest(sorted((pair.address, part_content(pair)) for pair in cell))
+
+
+def part_content(pair: Pair) -> str:
+    return digest(pair.gold, raw(pair.output))
+
+
+def apply_rulings(pairs: Sequence[Pair], rulings: Rulings) -> None:
+    """Set each pair's address, machine mark, verdict and mark."""
+    for pair in pairs:
+        set_addresses(pair)
+    cells, ruled = cell_pairs(pairs), {field for field, _, _ in rulings}
+    whole = {
+        name: ruling
+        for name in ruled & cells.keys()
+        if (ruling := rulings.get((name, "", cell_content(cells[name]))))
+    }
+    for pair in pairs:
+        _rule(pair, None, whole, rulings)
+    for name, ruling in whole.items():
+        if ruling == "reject" and not any(map(has_fault, cells[name])):
+            _miss(cells[name][0])
+    for pair in reversed(list(walk(pairs))):
+        if pair.kind == "row" and pair.mark in (RIGHT, marks.INEXACT_ROW):
+            pair.mark = paired_row_mark(pair.parts)
+
+
+def _rule(pair: Pair, outer: Human | None, whole: dict[str, Human], rulings: Rulings) -> None:
+    name = pair.field.name
+    own = None
+    if rulings and pair.address:
+        own = rulings.get((name, pair.address, part_content(pair)))
+    said = (own, outer, whole.get(name))
+    pair.human = "reject" if "reject" in said else "accept" if "accept" in said else None
+    pair.machine = pair.mark
+    if pair.human:
+        pair.mark = _ruled(pair.mark, pair.human)
+    for part in pair.parts:
+        _rule(part, pair.human, whole, rulings)
+    if own == "reject" and not has_fault(pair):
+        _miss(pair)
+
+
+def _ruled(mark: Mark, ruling: Human) -> Mark:
+    if mark is marks.UNRESOLVED:
+        return mark
+    if ruling == "accept":
+        return RIGHT if mark.gold else EMPTY
+    return marks.WRONG if mark.gold and mark.output else mark
+
+
+def _miss(pair: Pair) -> None:
+    """To reject "nothing here" is to say that a value was missed."""
+    if pair.mark is EMPTY:
+        pair.mark = marks.MISSING

@@ -1,0 +1,1 @@
+"""The `judge` task: pages with no gold."""

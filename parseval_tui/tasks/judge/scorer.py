@@ -1,0 +1,143 @@
+"""The `judge` task: an LLM's verdict on a page's markdown, and its numbers against the PDF's."""
+
+from collections.abc import Collection, Iterable, Mapping
+
+from parseval_tui.config.schema import Config
+from parseval_tui.documents import Documents
+from parseval_tui.errors import ParsevalError
+from parseval_tui.jsonio import Json, digest
+from parseval_tui.model import Dataset, Item, Renamed, Verdict
+from parseval_tui.tasks import markdown
+from parseval_tui.tasks.cells import Cell
+from parseval_tui.tasks.markdown.rejects import carried_rejects
+from parseval_tui.tasks.page_cells import (
+    is_complete,
+    page_cells,
+    page_rubric,
+    page_tally,
+    standing_on,
+)
+from parseval_tui.tasks.tally import (
+    Counts,
+    ItemScore,
+    Rulings,
+    Tally,
+    failed_item_tally,
+    item_tally,
+    tally,
+)
+from parseval_tui.tasks.task import IS_ACCURATE, Case
+
+NUMBERS = "numbers"
+
+_UNJUDGED = tally(IS_ACCURATE, "unjudged", 0.0, Counts(n=1, open=1))
+_SHOWN_NUMBERS = 6
+
+
+class JudgeScorer:
+    batch = 16
+    notes: tuple[str, ...] = ()
+
+    def __init__(self, config: Config, _: Dataset, documents: Documents) -> None:
+        self.rubric = page_rubric(config, "judge", (IS_ACCURATE, NUMBERS))
+        self._documents = documents
+        self._declared = sorted(config.fields)
+        noise = [name for name, spec in self.rubric.fields.items() if not spec.weight]
+        self.rules = digest("judge", markdown.VERSION, self._declared, noise)
+
+    def context(self, case: Case) -> object:
+        item, output, judgement = case
+        page = self._documents.digest(item.file), item.page
+        return page, output.error, output.abstained, judgement and judgement.accurate
+
+    def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
+        text = self._text(case.item)
+        has_numbers = bool(text and markdown.number_bag(text))
+        if case.failed:
+            return self._failed(case, bool(text), has_numbers)
+        scores: dict[str, float] = {}
+        if case.judgement and case.judgement.accurate is not None:
+            scores[IS_ACCURATE] = float(case.judgement.accurate)
+        if text and (numbers := _numbers(text, case.output.value)) is not None:
+            scores[NUMBERS] = numbers
+        verdicts = standing_on(rulings, _content(case)) if rulings else {}
+        scores |= {name: float(verdict == "accept") for name, verdict in verdicts.items()}
+        if verdicts.get(NUMBERS) == "accept" and not has_numbers:
+            del scores[NUMBERS]
+        cells = [page_tally(n, s, has_gold=n != NUMBERS or has_numbers) for n, s in scores.items()]
+        complete, reviewed = is_complete(self.rubric, scores), tuple(verdicts.items())
+        if IS_ACCURATE in scores:
+            return ItemScore((*cells, item_tally(complete, True)), reviewed=reviewed)
+        passed = page_tally(IS_ACCURATE, 1.0, has_gold=False)
+        return ItemScore(
+            (_UNJUDGED, *cells, item_tally(False, False, unjudged=True)),
+            best=(passed, *cells, item_tally(complete, False, unjudged=True)),
+            reviewed=reviewed,
+        )
+
+    def cells(
+        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+    ) -> list[Cell]:
+        def describe(cell: Tally) -> tuple[Json, str]:
+            gold = self._text(case.item) if cell.field == NUMBERS else None
+            return gold, "" if case.failed else self._reason(case, cell)
+
+        return page_cells(self, case, rulings, (_content(case), document), fields, describe)
+
+    def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
+        return {}
+
+    def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
+        return carried_rejects(None, case.output.value, rejects)
+
+    def searched(self, case: Case, field: str) -> Json:
+        return [case.output.value, case.judgement and case.judgement.reason]
+
+    def grounding(self, case: Case) -> Mapping[str, Counts]:
+        return {}
+
+    def _text(self, item: Item) -> str:
+        """Empty for a scan, whose numbers cannot be checked."""
+        try:
+            return self._documents.text(item.file, item.page).strip() if item.file else ""
+        except ParsevalError:
+            return ""
+
+    def _failed(self, case: Case, has_text: bool, has_numbers: bool) -> ItemScore:
+        whole = failed_item_tally(case.output.abstained)
+        accurate, numbers = (page_tally(name, 0.0, failed=True) for name in self.rubric.fields)
+        return ItemScore(
+            (accurate, numbers, whole) if has_numbers else (accurate, whole),
+            worst=(accurate, numbers, whole) if has_text else (accurate, whole),
+            error=case.output.error or "abstained",
+            abstained=case.output.abstained,
+        )
+
+    def _reason(self, case: Case, cell: Tally) -> str:
+        if cell.field == IS_ACCURATE:
+            return case.judgement.reason if case.judgement else "not judged"
+        if cell.outcome != "wrong":
+            return ""
+        page = markdown.number_bag(self._text(case.item))
+        try:
+            output = markdown.number_bag(case.output.value)
+        except markdown.PageTooLarge as error:
+            return error.cause
+        listed = [
+            f"{word} {', '.join(list(bag)[:_SHOWN_NUMBERS])}{' …' * (len(bag) > _SHOWN_NUMBERS)}"
+            for word, bag in (("missing", page - output), ("invented", output - page))
+            if bag
+        ]
+        return "; ".join(listed)
+
+
+def _numbers(text: str, output: str) -> float | None:
+    try:
+        return markdown.numbers_f1(text, output)
+    except markdown.PageTooLarge:
+        return 0.0
+
+
+def _content(case: Case) -> str:
+    """Without the judge's reply, so that a label outlives a change of prompt."""
+    return digest(None, case.output.value)
