@@ -112,9 +112,9 @@ class Comparer(Absence):
 
     def similarity(self, gold: Json, output: Json) -> float:
         """Of two single values that are present and unequal."""
-        if not self.has_similar(gold):
-            return 0.0
         kind = self.type_of(gold)
+        if not TYPES[kind].is_prose:
+            return 0.0
         return texts.similarity(self.text(gold, kind), self.text(output, kind), self.rule.threshold)
 
     def has_similar(self, gold: Json) -> bool:
