@@ -171,7 +171,7 @@ class WhatIfScreen(AnalysisScreen):
         self.redraw()
 
     def is_ready_for(self, action: KeyAction) -> bool:
-        return not self._wants_diff and super().is_ready_for(action)
+        return self.is_answered if self._wants_diff else super().is_ready_for(action)
 
     def action_save(self) -> None:
         if not self.is_answered:
