@@ -13,8 +13,7 @@ from parseval_tui.errors import RunError
 from parseval_tui.model import Item
 from parseval_tui.pages.parsers import parser_version
 from parseval_tui.runner.commands import run_command
-from parseval_tui.runner.page_tasks import run_builtin
-from parseval_tui.runner.page_workers import PageWorkers
+from parseval_tui.runner.page_workers import PageWorkers, run_builtin
 from parseval_tui.runner.secrets import Secrets
 from parseval_tui.store.results import Result
 

@@ -22,8 +22,7 @@ from parseval_tui.runner.accounts import Account, CountRequest, Rotation, accoun
 from parseval_tui.runner.job import Job, result_of, shared
 from parseval_tui.runner.local_lane import LocalLane, SetAside
 from parseval_tui.runner.model_lane import ModelLane
-from parseval_tui.runner.page_tasks import page_images
-from parseval_tui.runner.page_workers import PageWorkers
+from parseval_tui.runner.page_workers import PageWorkers, page_images
 from parseval_tui.runner.plan import Call, Plan, Step
 from parseval_tui.store.results import Result
 

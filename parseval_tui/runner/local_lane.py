@@ -14,8 +14,7 @@ from parseval_tui.pipelines.watched import expand
 from parseval_tui.runner.commands import run_command
 from parseval_tui.runner.edits import Edits, Look
 from parseval_tui.runner.job import Halt, Job
-from parseval_tui.runner.page_tasks import run_builtin
-from parseval_tui.runner.page_workers import PageWorkers
+from parseval_tui.runner.page_workers import PageWorkers, run_builtin
 from parseval_tui.runner.plan import Call, Plan
 from parseval_tui.store.results import Result
 

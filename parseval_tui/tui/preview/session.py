@@ -18,12 +18,9 @@ _STUCK_S = 3.0
 class Session:
     """Runs on the event loop. Moves made while a frame is being drawn go into the next one."""
 
-    def __init__(
-        self, ocr_cache: Path, changed: Callable[[], object], drawer: Drawer | None = None
-    ) -> None:
+    def __init__(self, ocr_cache: Path, changed: Callable[[], object], drawer: Drawer) -> None:
         self.ocr_cache = ocr_cache
-        self.drawer = drawer or Drawer()
-        self._owns_drawer = drawer is None
+        self.drawer = drawer
         self.target: Target | None = None
         self.shown: Frame | PageError | None = None
         """Always of the present target: a page is never left beside another item's values."""
@@ -104,9 +101,7 @@ class Session:
                 self.prefetch(target)
 
     def close(self) -> None:
-        if self._owns_drawer:
-            self.drawer.close()
-        elif self.drawer.busy_s > _STUCK_S:
+        if self.drawer.busy_s > _STUCK_S:
             self.drawer.interrupt()
         self._reader.close()
 

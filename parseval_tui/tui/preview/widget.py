@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-import tempfile
 import textwrap
 from dataclasses import replace
 from pathlib import Path
@@ -52,25 +51,10 @@ class Preview(Widget, can_focus=True):
     }
     """
 
-    def __init__(
-        self,
-        ocr_cache: Path | None = None,
-        *,
-        graphics: Graphics | None = None,
-        drawer: Drawer | None = None,
-        id: str | None = None,
-        classes: str | None = None,
-    ) -> None:
-        """With no `ocr_cache`, OCR is kept only while the pane lives.
-
-        A `drawer` that is lent to the pane outlives it, so the next one need not start its own.
-        """
-        super().__init__(id=id, classes=classes)
-        self._scratch: tempfile.TemporaryDirectory[str] | None = None
-        if ocr_cache is None:
-            self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-            ocr_cache = Path(self._scratch.name)
-        self._graphics = graphics
+    def __init__(self, ocr_cache: Path, drawer: Drawer) -> None:
+        """The drawer outlives the pane, so that the next one need not start its own."""
+        super().__init__()
+        self._graphics: Graphics | None = None
         self._styles: dict[str, Style] = {}
         self._session = Session(ocr_cache, self.refresh, drawer)
 
@@ -149,8 +133,6 @@ class Preview(Widget, can_focus=True):
         for loop in self._loops:
             loop.cancel()
         self._session.close()
-        if self._scratch:
-            self._scratch.cleanup()
 
     def on_resize(self) -> None:
         size = self.size.width, self.size.height - 1

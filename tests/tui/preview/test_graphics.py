@@ -75,18 +75,18 @@ CONSOLE = """
 import pathlib, sys
 from textual.app import App
 from parseval_tui.pages.target import Target
-from parseval_tui.tui.preview.widget import Preview
+from tests.tui.preview.panes import OwnPreview
 
 class Console(App):
     keys = ""
     def compose(self):
-        yield Preview()
+        yield OwnPreview()
     def on_mount(self):
-        self.query_one(Preview).show(Target(pathlib.Path(sys.argv[1]), gold="Hinge"))
+        self.query_one(OwnPreview).show(Target(pathlib.Path(sys.argv[1]), gold="Hinge"))
     def on_key(self, event):
         self.keys += event.key
         if event.key == "S":
-            self.query_one(Preview).action_sharp()
+            self.query_one(OwnPreview).action_sharp()
         if event.key == "Q":
             self.exit(self.keys)
 

@@ -11,13 +11,13 @@ from textual.app import App
 
 from parseval_tui.pages.marks import MARK_COLOURS
 from parseval_tui.pages.target import Target
-from parseval_tui.tui.preview.widget import Preview
 from tests.pages.samples import INVOICE, needs_tesseract, pixels, write_pdf, write_scan
+from tests.tui.preview.panes import OwnPreview
 
 
 class Host(App):
     def compose(self):
-        self.preview = Preview()
+        self.preview = OwnPreview()
         yield self.preview
 
     def lines(self):
