@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 
 from parseval_tui import __version__
 from parseval_tui.jsonio import Json, canonical, digest, loads
-from parseval_tui.model import Box
+from parseval_tui.model import Box, Item
 from parseval_tui.stamps import Stamp, stamp
 from parseval_tui.store.cache import Cache
 
@@ -18,7 +18,7 @@ _WRITE_EVERY = 200
 
 
 class Documents:
-    """But for `digest`, each method raises `PageError` on a document that cannot be read."""
+    """But for the digests, each method raises `PageError` on a document that cannot be read."""
 
     def __init__(self, store_folder: Path) -> None:
         self.cache = Cache(store_folder)
@@ -39,6 +39,11 @@ class Documents:
                 return ""
             self._digests[path] = known
         return known[1]
+
+    def page_digest(self, item: Item) -> str:
+        """The hash that ties a verdict to the item's page; empty where there is no document."""
+        content = self.digest(item.file)
+        return digest(content, item.page) if content else ""
 
     def page_count(self, path: Path) -> int:
         def read() -> int:

@@ -11,7 +11,7 @@ MOVED: Mapping[str, tuple[str, ...]] = {
     "curation": (),
     "curation.agreement": ("audit.agreement",),
     "curation.blind": ("audit.blind",),
-    "curation.desk": ("review.desk.facade",),
+    "curation.desk": ("review.desk.facade", "audit.report"),
     "curation.findings": ("review.desk.findings",),
     "curation.gold": ("review.desk.gold",),
     "curation.queues": ("review.desk.queues",),

@@ -1,14 +1,19 @@
 """Users' text: read however it was saved, and shown without its control characters acting."""
 
+import csv
+import io
 import os
 import re
 import shutil
 import unicodedata
 from codecs import BOM_UTF16_BE
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 
 from parseval_tui.errors import InputError
+from parseval_tui.jsonio import Json, dumps
 
 MAX_FILE_BYTES = 2**30
 
@@ -111,3 +116,31 @@ def _decoded(data: bytes) -> tuple[str, str]:
     found = from_bytes(data, cp_isolation=_ENCODINGS).best()
     encoding = found.encoding if found else "utf_8"
     return data.decode(encoding), encoding
+
+
+Record = Mapping[str, Json]
+
+
+def jsonl_lines(records: Iterable[Record]) -> Iterator[str]:
+    return (f"{dumps(record)}\n" for record in records)
+
+
+def csv_lines(records: Iterable[Record], columns: Sequence[str]) -> Iterator[str]:
+    """With the byte-order mark by which Excel knows UTF-8. A list or record is its JSON."""
+    yield "\ufeff" + _csv_line(columns)
+    yield from (_csv_line([record.get(column) for column in columns]) for record in records)
+
+
+def _csv_line(values: Sequence[Json]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_csv_value, values))
+    return line.getvalue()
+
+
+def _csv_value(value: Json) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, int | float | Decimal):
+        return dumps(value).strip('"').replace("-Infinity", "'-Infinity")
+    text = value if isinstance(value, str) else dumps(value)
+    return guarded(text)

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from parseval_tui.audit.auditor import labels_on
-from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.audit.auditor import Auditor
 from parseval_tui.pipelines.index import ResultIndex
 from parseval_tui.pipelines.judging import EMPTY_OUTPUT, judgement_of
 from parseval_tui.pipelines.recipes import MODEL, PROMPT, Recipe, judge_key, judge_recipe
 from parseval_tui.pipelines.reuse import filed_under
 from parseval_tui.stats.agreement import Confusion, confusion
 from parseval_tui.store.runs import list_runs, run_scope
+from parseval_tui.store.store import Store
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,33 +46,33 @@ class JudgeVersion:
     confusion: Confusion
 
 
-def human_labels(evaluation: Evaluation) -> dict[str, bool]:
+def human_labels(auditor: Auditor) -> dict[str, bool]:
     """Whether people passed each page that has a blind label, from whichever sample."""
-    labelled = evaluation.book.ids_with("label") if evaluation.book else ()
+    labelled = auditor.book.ids_with("label") if auditor.book else ()
     passed = {}
-    for id in sorted(filter(evaluation.workspace.items.__contains__, labelled)):
-        if actions := {label.action for label in labels_on(evaluation, id)} - {"forfeit"}:
+    for id in sorted(filter(auditor.items.__contains__, labelled)):
+        if actions := {label.action for label in auditor.labels_on(id)} - {"forfeit"}:
             passed[id] = "reject" not in actions
     return passed
 
 
-def agreement(evaluation: Evaluation) -> Agreement:
-    labels, workspace = human_labels(evaluation), evaluation.workspace
+def agreement(auditor: Auditor) -> Agreement:
+    labels = human_labels(auditor)
     pairs = {
         id: (judgement.accurate, passed)
         for id, passed in labels.items()
-        if (judgement := evaluation.outputs.judgements.get(id)) and judgement.accurate is not None
+        if (judgement := auditor.outputs.judgements.get(id)) and judgement.accurate is not None
     }
     grouped = defaultdict(list)
     for id, pair in pairs.items():
-        for key in workspace.config.dataset.strata:
-            for value in workspace.items[id].strata(key):
+        for key in auditor.config.dataset.strata:
+            for value in auditor.items[id].strata(key):
                 grouped[key, value].append(pair)
     strata = [StratumAgreement(*stratum, confusion(group)) for stratum, group in grouped.items()]
     strata.sort(key=lambda s: (s.confusion.agreement, s.by, s.value))
     differing = [id for id, (judge, human) in pairs.items() if judge != human]
     return Agreement(
-        evaluation.pipeline,
+        auditor.pipeline,
         confusion(pairs.values()),
         tuple(strata),
         len(labels) - len(pairs),
@@ -80,17 +80,17 @@ def agreement(evaluation: Evaluation) -> Agreement:
     )
 
 
-def judge_versions(evaluation: Evaluation) -> tuple[JudgeVersion, ...]:
+def judge_versions(auditor: Auditor, store: Store) -> tuple[JudgeVersion, ...]:
     """Every judge that a run of the pipeline has used, on the same labels. Newest first."""
-    store, settings = evaluation.workspace.store, evaluation.workspace.config.judge
-    labels, current = human_labels(evaluation), settings and judge_recipe(settings).digest
+    settings = auditor.config.judge
+    labels, current = human_labels(auditor), settings and judge_recipe(settings).digest
     versions: dict[str, JudgeVersion] = {}
-    for run in list_runs(store, evaluation.pipeline) if labels else ():
+    for run in list_runs(store, auditor.pipeline) if labels else ():
         scope = run_scope(store, run.id)
         parts = scope.recipes.get("judge")
         if parts and (recipe := Recipe(parts)).digest not in versions:
             filed = filed_under(store, recipe, scope.servers.get(recipe.digest))
-            counts = confusion(_pairs_under(recipe, filed, evaluation, labels))
+            counts = confusion(_pairs_under(recipe, ResultIndex(store, filed), auditor, labels))
             is_current = recipe.digest == current
             version = JudgeVersion(parts[MODEL], parts[PROMPT][:8], run.id, is_current, counts)
             versions[recipe.digest] = version
@@ -98,14 +98,13 @@ def judge_versions(evaluation: Evaluation) -> tuple[JudgeVersion, ...]:
 
 
 def _pairs_under(
-    recipe: Recipe, filed: str, evaluation: Evaluation, labels: Mapping[str, bool]
+    recipe: Recipe, index: ResultIndex, auditor: Auditor, labels: Mapping[str, bool]
 ) -> Iterator[tuple[bool, bool]]:
-    workspace, outputs = evaluation.workspace, evaluation.outputs
-    index = ResultIndex(workspace.store, filed)
+    outputs = auditor.outputs
     index.refresh()
     for id, passed in labels.items():
-        item = workspace.items[id]
-        document = workspace.documents.digest(item.file)
+        item = auditor.items[id]
+        document = auditor.documents.digest(item.file)
         stored = index.get(judge_key(recipe, item, document, outputs.by_id[id].value))
         if outputs.judgements.get(id) is EMPTY_OUTPUT:
             yield False, passed

@@ -1,9 +1,9 @@
 """The audit as a reviewer goes through it: what is left, and each page without its verdict."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
-from parseval_tui.audit.auditor import audit_of
-from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.audit.auditor import Auditor
 from parseval_tui.jsonio import digest
 from parseval_tui.review.verdicts.authorship import author
 from parseval_tui.review.verdicts.book import Book, Subject
@@ -24,11 +24,11 @@ class AuditProgress:
     """Why there is no corrected accuracy yet, with the remedy; empty where there is one."""
 
 
-def progress(evaluation: Evaluation, book: Book) -> AuditProgress:
-    audit, me = audit_of(evaluation), author()
+def progress(auditor: Auditor, book: Book, scored: Collection[str]) -> AuditProgress:
+    audit, me = auditor.labels(), author()
     size = sum(len(stratum.ids) for stratum in audit.sample.strata) if audit.sample else 0
-    ready = [id for id in audit.waiting if id in evaluation.cases]
-    seen = tuple(id for id in ready if _has_seen(evaluation, book, id, me))
+    ready = [id for id in audit.waiting if id in scored]
+    seen = tuple(id for id in ready if _has_seen(auditor, book, id, me))
     todo = tuple(id for id in ready if id not in seen)
     return AuditProgress(size, size - len(audit.waiting), todo, seen, audit.why_not)
 
@@ -38,9 +38,9 @@ def blinded(cell: Cell) -> Cell:
     return replace(cell, score=None, verdict="unjudged", machine="unjudged", human=None, reason="")
 
 
-def _has_seen(evaluation: Evaluation, book: Book, id: str, by: str) -> bool:
+def _has_seen(auditor: Auditor, book: Book, id: str, by: str) -> bool:
     if id not in book.ids_with("seen"):
         return False
-    case = evaluation.cases[id]
-    content, document = digest(None, case.output.value), evaluation.workspace.document(case.item)
+    content = digest(None, auditor.outputs.by_id[id].value)
+    document = auditor.documents.page_digest(auditor.items[id])
     return book.latest(id, Subject(IS_ACCURATE, "", content, document), by, "seen") is not None

@@ -1,17 +1,16 @@
 """Draws the audit sample. Once it has a label it can only grow, so no draw can be tried twice."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from parseval_tui.audit.auditor import audit_of, audited
+from parseval_tui.audit.auditor import Auditor
 from parseval_tui.errors import InputError, ParsevalError, suggest
-from parseval_tui.evaluation.evaluation import Evaluation
-from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.model import Item
 from parseval_tui.review.verdicts.authorship import author, time_after
 from parseval_tui.review.verdicts.book import Book
+from parseval_tui.review.verdicts.recording import Verdicts
 from parseval_tui.review.verdicts.records import Records
 from parseval_tui.review.verdicts.sample import Sample, SampledStratum
 from parseval_tui.stats.sampling import draw
@@ -21,22 +20,26 @@ Strata = Mapping[tuple[str, ...], Sequence[str]]
 
 
 def draw_sample(
-    evaluator: Evaluator,
-    pipeline: str | None,
+    auditor: Auditor,
+    others: Callable[[str], Auditor],
+    verdicts: Verdicts,
     size: int,
     by: Sequence[str] | None,
     seed: int | None,
 ) -> Sample:
-    """With `by` left out, the keys are those of the sample so far, or the dataset's strata."""
+    """With `by` left out, the keys are those of the sample so far, or the dataset's strata.
+
+    `others` gives the auditor of another pipeline.
+    """
     if size < 1:
         raise InputError(f"the sample's size is {size}", "Give a number from 1 up.")
-    evaluation, book = evaluator.current(pipeline), evaluator.verdicts.book
-    old = audit_of(evaluation).sample
+    book = verdicts.book
+    old = auditor.labels().sample
     begun = old if old and book.is_begun(old) else None
-    keys = _keys(evaluator, by, old, begun)
+    keys = _keys(auditor, by, old, begun)
     if seed is None:
         seed = begun.seed if begun else 0
-    strata = _strata(evaluator.dataset.items, keys)
+    strata = _strata(auditor.items.values(), keys)
     spent = {id for sample in spent_samples(book, begun) for id in sample.ids}
     drawn = draw(strata, size, seed, last=spent)
     kept = _kept(begun, strata) if begun else {}
@@ -44,24 +47,27 @@ def draw_sample(
         SampledStratum(values, len(ids), tuple(sorted({*drawn[values], *kept.get(values, ())})))
         for values, ids in sorted(strata.items())
     )
-    now, time = audited(evaluation), _now(book)
+    now, time = auditor.audited(), _now(book)
     if old and (old.by, old.strata, old.outputs) == (keys, sampled, now.outputs):
         return old
     known = {s.time for s in book.samples if (s.pages, s.judge) == (now.pages, now.judge)}
     sample = Sample(
-        *(evaluation.pipeline, now.pages, now.judge, now.outputs, keys, seed, sampled),
+        *(auditor.pipeline, now.pages, now.judge, now.outputs, keys, seed, sampled),
         *(begun.since if begun else time, storable(author()), time),
         tuple(sorted(known)),
     )
-    _keep(evaluator, [sample, *(() if begun else _shared(evaluator, sample))])
+    _keep(
+        verdicts,
+        [sample, *(() if begun else _shared(auditor.config.pipelines, others, book, sample))],
+    )
     return sample
 
 
-def bind_sample(evaluator: Evaluator, evaluation: Evaluation) -> None:
+def bind_sample(auditor: Auditor, verdicts: Verdicts) -> None:
     """Tie a sample that was drawn before the run to the outputs that are about to be labelled."""
-    sample = audit_of(evaluation).sample
-    if sample and not sample.outputs and (outputs := audited(evaluation).outputs):
-        _keep(evaluator, [replace(sample, outputs=outputs, time=_now(evaluator.verdicts.book))])
+    sample = auditor.labels().sample
+    if sample and not sample.outputs and (outputs := auditor.audited().outputs):
+        _keep(verdicts, [replace(sample, outputs=outputs, time=_now(verdicts.book))])
 
 
 def spent_samples(book: Book, current: Sample | None) -> list[Sample]:
@@ -73,21 +79,21 @@ def spent_samples(book: Book, current: Sample | None) -> list[Sample]:
 
 
 def _keys(
-    evaluator: Evaluator, by: Sequence[str] | None, old: Sample | None, begun: Sample | None
+    auditor: Auditor, by: Sequence[str] | None, old: Sample | None, begun: Sample | None
 ) -> tuple[str, ...]:
     if by is None:
-        by = old.by if old else evaluator.config.dataset.strata
+        by = old.by if old else auditor.config.dataset.strata
     if begun and set(by) != set(begun.by):
         cause = f"the sample by {','.join(begun.by) or 'no key'} has labels, so its strata stay"
         raise InputError(cause, "Leave --by out. A larger --size adds pages to it.")
-    known = {key for item in evaluator.dataset.items for key in item.meta}
+    known = {key for item in auditor.items.values() for key in item.meta}
     for key in by:
         if key not in known:
             raise InputError(f'no item\'s meta has the key "{key}"', suggest(key, known))
     return begun.by if begun else tuple(dict.fromkeys(by))
 
 
-def _strata(items: Sequence[Item], by: Sequence[str]) -> Strata:
+def _strata(items: Iterable[Item], by: Sequence[str]) -> Strata:
     """A page with several values under a key is in one stratum, that of the whole list."""
     strata = defaultdict(list)
     for item in items:
@@ -104,17 +110,18 @@ def _kept(sample: Sample, strata: Strata) -> Strata:
     return {stratum.values: stratum.ids for stratum in sample.strata}
 
 
-def _shared(evaluator: Evaluator, sample: Sample) -> Iterator[Sample]:
+def _shared(
+    pipelines: Iterable[str], auditor_of: Callable[[str], Auditor], book: Book, sample: Sample
+) -> Iterator[Sample]:
     """The same pages for each pipeline that has not been audited yet, so that audits are paired."""
-    book = evaluator.verdicts.book
     taken = {sample.pipeline, *(spent.pipeline for spent in spent_samples(book, None))}
-    for name in sorted(evaluator.config.pipelines.keys() - taken):
+    for name in sorted(set(pipelines) - taken):
         # One whose outputs cannot be read now gets its sample when it is asked for.
         with suppress(ParsevalError):
-            evaluation = evaluator.evaluate(name)
-            own = audit_of(evaluation).sample
+            auditor = auditor_of(name)
+            own = auditor.labels().sample
             if own is None or not book.is_begun(own):
-                yield replace(sample, pipeline=name, outputs=audited(evaluation).outputs)
+                yield replace(sample, pipeline=name, outputs=auditor.audited().outputs)
 
 
 def _now(book: Book) -> str:
@@ -123,6 +130,6 @@ def _now(book: Book) -> str:
     return time_after(max([*labels, *(sample.time for sample in book.samples)], default=None))
 
 
-def _keep(evaluator: Evaluator, samples: Sequence[Sample]) -> None:
-    evaluator.verdicts.keep(Records(samples=frozenset(samples)))
-    evaluator.verdicts.book.add((), samples)
+def _keep(verdicts: Verdicts, samples: Sequence[Sample]) -> None:
+    verdicts.keep(Records(samples=frozenset(samples)))
+    verdicts.book.add((), samples)

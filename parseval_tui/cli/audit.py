@@ -20,8 +20,8 @@ def audit(
     as_json: JsonOption = False,
 ) -> None:
     """The judge against people's blind labels, and the corrected accuracy."""
+    from parseval_tui.audit.report import audit_json, audit_lines
     from parseval_tui.project import Project
-    from parseval_tui.review.desk.text import audit_json, audit_lines
     from parseval_tui.wording import plural
 
     with Project.load(config) as project:
@@ -70,7 +70,7 @@ def findings(
     config: ConfigOption = None, pipeline: PipelineOption = None, as_json: JsonOption = False
 ) -> None:
     """What review has found: error categories and corrections, by field and stratum."""
-    from parseval_tui.review.desk.text import findings_json, findings_lines
+    from parseval_tui.review.desk.findings import findings_json, findings_lines
 
     with reviewing(config) as project:
         project.current(pipeline)

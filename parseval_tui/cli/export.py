@@ -15,7 +15,7 @@ from parseval_tui.errors import InputError
 from parseval_tui.textio import visible
 
 if TYPE_CHECKING:
-    from parseval_tui.reports.exports import Record
+    from parseval_tui.textio import Record
 
 export = typer.Typer(help="Write data to stdout, as JSON lines or CSV.")
 
@@ -143,6 +143,6 @@ def _print(records: Iterable["Record"], form: str, columns: Sequence[str]) -> No
 
 
 def _text(records: Iterable["Record"], form: str, columns: Sequence[str]) -> Iterable[str]:
-    from parseval_tui.reports.exports import csv_lines, jsonl_lines
+    from parseval_tui.textio import csv_lines, jsonl_lines
 
     return csv_lines(records, columns) if form == "csv" else jsonl_lines(records)

@@ -2,30 +2,36 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from msgspec import structs
 
+from parseval_tui.audit.auditor import Auditor
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.batches import score_cases
+from parseval_tui.evaluation.blockers import gate_blocker
 from parseval_tui.evaluation.changes import changes_since_last
-from parseval_tui.evaluation.facts import decision_of
-from parseval_tui.evaluation.gold_doubts import GoldDoubts
+from parseval_tui.evaluation.gold_doubts import GoldDoubts, own_gold_doubts
 from parseval_tui.evaluation.listing import Shown, cell_lines
+from parseval_tui.evaluation.rerolls import reroll_doubts
 from parseval_tui.evaluation.summary import summarise
-from parseval_tui.evaluation.workload import workload_of
+from parseval_tui.evaluation.workload import accept_threshold, workload_of
 from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.gate.conjunction import decide
 from parseval_tui.gate.decision import Decision
+from parseval_tui.gate.readings import Facts
 from parseval_tui.jsonio import Json
 from parseval_tui.machine import without_garbage_collection
-from parseval_tui.model import Output, Outputs, Renamed
+from parseval_tui.model import Doubt, Output, Outputs, Renamed
 from parseval_tui.pipelines.collect import Collector
 from parseval_tui.pipelines.frozen import content_of
 from parseval_tui.pipelines.origins import Origins, origins_of
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.review.verdicts.carrying import renamed_verdicts
+from parseval_tui.review.verdicts.effort import correction_seconds
+from parseval_tui.review.verdicts.orphans import orphan_doubts
 from parseval_tui.scoreboard.ledger import Ledger, Scored, where_of
 from parseval_tui.scoreboard.metrics import GROUNDING
 from parseval_tui.scoreboard.results import Scoreboard
@@ -33,7 +39,7 @@ from parseval_tui.scoreboard.workload import Workload
 from parseval_tui.tasks.cells import Cell, CellLine
 from parseval_tui.tasks.fields.score import AmbiguousKeys
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings, Tally, tally, total
-from parseval_tui.tasks.task import Case
+from parseval_tui.tasks.task import Case, Rubric
 
 
 class Evaluation:
@@ -71,7 +77,19 @@ class Evaluation:
         self._machine: dict[str, ItemScore] = {}
         self._content: str | None = None
         self._origins: Origins | None = None
-        self.gold_doubts = GoldDoubts(self)
+        self._gold_doubts = GoldDoubts(workspace, book, self.ledger, self)
+        self.auditor = Auditor(
+            pipeline,
+            config,
+            workspace.items,
+            workspace.documents,
+            book,
+            has_judge=workspace.dataset.task == "judge",
+        )
+
+    @property
+    def rubric(self) -> Rubric:
+        return self.workspace.scorer.rubric
 
     @cached_property
     def collector(self) -> Collector:
@@ -111,10 +129,6 @@ class Evaluation:
         """The items whose values were to be looked for in a document that cannot be read."""
         return frozenset(id for id, found in (self._grounding or {}).items() if found is None)
 
-    @property
-    def is_past(self) -> bool:
-        return self._given is not None
-
     def follow_outputs(self, *, files_changed: bool = True) -> bool:
         """Score what is new or changed. Says whether anything was."""
         if files_changed:
@@ -129,6 +143,7 @@ class Evaluation:
             dropped = self.cases.keys() - cases.keys()
             moved = replace(outputs, by_id={}) != replace(self.outputs, by_id={})
             self.outputs, self.cases, self._content = outputs, cases, content
+            self.auditor.outputs = outputs
             self._machine.update(zip((case.item.id for case in changed), scores, strict=True))
             if self._grounding is not None:
                 self._ground(changed)
@@ -155,24 +170,23 @@ class Evaluation:
 
     def scoreboard(self, by: Sequence[str] = (), *, intervals: bool = False) -> Scoreboard:
         """`by` names further meta keys: one adds its strata, several add their cross-tab."""
-        return summarise(self, by, intervals)
+        return summarise(
+            self.workspace, self.pipeline, self.outputs, self.ledger, self.auditor, by, intervals
+        )
 
     def decision(self) -> Decision:
-        names = {
-            clause.baseline for clause in self.workspace.config.gate.require if clause.baseline
-        }
-        if names and self._baseline is None:
-            raise InputError("a clause has a baseline, which these outputs were scored without")
-        return decision_of(self, {n: self._baseline(n) for n in sorted(names) if self._baseline})
-
-    def rescored(self, outputs: Outputs) -> "Evaluation":
-        """Other outputs of this pipeline, under the same rules and verdicts."""
-        other = Evaluation(self.workspace, self.pipeline, self.book, given=outputs)
-        other.follow_outputs()
-        return other
+        workspace, baselines = self.workspace, self._baselines()
+        facts = self._facts(baselines)
+        blockers = (
+            gate_blocker(workspace, each.pipeline, each.outputs, each.cases, facts.pins)
+            for each in (self, *baselines.values())
+        )
+        why_not = next(filter(None, blockers), None)
+        decision = decide(facts, workspace.config, self.pipeline, why_not, self._doubts(baselines))
+        return replace(decision, split=workspace.split, changes=self.changes)
 
     def workload(self) -> Workload:
-        return workload_of(self)
+        return workload_of(self.workspace, self.ledger, correction_seconds(self, self.book))
 
     def cell_lines(
         self,
@@ -202,7 +216,7 @@ class Evaluation:
             cause = f'"{self.pipeline}" has no output for item "{id}" yet'
             raise InputError(cause, f"Run `parseval-tui run {self.pipeline}`.")
         case = self._readable(self.cases[id])
-        document, renamed = self.workspace.document(case.item), self._renamed(case)
+        document, renamed = self.workspace.documents.page_digest(case.item), self._renamed(case)
         cells = self.workspace.scorer.cells(case, self._rulings(case, renamed), document, fields)
         return [replace(cell, renamed=renamed) for cell in cells] if renamed else cells
 
@@ -212,6 +226,55 @@ class Evaluation:
         ids = {id for id, _ in wanted}
         for id in filter(ids.__contains__, self.cases):
             yield from (cell for cell in self.cells_of(id) if (id, cell.field) in wanted)
+
+    def _baselines(self) -> dict[str, "Evaluation"]:
+        clauses = self.workspace.config.gate.require
+        names = sorted({clause.baseline for clause in clauses if clause.baseline})
+        if not names:
+            return {}
+        if self._baseline is None:
+            raise InputError("a clause has a baseline, which these outputs were scored without")
+        return {name: self._baseline(name) for name in names}
+
+    def _facts(self, baselines: Mapping[str, "Evaluation"]) -> Facts:
+        workspace, book = self.workspace, self.book
+        metrics = {clause.metric for clause in workspace.config.gate.require}
+        seconds = correction_seconds(self, book) if "correction_time_s" in metrics else {}
+        return Facts(
+            rubric=self.rubric,
+            ledger=self.ledger,
+            scope=workspace.scope,
+            baselines={name: baseline.ledger for name, baseline in baselines.items()},
+            baseline_warnings={name: each.outputs.warnings for name, each in baselines.items()},
+            unread=frozenset() if metrics.isdisjoint(GROUNDING) else self.unread,
+            pins=book.pins() if book and "pinned" in metrics else {},
+            correction_seconds=seconds,
+            threshold=cache(partial(accept_threshold, workspace, self.ledger, gating=True)),
+            audit=self.auditor,
+        )
+
+    def _doubts(self, baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
+        """All but those about the clauses themselves, which the gate finds."""
+        workspace = self.workspace
+        yield from workspace.doubts
+        if self.book is not None:
+            yield from orphan_doubts(workspace.items, self.rubric.fields, self.book)
+        yield from own_gold_doubts(self, baselines)
+        yield from self._gold_doubts.raised()
+        for each in (self, *baselines.values()):
+            yield from each.outputs.doubts
+        if self._given is None:
+            replaced = self.collector.replaced(workspace.gated)
+            yield from reroll_doubts(self.pipeline, self.outputs, replaced, self._faulty)
+
+    def _faulty(self, outputs: Outputs, ids: set[str]) -> set[str]:
+        """Those of the items on which other outputs of this pipeline are wrong or failed."""
+        others = frozenset(self.workspace.items.keys() - ids)
+        given = replace(outputs, by_id={id: outputs.by_id[id] for id in ids}, untried=others)
+        then = Evaluation(self.workspace, self.pipeline, self.book, given=given)
+        then.follow_outputs()
+        failed = {id for id, case in then.cases.items() if case.failed}
+        return failed.union(line.id for line in then.cell_lines(show="wrong"))
 
     def _check_field(self, field: str) -> None:
         known = self.workspace.scorer.rubric.fields
@@ -251,14 +314,15 @@ class Evaluation:
         return case
 
     def _renamed(self, case: Case) -> Renamed:
-        return renamed_verdicts(self.workspace, self.book, case) if self.book else {}
+        scorer, documents = self.workspace.scorer, self.workspace.documents
+        return renamed_verdicts(scorer, documents, self.book, case) if self.book else {}
 
     def _rulings(self, case: Case, renamed: Renamed | None = None) -> Rulings:
         id = case.item.id
         if self.book is None or id not in self.book.ids:
             return {}
         book = self.book.as_named(id, self._renamed(case) if renamed is None else renamed)
-        return book.rulings(id, self.workspace.document(case.item))
+        return book.rulings(id, self.workspace.documents.page_digest(case.item))
 
     def _ground(self, cases: Sequence[Case]) -> None:
         assert self._grounding is not None

@@ -154,7 +154,9 @@ class Evaluator:
         """`clear` or `unpin` a cell that the dataset lacks. Says how many verdicts that ends."""
         ended = [
             verdict
-            for verdict in orphans(self.workspace, self.verdicts.book)
+            for verdict in orphans(
+                self.workspace.items, self.workspace.scorer.rubric.fields, self.verdicts.book
+            )
             if (verdict.id, verdict.field) == (id, field)
             if RETRACTIONS[TOPICS[verdict.action]] == action
         ]

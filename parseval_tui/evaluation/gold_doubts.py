@@ -3,22 +3,22 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.evaluation.drafts import draft_ids
+from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.clauses import implied_clauses
 from parseval_tui.jsonio import loads
 from parseval_tui.model import Doubt, Output
-from parseval_tui.review.verdicts.remarks import Remark, item_remarks
-from parseval_tui.scoreboard.ledger import Scored, Where, is_within, where_of
+from parseval_tui.pipelines.origins import Origins
+from parseval_tui.review.verdicts.book import Book
+from parseval_tui.review.verdicts.remarks import CellSource, Remark, item_remarks
+from parseval_tui.scoreboard.ledger import Ledger, Scored, Where, is_within, where_of
 from parseval_tui.scoreboard.metrics import GROUNDING
 from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tasks.task import Case, Rubric
 from parseval_tui.wording import plural
-
-if TYPE_CHECKING:
-    from parseval_tui.evaluation.evaluation import Evaluation
 
 _WITHOUT_GOLD = {
     *GROUNDING,
@@ -50,16 +50,44 @@ class _Reviewed:
     disputed: frozenset[str] = frozenset()
 
 
+class Sourced(Protocol):
+    """A pipeline's outputs, by where they were read from and by a hash of them."""
+
+    pipeline: str
+
+    @property
+    def origins(self) -> Origins: ...
+
+    @property
+    def content(self) -> str: ...
+
+
+def own_gold_doubts(candidate: Sourced, baselines: Mapping[str, Sourced]) -> Iterator[Doubt]:
+    origins = candidate.origins
+    for path in origins.gold:
+        text = f'The outputs of "{candidate.pipeline}" ({path.name}) are the gold itself'
+        yield Doubt("own-gold", text)
+    for name, baseline in baselines.items():
+        is_shared = origins.is_all_frozen and origins.frozen <= baseline.origins.frozen
+        # A route may share every file with its baseline, and still pick other outputs.
+        if baseline is candidate or (is_shared and baseline.content == candidate.content):
+            text = f'The pipeline is its own baseline: "{name}" has the outputs that are gated'
+            yield Doubt("own-gold", text, "Give the baseline the outputs of the last release.")
+
+
 class GoldDoubts:
     """Of one evaluation. It keeps what it has read of an item until that item is scored again."""
 
-    def __init__(self, evaluation: "Evaluation") -> None:
-        self._evaluation = evaluation
-        self._workspace = evaluation.workspace
+    def __init__(
+        self, workspace: Workspace, book: Book | None, ledger: Ledger, cells: CellSource
+    ) -> None:
+        self._workspace = workspace
+        self._book = book
+        self._ledger = ledger
+        self._cells = cells
         self._known: dict[str, tuple[Scored, _Reviewed]] = {}
 
-    def raised(self, baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
-        yield from self._own_gold(baselines)
+    def raised(self) -> Iterator[Doubt]:
         if self._workspace.dataset.task == "judge":
             return
         if cells := list(self._unverified()):
@@ -69,19 +97,6 @@ class GoldDoubts:
             yield Doubt(
                 "gold-disputed", f"A reviewer says that the gold of {_some(cells)} is wrong"
             )
-
-    def _own_gold(self, baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
-        candidate = self._evaluation
-        origins = candidate.origins
-        for path in origins.gold:
-            text = f'The outputs of "{candidate.pipeline}" ({path.name}) are the gold itself'
-            yield Doubt("own-gold", text)
-        for name, baseline in baselines.items():
-            is_shared = origins.is_all_frozen and origins.frozen <= baseline.origins.frozen
-            # A route may share every file with its baseline, and still pick other outputs.
-            if baseline is candidate or (is_shared and baseline.content == candidate.content):
-                text = f'The pipeline is its own baseline: "{name}" has the outputs that are gated'
-                yield Doubt("own-gold", text, "Give the baseline the outputs of the last release.")
 
     def _unverified(self) -> Iterator[tuple[str, str]]:
         fields = self._workspace.scorer.rubric.fields
@@ -94,7 +109,7 @@ class GoldDoubts:
                 yield entry.item.id, field
 
     def _disputed(self) -> Iterator[tuple[str, str]]:
-        book, rubric = self._evaluation.book, self._workspace.scorer.rubric
+        book, rubric = self._book, self._workspace.scorer.rubric
         for entry, gated, _ in self._gated(book.ids_with("gold") if book else ()):
             for field in sorted(self._reviewed(entry).disputed):
                 if rubric.task != "fields" or not gated.isdisjoint(_with_columns(rubric, field)):
@@ -102,7 +117,7 @@ class GoldDoubts:
 
     def _gated(self, ids: Collection[str]) -> Iterator[tuple[Scored, set[str], set[str]]]:
         """Each of these items that a clause rests on, with those fields and the named ones."""
-        book, entries = self._evaluation.book, self._evaluation.ledger.whole.entries
+        book, entries = self._book, self._ledger.whole.entries
         pins = book.pins() if book and ids else {}
         known = self._workspace.scorer.rubric.fields.keys()
         for id in sorted(id for id in ids if id in entries):
@@ -141,11 +156,11 @@ class GoldDoubts:
         return self._known[id][1]
 
     def _read(self, id: str) -> _Reviewed:
-        evaluation, book = self._evaluation, self._evaluation.book
+        book = self._book
         if book is None:
             return _Reviewed()
         has_remarks = id in book.ids_with("gold")
-        remarks = item_remarks(evaluation, book, id, ["gold"]) if has_remarks else []
+        remarks = item_remarks(self._cells, book, id, ["gold"]) if has_remarks else []
         disputed = {remark.verdict.field for remark in remarks if self._disputes(remark)}
         confirmed = {
             remark.verdict.field
@@ -161,12 +176,12 @@ class GoldDoubts:
 
     def _ruled(self, id: str) -> set[str]:
         """The fields that a person has ruled on in full: here, or where the draft was accepted."""
-        evaluation, workspace = self._evaluation, self._workspace
-        assert evaluation.book is not None
+        workspace = self._workspace
+        assert self._book is not None
         item, fields = workspace.items[id], workspace.scorer.rubric.fields
-        ruled = {cell.field for cell in evaluation.cells_of(id, fields) if _is_ruled(cell)}
-        document = workspace.document(item)
-        rulings = evaluation.book.rulings(id, document)
+        ruled = {cell.field for cell in self._cells.cells_of(id, fields) if _is_ruled(cell)}
+        document = workspace.documents.page_digest(item)
+        rulings = self._book.rulings(id, document)
         accepts = {about: ruling for about, ruling in rulings.items() if ruling == "accept"}
         as_drafted = Case(item, Output(id, item.gold))
         cells = workspace.scorer.cells(as_drafted, accepts, document, fields)

@@ -3,26 +3,31 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
+from parseval_tui.audit.auditor import Auditor
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.blockers import blocker
 from parseval_tui.evaluation.workspace import Workspace
-from parseval_tui.scoreboard.ledger import Scored, Slice
+from parseval_tui.model import Outputs
+from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
 from parseval_tui.scoreboard.metrics import dataset_metrics
 from parseval_tui.scoreboard.ranking import field_scores, strata, with_intervals
 from parseval_tui.scoreboard.results import Failure, Scoreboard
 from parseval_tui.tasks.tally import ITEM, NOTHING
-
-if TYPE_CHECKING:
-    from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.tasks.task import Rubric
 
 
-def summarise(evaluation: "Evaluation", by: Sequence[str], uncertainty: bool) -> Scoreboard:
-    workspace, pipeline = evaluation.workspace, evaluation.pipeline
-    ledger, outputs = evaluation.ledger, evaluation.outputs
+def summarise(
+    workspace: Workspace,
+    pipeline: str,
+    outputs: Outputs,
+    ledger: Ledger,
+    auditor: Auditor,
+    by: Sequence[str],
+    uncertainty: bool,
+) -> Scoreboard:
     rubric, totals = workspace.scorer.rubric, ledger.whole.totals()
-    whole = totals.get(ITEM, NOTHING)
+    whole, metrics = totals.get(ITEM, NOTHING), partial(_metrics, rubric, auditor)
     remarkable = sorted(ledger.remarkable.values(), key=lambda entry: entry.item.id)
     why_not = blocker(workspace, pipeline, outputs)
     notes = [why_not] if why_not else []
@@ -43,12 +48,10 @@ def summarise(evaluation: "Evaluation", by: Sequence[str], uncertainty: bool) ->
         abstained=whole.abstained,
         unjudged=whole.open,
         headline=rubric.headline,
-        metrics=_metrics(evaluation, ledger.whole),
+        metrics=metrics(ledger.whole),
         machine_metrics=dataset_metrics(rubric, ledger.whole.totals(machine=True)),
         fields=fields,
-        strata=strata(
-            rubric, ledger, _groupings(workspace, by), partial(_metrics, evaluation), uncertainty
-        ),
+        strata=strata(rubric, ledger, _groupings(workspace, by), metrics, uncertainty),
         failures=tuple(
             Failure(entry.item.id, entry.machine.error, entry.machine.abstained)
             for entry in remarkable
@@ -63,13 +66,10 @@ def summarise(evaluation: "Evaluation", by: Sequence[str], uncertainty: bool) ->
     )
 
 
-def _metrics(evaluation: "Evaluation", items: Slice) -> dict[str, float | None]:
-    rubric = evaluation.workspace.scorer.rubric
+def _metrics(rubric: Rubric, auditor: Auditor, items: Slice) -> dict[str, float | None]:
     metrics = dataset_metrics(rubric, items.totals())
-    if rubric.task == "judge":
-        from parseval_tui.audit.auditor import corrected
-
-        found = corrected(evaluation, items)
+    if auditor.has_judge:
+        found = auditor.corrected(items)
         values = (found.value, found.low, found.high) if found else (None,) * 3
         metrics.update(zip(("corrected", "corrected_low", "corrected_high"), values, strict=True))
     return metrics

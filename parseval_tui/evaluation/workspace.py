@@ -43,11 +43,6 @@ class Workspace:
     notes: tuple[str, ...]
     doubts: tuple[Doubt, ...]
 
-    def document(self, item: Item) -> str:
-        """The hash that ties a verdict to the item's page; empty where there is no document."""
-        content = self.documents.digest(item.file)
-        return digest(content, item.page) if content else ""
-
 
 def read_dataset(config: Config, documents: Documents) -> Dataset:
     """As the files have it, without page features."""

@@ -12,6 +12,7 @@ from parseval_tui.scoreboard.costs import costs, median, percentile_95
 from parseval_tui.scoreboard.intervals import Bound, Bounds, bounds, share_bounds
 from parseval_tui.scoreboard.ledger import Ledger, Scenario, Scored, Slice, Where
 from parseval_tui.scoreboard.metrics import GROUNDING, highest_count, is_count, measure, support
+from parseval_tui.stats.corrected import Corrected
 from parseval_tui.tasks.tally import ITEM, NOTHING, REWARD
 from parseval_tui.tasks.task import Rubric
 
@@ -21,22 +22,16 @@ Scale = Literal["score", "share", "amount"]
 _ANYTHING = Bounds(Bound(0.0, lambda _: None), Bound(1.0, lambda _: None))
 
 
-class Audit(Protocol):
-    def corrected(self, items: Slice, tail: float, *, open_right: bool) -> "Corrected | None":
-        """The judge-corrected accuracy, with bounds that each leave `tail` beyond them."""
+class JudgeCorrection(Protocol):
+    """What the gate asks of the judge's audit."""
+
+    def corrected(
+        self, items: Slice, confidence: float, *, one_sided: bool, unjudged_right: bool
+    ) -> Corrected | None: ...
 
     def why_not(self) -> str: ...
 
-    def labels_to_settle(self, items: Slice, line: float, tail: float) -> int | None: ...
-
-
-class Corrected(Protocol):
-    @property
-    def value(self) -> float: ...
-    @property
-    def low(self) -> float: ...
-    @property
-    def high(self) -> float: ...
+    def labels_to_settle(self, items: Slice, line: float, confidence: float) -> int | None: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +52,7 @@ class Facts:
     correction_seconds: Mapping[str, float] = field(default_factory=dict)
     threshold: Callable[[bool], workload.Threshold] | None = None
     """For accepting outputs unseen; the argument is `machine`."""
-    audit: Audit | None = None
+    audit: JudgeCorrection | None = None
     levelled: dict[str, Ledger] = field(default_factory=dict)
     """The baselines without one-sided verdicts, kept by the first clause that needs each."""
 
@@ -155,13 +150,21 @@ def _corrected(facts: Facts, items: Slice, _: Clause) -> Reading:
     audit, counts = facts.audit, items.totals(machine=facts.machine).get(ITEM, NOTHING)
     if audit is None or facts.machine:
         return Reading(None, None, None, counts.n, 0, why_null="it needs people's labels")
-    shown, best = (audit.corrected(items, 0.025, open_right=right) for right in (False, True))
+
+    def estimates(tail: float) -> list[Corrected | None]:
+        """With the unjudged pages wrong, and with them right."""
+        return [
+            audit.corrected(items, 1 - tail, one_sided=True, unjudged_right=right)
+            for right in (False, True)
+        ]
+
+    shown, best = estimates(0.025)
     if shown is None or best is None:
         return Reading(None, None, None, counts.n, 0, why_null=audit.why_not())
 
     def widest(tail: float) -> Bounds:
-        low, high = (audit.corrected(items, tail, open_right=right) for right in (False, True))
-        more = partial(audit.labels_to_settle, items, tail=tail)
+        low, high = estimates(tail)
+        more = partial(audit.labels_to_settle, items, confidence=1 - tail)
         return Bounds(Bound(low.low if low else 0.0, more), Bound(high.high if high else 1.0, more))
 
     return Reading(shown.value, best.value, shown.value, counts.n, counts.with_gold, widest)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset
-from parseval_tui.pipelines.prompts import record_of
 from parseval_tui.tasks.fields.fields import Table
 from parseval_tui.tasks.fields.form import build_form
 
@@ -49,3 +48,13 @@ def _blank(schema: Json) -> Json:
     if schema["type"] == "array":
         return [_blank(schema["items"])] if schema["items"]["type"] == "object" else []
     return None
+
+
+def record_of(properties: dict[str, Json]) -> Json:
+    """The JSON Schema of an object, in the strict form that every provider takes."""
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }

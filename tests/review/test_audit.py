@@ -6,7 +6,6 @@ from collections import Counter
 
 import pytest
 
-from parseval_tui.audit.auditor import corrected
 from tests.review.judged import CLAUSE, COMMITTED, Judged
 
 SHIP, NO_SHIP, UNDECIDED = 0, 1, 2
@@ -64,7 +63,9 @@ def test_failed_and_unjudged_pages_and_a_part_with_no_labels_are_wrong(judged):
     assert judged.corrected() == 0.92
     with judged.open() as project:
         evaluation = project.current()
-        assert corrected(evaluation, evaluation.ledger.whole, unjudged_right=True).value == 0.94
+        assert (
+            evaluation.auditor.corrected(evaluation.ledger.whole, unjudged_right=True).value == 0.94
+        )
 
 
 def test_a_stratum_is_corrected_by_its_own_labels(judged):
@@ -73,7 +74,7 @@ def test_a_stratum_is_corrected_by_its_own_labels(judged):
     with judged.open() as project:
         evaluation = project.current()
         strata = evaluation.ledger.groups(["kind"])
-        found = {kind: corrected(evaluation, items) for (kind,), items in strata.items()}
+        found = {kind: evaluation.auditor.corrected(items) for (kind,), items in strata.items()}
     assert {kind: (c.value, c.labels) for kind, c in found.items()} == {
         "a": (1, 16),
         "b": (0.75, 4),

@@ -1,20 +1,16 @@
 """The facade for review: `project.review`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from parseval_tui.audit.agreement import (
-    Agreement,
-    JudgeVersion,
-    agreement,
     human_labels,
-    judge_versions,
 )
-from parseval_tui.audit.auditor import Corrected, audit_of, corrected
+from parseval_tui.audit.auditor import Auditor
 from parseval_tui.audit.blind import AuditProgress, blinded, progress
-from parseval_tui.audit.sampling import bind_sample, draw_sample, spent_samples
+from parseval_tui.audit.report import AuditReport, audit_report
+from parseval_tui.audit.sampling import bind_sample, draw_sample
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.model import Action, Verdict
@@ -31,18 +27,6 @@ from parseval_tui.review.verdicts.sample import Sample
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.tasks.cells import Cell, CellLine, Part
 from parseval_tui.tasks.task import IS_ACCURATE
-
-
-@dataclass(frozen=True, slots=True)
-class AuditReport:
-    progress: AuditProgress
-    agreement: Agreement
-    versions: tuple[JudgeVersion, ...]
-    judged: float | None
-    """The accuracy by the judge's word alone."""
-    corrected: Corrected | None
-    earlier_audits: int
-    """Labelled samples of this pipeline that a change of judge, outputs or pages has ended."""
 
 
 class ReviewDesk:
@@ -65,10 +49,12 @@ class ReviewDesk:
         seed: int | None = None,
     ) -> Sample:
         """Draw and store the audit sample. One that has labels keeps its pages, and can grow."""
-        return draw_sample(self._evaluator, pipeline, size, by, seed)
+        auditor = self._evaluator.current(pipeline).auditor
+        return draw_sample(auditor, self._auditor, self._verdicts, size, by, seed)
 
     def progress(self, pipeline: str | None = None) -> AuditProgress:
-        return progress(self._evaluator.evaluate(pipeline), self._book)
+        evaluation = self._evaluator.evaluate(pipeline)
+        return progress(evaluation.auditor, self._book, evaluation.cases)
 
     def blind_cell(self, id: str, pipeline: str | None = None) -> Cell:
         """A page to label: its output and document, with no verdict, reason or pipeline."""
@@ -78,7 +64,7 @@ class ReviewDesk:
         self, cell: Cell, action: Action, pipeline: str | None = None, **details: Any
     ) -> Recorded:
         """Give an audit label. Its `verdict.blind` is false if the author had seen the judge's."""
-        bind_sample(self._evaluator, self._evaluator.evaluate(pipeline))
+        bind_sample(self._auditor(pipeline), self._verdicts)
         return self._evaluator.judge(cell, action, blind=True, **details)
 
     def saw(self, cell: Cell) -> None:
@@ -88,33 +74,21 @@ class ReviewDesk:
     def forfeit(self, pipeline: str | None = None) -> int:
         """Count as wrong the sampled pages whose verdict this reviewer has seen. Says how many."""
         seen = self.progress(pipeline).seen
-        bind_sample(self._evaluator, self._evaluator.evaluate(pipeline))
+        bind_sample(self._auditor(pipeline), self._verdicts)
         for id in seen:
             self._evaluator.judge(self.blind_cell(id, pipeline), "forfeit")
         return len(seen)
 
     def audit(self, pipeline: str | None = None) -> AuditReport:
         """The judge against people, and the corrected accuracy."""
-        if self._evaluator.dataset.task != "judge":
-            remedy = 'Set task = "judge" and add a [judge] table, or see `parseval-tui findings`.'
-            raise InputError("this dataset has gold, so there is no judge to audit", remedy)
         evaluation = self._evaluator.evaluate(pipeline)
-        whole = evaluation.ledger.whole
-        counts = whole.totals(machine=True).get(IS_ACCURATE)
-        spent = spent_samples(self._book, audit_of(evaluation).sample)
-        return AuditReport(
-            self.progress(pipeline),
-            agreement(evaluation),
-            judge_versions(evaluation),
-            counts.exact / counts.n if counts and counts.n else None,
-            corrected(evaluation, whole),
-            len({sample.since for sample in spent if sample.pipeline == evaluation.pipeline}),
-        )
+        whole, store = evaluation.ledger.whole, evaluation.workspace.store
+        return audit_report(evaluation.auditor, self._book, whole, store)
 
     def trial(self, pipeline: str | None = None) -> RunRequest:
         """For `project.runs`: puts only the labelled pages to the judge, to try a new prompt."""
         evaluation = self._evaluator.evaluate(pipeline)
-        if not (ids := tuple(human_labels(evaluation))):
+        if not (ids := tuple(human_labels(evaluation.auditor))):
             remedy = "Draw a sample with `parseval-tui sample`, and label it."
             raise InputError(f'no page of "{evaluation.pipeline}" has a blind label', remedy)
         return RunRequest((evaluation.pipeline,), items=ids)
@@ -189,3 +163,6 @@ class ReviewDesk:
 
     def unexported(self) -> int:
         return sharing.unexported(self._evaluator)
+
+    def _auditor(self, pipeline: str | None) -> Auditor:
+        return self._evaluator.evaluate(pipeline).auditor

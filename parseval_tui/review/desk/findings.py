@@ -1,15 +1,18 @@
 """What review has found and what it has cost, by field and by stratum."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
 from math import fsum
 from statistics import median
 
 from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.jsonio import Json
+from parseval_tui.review.verdicts.actions import CATEGORIES
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.review.verdicts.effort import Spent, effort_of, time_spent
 from parseval_tui.review.verdicts.remarks import Remark, all_remarks
+from parseval_tui.wording import aligned, score_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,4 +72,34 @@ def _finding(by: str, value: str, remarks: Collection[Remark], spent: Spent) -> 
         *(by, value, len(effort.seconds), len(effort.faulty)),
         round(fsum(effort.seconds.values()), 2),
         *(median(timed) if timed else None, dict(categories.most_common())),
+    )
+
+
+def findings_lines(findings: Findings) -> list[str]:
+    if not findings.whole.reviewed:
+        return ["Nothing has been reviewed yet. `parseval-tui queue` shows where to start."]
+    named = [("all", findings.whole), *((f.value, f) for f in findings.fields)]
+    named += [(f"{f.by} = {f.value}", f) for f in findings.strata]
+    head = "", "reviewed", "to correct", "share", "median time", "categories"
+    return aligned([head, *((name, *finding_texts(f)) for name, f in named)], "<>>>><")
+
+
+def findings_json(findings: Findings) -> Json:
+    def record(finding: Finding) -> dict[str, Json]:
+        return {**asdict(finding), "share": finding.share}
+
+    return {
+        "format": 1,
+        "all": record(findings.whole),
+        "fields": list(map(record, findings.fields)),
+        "strata": list(map(record, findings.strata)),
+    }
+
+
+def finding_texts(finding: Finding) -> Sequence[str]:
+    seconds = finding.correction_seconds
+    return (
+        *(f"{finding.reviewed:,}", f"{finding.needing_correction:,}", score_text(finding.share, 2)),
+        "n/a" if seconds is None else f"{seconds:.0f} s",
+        ", ".join(f"{CATEGORIES.get(name, name)} {n}" for name, n in finding.categories.items()),
     )

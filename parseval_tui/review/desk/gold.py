@@ -118,7 +118,7 @@ def _settled(
     """Adds to `refused`."""
     if evaluation.workspace.dataset.task != "fields":
         return corrected_page(evaluation.cells_of(item.id), remarks)
-    fields = evaluation.workspace.scorer.rubric.fields
+    fields = evaluation.rubric.fields
     listed = {cell.field for cell in evaluation.cells_of(item.id)}
     named = listed.union(remark.cell.field for remark in remarks)
     cells = cells_named(evaluation, item.id, (name for name in named if not fields[name].table))

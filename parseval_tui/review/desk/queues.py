@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from parseval_tui.audit.agreement import agreement
-from parseval_tui.audit.auditor import audit_of
 from parseval_tui.config.pipelines import RoutePipeline
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.evaluation import Evaluation
@@ -35,7 +34,7 @@ def queue_lines(evaluator: Evaluator, name: str, pipeline: str | None) -> tuple[
     if name not in known:
         raise InputError(f'this task has no queue "{name}"', suggest(name, known))
     evaluation = evaluator.evaluate(pipeline)
-    hidden = set(audit_of(evaluation).waiting if evaluator.dataset.task == "judge" else ())
+    hidden = set(evaluation.auditor.labels().waiting if evaluation.auditor.has_judge else ())
     lines = dict.fromkeys(finders[name](evaluator, evaluation))
     return tuple(line for line in lines if line.id not in hidden)
 
@@ -49,7 +48,7 @@ def _wrong(_: Evaluator, evaluation: Evaluation) -> Iterable[CellLine]:
 
 
 def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
-    decision, rubric = evaluation.decision(), evaluation.workspace.scorer.rubric
+    decision, rubric = evaluation.decision(), evaluation.rubric
     pins = evaluator.verdicts.book.pins()
     for result in sorted(decision.clauses, key=lambda result: result.holds is not False):
         clause = result.clause
@@ -87,7 +86,7 @@ def _against_the_gold(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[
     faults = [
         {(c.id, c.field) for c in each.cell_lines(show="wrong") if not c.failed} for each in voices
     ]
-    shared, fields = set.intersection(*faults), evaluation.workspace.scorer.rubric.fields
+    shared, fields = set.intersection(*faults), evaluation.rubric.fields
     for line in _wrong(evaluator, evaluation):
         if (line.id, line.field) in shared:
             cells = [cell for v in voices for cell in cells_named(v, line.id, [line.field])]
@@ -117,7 +116,7 @@ def _unresolved(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLi
     for remark in remarks:
         if (remark.cell.id, remark.cell.field, remark.verdict.part) not in mended:
             yield _line(remark.cell)
-    entries, fields = evaluation.ledger.whole.entries, evaluation.workspace.scorer.rubric.fields
+    entries, fields = evaluation.ledger.whole.entries, evaluation.rubric.fields
     for id, entry in entries.items():
         for cell in entry.reviewed.shown:
             is_open = cell.counts.unresolved and cell.field in fields
@@ -138,7 +137,7 @@ def _between_reviewers(evaluator: Evaluator, evaluation: Evaluation) -> Iterator
 
 def _against_the_judge(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
     lines = {line.id: line for line in evaluation.cell_lines(IS_ACCURATE)}
-    return (lines[id] for id in agreement(evaluation).disagreements if id in lines)
+    return (lines[id] for id in agreement(evaluation.auditor).disagreements if id in lines)
 
 
 def _pinned(evaluator: Evaluator, evaluation: Evaluation) -> Iterable[CellLine]:
@@ -149,7 +148,7 @@ def _pinned(evaluator: Evaluator, evaluation: Evaluation) -> Iterable[CellLine]:
 
 
 def _by_worst_field(evaluation: Evaluation, lines: Iterable[CellLine]) -> list[CellLine]:
-    scores = field_scores(evaluation.workspace.scorer.rubric, evaluation.ledger.whole)
+    scores = field_scores(evaluation.rubric, evaluation.ledger.whole)
     rank = {score.name: (score.tier == "noise", place) for place, score in enumerate(scores)}
     return sorted(lines, key=lambda line: rank.get(line.field, (True, len(rank))))
 

@@ -7,10 +7,9 @@ from pathlib import Path
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.jsonio import canonical, loads
-from parseval_tui.reports.exports import csv_lines, jsonl_lines
 from parseval_tui.review.verdicts.files import is_csv, read_verdict_file
 from parseval_tui.review.verdicts.records import COLUMNS, Records
-from parseval_tui.textio import write_atomically
+from parseval_tui.textio import csv_lines, jsonl_lines, write_atomically
 
 _EXPORTED = "review:exported"
 

@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.documents import Documents
 from parseval_tui.model import Renamed
 from parseval_tui.review.verdicts.book import Book, subject_of
-from parseval_tui.tasks.task import Case
+from parseval_tui.tasks.task import Case, Scorer
 
 
-def renamed_verdicts(workspace: Workspace, book: Book, case: Case) -> Renamed:
-    id, scorer = case.item.id, workspace.scorer
+def renamed_verdicts(scorer: Scorer, documents: Documents, book: Book, case: Case) -> Renamed:
+    id = case.item.id
     if not book.on_item(id):
         return {}
     on_rows = book.on_rows(id)
@@ -23,7 +23,7 @@ def renamed_verdicts(workspace: Workspace, book: Book, case: Case) -> Renamed:
     }
     if not rejects:
         return renamed
-    document, carried = workspace.document(case.item), scorer.carried(case, rejects.values())
+    document, carried = documents.page_digest(case.item), scorer.carried(case, rejects.values())
     for reject, named in rejects.items():
         if named in carried:
             now = replace(carried[named], document=document)

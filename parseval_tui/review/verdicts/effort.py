@@ -2,14 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from parseval_tui.jsonio import dumps
 from parseval_tui.review.verdicts.book import Book, Subject, subject_of
-from parseval_tui.review.verdicts.remarks import Remark, item_remarks
-
-if TYPE_CHECKING:
-    from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.review.verdicts.remarks import CellSource, Remark, item_remarks
 
 Spent: TypeAlias = Mapping[tuple[str, Subject], float]
 
@@ -48,15 +45,15 @@ def effort_of(remarks: Iterable[Remark], spent: Spent) -> Effort:
     return Effort({id: round(total, 2) for id, total in seconds.items()}, frozenset(faulty))
 
 
-def correction_seconds(evaluation: "Evaluation") -> dict[str, float]:
+def correction_seconds(source: CellSource, book: Book | None) -> dict[str, float]:
     """By item, the time spent on one that needed correcting."""
-    if (book := evaluation.book) is None:
+    if book is None:
         return {}
     spent = time_spent(book)
     # Remarks need an item's cells built, so only of those that can count.
     ids = {v.id for v in book.history if v.action in ("reject", "correct")}
-    ids &= {id for id, _ in spent if id in evaluation.cases}
-    remarks = (remark for id in ids for remark in item_remarks(evaluation, book, id))
+    ids &= {id for id, _ in spent if id in source.cases}
+    remarks = (remark for id in ids for remark in item_remarks(source, book, id))
     return effort_of(remarks, spent).correction_seconds
 
 

@@ -1,22 +1,20 @@
 """Rejects and pins that name an item or field which the dataset lacks."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.model import Doubt, Verdict
 from parseval_tui.review.verdicts.book import Book, replaced_times
 
 _MOST_NAMED = 3
 
 
-def orphans(workspace: Workspace, book: Book) -> list[Verdict]:
+def orphans(items: Collection[str], fields: Collection[str], book: Book) -> list[Verdict]:
     """Anyone can clear an orphaned reject. It counts again if its cell returns, unless that was
     its own author."""
 
     def is_gone(verdict: Verdict) -> bool:
-        fields = workspace.scorer.rubric.fields
-        return verdict.id not in workspace.items or verdict.field not in fields
+        return verdict.id not in items or verdict.field not in fields
 
     found = []
     for id in sorted(book.ids):
@@ -24,16 +22,16 @@ def orphans(workspace: Workspace, book: Book) -> list[Verdict]:
             clears = (verdict for verdict in book.on_item(id) if verdict.action == "clear")
             cleared = {time for clear in clears for time in replaced_times(clear)}
             found += [reject for reject in gone if reject.time not in cleared]
-    for id, fields in sorted(book.pins().items()):
+    for id, pinned in sorted(book.pins().items()):
         last = {verdict.field: verdict for verdict in book.said(id, "pin")}
-        found += filter(is_gone, (last[field] for field in sorted(fields)))
+        found += filter(is_gone, (last[field] for field in sorted(pinned)))
     return found
 
 
-def orphan_doubts(workspace: Workspace, book: Book) -> Iterator[Doubt]:
-    cells = list(dict.fromkeys((v.id, v.field, v.action) for v in orphans(workspace, book)))
+def orphan_doubts(items: Collection[str], fields: Collection[str], book: Book) -> Iterator[Doubt]:
+    cells = list(dict.fromkeys((v.id, v.field, v.action) for v in orphans(items, fields, book)))
     for id, field, action in cells[:_MOST_NAMED]:
-        gone = "field" if id in workspace.items else "item"
+        gone = "field" if id in items else "item"
         command = shlex.join([id, field, "unpin" if action == "pin" else "clear"])
         yield Doubt(
             "orphaned",

@@ -1,8 +1,8 @@
 """What people have said that still applies to a pipeline's cells as they are now."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from parseval_tui.model import Verdict
 from parseval_tui.review.verdicts.actions import Topic
@@ -10,11 +10,21 @@ from parseval_tui.review.verdicts.book import Book
 from parseval_tui.review.verdicts.parts import all_parts
 from parseval_tui.review.verdicts.recording import subject
 from parseval_tui.tasks.cells import Cell, Part
-
-if TYPE_CHECKING:
-    from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.tasks.task import Case, Rubric
 
 SPOKEN: tuple[Topic, ...] = ("ruling", "gold", "note")
+
+
+class CellSource(Protocol):
+    """Where a pipeline's cells come from."""
+
+    @property
+    def rubric(self) -> Rubric: ...
+
+    @property
+    def cases(self) -> Mapping[str, Case]: ...
+
+    def cells_of(self, id: str, fields: Collection[str] | None = None) -> list[Cell]: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,37 +51,35 @@ def remarks_on(book: Book, cell: Cell, topics: Sequence[Topic] = SPOKEN) -> list
 
 
 def item_remarks(
-    evaluation: "Evaluation", book: Book, id: str, topics: Sequence[Topic] = SPOKEN
+    source: CellSource, book: Book, id: str, topics: Sequence[Topic] = SPOKEN
 ) -> list[Remark]:
     """Each once, with the cell of the field that it names."""
     named = {verdict.field for topic in topics for verdict in book.said(id, topic)}
     return [
         remark
-        for cell in cells_named(evaluation, id, named)
+        for cell in cells_named(source, id, named)
         for remark in remarks_on(book, cell, topics)
         if remark.verdict.field == cell.field
     ]
 
 
 def all_remarks(
-    evaluation: "Evaluation", book: Book, topics: Sequence[Topic] = SPOKEN
+    source: CellSource, book: Book, topics: Sequence[Topic] = SPOKEN
 ) -> Iterator[Remark]:
-    for id in remarked_ids(evaluation, book, topics):
-        yield from item_remarks(evaluation, book, id, topics)
+    for id in remarked_ids(source, book, topics):
+        yield from item_remarks(source, book, id, topics)
 
 
-def remarked_ids(
-    evaluation: "Evaluation", book: Book, topics: Sequence[Topic] = SPOKEN
-) -> list[str]:
-    return sorted({id for topic in topics for id in book.ids_with(topic) if id in evaluation.cases})
+def remarked_ids(source: CellSource, book: Book, topics: Sequence[Topic] = SPOKEN) -> list[str]:
+    return sorted({id for topic in topics for id in book.ids_with(topic) if id in source.cases})
 
 
-def cells_named(evaluation: "Evaluation", id: str, fields: Iterable[str]) -> list[Cell]:
+def cells_named(source: CellSource, id: str, fields: Iterable[str]) -> list[Cell]:
     """Those of the fields that still exist, even where neither side has a value."""
-    wanted = evaluation.workspace.scorer.rubric.fields.keys() & set(fields)
+    wanted = source.rubric.fields.keys() & set(fields)
     if not wanted:
         return []
     # Asking by name makes a page explain its blocks, which costs more than all its cells.
-    cells = [cell for cell in evaluation.cells_of(id) if cell.field in wanted]
+    cells = [cell for cell in source.cells_of(id) if cell.field in wanted]
     unlisted = sorted(wanted - {cell.field for cell in cells})
-    return cells + (evaluation.cells_of(id, unlisted) if unlisted else [])
+    return cells + (source.cells_of(id, unlisted) if unlisted else [])

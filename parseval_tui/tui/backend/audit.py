@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from parseval_tui.audit.blind import AuditProgress
+from parseval_tui.audit.report import AuditReport, audit_headlines
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.model import Action
 from parseval_tui.project import Project
-from parseval_tui.review.desk.facade import AuditReport
-from parseval_tui.review.desk.text import audit_headlines
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.stats.agreement import Confusion
 from parseval_tui.tasks.cells import Cell, CellLine

@@ -122,7 +122,7 @@ def _as_they_stand(
     if not keys:
         return {}
     lines = _matching(evaluation, CellQueue("", queue.pipeline, queue.fields))
-    fields = evaluation.workspace.scorer.rubric.fields
+    fields = evaluation.rubric.fields
     return {
         (id, name): lines.get((id, name)) or CellLine(id, name, None, "empty", None, False)
         for id, name in keys

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from parseval_tui.review.desk.findings import Finding
-from parseval_tui.review.desk.text import finding_texts
+from parseval_tui.review.desk.findings import Finding, finding_texts
 from parseval_tui.review.verdicts.actions import CATEGORIES
 from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.cells import CellQueue

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from parseval_tui.review.desk.text import rate_texts
+from parseval_tui.audit.report import rate_texts
 from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend import audit
 from parseval_tui.tui.backend.audit import AgreementLine

@@ -1,17 +1,58 @@
-"""An audit, a sample and review's findings, as text and as JSON."""
+"""What an audit has found, and how that reads as text and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
+from parseval_tui.audit.agreement import (
+    Agreement,
+    JudgeVersion,
+    agreement,
+    judge_versions,
+)
+from parseval_tui.audit.auditor import Auditor
+from parseval_tui.audit.blind import AuditProgress, progress
+from parseval_tui.audit.sampling import spent_samples
+from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json
-from parseval_tui.review.desk.facade import AuditReport
-from parseval_tui.review.desk.findings import Finding, Findings
-from parseval_tui.review.verdicts.actions import CATEGORIES
+from parseval_tui.review.verdicts.book import Book
+from parseval_tui.scoreboard.ledger import Slice
 from parseval_tui.stats.agreement import Confusion
+from parseval_tui.stats.corrected import Corrected
+from parseval_tui.store.store import Store
+from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.textio import visible
 from parseval_tui.wording import aligned, plural, score_text
 
+
+@dataclass(frozen=True, slots=True)
+class AuditReport:
+    progress: AuditProgress
+    agreement: Agreement
+    versions: tuple[JudgeVersion, ...]
+    judged: float | None
+    """The accuracy by the judge's word alone."""
+    corrected: Corrected | None
+    earlier_audits: int
+    """Labelled samples of this pipeline that a change of judge, outputs or pages has ended."""
+
+
 _RATES = ("labels", "agreement", "kappa", "false pass", "false fail")
+
+
+def audit_report(auditor: Auditor, book: Book, pages: Slice, store: Store) -> AuditReport:
+    if not auditor.has_judge:
+        remedy = 'Set task = "judge" and add a [judge] table, or see `parseval-tui findings`.'
+        raise InputError("this dataset has gold, so there is no judge to audit", remedy)
+    counts = pages.totals(machine=True).get(IS_ACCURATE)
+    spent = spent_samples(book, auditor.labels().sample)
+    return AuditReport(
+        progress(auditor, book, pages.entries),
+        agreement(auditor),
+        judge_versions(auditor, store),
+        counts.exact / counts.n if counts and counts.n else None,
+        auditor.corrected(pages),
+        len({sample.since for sample in spent if sample.pipeline == auditor.pipeline}),
+    )
 
 
 def audit_lines(report: AuditReport) -> Iterator[str]:
@@ -59,27 +100,6 @@ def audit_json(report: AuditReport) -> Json:
     }
 
 
-def findings_lines(findings: Findings) -> list[str]:
-    if not findings.whole.reviewed:
-        return ["Nothing has been reviewed yet. `parseval-tui queue` shows where to start."]
-    named = [("all", findings.whole), *((f.value, f) for f in findings.fields)]
-    named += [(f"{f.by} = {f.value}", f) for f in findings.strata]
-    head = "", "reviewed", "to correct", "share", "median time", "categories"
-    return aligned([head, *((name, *finding_texts(f)) for name, f in named)], "<>>>><")
-
-
-def findings_json(findings: Findings) -> Json:
-    def record(finding: Finding) -> dict[str, Json]:
-        return {**asdict(finding), "share": finding.share}
-
-    return {
-        "format": 1,
-        "all": record(findings.whole),
-        "fields": list(map(record, findings.fields)),
-        "strata": list(map(record, findings.strata)),
-    }
-
-
 def audit_headlines(report: AuditReport) -> Iterator[str]:
     progress, found = report.progress, report.corrected
     yield f"{report.agreement.pipeline}: the judge passes {score_text(report.judged)} of the pages."
@@ -108,12 +128,3 @@ def rate_texts(counts: Confusion) -> Sequence[str]:
 def _confusion_json(counts: Confusion) -> dict[str, Json]:
     rates = "agreement", "kappa", "false_pass_rate", "false_fail_rate"
     return {"labels": counts.n, **asdict(counts), **{name: getattr(counts, name) for name in rates}}
-
-
-def finding_texts(finding: Finding) -> Sequence[str]:
-    seconds = finding.correction_seconds
-    return (
-        *(f"{finding.reviewed:,}", f"{finding.needing_correction:,}", score_text(finding.share, 2)),
-        "n/a" if seconds is None else f"{seconds:.0f} s",
-        ", ".join(f"{CATEGORIES.get(name, name)} {n}" for name, n in finding.categories.items()),
-    )
