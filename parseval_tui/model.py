@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from parseval_tui.jsonio import Json, dumps
 
 Task: TypeAlias = Literal["fields", "markdown", "judge"]
+"""For programs' annotations. What gates.toml accepts is decided by the table of tasks."""
 Action: TypeAlias = Literal[
     "accept",
     "reject",
@@ -110,7 +111,7 @@ def stratum_label(value: Json) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Dataset:
-    task: Task
+    task: str
     items: tuple[Item, ...]
     checksum: str
     """Of ids, gold and meta, so the same data saved another way has the same one."""

@@ -29,7 +29,7 @@ MOVED: Mapping[str, tuple[str, ...]] = {
     "scoreboard.cells": ("tasks.cells",),
     "scoring": (),
     "scoring.markdown": ("tasks.markdown",),
-    "scoring.markdown.detail": ("tasks.markdown.detail",),
+    "scoring.markdown.detail": ("tasks.page_detail",),
     "scoring.tally": ("tasks.tally",),
 }
 """Each old module, with those that hold its names today."""

@@ -3,11 +3,25 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.analysis.comparison import ChangedCell, Comparison
-from parseval_tui.reports.comparison_text import ShownCell
 from parseval_tui.tasks.cells import Cell
+
+
+@dataclass(frozen=True, slots=True)
+class ShownCell:
+    """A changed cell with the values of its wrong side."""
+
+    cell: ChangedCell
+    part: str
+    reason: str
+    gold: str | None
+    output: str | None
+    document: str
+    others: int = 0
+    """Further changed cells that it stands for, as they all come of one failed output."""
 
 
 def shown_cells(

@@ -13,7 +13,7 @@ from parseval_tui.tasks.fields.values import as_text
 from parseval_tui.tasks.task import Rubric
 
 if TYPE_CHECKING:
-    from parseval_tui.tasks.markdown.detail import Grid, PageDetail
+    from parseval_tui.tasks.page_detail import Grid, PageDetail
 
 _SOUGHT_CHARACTERS = 120
 _HASH = re.compile(r"(?=\d*[a-f])[0-9a-f]{8}\b")

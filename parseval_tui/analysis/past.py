@@ -14,6 +14,7 @@ from parseval_tui.pipelines.judging import EMPTY_OUTPUT, Judgements, is_judged
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.store.evaluations import Kept
 from parseval_tui.store.runs import run_scope
+from parseval_tui.tasks.table import task_of
 
 
 def rescored(
@@ -29,7 +30,7 @@ def rescored(
 def outputs_of_run(workspace: Workspace, pipeline: str, run: int, repeat: int = 0) -> Outputs:
     config, store = workspace.config, workspace.store
     outputs = run_outputs(config, workspace.dataset, store, run, repeat)
-    if workspace.dataset.task != "judge":
+    if not task_of(workspace.dataset).is_judged:
         return outputs
     todays = judge_recipe(config.judge).parts if config.judge else None
     own = outputs.judgements if run_scope(store, run).recipes.get("judge") == todays else {}
@@ -45,10 +46,10 @@ def outputs_of_run(workspace: Workspace, pipeline: str, run: int, repeat: int = 
 def outputs_of_kept(evaluator: Evaluator, kept: Kept) -> Outputs:
     """Items that the dataset has gained since are untried, not failed."""
     workspace = evaluator.workspace
-    copied = kept_outputs(workspace.store, kept.frozen, workspace.dataset.task)
+    copied = kept_outputs(workspace.store, kept.frozen, task_of(workspace.dataset))
     by_id = {id: output for id, output in copied.items() if id in workspace.items}
     outputs = Outputs(by_id, untried=frozenset(workspace.items.keys() - by_id.keys()))
-    if workspace.dataset.task != "judge":
+    if not task_of(workspace.dataset).is_judged:
         return outputs
     judge = _judge_of(workspace, kept.pipeline)
     judge.carried = evaluator.evaluate(kept.pipeline).collector.judgements.carried

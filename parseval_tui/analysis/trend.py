@@ -123,7 +123,7 @@ def _rescored(evaluator: Evaluator, moment: Moment, point: Point, machine: bool)
         return replace(point, note=str(error))
     rubric, totals = workspace.scorer.rubric, evaluation.ledger.whole.totals()
     items, wanted = len(evaluation.cases), len(workspace.items)
-    had = "were judged by today's judge" if rubric.task == "judge" else "have an output here"
+    had = "were judged by today's judge" if rubric.task.is_judged else "have an output here"
     return replace(
         point,
         items=items,

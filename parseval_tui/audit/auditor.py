@@ -118,8 +118,8 @@ class Auditor:
     ) -> Corrected | None:
         """None until a sample is fully labelled. Pages that no label speaks for count as wrong.
 
-        With `one_sided`, each bound taken alone has the confidence, allowing for how often the sample
-        was grown: these are the gate's bounds.
+        With `one_sided`, each bound taken alone has the confidence, allowing for how often the
+        sample was grown: these are the gate's bounds.
         """
         audit = self.labels()
         if audit.why_not or not items.entries:

@@ -2,13 +2,13 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from parseval_tui.cli.streams import print_lines
 from parseval_tui.errors import InputError
-from parseval_tui.model import Task
+from parseval_tui.tasks.table import TASKS
 from parseval_tui.textio import visible
 
 
@@ -36,7 +36,7 @@ def init(
         str | None, typer.Option(metavar="KEY", help="The gold's key or column that holds the id.")
     ] = None,
     task: Annotated[
-        Task | None,
+        Literal[tuple(TASKS)] | None,  # type: ignore[valid-type]
         typer.Option(help="What is scored, where a folder has both JSON and markdown."),
     ] = None,
     config: Annotated[

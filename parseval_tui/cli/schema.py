@@ -10,9 +10,10 @@ from typing import Any, Literal, TypeAlias
 from parseval_tui.cli.streams import print_json
 from parseval_tui.config.load import FILE_NAME, TABLES
 from parseval_tui.config.pipelines import PIPELINE_KINDS
-from parseval_tui.config.schema import FieldRule
+from parseval_tui.config.schema import DatasetSettings, FieldRule
 from parseval_tui.config.tables import Key, keys_of
 from parseval_tui.tasks.fields.types import type_choices
+from parseval_tui.tasks.table import TASKS
 
 Schema: TypeAlias = dict[str, Any]
 
@@ -65,10 +66,12 @@ def has_plain_default(key: Key) -> bool:
 
 
 def described_keys(table: type) -> dict[str, Key]:
-    """With the names that a field's type can have, which the config package does not know."""
+    """With the names of the tasks and field types, which the config package does not know."""
     keys = keys_of(table)
     for name, choices in type_choices().items() if table is FieldRule else ():
         keys[name] = dataclasses.replace(keys[name], annotation=Literal[choices])
+    if table is DatasetSettings:
+        keys["task"] = dataclasses.replace(keys["task"], annotation=Literal[tuple(TASKS)])
     return keys
 
 

@@ -11,7 +11,7 @@ from parseval_tui.config.pipelines import FeatureSettings, ModelSettings, Pipeli
 from parseval_tui.config.places import Places
 from parseval_tui.errors import ConfigError, suggest
 from parseval_tui.jsonio import Json
-from parseval_tui.model import DoubtCode, Task
+from parseval_tui.model import DoubtCode
 
 ValueType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool"]
 FieldType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool", "list", "rows"]
@@ -24,7 +24,7 @@ Lens: TypeAlias = Literal["f1", "precision", "recall", "exact", "row_f1"]
 class DatasetSettings:
     path: Path = key("The gold: a file or a folder.")
     files: Path | None = key("A folder that holds each item's document as `<id>.<ext>`.", None)
-    task: Task | None = key("What is scored. Left out, it is inferred from the gold.", None)
+    task: str | None = key("What is scored. Left out, it is inferred from the gold.", None)
     strata: tuple[str, ...] = key("Keys of an item's meta to break scores down by.", ())
     meta: Path | None = key("A table of further meta, joined by id.", None)
     splits: Path | None = key("The file that `split` writes. Default: `splits.jsonl`.", None)

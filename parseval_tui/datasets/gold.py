@@ -21,7 +21,9 @@ from parseval_tui.datasets.unwrap import kind_of, unwrap_record
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import digest_in_parts
 from parseval_tui.machine import without_garbage_collection
-from parseval_tui.model import Dataset, Item, Task
+from parseval_tui.model import Dataset, Item
+from parseval_tui.tasks.table import task_for, task_named
+from parseval_tui.tasks.task import Content, Task
 
 _OPENS_AS_RECORD = re.compile(r'\s*(?:```\w*\s*)?\{\s*["}]')
 
@@ -33,7 +35,8 @@ def load_dataset(
 ) -> Dataset:
     """`known_fields` are the declared fields' names. Raises `InputError`."""
     with without_garbage_collection():
-        items, annotated = _items(settings, count_pages, known_fields)
+        given = task_named(settings.task) if settings.task else None
+        items, annotated = _items(settings, given, count_pages, known_fields)
         if not items:
             raise InputError(
                 "the dataset has no items",
@@ -42,32 +45,35 @@ def load_dataset(
                 settings.path,
             )
         _refuse_repeats(items)
-        if annotated and settings.task == "fields":
+        if annotated and given and given.gold == "record":
             raise InputError("OmniDocBench has no records", 'Set task = "markdown".', settings.path)
-        task = settings.task or ("markdown" if annotated else _task(items))
-        if task == "judge" or not annotated:
+        task = given or task_for("page" if annotated else _content_of(items))
+        if task.gold is None or not annotated:
             items = _with_gold_for(task, items)
         if settings.meta:
             items = join_meta(items, settings.meta, settings.id_key, meta_keys(settings))
         content = sorted(((item.id, item.gold, item.meta) for item in items), key=itemgetter(0))
         checksum = digest_in_parts(content)
         notes = () if annotated else passed_over_notes(settings, items)
-        return Dataset(task, tuple(items), checksum, annotated and task == "markdown", notes)
+        return Dataset(task.name, tuple(items), checksum, annotated and task.gold == "page", notes)
 
 
 def _items(
-    settings: DatasetSettings, count_pages: Callable[[Path], int], declared: Collection[str]
+    settings: DatasetSettings,
+    task: Task | None,
+    count_pages: Callable[[Path], int],
+    declared: Collection[str],
 ) -> tuple[list[Item], bool]:
     """The items, and whether they are OmniDocBench's."""
     path = settings.path.absolute()
     folder = path if path.is_dir() else path.parent
     if folder == path:
-        names = _gold_names(path, settings)
+        names = _gold_names(path, settings, task)
         if not names:
             below = folders.file_names(path, deep=True)
             documents = folders.with_suffix(below, folders.DOCUMENT_SUFFIXES)
             # Text files beside documents may be anything, unless a task says that there is gold.
-            if settings.task in ("fields", "markdown") or not documents:
+            if (task and task.gold) or not documents:
                 names = folders.with_suffix(folders.file_names(path), (".txt",))
             if not names:
                 return page_items(path, documents, count_pages), False
@@ -98,27 +104,27 @@ def _unwrap_or_refuse(entry: Entry) -> None:
         raise error from None
 
 
-def _gold_names(folder: Path, settings: DatasetSettings) -> list[str]:
+def _gold_names(folder: Path, settings: DatasetSettings, task: Task | None) -> list[str]:
     """The gold files of a folder: none if it is a folder of documents."""
     names = folders.file_names(folder)
     if settings.meta and settings.meta.absolute().parent == folder:
         names = [name for name in names if name != settings.meta.name]
     documents = {*map(folders.stem, folders.with_suffix(names, folders.DOCUMENT_SUFFIXES))}
-    if settings.task == "judge" and documents:
+    if task and task.gold is None and documents:
         return []
     names = folders.with_suffix(names, folders.GOLD_SUFFIXES) or names
     records = folders.with_suffix(names, (".json",))
     pages = folders.with_suffix(names, folders.MARKDOWN_SUFFIXES)
-    if records and pages and settings.task is None:
+    if records and pages and task is None:
         raise InputError(
             f"the folder has both records ({records[0]}) and markdown ({pages[0]})",
             'Set task = "fields" or task = "markdown" under [dataset].',
             folder,
         )
-    gold = (pages or records) if settings.task == "markdown" else (records or pages)
+    gold = (pages or records) if task and task.gold == "page" else (records or pages)
     # A manifest or some notes among many documents are not their gold.
     named = {folders.stem(name).partition(":")[0] for name in gold}
-    is_stray = settings.task is None and len(documents) > len(gold) and not documents & named
+    is_stray = task is None and len(documents) > len(gold) and not documents & named
     return [] if is_stray else gold
 
 
@@ -132,23 +138,23 @@ def _refuse_repeats(items: Sequence[Item]) -> None:
             raise repeated_id(item.id, entry, seen[item.id])
 
 
-def _task(items: Sequence[Item]) -> Task:
+def _content_of(items: Sequence[Item]) -> Content | None:
     if any(isinstance(item.gold, dict | list) for item in items):
-        return "fields"
+        return "record"
     golds = [item.gold for item in items if item.gold is not None]
     texts = [gold for gold in golds if isinstance(gold, str) and gold.strip()]
     if texts and 2 * sum(bool(_OPENS_AS_RECORD.match(text)) for text in texts) >= len(texts):
-        return "fields"
-    return "markdown" if golds else "judge"
+        return "record"
+    return "page" if golds else None
 
 
 def _with_gold_for(task: Task, items: list[Item]) -> list[Item]:
-    if task == "judge":
+    if task.gold is None:
         return [item if item.gold is None else replace(item, gold=None) for item in items]
     if all(item.gold is None for item in items):
-        cause = f'the task is "{task}", but no item has gold'
+        cause = f'the task is "{task.name}", but no item has gold'
         raise InputError(cause, 'Add the gold, or set task = "judge".', items[0].source)
-    if task == "fields":
+    if task.gold == "record":
         return [item if type(item.gold) is dict else _with_record(item) for item in items]
     for item in items:
         if not isinstance(item.gold, str):

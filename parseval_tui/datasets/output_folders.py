@@ -7,6 +7,7 @@ from parseval_tui.datasets import folders
 from parseval_tui.datasets.entries import Entry
 from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset
+from parseval_tui.tasks.table import task_of
 
 
 def folder_entries(folder: Path, dataset: Dataset, *, ignore_unknown: bool) -> list[Entry]:
@@ -32,7 +33,7 @@ def output_files(folder: Path, dataset: Dataset, *, ignore_unknown: bool) -> lis
     # Gold that lies among the outputs is read only where there is nothing else to read.
     has_outputs = any(name not in gold and folders.stem(name) in spellings for name in names)
     names = [name for name in names if not gold or (name in gold) != has_outputs]
-    suffixes = (".json",) if dataset.task == "fields" else folders.MARKDOWN_SUFFIXES
+    suffixes = (".json",) if task_of(dataset).has_records else folders.MARKDOWN_SUFFIXES
     usual = set(folders.with_suffix(names, suffixes) or names)
 
     best: dict[str, tuple[tuple[bool, int], list[str]]] = {}
@@ -61,7 +62,7 @@ def _spellings(dataset: Dataset) -> dict[str, tuple[str, int]]:
         if document and page.isdecimal():  # Windows has no colon in a file's name
             others += [f"{document}{mark}{page}" for mark in ("_", "-", "_p", "_page_", "_page")]
             others += [document] if pages[document] == 1 else []
-        if dataset.task != "fields":  # OmniDocBench's evaluator looks for these too
+        if not task_of(dataset).has_records:  # OmniDocBench's evaluator looks for these too
             image = item.gold["page_info"]["image_path"] if dataset.annotated else None
             others += [item.id.replace(".pdf", "")]
             others += [image.rpartition("/")[2], image.rpartition("/")[2][:-4]] if image else []

@@ -32,6 +32,7 @@ from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json
 from parseval_tui.machine import without_garbage_collection
 from parseval_tui.model import Dataset, Output
+from parseval_tui.tasks.table import task_of
 
 _LINE_KEYS = NOTE_KEYS | FAILURE_KEYS | {"id", "file", "page", "meta"}
 
@@ -65,7 +66,7 @@ def load_outputs(
         }
         if record_key:
             _refuse_unused_key(record_key, entries, outputs.values())
-        if dataset.task == "fields" and (_is_table(path) or _is_table(dataset.items[0].source)):
+        if task_of(dataset).has_records and (_is_table(path) or _is_table(dataset.items[0].source)):
             refuse_mixed_marks(dataset, outputs, known_fields, path)
             refuse_date_serials(dataset, outputs, path)
         return outputs
@@ -83,10 +84,10 @@ class _OutputLines:
         null_values: Collection[str],
         known_fields: Collection[str],
     ) -> None:
-        self._task = dataset.task
+        self._task = task_of(dataset)
         self._record_key = record_key
         self._nulls = {folded(value) for value in null_values}
-        golds = (item.gold for item in dataset.items if dataset.task == "fields")
+        golds = (item.gold for item in dataset.items if task_of(dataset).has_records)
         names = {*chain.from_iterable(golds), *known_fields}
         self._fields = {name.partition(".")[0] for name in names}
         self._notes = NOTE_KEYS - self._fields
@@ -100,9 +101,9 @@ class _OutputLines:
 
     def output(self, id: str, entry: Entry) -> Output:
         line = entry.data
-        if entry.flaw and not (isinstance(line, str) and self._task == "fields"):
+        if entry.flaw and not (isinstance(line, str) and self._task.has_records):
             return unreadable(id, entry.flaw)
-        if isinstance(line, str) and self._task == "fields":
+        if isinstance(line, str) and self._task.has_records:
             try:
                 line = unwrap_record(line)
             except UnreadableError as error:
@@ -124,9 +125,9 @@ class _OutputLines:
         return output
 
     def _split(self, line: dict[str, Json], entry: Entry) -> tuple[Json, dict[str, Json]]:
-        if self._record_key or self._task != "fields" or self._is_envelope(line):
+        if self._record_key or not self._task.has_records or self._is_envelope(line):
             raw = lookup(line, self._record_key or "output")
-            is_blank_page = raw is None and entry.tabular and self._task != "fields"
+            is_blank_page = raw is None and entry.tabular and not self._task.has_records
             return "" if is_blank_page else raw, line
         # Among lines with an `output`, one without it and without a field is a call that failed.
         if self._has_envelopes and self._fields.isdisjoint(line.keys() - _LINE_KEYS):
@@ -200,5 +201,5 @@ def _dotted_names(dataset: Dataset) -> list[str]:
             if isinstance(value, dict):
                 yield from names(value, f"{prefix}{key}.")
 
-    golds = (item.gold for item in dataset.items if dataset.task == "fields")
+    golds = (item.gold for item in dataset.items if task_of(dataset).has_records)
     return sorted({name for gold in golds for name in names(gold, "")})

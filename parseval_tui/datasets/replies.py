@@ -11,7 +11,8 @@ from parseval_tui.datasets.limits import MAX_RECORD_CHARS
 from parseval_tui.datasets.tables import cell_value
 from parseval_tui.datasets.unwrap import kind_of, unwrap_record
 from parseval_tui.jsonio import Json, dumps
-from parseval_tui.model import Output, Task
+from parseval_tui.model import Output
+from parseval_tui.tasks.task import Task
 
 NOTE_KEYS = frozenset(
     {"error", "latency_s", "cost_usd", "confidence", "abstained", "evidence", "cached"}
@@ -41,7 +42,7 @@ def read_output(id: str, raw: Json, task: Task, record_key: str | None = None) -
         value = _value(raw, task)
     except UnreadableError as error:
         return unreadable(id, str(error))
-    if task == "fields" and value.keys() == {"error"} and (failure := _failure(value)):
+    if task.has_records and value.keys() == {"error"} and (failure := _failure(value)):
         return Output(id, error=failure)
     return Output(id, value)
 
@@ -55,7 +56,7 @@ def noted_output(id: str, raw: Json, notes: Mapping[str, Json], task: Task, key:
     latency_s, cost_usd = _measure(notes, "latency_s"), _measure(notes, "cost_usd")
     if (
         type(raw) is dict
-        and task == "fields"
+        and task.has_records
         and _RARE_NOTES.isdisjoint(notes)
         and not notes.get("error")
     ):
@@ -73,7 +74,7 @@ def noted_output(id: str, raw: Json, notes: Mapping[str, Json], task: Task, key:
             except UnreadableError as flaw:
                 error = f"unreadable output: {flaw}"
     elif error is None:
-        value = {} if task == "fields" else ""
+        value = {} if task.has_records else ""
     return Output(
         id,
         value,
@@ -89,7 +90,7 @@ def noted_output(id: str, raw: Json, notes: Mapping[str, Json], task: Task, key:
 
 
 def _value(raw: Json, task: Task) -> Json:
-    if task == "fields":
+    if task.has_records:
         return unwrap_record(raw)
     if not isinstance(raw, str):
         raise UnreadableError(f"expected markdown text, not {kind_of(raw)}")

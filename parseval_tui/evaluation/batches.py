@@ -65,8 +65,7 @@ def _score_batches(scorer: Scorer, batches: Sequence[Sequence[Case]]) -> list[by
     def score(batch: Sequence[Case]) -> bytes:
         return _pack([scorer.score(case) for case in batch])
 
-    # The judge's scorer reads the cache, whose connection a fork must not share.
-    return list(map(score, batches)) if scorer.rubric.task == "judge" else in_forks(score, batches)
+    return list(map(score, batches)) if scorer.reads_documents else in_forks(score, batches)
 
 
 def _pack(scores: Sequence[ItemScore]) -> bytes:

@@ -11,6 +11,7 @@ from parseval_tui.jsonio import digest, hashed_as
 from parseval_tui.pipelines.frozen import kept_outputs
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.store.evaluations import Kept, latest_evaluations
+from parseval_tui.tasks.table import task_of
 from parseval_tui.wording import plural, some_of
 
 
@@ -29,7 +30,7 @@ def rule_hashes(workspace: Workspace) -> dict[str, str]:
 
 def judge_parts(workspace: Workspace) -> dict[str, str]:
     judge = workspace.config.judge
-    return dict(judge_recipe(judge).parts) if judge and workspace.dataset.task == "judge" else {}
+    return dict(judge_recipe(judge).parts) if judge and task_of(workspace.dataset).is_judged else {}
 
 
 def changes_since_last(workspace: Workspace, pipeline: str, content: str) -> tuple[str, ...]:
@@ -62,7 +63,9 @@ def _changes(workspace: Workspace, kept: Kept, now: dict[str, str]) -> Iterator[
 def _items_gone(workspace: Workspace, kept: Kept) -> Iterator[str]:
     items, gated = len(workspace.items), len(workspace.gated)
     before = (
-        kept_outputs(workspace.store, kept.frozen, workspace.dataset.task) if kept.frozen else {}
+        kept_outputs(workspace.store, kept.frozen, task_of(workspace.dataset))
+        if kept.frozen
+        else {}
     )
     if gone := [id for id in before if id not in workspace.items]:
         are = "is" if len(gone) == 1 else "are"

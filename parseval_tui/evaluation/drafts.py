@@ -2,13 +2,14 @@
 
 from parseval_tui.config.schema import Config
 from parseval_tui.model import Dataset
+from parseval_tui.tasks.table import task_of
 
 DRAFT = "draft"
 """The meta key that marks them."""
 
 
 def draft_ids(config: Config, dataset: Dataset) -> frozenset[str]:
-    if dataset.task != "fields":
+    if not task_of(dataset).has_records:
         return frozenset()
     marked = [item for item in dataset.items if DRAFT in item.meta]
     labels = {item.id: item.strata(DRAFT) for item in marked}

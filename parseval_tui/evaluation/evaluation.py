@@ -38,6 +38,7 @@ from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.scoreboard.workload import Workload
 from parseval_tui.tasks.cells import Cell, CellLine
 from parseval_tui.tasks.fields.score import AmbiguousKeys
+from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings, Tally, tally, total
 from parseval_tui.tasks.task import Case, Rubric
 
@@ -84,7 +85,7 @@ class Evaluation:
             workspace.items,
             workspace.documents,
             book,
-            has_judge=workspace.dataset.task == "judge",
+            has_judge=task_of(workspace.dataset).is_judged,
         )
 
     @property
@@ -307,7 +308,7 @@ class Evaluation:
     def _readable(self, case: Case) -> Case:
         """An output of a run cannot be mended, so one whose keys clash is a failed item."""
         try:
-            if not self._frozen and self.workspace.dataset.task == "fields":
+            if not self._frozen and task_of(self.workspace.dataset).has_records:
                 self.workspace.scorer.score(case)
         except AmbiguousKeys as error:
             return case._replace(output=replace(case.output, error=error.cause))

@@ -17,6 +17,7 @@ from parseval_tui.review.verdicts.remarks import CellSource, Remark, item_remark
 from parseval_tui.scoreboard.ledger import Ledger, Scored, Where, is_within, where_of
 from parseval_tui.scoreboard.metrics import GROUNDING
 from parseval_tui.tasks.cells import Cell, Part
+from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import Case, Rubric
 from parseval_tui.wording import plural
 
@@ -88,7 +89,7 @@ class GoldDoubts:
         self._known: dict[str, tuple[Scored, _Reviewed]] = {}
 
     def raised(self) -> Iterator[Doubt]:
-        if self._workspace.dataset.task == "judge":
+        if task_of(self._workspace.dataset).is_judged:
             return
         if cells := list(self._unverified()):
             text = f"The gold of {_some(cells)} is a pipeline's own draft, and not verified"
@@ -112,7 +113,9 @@ class GoldDoubts:
         book, rubric = self._book, self._workspace.scorer.rubric
         for entry, gated, _ in self._gated(book.ids_with("gold") if book else ()):
             for field in sorted(self._reviewed(entry).disputed):
-                if rubric.task != "fields" or not gated.isdisjoint(_with_columns(rubric, field)):
+                if not rubric.task.has_records or not gated.isdisjoint(
+                    _with_columns(rubric, field)
+                ):
                     yield entry.item.id, field
 
     def _gated(self, ids: Collection[str]) -> Iterator[tuple[Scored, set[str], set[str]]]:
@@ -192,7 +195,11 @@ class GoldDoubts:
         if verdict.action != "correct":
             return verdict.action == "gold-wrong"
         value = loads(verdict.value)
-        if verdict.part or workspace.dataset.task != "fields" or isinstance(value, list | dict):
+        if (
+            verdict.part
+            or not task_of(workspace.dataset).has_records
+            or isinstance(value, list | dict)
+        ):
             return bool(value != remark.target.gold)
         # Another spelling of the gold is no dispute.
         corrected = Case(workspace.items[verdict.id], Output(verdict.id, {verdict.field: value}))

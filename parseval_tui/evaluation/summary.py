@@ -40,7 +40,9 @@ def summarise(
         interval, fields = with_intervals(rubric, ledger.whole, fields)
     return Scoreboard(
         pipeline=pipeline,
-        task=rubric.task,
+        task=rubric.task.name,
+        has_records=rubric.task.has_records,
+        is_judged=rubric.task.is_judged,
         signature=workspace.signature,
         items=whole.n,
         dataset_items=len(workspace.items),

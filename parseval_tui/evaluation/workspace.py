@@ -1,12 +1,12 @@
 """One reading of gates.toml and the dataset, shared by the evaluations of all pipelines."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from importlib import import_module
 
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
+from parseval_tui.errors import suggest
 from parseval_tui.evaluation import splits
 from parseval_tui.evaluation.meta_notes import left_out, meta_notes
 from parseval_tui.gate.clauses import check_clauses
@@ -16,10 +16,8 @@ from parseval_tui.pipelines.features import model_feature_names
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.scoreboard.ledger import Where, is_within
 from parseval_tui.store.store import Store
+from parseval_tui.tasks.table import TASKS, task_of
 from parseval_tui.tasks.task import Scorer
-
-# By name, so that a task's scoring libraries are imported only for that task.
-_SCORERS = {"fields": "FieldsScorer", "markdown": "MarkdownScorer", "judge": "JudgeScorer"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,17 +44,17 @@ class Workspace:
 
 def read_dataset(config: Config, documents: Documents) -> Dataset:
     """As the files have it, without page features."""
+    if (name := config.dataset.task) is not None and name not in TASKS:
+        raise config.error(f'there is no task "{name}"', suggest(name, TASKS), "dataset", "task")
     dataset = load_dataset(config.dataset, documents.page_count, list(config.fields))
     return splits.with_splits(dataset, splits.read_splits(config))
 
 
 def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Documents) -> Workspace:
-    module = import_module(f"parseval_tui.tasks.{dataset.task}.scorer")
-    make: Callable[[Config, Dataset, Documents], Scorer] = getattr(module, _SCORERS[dataset.task])
-    scorer = make(config, dataset, documents)
+    scorer = task_of(dataset).scorer(config, dataset, documents)
     check_clauses(config, scorer.rubric, dataset.items, model_feature_names(config))
     reading = {name: replace(spec, feared="") for name, spec in scorer.rubric.fields.items()}
-    judged = _judged_by(config, dataset, documents) if dataset.task == "judge" else None
+    judged = _judged_by(config, dataset, documents) if task_of(dataset).is_judged else None
     signature = digest(dataset.checksum, scorer.rules, reading, config.composed, judged)[:16]
     documents.flush()
     items = {item.id: item for item in dataset.items}

@@ -80,7 +80,7 @@ def _check_metric(
     config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
 ) -> None:
     if clause.field is None:
-        special = [name for name in SPECIAL if name != "corrected" or rubric.task == "judge"]
+        special = [name for name in SPECIAL if name != "corrected" or rubric.task.is_judged]
         known, subject = [*dataset_metric_names(rubric), *special], "a clause with no field"
     elif clause.field in rubric.fields:
         known = ["score", *FIELD_METRICS[rubric.fields[clause.field].family]]

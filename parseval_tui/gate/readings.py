@@ -98,7 +98,7 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Reading:
         )
 
     shown, best, worst = (measure(rubric, view, *target) for view in views)
-    is_reward = rubric.task == "markdown" and clause.metric in ("score", "reward")
+    is_reward = rubric.task.headline_field == REWARD and clause.metric in ("score", "reward")
     n = views[0].get(clause.field or (REWARD if is_reward else ITEM), NOTHING).n
     reading = Reading(shown, best, worst, n, support(rubric, views[0], *target), widest)
     if clause.max is not None and is_count(rubric, *target):

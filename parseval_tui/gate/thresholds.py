@@ -11,7 +11,7 @@ from parseval_tui.scoreboard.ledger import Slice
 
 
 def open_cells_reason(facts: Facts, value: float) -> str:
-    if facts.rubric.task == "judge":
+    if facts.rubric.task.is_judged:
         return f"it would be {value:.4g} if the unjudged pages are right"
     return f"it would be {value:.4g} if the ambiguous values are right: set `locale`"
 

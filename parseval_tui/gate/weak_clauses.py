@@ -51,7 +51,7 @@ def _reversed(rubric: Rubric, clause: Clause) -> Iterator[Doubt]:
 
 
 def _uses_judge(rubric: Rubric, clause: Clause) -> bool:
-    if rubric.task != "judge":
+    if not rubric.task.is_judged:
         return False
     if clause.field is not None:
         return clause.field == IS_ACCURATE

@@ -20,6 +20,7 @@ from parseval_tui.pipelines.routes import RoutedOutputs, Source
 from parseval_tui.pipelines.run_outputs import MadeOutputs
 from parseval_tui.store.results import Result, full_result
 from parseval_tui.store.store import Store
+from parseval_tui.tasks.table import task_of
 
 
 class Collector:
@@ -63,7 +64,7 @@ class Collector:
             outputs = self._source.read(files_changed)
             if self._outputs_path:
                 outputs = self._checked(outputs, self._outputs_path, files_changed)
-            if self._dataset.task == "judge":
+            if task_of(self._dataset).is_judged:
                 outputs = self.judgements.add_to(outputs, files_changed)
             outputs = self._awaiting_features(outputs)
             selection = self._past.selection or outputs.selection

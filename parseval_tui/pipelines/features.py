@@ -17,6 +17,7 @@ from parseval_tui.pipelines.recipes import features_recipe, page_key
 from parseval_tui.pipelines.reuse import filed_under, server_of
 from parseval_tui.store.results import Stored
 from parseval_tui.store.store import Store
+from parseval_tui.tasks.table import task_of
 
 FREE_FEATURES = ("orientation", "has_image", "has_text", "has_table", "is_empty")
 
@@ -35,7 +36,7 @@ def with_features(
 ) -> Dataset:
     """Adds the free features that gates.toml or `also` names, and the model's. Own meta wins."""
     named = {*_named_keys(config), *also}
-    free = [name for name in FREE_FEATURES if name in named or dataset.task == "judge"]
+    free = [name for name in FREE_FEATURES if name in named or task_of(dataset).is_judged]
     if not free and config.features is None:
         return dataset
     modelled = ModelFeatures(config, dataset, store, documents)

@@ -10,12 +10,13 @@ from parseval_tui.config.schema import Config
 from parseval_tui.datasets import input_files, load_outputs, rename_keys
 from parseval_tui.datasets.replies import noted_output
 from parseval_tui.jsonio import Json, canonical, digest_in_parts, loads
-from parseval_tui.model import Dataset, Output, Outputs, Task
+from parseval_tui.model import Dataset, Output, Outputs
 from parseval_tui.stamps import stamp
 from parseval_tui.store.frozen import add_frozen, frozen_lines
 from parseval_tui.store.results import Stored
 from parseval_tui.store.runs import Run, Scope, add_run, list_runs
 from parseval_tui.store.store import Store
+from parseval_tui.tasks.task import Task
 
 _EXPORTED_NOTES = ("error", "latency_s", "cost_usd", "confidence")
 

@@ -10,6 +10,7 @@ from parseval_tui.pipelines.run_outputs import output_of
 from parseval_tui.store.results import linked_results
 from parseval_tui.store.runs import find_run, run_scope
 from parseval_tui.store.store import Store
+from parseval_tui.tasks.table import task_of
 
 
 def run_outputs(
@@ -26,12 +27,12 @@ def run_outputs(
         scope = run_scope(store, run.id)
         ids = {item.id for item in dataset.items}
         if run.frozen:
-            by_id = kept_outputs(store, run.frozen, dataset.task)
+            by_id = kept_outputs(store, run.frozen, task_of(dataset))
         else:
             pipeline = config.pipelines.get(run.pipeline)
             maker = None if isinstance(pipeline, OutputsPipeline | RoutePipeline) else pipeline
             made, _ = linked_results(store, run.id, "parse", repeat)
-            by_id = {id: output_of(id, s.result, dataset.task, maker) for id, s in made.items()}
+            by_id = {id: output_of(id, s.result, task_of(dataset), maker) for id, s in made.items()}
         judged, _ = linked_results(store, run.id, "judge", repeat)
     return Outputs(
         {id: output for id, output in by_id.items() if id in ids},

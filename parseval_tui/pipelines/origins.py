@@ -12,6 +12,7 @@ from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.output_folders import output_files
 from parseval_tui.datasets.tables import Names
 from parseval_tui.model import Dataset
+from parseval_tui.tasks.table import task_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,7 @@ def _reads_gold(
     settings: DatasetSettings,
     dataset: Dataset,
 ) -> bool:
-    if dataset.task == "judge":
+    if task_of(dataset).is_judged:
         return False
     gold = {_identity(path) for path in {item.source for item in dataset.items} if path}
     shared = next((path for identity, path in files.items() if identity in gold), None)

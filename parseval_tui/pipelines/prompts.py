@@ -9,6 +9,7 @@ from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, digest, dumps, loads
 from parseval_tui.model import Dataset
 from parseval_tui.pipelines.empty_form import empty_form, record_of
+from parseval_tui.tasks.table import task_of
 from parseval_tui.textio import read_text
 
 MARKDOWN_PROMPT = """\
@@ -120,7 +121,7 @@ class Question:
 
 
 def parse_question(config: Config, dataset: Dataset, pipeline: ModelPipeline) -> Question:
-    if dataset.task != "fields":
+    if not task_of(dataset).has_records:
         return Question(_prompt(pipeline, MARKDOWN_PROMPT))
     prompt = _prompt(pipeline, FIELDS_PROMPT)
     if pipeline.schema:

@@ -5,13 +5,15 @@ from dataclasses import replace
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import read_output, rename_keys
 from parseval_tui.documents import Documents
-from parseval_tui.model import Dataset, Output, Outputs, Task
+from parseval_tui.model import Dataset, Output, Outputs
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
 from parseval_tui.pipelines.recipes import Maker, Recipe, listed, parse_key
 from parseval_tui.pipelines.reuse import RecipeHistory
 from parseval_tui.store.results import Result, Stored
 from parseval_tui.store.runs import written_files
 from parseval_tui.store.store import Store
+from parseval_tui.tasks.table import task_of
+from parseval_tui.tasks.task import Task
 
 
 def output_of(id: str, result: Result, task: Task, maker: Maker | None) -> Output:
@@ -86,7 +88,7 @@ class MadeOutputs:
 
     def output_before(self, id: str, seq: int) -> Output | None:
         stored = self._index.before(self._keys[id], seq)
-        return output_of(id, stored.result, self._dataset.task, self._maker) if stored else None
+        return output_of(id, stored.result, task_of(self._dataset), self._maker) if stored else None
 
     def _look_at_files(self) -> None:
         config, maker, documents = self._config, self._maker, self._documents
@@ -102,7 +104,7 @@ class MadeOutputs:
     def _output(self, id: str, stored: Stored) -> Output:
         known = self._read.get(id)
         if known is None or known[0] is not stored:
-            known = stored, output_of(id, stored.result, self._dataset.task, self._maker)
+            known = stored, output_of(id, stored.result, task_of(self._dataset), self._maker)
             self._read[id] = known
         return known[1]
 

@@ -2,29 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from parseval_tui import wording as figures
-from parseval_tui.analysis.comparison import ChangedCell, Comparison, Difference, Overview, Standing
+from parseval_tui.analysis.changed_cells import ShownCell
+from parseval_tui.analysis.comparison import Comparison, Difference, Overview, Standing
 from parseval_tui.wording import aligned, paragraphs, plural, score_text
 
 _MOST_FIELDS = 40
 _MOST_STRATA = 20
 _VALUE_WIDTH = 88
-
-
-@dataclass(frozen=True, slots=True)
-class ShownCell:
-    """A changed cell with the values of its wrong side."""
-
-    cell: ChangedCell
-    part: str
-    reason: str
-    gold: str | None
-    output: str | None
-    document: str
-    others: int = 0
-    """Further changed cells that it stands for, as they all come of one failed output."""
 
 
 def overview_lines(overview: Overview) -> list[str]:
@@ -145,7 +131,7 @@ def _cells(comparison: Comparison, shown: Sequence[ShownCell]) -> Iterator[str]:
         yield f"{'✗' if cell.is_regression else '✓'} {cell.change}  {subject}{reason}"
         gold, output = figures.around_difference(each.gold, each.output, _VALUE_WIDTH)
         rows = [["gold", gold or figures.NOTHING], [wrong.pipeline, output or figures.NOTHING]]
-        if comparison.a.board and comparison.a.board.task == "judge":
+        if comparison.a.board and comparison.a.board.is_judged:
             del rows[0]  # There is no gold.
         rows += [["document", each.document]] if each.document else []
         yield from (f"    {line}" for line in aligned(rows, "<<"))

@@ -14,7 +14,7 @@ FORMAT = 1
 
 
 def scoreboard_json(board: Scoreboard, doubts: Iterable[Doubt] = ()) -> dict[str, Json]:
-    judged = board.task == "judge"
+    judged = board.is_judged
     return {
         "format": FORMAT,
         "pipeline": board.pipeline,
@@ -75,7 +75,7 @@ def _counts(board: Scoreboard) -> dict[str, Json]:
         "failed": board.failed,
         "abstained": board.abstained,
         "unresolved": unresolved_count(board),
-        **({"unjudged": board.unjudged} if board.task == "judge" else {}),
+        **({"unjudged": board.unjudged} if board.is_judged else {}),
         "reviewed": board.reviewed,
     }
 

@@ -64,7 +64,7 @@ def _fields(board: Scoreboard) -> list[str]:
 
 
 def _strata(board: Scoreboard, by: str, strata: Sequence[Stratum]) -> list[str]:
-    judged = board.task == "judge"
+    judged = board.is_judged
     header = [
         by,
         "items",

@@ -15,6 +15,7 @@ from parseval_tui.runner.model_lane import concurrency_of, input_tokens
 from parseval_tui.runner.plan import Call, Plan, Step, Work
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.store.results import Result, Stage
+from parseval_tui.tasks.table import task_of
 
 # What is assumed until the store has results of the same recipe to go by.
 _PAGE_CHARACTERS = 3000
@@ -162,7 +163,7 @@ def _stage(work: Work, name: str, step: Step, count: _Count) -> StageEstimate:
     sent: float = input_tokens(settings, count.pages, characters)
     received: float = calls * _SHORT_REPLY_TOKENS
     if step.stage == "parse":
-        pages = calls if work.dataset.task == "fields" else count.pages
+        pages = calls if task_of(work.dataset).has_records else count.pages
         received = pages * _PAGE_CHARACTERS / CHARACTERS_A_TOKEN
     if usual := _mean([result.input_tokens for result in past]):
         sent, received = calls * usual, calls * (_mean([r.output_tokens for r in past]) or 0)

@@ -25,6 +25,7 @@ from parseval_tui.runner.model_lane import ModelLane
 from parseval_tui.runner.page_workers import PageWorkers, page_images
 from parseval_tui.runner.plan import Call, Plan, Step
 from parseval_tui.store.results import Result
+from parseval_tui.tasks.table import task_of
 
 if TYPE_CHECKING:
     from parseval_tui.runner.cluster import Cluster
@@ -133,7 +134,7 @@ def _flaw(plan: Plan, call: Call, text: str) -> str | None:
             read_judgement(text)
         elif call.step.stage == "features" and question:
             read_features(text, question.schema)
-        elif text.strip() or plan.work.dataset.task == "fields":
+        elif text.strip() or task_of(plan.work.dataset).has_records:
             return plan.error(call, Result(text))
         elif not is_blank(call.item, plan.work.documents):
             return "the reply is empty"

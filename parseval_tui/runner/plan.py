@@ -34,6 +34,7 @@ from parseval_tui.runner.request import RunRequest
 from parseval_tui.store.results import Result, Stage, Stored, last_result
 from parseval_tui.store.runs import Scope
 from parseval_tui.store.store import Store, store_folder
+from parseval_tui.tasks.table import task_of
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -77,7 +78,7 @@ class Work:
         if config.features:
             recipe = features_recipe(config.features)
             self.shared["features"] = self.step("features", config.features, recipe)
-        if config.judge and self.dataset.task == "judge":
+        if config.judge and task_of(self.dataset).is_judged:
             self.shared["judge"] = self.step("judge", config.judge, judge_recipe(config.judge))
 
     def begin(self) -> None:
@@ -177,7 +178,7 @@ class Plan:
         return self.output(call, result).error if call.step.stage == "parse" else result.error
 
     def output(self, call: Call, result: Result) -> Output:
-        return output_of(call.item.id, result, self.work.dataset.task, self.maker)
+        return output_of(call.item.id, result, task_of(self.work.dataset), self.maker)
 
     def judge_call(self, item: Item, output: Output | None, repeat: int) -> Call | None:
         step = self.steps.get("judge")

@@ -7,7 +7,7 @@ from math import fsum
 from typing import NamedTuple
 
 from parseval_tui.tasks.tally import ITEM, NOTHING, ONE, REWARD, Counts, total
-from parseval_tui.tasks.task import IS_ACCURATE, FieldSpec, Rubric
+from parseval_tui.tasks.task import FieldSpec, Rubric
 
 Totals = Mapping[str, Counts]
 """By field, summed over some items. A field that none of them has may be left out."""
@@ -102,8 +102,8 @@ def field_metrics(spec: FieldSpec, counts: Counts) -> dict[str, float | None]:
 
 def dataset_metric_names(rubric: Rubric) -> list[str]:
     """What `measure` takes with no field."""
-    own = {"fields": (*_PARTS, *_SUMMED), "markdown": (), "judge": ("unjudged",)}[rubric.task]
-    return ["score", rubric.headline, *(name for name in _OF_ITEMS if name != "unjudged"), *own]
+    of_items = (name for name in _OF_ITEMS if name != "unjudged")
+    return ["score", rubric.headline, *of_items, *rubric.task.metrics]
 
 
 def is_count(rubric: Rubric, field: str | None, name: str) -> bool:
@@ -116,7 +116,7 @@ def is_count(rubric: Rubric, field: str | None, name: str) -> bool:
 def is_share_of_items(rubric: Rubric, field: str | None, name: str) -> bool:
     """Whether each item counts as simply right or wrong in it, as Wilson's interval assumes."""
     if field is None:
-        return name in _OF_ITEMS or rubric.task == "judge"
+        return name in _OF_ITEMS or rubric.task.is_judged
     spec = rubric.fields[field]
     metric = field_metric(spec, name)
     is_single = spec.type not in ("list", "rows", "page") and spec.table is None
@@ -147,8 +147,8 @@ def terms(
     if name in _SUMMED:
         counted = tuple(field for field, spec in rubric.fields.items() if spec.tier != "noise")
         return [(1, [Term(1, counted, FIELD_METRICS["rows"][name])])]
-    if rubric.task != "fields":
-        return [(1, [Term(1, (REWARD if rubric.task == "markdown" else IS_ACCURATE,), _MEAN)])]
+    if rubric.task.headline_field is not None:
+        return [(1, [Term(1, (rubric.task.headline_field,), _MEAN)])]
     scored = {field for field, counts in totals.items() if counts.n and field in rubric.fields}
     weights = sorted(field_weights(rubric, scored.union(zeroed)).items())
     return [
@@ -211,7 +211,7 @@ def dataset_metrics(rubric: Rubric, totals: Totals) -> dict[str, float | None]:
 
 def headline(rubric: Rubric, totals: Totals, zeroed: Collection[str] = ()) -> float | None:
     """With the `zeroed` fields wrong in every cell, for the veto test."""
-    if rubric.task == "markdown" and zeroed:
+    if rubric.task.headline_field == REWARD and zeroed:
         reward = totals.get(REWARD, NOTHING)
         lost = sum(totals.get(REWARD + name, NOTHING).similarity for name in zeroed)
         return _MEAN.of(reward._replace(similarity=max(reward.similarity - lost, 0)))

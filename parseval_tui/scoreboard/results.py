@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from parseval_tui.config.schema import Tier
-from parseval_tui.model import Task
 from parseval_tui.stats.wilson import Interval
 
 THIN_BELOW = 10
@@ -70,7 +69,7 @@ class Scoreboard:
     """One pipeline's scores. Fields and strata come worst first."""
 
     pipeline: str
-    task: Task
+    task: str
     signature: str
     items: int
     """The items scored: fewer than `dataset_items` during a run or after a partial one."""
@@ -98,3 +97,6 @@ class Scoreboard:
     """Sentences that the reader should see with these scores."""
     interval: Interval | None = None
     """Of the headline."""
+    has_records: bool = False
+    is_judged: bool = False
+    """Traits of its task: outputs are records; there is no gold, but a judge."""

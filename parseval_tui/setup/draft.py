@@ -9,7 +9,7 @@ from parseval_tui.config.schema import Config, DatasetSettings, FieldRule
 from parseval_tui.datasets import load_dataset
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import dumps
-from parseval_tui.model import UNRESOLVED, Dataset, Item, Task
+from parseval_tui.model import UNRESOLVED, Dataset, Item
 from parseval_tui.setup.candidates import Candidate, candidates
 from parseval_tui.setup.field_rules import infer_fields
 from parseval_tui.setup.find_gold import find_documents, find_gold
@@ -24,6 +24,7 @@ from parseval_tui.setup.first_gate import first_gate, gate_notes
 from parseval_tui.setup.json_schema import schema_rules
 from parseval_tui.setup.read_gold import GoldReader
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
+from parseval_tui.tasks.table import task_for, task_of
 from parseval_tui.wording import plural
 
 
@@ -39,7 +40,7 @@ class Given:
     files: Path | None = None
     schema: Path | None = None
     id_key: str | None = None
-    task: Task | None = None
+    task: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +66,7 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> Draft:
         one.path for one in found if one.path != gold and one.gold_rank is None
     ]
     settings, dataset = reader.read(gold, others)
-    if dataset.task == "judge" and given.schema:
+    if task_of(dataset).is_judged and given.schema:
         return _from_schema(given, dataset)
     if settings.id_key:
         notes.append(f"Ids: under {settings.id_key}, such as {dataset.items[0].id}.")
@@ -82,13 +83,14 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> Draft:
     notes = [*_about_dataset(settings, dataset, columns), *notes]
 
     rules: dict[str, FieldRule] = {}
-    if dataset.task == "fields":
+    task = task_of(dataset)
+    if task.has_records:
         dataset = load_dataset(settings, count_pages)
         from_schema = _schema(given.schema, found, dataset, notes)
         settings, rules = infer_fields(settings, dataset, outputs, from_schema, notes)
     pipelines = _frozen_pipelines(outputs, dataset, notes)
     has_pdfs = any(item.file and item.file.suffix.lower() == ".pdf" for item in dataset.items)
-    if dataset.task == "judge" or (dataset.task == "markdown" and has_pdfs and not pipelines):
+    if task.is_judged or (not task.has_records and has_pdfs and not pipelines):
         pipelines.setdefault("pymupdf4llm", BuiltinPipeline(builtin="pymupdf4llm"))
         pipelines.setdefault("pymupdf", BuiltinPipeline(builtin="pymupdf"))
         notes.append("Pipelines pymupdf4llm and pymupdf: built in, and they need no key.")
@@ -103,7 +105,7 @@ def _from_schema(given: Given, documents: Dataset | None) -> Draft:
     paths = dict.fromkeys(item.file for item in documents.items if item.file) if documents else {}
     ids = dict.fromkeys(path.stem for path in paths) or ["example"]
     gold = _free_path(given.config.parent / "gold.jsonl")
-    settings = DatasetSettings(path=gold, task="fields", files=given.files)
+    settings = DatasetSettings(path=gold, task=task_for("record").name, files=given.files)
     if paths and not given.files:
         settings = replace(settings, files=given.gold or given.folder)
     notes = [
@@ -160,7 +162,7 @@ def _about_dataset(
 ) -> list[str]:
     items = dataset.items
     documents = sum(bool(item.file and item.file.exists()) for item in items)
-    gold = "No gold, so the pages of" if dataset.task == "judge" else "Gold:"
+    gold = "No gold, so the pages of" if task_of(dataset).is_judged else "Gold:"
     notes = [
         f"{gold} {settings.path.name}. Task {dataset.task}, {plural(len(items), 'item')}, "
         f"{documents:,} with a document."

@@ -14,6 +14,7 @@ from parseval_tui.model import Dataset
 from parseval_tui.setup.candidates import Candidate, document_folders
 from parseval_tui.setup.read_gold import GoldReader
 from parseval_tui.setup.sample import sample
+from parseval_tui.tasks.table import task_of
 
 _MOST_NOTES = 3
 
@@ -89,7 +90,7 @@ def _tried(paths: Sequence[Path], reader: GoldReader) -> tuple[list[Path], dict[
     readable, errors = [], {}
     for path in paths:
         try:
-            if "output" not in sample(path).keys and reader.read(path)[1].task != "judge":
+            if "output" not in sample(path).keys and task_of(reader.read(path)[1]).gold:
                 readable.append(path)
         except InputError as error:
             errors[path] = error

@@ -17,6 +17,7 @@ from parseval_tui.setup.candidates import Candidate
 from parseval_tui.setup.id_keys import shared_id_key
 from parseval_tui.setup.record_keys import output_record_key, output_text_key
 from parseval_tui.setup.sample import sample
+from parseval_tui.tasks.table import task_of
 
 _MOST_NOTES = 3
 
@@ -93,7 +94,7 @@ def _objection(path: Path, dataset: Dataset, *, named: bool) -> str | None:
             return other_ids
         if "gold" in found.keys:
             return "it holds gold."
-    if dataset.task != "fields":
+    if not task_of(dataset).has_records:
         return None if output_text_key(found)[1] else "no key of it is known to hold markdown."
     fields = top_level_fields(dataset)
     record_key, has_fields = output_record_key(found, fields)
@@ -105,7 +106,7 @@ def _objection(path: Path, dataset: Dataset, *, named: bool) -> str | None:
 
 
 def top_level_fields(dataset: Dataset) -> set[str]:
-    golds = (item.gold for item in dataset.items if dataset.task == "fields")
+    golds = (item.gold for item in dataset.items if task_of(dataset).has_records)
     return {key.partition(".")[0] for gold in golds for key in gold}
 
 

@@ -6,6 +6,7 @@ from parseval_tui.config.schema import Clause, GateSettings
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, DoubtCode, Output
 from parseval_tui.tasks.fields.records import is_marker
+from parseval_tui.tasks.table import task_of
 from parseval_tui.wording import plural
 
 _FIRST_LINE = 0.9
@@ -21,7 +22,7 @@ WAIVERS: Mapping[DoubtCode, str] = {
 
 def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -> GateSettings:
     """`outputs` are those that the pipeline has so far."""
-    if dataset.task == "judge":
+    if task_of(dataset).is_judged:
         # Which pages have numbers is not known before a run, so the size has its own clause.
         size = Clause(metric="failed_share", max=_MOST_FAILED, min_items=_most(len(dataset.items)))
         clauses = Clause(field="numbers", min=_FIRST_LINE), size

@@ -8,10 +8,12 @@ from parseval_tui.config.schema import DatasetSettings
 from parseval_tui.datasets import folders, load_dataset
 from parseval_tui.datasets.omnidocbench import is_annotated
 from parseval_tui.errors import InputError, suggest
-from parseval_tui.model import Dataset, Task
+from parseval_tui.model import Dataset
 from parseval_tui.setup.id_keys import gold_id_key, has_own_ids
 from parseval_tui.setup.record_keys import gold_record_key
 from parseval_tui.setup.sample import Sample, sample
+from parseval_tui.tasks.table import task_named
+from parseval_tui.tasks.task import Content
 from parseval_tui.wording import brief, some_of
 
 
@@ -21,13 +23,13 @@ class GoldReader:
 
     count_pages: Callable[[Path], int]
     id_key: str | None = None
-    task: Task | None = None
+    task: str | None = None
 
     def read(self, path: Path, others: Iterable[Path] = ()) -> tuple[DatasetSettings, Dataset]:
         """`others` may be outputs, whose ids settle which of several keys is the id."""
         settings = DatasetSettings(path=path, task=self.task)
         kinds = _kinds_in(path) if path.is_dir() else set()
-        is_pages = "markdown" in kinds and self.task == "markdown"
+        is_pages = "page" in kinds and self.task and task_named(self.task).gold == "page"
         if path.suffix.lower() not in folders.DOCUMENT_SUFFIXES and not is_pages:
             found = sample(path)
             id_key = self._id_key(path, found, others)
@@ -51,11 +53,11 @@ class GoldReader:
         raise InputError("cannot tell where the items' ids are", remedy, path)
 
 
-def _kinds_in(folder: Path) -> set[Task]:
+def _kinds_in(folder: Path) -> set[Content]:
     names = folders.file_names(folder)
     names = folders.with_suffix(names, folders.GOLD_SUFFIXES) or names
-    suffixes: dict[Task, tuple[str, ...]] = {
-        "fields": (".json",),
-        "markdown": folders.MARKDOWN_SUFFIXES,
+    suffixes: dict[Content, tuple[str, ...]] = {
+        "record": (".json",),
+        "page": folders.MARKDOWN_SUFFIXES,
     }
-    return {task for task in suffixes if folders.with_suffix(names, suffixes[task])}
+    return {kind for kind in suffixes if folders.with_suffix(names, suffixes[kind])}

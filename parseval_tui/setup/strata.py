@@ -13,6 +13,7 @@ from parseval_tui.setup.find_outputs import FoundOutputs
 from parseval_tui.setup.id_keys import shared_id_key
 from parseval_tui.setup.sample import sample
 from parseval_tui.setup.words import vocabulary, words
+from parseval_tui.tasks.table import task_of
 
 _MOST_KEYS = 6
 _MOST_STRATA = 30
@@ -43,7 +44,7 @@ def strata_columns(
 
     Where there are outputs, those are the columns that no output has.
     """
-    if dataset.task != "fields" or settings.path.is_dir():
+    if not task_of(dataset).has_records or settings.path.is_dir():
         return ()
     keys = sample(settings.path).keys
     record_key = settings.record_key or next((key for key in keys if folded(key) == "gold"), None)

@@ -14,6 +14,7 @@ from parseval_tui.config.schema import Config, GateSettings
 from parseval_tui.errors import ConfigError
 from parseval_tui.setup.draft import Draft
 from parseval_tui.setup.first_gate import WAIVERS
+from parseval_tui.tasks.table import task_named
 
 _OPENING = "# Written by `parseval-tui init`. Edit it freely: changing a rule costs no call."
 _OTHER_PIPELINES = """\
@@ -64,7 +65,9 @@ def config_text(config: Config) -> str:
 
     parts = [_OPENING, table(config.dataset, "dataset")]
     parts += [table(pipeline, "pipelines", name) for name, pipeline in config.pipelines.items()]
-    parts += [_OTHER_PIPELINES, *([_JUDGE] if config.dataset.task == "judge" else [])]
+    parts.append(_OTHER_PIPELINES)
+    if config.dataset.task and task_named(config.dataset.task).is_judged:
+        parts.append(_JUDGE)
     parts.append(_gate_table(config.gate))
     parts += [f"[[gate.require]]\n{table(clause)}" for clause in config.gate.require]
     parts += [_TIERS] if config.fields else []

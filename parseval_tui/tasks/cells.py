@@ -2,15 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Evidence, Renamed
 from parseval_tui.tasks.judged_values import Sides
+from parseval_tui.tasks.page_detail import PageDetail
 from parseval_tui.tasks.tally import Human, Outcome
-
-if TYPE_CHECKING:
-    from parseval_tui.tasks.markdown import PageDetail
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +74,7 @@ class Cell:
     output_evidence: Evidence | None = None
     parts: tuple[Part, ...] = ()
     """A list's entries, a table's rows, or a column's cell in each row."""
-    detail: "PageDetail | None" = None
+    detail: PageDetail | None = None
     """The matched blocks of a page, in the markdown task."""
     row_keys: str = ""
     """Of a table or column: the keys that name its rows, which a verdict records."""

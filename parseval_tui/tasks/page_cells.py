@@ -5,10 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.errors import suggest
 from parseval_tui.jsonio import Json
-from parseval_tui.model import Task
 from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.tally import NOTHING, ONE, Counts, Human, Rulings, Tally, tally
-from parseval_tui.tasks.task import IS_ACCURATE, Case, FieldSpec, Rubric, Scorer
+from parseval_tui.tasks.task import IS_ACCURATE, Case, FieldSpec, Rubric, Scorer, Task
 
 _USABLE_KEYS = {"tier", "feared"}
 
@@ -17,10 +16,10 @@ def page_rubric(config: Config, task: Task, names: Iterable[str]) -> Rubric:
     rules = {name: config.fields.get(name, FieldRule()) for name in names}
     for name, rule in config.fields.items():
         if name not in rules:
-            cause = f'the {task} task has no field "{name}"'
+            cause = f'the {task.name} task has no field "{name}"'
             raise config.error(cause, suggest(name, rules), "fields", name)
         for key in sorted(rule.given - _USABLE_KEYS):
-            cause = f'"{key}" means nothing for a field of the {task} task'
+            cause = f'"{key}" means nothing for a field of the {task.name} task'
             raise config.error(cause, "Such a field takes tier and feared.", "fields", name, key)
     specs = {
         name: FieldSpec(

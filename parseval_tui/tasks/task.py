@@ -1,17 +1,54 @@
 """What a task is, and what its scorer has to provide."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from pathlib import Path
+from typing import Literal, NamedTuple, Protocol, TypeAlias
 
-from parseval_tui.config.schema import Mix, Tier
+from parseval_tui.config.schema import Config, Mix, Tier
 from parseval_tui.jsonio import Json
-from parseval_tui.model import Item, Judgement, Output, Renamed, Task, Verdict
+from parseval_tui.model import Box, Dataset, Item, Judgement, Output, Renamed, Verdict
 from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings
 
-HEADLINES: Mapping[Task, str] = {"fields": "composed", "markdown": "reward", "judge": "accuracy"}
 IS_ACCURATE = "is_accurate"
+
+Content: TypeAlias = Literal["record", "page"]
+"""A JSON record, or a page's text."""
+
+
+class DocumentFacts(Protocol):
+    """What a scorer may ask about documents. But for `digest`, each raises on an unreadable one."""
+
+    def digest(self, path: Path | None) -> str: ...
+
+    def text(self, path: Path, page: int | None) -> str: ...
+
+    def text_in_box(self, path: Path, page: int, box: Box) -> str: ...
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Task:
+    """Other code asks a task for these traits, and never compares its name."""
+
+    name: str
+    output: Content
+    gold: Content | None
+    """How its gold is read. With none, a judge says which outputs are right."""
+    headline: str
+    headline_field: str | None = None
+    """The tally whose mean is the headline. With none, that is a weighted mean of the fields."""
+    metrics: tuple[str, ...] = ()
+    """Of the whole dataset, besides those that every task has."""
+    scorer: Callable[[Config, Dataset, DocumentFacts], "Scorer"]
+
+    @property
+    def has_records(self) -> bool:
+        return self.output == "record"
+
+    @property
+    def is_judged(self) -> bool:
+        return self.gold is None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +75,7 @@ class Rubric:
 
     @property
     def headline(self) -> str:
-        return HEADLINES[self.task]
+        return self.task.headline
 
 
 class Case(NamedTuple):
@@ -58,6 +95,8 @@ class Scorer(Protocol):
     notes: tuple[str, ...]
     rules: str
     """A hash of the rules and the scorer's version."""
+    reads_documents: bool
+    """Scoring asks for them, so it cannot be forked: their cache has an open connection."""
     batch: int
     """Items to one entry of the cache: more where an item is cheap to score."""
 

@@ -201,7 +201,7 @@ class Live:
             keep = afresh or news.read_files or board.keep_outputs in self._chores
             self._chores = [board.keep_outputs] if keep else []
             self._chores += [board.remember, board.keep_evaluation]
-            if self.board and self.board.task == "fields":
+            if self.board and self.board.has_records:
                 self._chores.append(board.ground_some)
 
     def _state(self) -> tuple[Any, ...]:

@@ -19,6 +19,7 @@ from parseval_tui.jsonio import canonical, loads
 from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.pipelines.judging import read_judgement
 from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.table import TASKS
 from parseval_tui.tasks.task import Case
 from scripts.fuzz.target import FOLDER, SIDES, Target, parts, words
 
@@ -59,7 +60,7 @@ def _load(path: Path) -> None:
 def replies(text: str) -> None:
     for record_key in (None, "output"):
         for task in ("fields", "markdown"):
-            canonical(read_output("a", text, task, record_key).value)
+            canonical(read_output("a", text, TASKS[task], record_key).value)
     with suppress(UnreadableError):
         read_judgement(text)
     try:
@@ -70,8 +71,8 @@ def replies(text: str) -> None:
         expected = json.loads(text, parse_float=Decimal, parse_constant=Decimal)
         assert canonical(value) == canonical(expected), "read otherwise than by json"
     if isinstance(value, dict):
-        fenced = read_output("a", f"Here:\n```json\n{text}\n```", "fields")
-        assert canonical(fenced.value) == canonical(read_output("a", text, "fields").value)
+        fenced = read_output("a", f"Here:\n```json\n{text}\n```", TASKS["fields"])
+        assert canonical(fenced.value) == canonical(read_output("a", text, TASKS["fields"]).value)
 
 
 def records(text: str) -> None:

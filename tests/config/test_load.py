@@ -66,7 +66,6 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
     [
         ("strta = [] #!", ["strta", 'mean "strata"']),
         ("[feilds.x] #!", ["feilds", 'mean "fields"']),
-        ('task = "field" #!', ["field", 'mean "fields"']),
         ('[fields.x]\nteir = "gate" #!', ["teir", 'mean "tier"']),
         ('[fields.x]\ntier = "gait" #!', ["gait", 'mean "gate"']),
         ('[fields."a.b"]\n[fields.a.c]\ntier = 5 #!', ["fields.a.c.tier"]),

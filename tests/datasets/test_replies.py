@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from parseval_tui.datasets import read_output
 from parseval_tui.model import Output
+from parseval_tui.tasks.table import TASKS
 
 RECORD = {"name": "a } ``` b", "rows": [{"n": 1}]}
 TEXT = json.dumps(RECORD)
@@ -24,7 +25,7 @@ TEXT = json.dumps(RECORD)
     ],
 )
 def test_a_record_is_unwrapped(raw):
-    assert read_output("a", raw, "fields") == Output("a", RECORD)
+    assert read_output("a", raw, TASKS["fields"]) == Output("a", RECORD)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_a_record_is_unwrapped(raw):
     ids=lambda raw: str(raw)[:30],
 )
 def test_anything_else_is_a_failed_item(raw):
-    output = read_output("a", raw, "fields")
+    output = read_output("a", raw, TASKS["fields"])
     assert output.error
     assert output.value is None
 
@@ -64,19 +65,23 @@ VALUES = st.recursive(
 @given(st.dictionaries(st.sampled_from("xyz"), VALUES))
 def test_no_start_of_a_record_passes_for_a_record(record):
     text = json.dumps(record)
-    assert read_output("a", f"Sure: {text}.", "fields").value == record
-    assert all(read_output("a", f"Sure: {text[:n]}", "fields").error for n in range(len(text)))
+    assert read_output("a", f"Sure: {text}.", TASKS["fields"]).value == record
+    assert all(
+        read_output("a", f"Sure: {text[:n]}", TASKS["fields"]).error for n in range(len(text))
+    )
 
 
 def test_with_a_record_key_the_reply_is_a_line():
     reply = json.dumps({"data": RECORD, "confidence": 0.5})
-    assert read_output("a", reply, "fields", "data") == Output("a", RECORD, confidence=0.5)
-    assert read_output("a", {"data": RECORD, "error": "boom"}, "fields", "data").error == "boom"
-    assert "missing" in read_output("a", TEXT, "fields", "data").error
+    assert read_output("a", reply, TASKS["fields"], "data") == Output("a", RECORD, confidence=0.5)
+    assert (
+        read_output("a", {"data": RECORD, "error": "boom"}, TASKS["fields"], "data").error == "boom"
+    )
+    assert "missing" in read_output("a", TEXT, TASKS["fields"], "data").error
 
 
 def test_markdown_is_kept_as_it_is():
-    assert read_output("a", f"```\n{TEXT}\n```", "markdown").value == f"```\n{TEXT}\n```"
-    assert read_output("a", "", "judge") == Output("a", "")
-    assert read_output("a", '{"md": "# T"}', "markdown", "md").value == "# T"
-    assert read_output("a", RECORD, "markdown").error
+    assert read_output("a", f"```\n{TEXT}\n```", TASKS["markdown"]).value == f"```\n{TEXT}\n```"
+    assert read_output("a", "", TASKS["judge"]) == Output("a", "")
+    assert read_output("a", '{"md": "# T"}', TASKS["markdown"], "md").value == "# T"
+    assert read_output("a", RECORD, TASKS["markdown"]).error

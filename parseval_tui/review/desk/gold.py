@@ -14,7 +14,7 @@ from parseval_tui.evaluation.drafts import DRAFT, draft_ids
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.jsonio import Json, canonical
-from parseval_tui.model import Dataset, Item, Output, Task
+from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.pipelines.frozen import FrozenOutputs
 from parseval_tui.pipelines.judging import is_judged
 from parseval_tui.review.desk.corrections import CorrectedRecord, corrected_page
@@ -23,13 +23,14 @@ from parseval_tui.review.verdicts.actions import Topic
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.review.verdicts.remarks import Remark, cells_named, item_remarks, remarked_ids
 from parseval_tui.tasks.markdown import gold_text
+from parseval_tui.tasks.table import task_for, task_of
 
 _VERIFYING: tuple[Topic, ...] = ("ruling", "gold")
 
 
 @dataclass(frozen=True, slots=True)
 class GoldSet:
-    task: Task
+    task: str
     lines: tuple[Mapping[str, Json], ...]
     changed: int
     """Items whose gold is new or differs from the old."""
@@ -47,7 +48,7 @@ def grown_gold(evaluation: Evaluation, book: Book, folder: Path, everything: boo
     refused: list[str] = []
     for item in dataset.items:
         remarks = item_remarks(evaluation, book, item.id, _VERIFYING) if item.id in reviewed else []
-        old = gold_text(item.gold) if dataset.task == "markdown" else item.gold
+        old = gold_text(item.gold) if task_of(dataset).gold == "page" else item.gold
         if remarks:
             gold = _settled(evaluation, item, remarks, item.id in drafts, refused)
         else:
@@ -57,14 +58,14 @@ def grown_gold(evaluation: Evaluation, book: Book, folder: Path, everything: boo
             line = _line(item, gold, meta, folder)
             lines.append({**line, "verified": [_credit(remark) for remark in remarks]})
             changed += canonical(gold) != canonical(old)
-    task: Task = "fields" if dataset.task == "fields" else "markdown"
+    task = task_for(task_of(dataset).output).name
     return GoldSet(task, tuple(lines), changed, len(dataset.items) - len(lines), tuple(refused))
 
 
 def draft_gold(evaluator: Evaluator, pipeline: str | None, folder: Path) -> GoldSet:
     """A `fields` set whose gold is one pipeline's records, for people to check and correct."""
     config, dataset = evaluator.config, evaluator.dataset
-    if dataset.task != "judge":
+    if not task_of(dataset).is_judged:
         cause = "a draft is for documents that have no gold, and this dataset has some"
         raise InputError(cause, "Leave --draft out.")
     name = config.pipeline_name(pipeline)
@@ -74,7 +75,7 @@ def draft_gold(evaluator: Evaluator, pipeline: str | None, folder: Path) -> Gold
     else:
         made = evaluator.current(name).outputs.by_id
         outputs = {
-            id: read_output(id, output.value, "fields")
+            id: read_output(id, output.value, task_for("record"))
             for id, output in made.items()
             if is_judged(output)
         }
@@ -116,7 +117,7 @@ def _settled(
     refused: list[str],
 ) -> Json:
     """Adds to `refused`."""
-    if evaluation.workspace.dataset.task != "fields":
+    if not evaluation.rubric.task.has_records:
         return corrected_page(evaluation.cells_of(item.id), remarks)
     fields = evaluation.rubric.fields
     listed = {cell.field for cell in evaluation.cells_of(item.id)}

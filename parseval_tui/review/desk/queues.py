@@ -11,12 +11,12 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.jsonio import canonical
-from parseval_tui.model import Task
 from parseval_tui.review.verdicts.parts import all_parts
 from parseval_tui.review.verdicts.remarks import all_remarks, cells_named
 from parseval_tui.scoreboard.ranking import field_scores
 from parseval_tui.tasks.cells import Cell, CellLine
 from parseval_tui.tasks.judge.scorer import NUMBERS
+from parseval_tui.tasks.table import TASKS
 from parseval_tui.tasks.task import IS_ACCURATE
 
 
@@ -24,7 +24,7 @@ from parseval_tui.tasks.task import IS_ACCURATE
 class Queue:
     name: str
     title: str
-    tasks: tuple[Task, ...] = ("fields", "markdown", "judge")
+    tasks: tuple[str, ...] = tuple(TASKS)
 
 
 def queue_lines(evaluator: Evaluator, name: str, pipeline: str | None) -> tuple[CellLine, ...]:
@@ -39,7 +39,7 @@ def queue_lines(evaluator: Evaluator, name: str, pipeline: str | None) -> tuple[
     return tuple(line for line in lines if line.id not in hidden)
 
 
-def queues_of(task: Task) -> tuple[Queue, ...]:
+def queues_of(task: str) -> tuple[Queue, ...]:
     return tuple(queue for queue in _FINDERS if task in queue.tasks)
 
 
@@ -55,7 +55,7 @@ def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine
         gated = {
             key: sorted(labels) for key, labels in scope_of(clause, evaluation.workspace.scope)
         }
-        is_judges = rubric.task == "judge" and clause.metric not in ("complete", "pinned")
+        is_judges = rubric.task.is_judged and clause.metric not in ("complete", "pinned")
         field = clause.field or (IS_ACCURATE if is_judges else None)
         for check in result.strata or (result.worst,):
             if check.holds or check.leaning or check.passed_over:
@@ -157,14 +157,14 @@ def _line(cell: Cell) -> CellLine:
     return CellLine(cell.id, cell.field, cell.score, cell.verdict, cell.human, cell.failed)
 
 
+_JUDGED = tuple(name for name, task in TASKS.items() if task.is_judged)
+_WITH_GOLD = tuple(name for name in TASKS if name not in _JUDGED)
 _FINDERS: Mapping[Queue, Callable[[Evaluator, Evaluation], Iterable[CellLine]]] = {
     Queue("wrong", "Wrong cells, worst field first"): _wrong,
     Queue("blocking", "Cells that block the gate"): _blocking,
-    Queue("numbers", "Passed, but the numbers differ", ("judge",)): _passed_with_wrong_numbers,
-    Queue("judge", "The judge against blind labels", ("judge",)): _against_the_judge,
-    Queue("gold", "All pipelines agree against the gold", ("fields", "markdown")): (
-        _against_the_gold
-    ),
+    Queue("numbers", "Passed, but the numbers differ", _JUDGED): _passed_with_wrong_numbers,
+    Queue("judge", "The judge against blind labels", _JUDGED): _against_the_judge,
+    Queue("gold", "All pipelines agree against the gold", _WITH_GOLD): (_against_the_gold),
     Queue("unresolved", "Unresolved, or the gold is wrong"): _unresolved,
     Queue("reviewers", "Reviewers disagree"): _between_reviewers,
     Queue("pinned", "Pinned cells"): _pinned,

@@ -11,6 +11,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.model import Dataset, Item
 from parseval_tui.pipelines.recipes import listed
 from parseval_tui.setup.doctor.findings import Finding, State
+from parseval_tui.tasks.table import task_of
 from parseval_tui.wording import plural
 
 _MOST_OPENED = 500
@@ -51,7 +52,7 @@ def check_documents(config: Config, dataset: Dataset, documents: Documents) -> I
 
 def _readers(config: Config, dataset: Dataset) -> list[str]:
     names = [f'"{name}"' for name, pipeline in config.pipelines.items() if _reads(pipeline)]
-    judged = config.judge and dataset.task == "judge"
+    judged = config.judge and task_of(dataset).is_judged
     return names + ["[judge]"] * bool(judged) + ["[features]"] * bool(config.features)
 
 

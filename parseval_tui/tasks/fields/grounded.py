@@ -3,7 +3,6 @@
 from collections import defaultdict
 from decimal import Decimal
 
-from parseval_tui.documents import Documents
 from parseval_tui.errors import ParsevalError
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Evidence, Item
@@ -13,11 +12,11 @@ from parseval_tui.tasks.fields.pairs import walk
 from parseval_tui.tasks.fields.score import compare_item
 from parseval_tui.tasks.fields.types import TYPES
 from parseval_tui.tasks.tally import Counts
-from parseval_tui.tasks.task import Case
+from parseval_tui.tasks.task import Case, DocumentFacts
 
 
 def ground(
-    form: Form, case: Case, locale: str | None, documents: Documents
+    form: Form, case: Case, locale: str | None, documents: DocumentFacts
 ) -> dict[str, Counts] | None:
     """Empty for a document with no text, and None for one that cannot be read.
 
@@ -55,7 +54,7 @@ def _holds(place: Haystack, field: Field, locale: str | None, value: Json) -> bo
 
 
 def _cited_place(
-    documents: Documents, item: Item, evidence: Evidence, field: Field, locale: str | None
+    documents: DocumentFacts, item: Item, evidence: Evidence, field: Field, locale: str | None
 ) -> Haystack:
     """The page, the box or the quote. A quote that is not really there holds nothing."""
     place = Haystack(_text(documents, item, evidence.page or item.page, evidence) or "")
@@ -66,7 +65,7 @@ def _cited_place(
 
 
 def _text(
-    documents: Documents, item: Item, page: int | None, evidence: Evidence | None = None
+    documents: DocumentFacts, item: Item, page: int | None, evidence: Evidence | None = None
 ) -> str | None:
     if item.file is None or not documents.digest(item.file):
         return None

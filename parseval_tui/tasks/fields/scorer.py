@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 from parseval_tui.config.schema import Config, Tier
-from parseval_tui.documents import Documents
 from parseval_tui.jsonio import Json, digest, hashed_as
 from parseval_tui.model import Dataset, Renamed, Verdict
 from parseval_tui.tasks.cells import Cell
@@ -23,7 +22,7 @@ from parseval_tui.tasks.fields.rules import item_locale
 from parseval_tui.tasks.fields.score import VERSION, AlikeKeys, compare_item, score_item, top_keys
 from parseval_tui.tasks.fields.verdicts import cell_pairs
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings
-from parseval_tui.tasks.task import Case, FieldSpec, Rubric
+from parseval_tui.tasks.task import Case, DocumentFacts, FieldSpec, Rubric, Task
 
 _ALWAYS_HASHED = (
     *("type", "tier", "weight", "feared", "lens", "match", "threshold", "order", "entries"),
@@ -34,13 +33,14 @@ _ALWAYS_HASHED = (
 
 class FieldsScorer:
     batch = 128
+    reads_documents = False
 
-    def __init__(self, config: Config, dataset: Dataset, documents: Documents) -> None:
+    def __init__(self, config: Config, dataset: Dataset, documents: DocumentFacts) -> None:
         self._config = config
         self._documents = documents
         self.form = build_form(config, dataset)
         fields = self.form.fields
-        self.rubric = Rubric("fields", {n: _spec(f) for n, f in fields.items()}, config.composed)
+        self.rubric = Rubric(FIELDS, {n: _spec(f) for n, f in fields.items()}, config.composed)
         self.notes = self.form.notes
         self._alike = AlikeKeys(dataset.items)
         self._gated = top_keys(clause.field for clause in config.gate.require if clause.field)
@@ -137,3 +137,13 @@ def _other_rules(form: Form, table: Table) -> Iterator[object]:
             yield column.name, _rule(column)
         if column.table:
             yield from _other_rules(form, column.table)
+
+
+FIELDS = Task(
+    name="fields",
+    output="record",
+    gold="record",
+    headline="composed",
+    metrics=("exact", "partial", "f1", "grounded", "source_valid", "duplicates", "unresolved"),
+    scorer=FieldsScorer,
+)

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 
 from parseval_tui.config.schema import Config
-from parseval_tui.documents import Documents
 from parseval_tui.errors import ParsevalError
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Item, Renamed, Verdict
@@ -26,7 +25,7 @@ from parseval_tui.tasks.tally import (
     item_tally,
     tally,
 )
-from parseval_tui.tasks.task import IS_ACCURATE, Case
+from parseval_tui.tasks.task import IS_ACCURATE, Case, DocumentFacts, Task
 
 NUMBERS = "numbers"
 
@@ -36,10 +35,11 @@ _SHOWN_NUMBERS = 6
 
 class JudgeScorer:
     batch = 16
+    reads_documents = True
     notes: tuple[str, ...] = ()
 
-    def __init__(self, config: Config, _: Dataset, documents: Documents) -> None:
-        self.rubric = page_rubric(config, "judge", (IS_ACCURATE, NUMBERS))
+    def __init__(self, config: Config, _: Dataset, documents: DocumentFacts) -> None:
+        self.rubric = page_rubric(config, JUDGE, (IS_ACCURATE, NUMBERS))
         self._documents = documents
         self._declared = sorted(config.fields)
         noise = [name for name, spec in self.rubric.fields.items() if not spec.weight]
@@ -141,3 +141,14 @@ def _numbers(text: str, output: str) -> float | None:
 def _content(case: Case) -> str:
     """Without the judge's reply, so that a label outlives a change of prompt."""
     return digest(None, case.output.value)
+
+
+JUDGE = Task(
+    name="judge",
+    output="page",
+    gold=None,
+    headline="accuracy",
+    headline_field=IS_ACCURATE,
+    metrics=("unjudged",),
+    scorer=JudgeScorer,
+)

@@ -7,7 +7,8 @@ not wait for them.
 from collections import Counter
 
 from parseval_tui.jsonio import Json
-from parseval_tui.tasks.markdown.detail import (
+from parseval_tui.tasks.markdown.limits import PageTooLarge
+from parseval_tui.tasks.page_detail import (
     FIELDS,
     BlockPair,
     Grid,
@@ -20,7 +21,6 @@ from parseval_tui.tasks.markdown.detail import (
     TablePair,
     Text,
 )
-from parseval_tui.tasks.markdown.limits import PageTooLarge
 
 __all__ = [
     "FIELDS",
@@ -80,8 +80,8 @@ def gold_text(gold: Json) -> str:
 
 def number_bag(text: str) -> Counter[str]:
     """The numbers that a reader of this markdown sees. Raises `PageTooLarge`."""
-    from parseval_tui.tasks.markdown.numbers import numbers_in
     from parseval_tui.tasks.markdown.strict.blocks import read_blocks
+    from parseval_tui.tasks.markdown.strict.numbers import numbers_in
     from parseval_tui.tasks.markdown.strict.signs import with_signs
 
     return numbers_in(with_signs(read_blocks(text, "output"), ()))
@@ -89,8 +89,8 @@ def number_bag(text: str) -> Counter[str]:
 
 def numbers_f1(reference_text: str, markdown_output: str) -> float | None:
     """F1 of the two sides' numbers; None when neither has any. Raises `PageTooLarge`."""
-    from parseval_tui.tasks.markdown.numbers import compare_numbers
     from parseval_tui.tasks.markdown.strict.blocks import read_blocks
+    from parseval_tui.tasks.markdown.strict.numbers import compare_numbers
     from parseval_tui.tasks.markdown.strict.signs import with_signs
 
     page, output = read_blocks(reference_text, "gold"), read_blocks(markdown_output, "output")

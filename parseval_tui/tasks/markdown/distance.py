@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rapidfuzz.distance import Levenshtein
 
-from parseval_tui.tasks.markdown.detail import ReadingOrder
+from parseval_tui.tasks.page_detail import ReadingOrder
 
 
 def similarity(gold: Sequence[object], output: Sequence[object]) -> float:

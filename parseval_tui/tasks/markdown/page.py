@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from parseval_tui.jsonio import Json
-from parseval_tui.tasks.markdown.detail import FIELDS, BlockPair, PageDetail, Rules
 from parseval_tui.tasks.markdown.tables import mark_wrong_cells
+from parseval_tui.tasks.page_detail import FIELDS, BlockPair, PageDetail, Rules
 
 
 def compare(gold: Json, output: str | None, rules: Rules) -> PageDetail:

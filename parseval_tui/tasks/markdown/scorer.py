@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import lru_cache
 
 from parseval_tui.config.schema import Config
-from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Renamed, Verdict
@@ -30,17 +29,18 @@ from parseval_tui.tasks.tally import (
     item_tally,
     tally,
 )
-from parseval_tui.tasks.task import Case
+from parseval_tui.tasks.task import Case, DocumentFacts, Task
 
 _REWARDED = markdown.FIELDS[:4]
 
 
 class MarkdownScorer:
     batch = 1
+    reads_documents = False
     notes: tuple[str, ...] = ()
 
-    def __init__(self, config: Config, dataset: Dataset, _: Documents) -> None:
-        self.rubric = page_rubric(config, "markdown", markdown.FIELDS)
+    def __init__(self, config: Config, dataset: Dataset, _: DocumentFacts) -> None:
+        self.rubric = page_rubric(config, MARKDOWN, markdown.FIELDS)
         self._rule_set = config.dataset.scoring or (
             "omnidocbench" if dataset.annotated else "strict"
         )
@@ -143,3 +143,13 @@ def _reason(cell: Tally) -> str:
     if cell.outcome != "wrong":
         return ""
     return "differs from the gold" if cell.counts.with_gold else "invented"
+
+
+MARKDOWN = Task(
+    name="markdown",
+    output="page",
+    gold="page",
+    headline="reward",
+    headline_field=REWARD,
+    scorer=MarkdownScorer,
+)

@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 from rapidfuzz.distance import Levenshtein
 
-from parseval_tui.tasks.markdown.detail import Grid, GridCell, TablePair
 from parseval_tui.tasks.markdown.teds import Node, Tree
+from parseval_tui.tasks.page_detail import Grid, GridCell, TablePair
 
 MAX_COLSPAN = 1000
 """HTML's own limit."""

@@ -12,6 +12,7 @@ from parseval_tui.config.edit import Draft, Edit
 from parseval_tui.project import Project
 from parseval_tui.scoreboard.workload import Workload
 from parseval_tui.tasks.cells import Cell
+from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend.board import keep_evaluation
 
@@ -29,7 +30,7 @@ def listable_ids(project: Project, where: Mapping[str, str], sides: Sequence[str
     """Without the pages that await a blind label: "broken" tells the judge's verdict."""
     items = project.dataset.items
     ids = {i.id for i in items if all(v in i.strata(k) for k, v in where.items())}
-    for side in sides if project.dataset.task == "judge" else ():
+    for side in sides if task_of(project.dataset).is_judged else ():
         name = side if side in project.config.pipelines else side.rpartition("@")[0]
         ids.difference_update(project.review.progress(name).todo)
     return ids

@@ -12,6 +12,7 @@ from parseval_tui.project import Project
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.store.results import Result
 from parseval_tui.tasks.cells import Cell, CellLine, Part
+from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import IS_ACCURATE
 
 CellKey: TypeAlias = tuple[str, str]
@@ -78,7 +79,7 @@ def list_cells(project: Project, queue: CellQueue, kept: Sequence[CellKey] = ())
         gone = _as_they_stand(evaluation, queue, [key for key in kept if key not in lines])
         lines = {key: line for key in kept if (line := lines.get(key) or gone.get(key))} | lines
     # Masking their ticks would not do: a filter, or a place in the list, gives a verdict away.
-    is_judged = project.dataset.task == "judge"
+    is_judged = task_of(project.dataset).is_judged
     hidden = set(project.review.progress(queue.pipeline).todo if is_judged else ())
     shown = [line for line in lines.values() if line.id not in hidden]
     return Listing(shown[:MOST_LINES], max(len(shown) - MOST_LINES, 0), len(hidden))
@@ -92,7 +93,7 @@ def judge(
 
 def saw_judge(project: Project, pipeline: str, id: str) -> None:
     """Note that the judge's verdict on this page was shown, so that no later label is blind."""
-    if project.dataset.task == "judge":
+    if task_of(project.dataset).is_judged:
         project.review.saw(project.evaluate(pipeline).cell(id, IS_ACCURATE))
 
 

@@ -2,7 +2,7 @@
 
 from rich.text import Text
 
-from parseval_tui.tasks.markdown.detail import Grid, GridCell
+from parseval_tui.tasks.page_detail import Grid, GridCell
 from parseval_tui.tui.drawing.text import fitted, plain, shared_out, widest, wrapped
 
 _MOST_ROWS = 300

@@ -7,7 +7,7 @@ from rapidfuzz.distance import LCSseq
 from rich.text import Text
 
 from parseval_tui.tasks.cells import Cell
-from parseval_tui.tasks.markdown.detail import BlockPair, OrderEntry, PageDetail, TablePair
+from parseval_tui.tasks.page_detail import BlockPair, OrderEntry, PageDetail, TablePair
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.grid import grid_lines, natural_width
 from parseval_tui.tui.drawing.targets import block_target, grid_text

@@ -6,7 +6,7 @@ from parseval_tui.jsonio import Json
 from parseval_tui.model import UNRESOLVED, Box, Evidence
 from parseval_tui.pages.target import Target
 from parseval_tui.tasks.cells import Cell, Part
-from parseval_tui.tasks.markdown.detail import Grid
+from parseval_tui.tasks.page_detail import Grid
 from parseval_tui.tui.drawing.text import value_text
 from parseval_tui.tui.drawing.verdicts import is_fault
 

@@ -206,7 +206,7 @@ class AuditScreen(ReviewScreen):
 
     @property
     def _has_judge(self) -> bool:
-        return self.live.board is None or self.live.board.task == "judge"
+        return self.live.board is None or self.live.board.is_judged
 
     @property
     def _is_finished(self) -> bool:

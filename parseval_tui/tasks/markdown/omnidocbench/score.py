@@ -15,15 +15,6 @@ from parseval_tui.tasks.markdown.annotations import (
     enclosing,
     read_annotations,
 )
-from parseval_tui.tasks.markdown.detail import (
-    BlockPair,
-    Numbers,
-    OrderEntry,
-    PageDetail,
-    ReadingOrder,
-    TablePair,
-    Text,
-)
 from parseval_tui.tasks.markdown.distance import (
     mean,
     order_similarity,
@@ -33,7 +24,6 @@ from parseval_tui.tasks.markdown.distance import (
 from parseval_tui.tasks.markdown.html_tree import table_tree
 from parseval_tui.tasks.markdown.latex_text import latex_to_text
 from parseval_tui.tasks.markdown.limits import Budget
-from parseval_tui.tasks.markdown.numbers import compare_numbers
 from parseval_tui.tasks.markdown.omnidocbench.normalise import (
     cell_texts,
     normalise_formula,
@@ -45,8 +35,18 @@ from parseval_tui.tasks.markdown.omnidocbench.quick_match import distances, quic
 from parseval_tui.tasks.markdown.omnidocbench.split import Piece, array_rows, split_page
 from parseval_tui.tasks.markdown.pairing import cheapest_pairs
 from parseval_tui.tasks.markdown.strict.blocks import annotated_blocks, read_blocks
+from parseval_tui.tasks.markdown.strict.numbers import compare_numbers
 from parseval_tui.tasks.markdown.tables import as_grid, tree_rows
 from parseval_tui.tasks.markdown.teds import teds
+from parseval_tui.tasks.page_detail import (
+    BlockPair,
+    Numbers,
+    OrderEntry,
+    PageDetail,
+    ReadingOrder,
+    TablePair,
+    Text,
+)
 
 _MAY_HOLD_NUMBERS = re.compile(r"[0-9]|[^\x00-\x7f]")
 

@@ -7,14 +7,6 @@ from rapidfuzz.distance import Levenshtein
 
 from parseval_tui.jsonio import Json
 from parseval_tui.tasks.markdown.annotations import read_annotations
-from parseval_tui.tasks.markdown.detail import (
-    BlockPair,
-    OrderEntry,
-    PageDetail,
-    ReadingOrder,
-    TablePair,
-    Text,
-)
 from parseval_tui.tasks.markdown.distance import (
     mean,
     order_similarity,
@@ -22,14 +14,22 @@ from parseval_tui.tasks.markdown.distance import (
     similarity,
 )
 from parseval_tui.tasks.markdown.limits import MAX_BLOCK_PAIRS, Budget, check_pairs
-from parseval_tui.tasks.markdown.numbers import compare_numbers
 from parseval_tui.tasks.markdown.pairing import cheapest_pairs
 from parseval_tui.tasks.markdown.strict.blocks import Block, annotated_blocks, read_blocks
 from parseval_tui.tasks.markdown.strict.characters import squeeze
+from parseval_tui.tasks.markdown.strict.numbers import compare_numbers
 from parseval_tui.tasks.markdown.strict.reconcile import reconcile
 from parseval_tui.tasks.markdown.strict.text import match_text
 from parseval_tui.tasks.markdown.tables import Cell, Rows, as_grid, as_tree
 from parseval_tui.tasks.markdown.teds import teds
+from parseval_tui.tasks.page_detail import (
+    BlockPair,
+    OrderEntry,
+    PageDetail,
+    ReadingOrder,
+    TablePair,
+    Text,
+)
 
 _Partners: TypeAlias = list[tuple[Block | None, Block | None]]
 

@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from parseval_tui.tasks.markdown.detail import Text
 from parseval_tui.tasks.markdown.strict.blocks import Block
 from parseval_tui.tasks.markdown.strict.characters import squeeze
+from parseval_tui.tasks.page_detail import Text
 
 
 class Stream:

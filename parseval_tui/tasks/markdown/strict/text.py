@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio
 
-from parseval_tui.tasks.markdown.detail import BlockPair, Text
 from parseval_tui.tasks.markdown.distance import pooled_similarity, similarity
 from parseval_tui.tasks.markdown.limits import Budget
 from parseval_tui.tasks.markdown.scanning import splice
@@ -18,6 +17,7 @@ from parseval_tui.tasks.markdown.strict.blocks import Block
 from parseval_tui.tasks.markdown.strict.characters import squeeze
 from parseval_tui.tasks.markdown.strict.locate import PROBE, Place, locate
 from parseval_tui.tasks.markdown.strict.stream import Stream
+from parseval_tui.tasks.page_detail import BlockPair, Text
 
 _RELATED = 0.35
 """Unrelated prose of one language is about 0.25 alike."""

@@ -5,8 +5,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from parseval_tui.tasks.markdown.detail import Numbers
 from parseval_tui.tasks.markdown.strict.blocks import Block
+from parseval_tui.tasks.page_detail import Numbers
 
 # After one of these a hyphen joins a range or a name, as in 3-5 and COVID-19.
 _JOINED = r"[\dA-Za-zÀ-ÖØ-öø-\u06ff%°)\]}-]"
