@@ -6,79 +6,148 @@ project.gate().answer            # "ship", "no-ship" or "undecided"
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
-from os import PathLike
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Any, Self
 
+from parseval_tui.analysis.analyst import Analyst
+from parseval_tui.arguments import AnyPath, as_keys, as_path, optional_path
 from parseval_tui.config.load import find_config, load_config
-from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.config.schema import Config
+from parseval_tui.evaluation import splitting
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.evaluator import Evaluator, Variant
+from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.decision import Decision
+from parseval_tui.model import Action, Dataset
+from parseval_tui.review.desk.facade import ReviewDesk
+from parseval_tui.review.verdicts.recording import Recorded
+from parseval_tui.runner.runs import Runs
 from parseval_tui.scoreboard.results import Scoreboard
-
-if TYPE_CHECKING:
-    from parseval_tui.analysis.analyst import Analyst
-    from parseval_tui.review.desk.facade import ReviewDesk
-    from parseval_tui.runner.runs import Runs
+from parseval_tui.stamps import Stamp
+from parseval_tui.tasks.cells import Cell, Part
 
 
-class Project(Evaluator):
-    """A gates.toml with its data and store. Every method may raise a `ParsevalError`."""
+class Project:
+    """A gates.toml with its data and store. Every method may raise a `ParsevalError`.
+
+    Each method that reads, here and in `review` and `analysis`, answers as the files and the store
+    are when it is called. Attributes are as of the last such call.
+    """
+
+    def __init__(
+        self,
+        path: AnyPath,
+        meta_keys: Sequence[str] = (),
+        *,
+        loaded: tuple[Stamp | None, Config] | None = None,
+    ) -> None:
+        """`loaded` is gates.toml as the caller has read it, with its stamp from just before."""
+        self.path = as_path(path)
+        self._evaluator = Evaluator(self.path, as_keys(meta_keys), loaded=loaded)
+        self.verdicts = self._evaluator.verdicts
+        self.runs = Runs(self.path)
+        """Starts, stops and reports on runs: the only way to call a model or a command."""
+        self.review = ReviewDesk(self._evaluator)
+        """Audits, queues, remarks, and verdicts and gold going in and out."""
+        self.analysis = Analyst(self._evaluator)
+        """Comparisons, the trend, what-ifs and reports."""
 
     @classmethod
-    def load(cls, config: str | PathLike[str] | None = None, meta_keys: Sequence[str] = ()) -> Self:
+    def load(cls, config: AnyPath | None = None, meta_keys: Sequence[str] = ()) -> Self:
         """From a gates.toml or its folder; by default the nearest one upward.
 
         `meta_keys` names page features to read besides those that gates.toml uses.
         """
-        return cls(find_config(None if config is None else Path(config)), meta_keys)
+        return cls(find_config(optional_path(config)), meta_keys)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def close(self) -> None:
-        if "runs" in vars(self):
-            self.runs.close()
-        super().close()
+        self.runs.close()
+        self._evaluator.close()
+
+    @property
+    def workspace(self) -> Workspace:
+        return self._evaluator.workspace
+
+    @property
+    def config(self) -> Config:
+        return self.workspace.config
+
+    @property
+    def dataset(self) -> Dataset:
+        return self.workspace.dataset
+
+    @property
+    def revision(self) -> int:
+        """Goes up when the files or the store are found changed, other than by own verdicts."""
+        return self._evaluator.revision
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        """In this block, methods do not look for changes. That is quicker, and they all agree."""
+        return self._evaluator.snapshot()
+
+    def refresh(self, *, files: bool = True) -> bool:
+        """Catch up with the store and, unless told not to, the files. Says if anything changed."""
+        return self._evaluator.refresh(files=files)
+
+    def evaluate(
+        self, pipeline: str | None = None, *, outputs: AnyPath | None = None, machine: bool = False
+    ) -> Evaluation:
+        """`outputs` replaces the pipeline's own; `machine` leaves people's verdicts out."""
+        return self._evaluator.current(pipeline, outputs=optional_path(outputs), machine=machine)
+
+    current = evaluate
 
     def score(
         self, pipeline: str | None = None, *, by: Sequence[str] = (), machine: bool = False
     ) -> Scoreboard:
-        """The scores as the files and the store are now."""
-        return self.current(pipeline, machine=machine).scoreboard(by)
+        return self.evaluate(pipeline, machine=machine).scoreboard(by)
 
     def gate(
-        self, pipeline: str | None = None, *, outputs: Path | None = None, machine: bool = False
+        self, pipeline: str | None = None, *, outputs: AnyPath | None = None, machine: bool = False
     ) -> Decision:
-        """The decision as the files and the store are now."""
-        return self.current(pipeline, outputs=outputs, machine=machine).decision()
+        return self.evaluate(pipeline, outputs=outputs, machine=machine).decision()
 
-    @cached_property
-    def runs(self) -> "Runs":
-        """Starts, stops and reports on runs: the only way to call a model or a command."""
-        from parseval_tui.runner.runs import Runs
+    def variant(self, config: Config) -> Variant:
+        """The same dataset, outputs and verdicts under other rules or clauses."""
+        with self.snapshot():
+            return self._evaluator.variant(config)
 
-        return Runs(self.path)
+    def judge(
+        self, cell: Cell, action: Action, part: Part | None = None, **details: Any
+    ) -> Recorded:
+        """Give a verdict. It is on disk, and in every score, when this returns.
 
-    @cached_property
-    def review(self) -> "ReviewDesk":
-        """Audits, queues, remarks, and verdicts and gold going in and out."""
-        from parseval_tui.review.desk.facade import ReviewDesk
+        The details are those of `Verdicts.record`: note, category, blind, seconds and by.
+        """
+        return self._evaluator.judge(cell, action, part, **details)
 
-        return ReviewDesk(self)
+    def undo(self, recorded: Recorded) -> Recorded:
+        return self._evaluator.undo(recorded)
 
-    @cached_property
-    def analysis(self) -> "Analyst":
-        """Comparisons, the trend, what-ifs and reports."""
-        from parseval_tui.analysis.analyst import Analyst
-
-        return Analyst(self)
+    def keep_outputs(self, pipeline: str | None = None) -> None:
+        """Copy a pipeline's frozen outputs into the store, so that history outlives their file."""
+        with self.snapshot():
+            self._evaluator.keep_outputs(pipeline)
 
 
 def split_dataset(
-    config: Path | None, group_by: str | None, held_out: float, seed: int, *, redraw: bool = False
+    config: AnyPath | None,
+    group_by: str | None,
+    held_out: float,
+    seed: int,
+    *,
+    redraw: bool = False,
 ) -> tuple[Path, Mapping[str, str], list[str]]:
     """Write the splits file. Gives its path, each item's side and any leakage.
 
     Not a method, since a project whose gate names a split cannot load until there is one.
     """
-    from parseval_tui.evaluation.splitting import split_dataset
-
-    return split_dataset(load_config(find_config(config)), group_by, held_out, seed, redraw)
+    loaded = load_config(find_config(optional_path(config)))
+    return splitting.split_dataset(loaded, group_by, held_out, seed, redraw)

@@ -1,66 +1,67 @@
-"""The facade of this package. Each method imports what it needs, so `gate` loads none of it."""
+"""The facade for comparisons, the trend, what-ifs and reports: `project.analysis`."""
 
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
-from typing import TYPE_CHECKING
 
+from parseval_tui.analysis.comparison import Comparison, Overview
+from parseval_tui.analysis.dossier import Dossier, dossier_of
+from parseval_tui.analysis.faults import Fault, fault_of
+from parseval_tui.analysis.heat_map import HeatMap, heat_map
+from parseval_tui.analysis.history import keep
+from parseval_tui.analysis.overview import overview
+from parseval_tui.analysis.paired import Side, compare
+from parseval_tui.analysis.references import evaluation_of
+from parseval_tui.analysis.repeats import Spread, spread
+from parseval_tui.analysis.trend import Trend, trend
+from parseval_tui.analysis.what_if import ListRule, WhatIf, list_rules, what_if
+from parseval_tui.arguments import AnyPath, as_keys, optional_path
+from parseval_tui.config.edit import Draft, Edit
+from parseval_tui.config.saving import save
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
-from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
 from parseval_tui.gate.decision import Decision
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.tasks.cells import Cell
 
-if TYPE_CHECKING:
-    from parseval_tui.analysis.comparison import Comparison, Overview
-    from parseval_tui.analysis.dossier import Dossier
-    from parseval_tui.analysis.faults import Fault
-    from parseval_tui.analysis.heat_map import HeatMap
-    from parseval_tui.analysis.repeats import Spread
-    from parseval_tui.analysis.trend import Trend
-    from parseval_tui.analysis.what_if import ListRule, WhatIf
-    from parseval_tui.config.edit import Draft, Edit
 
-
-class Analyst:
-    """Reads as of the evaluator's last `refresh`, and calls no model or command.
+class Analyst(Facade):
+    """Calls no model or command.
 
     Results are frozen and can be pickled. Every method may raise a `ParsevalError`.
     """
 
     def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
-        self._past: dict[tuple[str, bool], Evaluation] = {}
+        super().__init__(evaluator)
+        self._past: dict[tuple[str, bool], tuple[int, Evaluation]] = {}
 
-    def overview(self, *, machine: bool = False) -> "Overview":
+    @fresh
+    def overview(self, *, machine: bool = False) -> Overview:
         """All pipelines in one table."""
-        from parseval_tui.analysis.overview import overview
-
         evaluator = self._evaluator
         return overview(evaluator.workspace, lambda name: evaluator.evaluate(name, machine=machine))
 
+    @fresh
     def compare(
         self, a: str, b: str, *, by: Sequence[str] = (), machine: bool = False
-    ) -> "Comparison":
+    ) -> Comparison:
         """B against A. Each is `NAME`, `NAME@RUN`, `NAME@previous` or a trend point's reference."""
-        from parseval_tui.analysis.paired import Side, compare
-
         self._past.clear()
-        return compare(Side(a, self.side(a, machine)), Side(b, self.side(b, machine)), by)
+        return compare(Side(a, self.side(a, machine)), Side(b, self.side(b, machine)), as_keys(by))
 
+    @fresh
     def side(self, reference: str, machine: bool = False) -> Evaluation:
         """The evaluation behind one side of the last comparison, for its cells in full."""
-        from parseval_tui.analysis.references import evaluation_of
-
         evaluator = self._evaluator
-        if reference in evaluator.config.pipelines:
+        if not isinstance(reference, str) or reference in evaluator.config.pipelines:
             return evaluator.evaluate(reference, machine=machine)
         known = self._past.get((reference, machine))
-        if known is None or known.workspace is not evaluator.workspace:
-            known = self._past[reference, machine] = evaluation_of(evaluator, reference, machine)
-        return known
+        if known is None or known[0] != evaluator.revision:
+            past = evaluation_of(evaluator, reference, machine)
+            known = self._past[reference, machine] = evaluator.revision, past
+        return known[1]
 
+    @fresh
     def cell_pair(
         self, a: str, b: str, id: str, field: str, *, machine: bool = False
     ) -> tuple[Cell | None, Cell | None]:
@@ -68,10 +69,8 @@ class Analyst:
         first, second = (self.side(name, machine).cells_of(id, [field]) for name in (a, b))
         return next(iter(first), None), next(iter(second), None)
 
-    def fault(self, cell: Cell) -> "Fault":
+    def fault(self, cell: Cell) -> Fault:
         """A wrong cell's first wrong part, with what to look for on the page."""
-        from parseval_tui.analysis.faults import fault_of
-
         return fault_of(cell, self._evaluator.workspace.scorer.rubric)
 
     def keep(
@@ -87,58 +86,48 @@ class Analyst:
         `decision` and `board` spare working them out again. `replaced` says that its outputs are
         not the pipeline's own.
         """
-        from parseval_tui.analysis.history import keep
-
         with suppress(ParsevalError):
             return keep(evaluation, decision or evaluation.decision(), board, replaced=replaced)
         return False
 
-    def trend(
-        self, pipeline: str | None = None, *, last: int = 30, machine: bool = False
-    ) -> "Trend":
+    @fresh
+    def trend(self, pipeline: str | None = None, *, last: int = 30, machine: bool = False) -> Trend:
         """The latest points. `keep` the present first, for it to be among them."""
-        from parseval_tui.analysis.trend import trend
-
         evaluator = self._evaluator
         return trend(evaluator, evaluator.config.pipeline_name(pipeline), last, machine)
 
-    def what_if(self, edits: "Sequence[Edit]" = (), before: "Overview | None" = None) -> "WhatIf":
+    @fresh
+    def what_if(self, edits: Sequence[Edit] = (), before: Overview | None = None) -> WhatIf:
         """Every pipeline with and without the edits. Nothing is written.
 
         Passing the last result's `before` halves the work, while no refresh has changed anything.
         """
-        from parseval_tui.analysis.what_if import what_if
-
         return what_if(self._evaluator, edits, before)
 
-    def list_rules(self, field: str, edits: "Sequence[Edit]" = ()) -> "tuple[ListRule, ...]":
+    @fresh
+    def list_rules(self, field: str, edits: Sequence[Edit] = ()) -> tuple[ListRule, ...]:
         """A list field under each order and match, on top of the edits."""
-        from parseval_tui.analysis.what_if import list_rules
-
         return list_rules(self._evaluator, field, edits)
 
-    def save(self, draft: "Draft") -> None:
+    def save(self, draft: Draft) -> None:
         """Write a what-if to gates.toml, unless that has changed since."""
-        from parseval_tui.config.saving import save
-
         save(draft)
         self._evaluator.refresh()
 
+    @fresh
     def spread(
         self, pipeline: str | None = None, run: int | None = None, *, machine: bool = False
-    ) -> "Spread":
+    ) -> Spread:
         """Of a run with repeats; by default the latest."""
-        from parseval_tui.analysis.repeats import spread
-
         evaluator = self._evaluator
         return spread(evaluator, evaluator.config.pipeline_name(pipeline), run, machine)
 
+    @fresh
     def heat_map(
         self, by: Sequence[str], pipeline: str | None = None, *, intervals: bool = False
-    ) -> "HeatMap":
+    ) -> HeatMap:
         """By one meta key, or the cross-tab of several."""
-        from parseval_tui.analysis.heat_map import heat_map
-
+        by = as_keys(by)
         board = self._evaluator.evaluate(pipeline).scoreboard(by, intervals=intervals)
         return heat_map(board, ",".join(by))
 
@@ -149,14 +138,14 @@ class Analyst:
         board: Scoreboard | None = None,
         *,
         crops: bool = False,
-        replacement: Path | None = None,
-    ) -> "Dossier":
+        replacement: AnyPath | None = None,
+    ) -> Dossier:
         """What `html_report` and `markdown_report` take. Only `crops` opens a document.
 
         `replacement` is the file that took the place of the pipeline's outputs, if one did.
         """
-        from parseval_tui.analysis.dossier import dossier_of
-
         decision = decision or evaluation.decision()
         board = board or evaluation.scoreboard(intervals=True)
-        return dossier_of(evaluation, decision, board, crops=crops, replacement=replacement)
+        return dossier_of(
+            evaluation, decision, board, crops=crops, replacement=optional_path(replacement)
+        )

@@ -3,17 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Box, Evidence
 from parseval_tui.pages.target import Target
 from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tasks.fields.values import as_text
+from parseval_tui.tasks.page_detail import Grid, PageDetail
 from parseval_tui.tasks.task import Rubric
-
-if TYPE_CHECKING:
-    from parseval_tui.tasks.page_detail import Grid, PageDetail
 
 _SOUGHT_CHARACTERS = 120
 _HASH = re.compile(r"(?=\d*[a-f])[0-9a-f]{8}\b")
@@ -82,7 +79,7 @@ def _of_part(cell: Cell, path: Sequence[Part], page: Target) -> Fault:
     return replace(fault, part=", ".join(names))
 
 
-def _of_page(cell: Cell, detail: "PageDetail", page: Target) -> Fault:
+def _of_page(cell: Cell, detail: PageDetail, page: Target) -> Fault:
     if cell.field == "numbers":
         missed, invented = detail.numbers.missed, detail.numbers.invented
         target = replace(page, gold=next(iter(missed), None), type="number")

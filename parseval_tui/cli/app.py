@@ -7,7 +7,7 @@ import typer
 
 from parseval_tui import __version__
 from parseval_tui.cli import exits
-from parseval_tui.cli.audit import audit, findings, queue
+from parseval_tui.cli.audit import audit, findings, queue, sample
 from parseval_tui.cli.compare import compare
 from parseval_tui.cli.console import open_console
 from parseval_tui.cli.demo import demo
@@ -17,14 +17,12 @@ from parseval_tui.cli.gate import gate
 from parseval_tui.cli.importing import importing
 from parseval_tui.cli.init import init
 from parseval_tui.cli.options import ConfigOption, PipelineOption
-from parseval_tui.cli.repeats import repeats
 from parseval_tui.cli.report import report
 from parseval_tui.cli.run import run, runs, stop
-from parseval_tui.cli.sample import sample
 from parseval_tui.cli.schema import schema
 from parseval_tui.cli.split import split
 from parseval_tui.cli.streams import print_lines, print_note
-from parseval_tui.cli.trend import trend
+from parseval_tui.cli.trend import repeats, trend
 from parseval_tui.cli.verdict import verdict
 
 app = typer.Typer(

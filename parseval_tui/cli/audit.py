@@ -1,13 +1,17 @@
-"""`parseval-tui audit`, `queue` and `findings`."""
+"""`parseval-tui sample`, `audit`, `queue` and `findings`."""
 
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
 
-from parseval_tui.cli.options import ConfigOption, JsonOption, PipelineOption
-from parseval_tui.cli.reviewing import reviewing
+from parseval_tui.audit.report import audit_json, audit_lines
+from parseval_tui.cli.options import ConfigOption, JsonOption, PipelineOption, reviewing, split_keys
 from parseval_tui.cli.streams import print_json, print_lines, print_note
+from parseval_tui.project import Project
+from parseval_tui.review.desk.findings import findings_json, findings_lines
+from parseval_tui.textio import visible
+from parseval_tui.wording import aligned, plural, score_text
 
 
 def audit(
@@ -20,12 +24,8 @@ def audit(
     as_json: JsonOption = False,
 ) -> None:
     """The judge against people's blind labels, and the corrected accuracy."""
-    from parseval_tui.audit.report import audit_json, audit_lines
-    from parseval_tui.project import Project
-    from parseval_tui.wording import plural
-
     with Project.load(config) as project:
-        project.current(pipeline)
+        project.evaluate(pipeline)
         if forfeit:
             print_note(f"Counted as wrong: {plural(project.review.forfeit(pipeline), 'page')}.")
         report = project.review.audit(pipeline)
@@ -42,11 +42,9 @@ def queue(
     as_json: JsonOption = False,
 ) -> None:
     """List the cells that are most worth reviewing."""
-    from parseval_tui.wording import aligned, score_text
-
     rows: list[tuple[str, ...]]
     with reviewing(config) as project:
-        evaluation, desk = project.current(pipeline), project.review
+        evaluation, desk = project.evaluate(pipeline), project.review
         if name is None:
             sizes = {each: len(desk.queue(each.name, pipeline)) for each in desk.queues()}
             rows = [(each.name, f"{size:,}", each.title) for each, size in sizes.items()]
@@ -70,12 +68,41 @@ def findings(
     config: ConfigOption = None, pipeline: PipelineOption = None, as_json: JsonOption = False
 ) -> None:
     """What review has found: error categories and corrections, by field and stratum."""
-    from parseval_tui.review.desk.findings import findings_json, findings_lines
-
     with reviewing(config) as project:
-        project.current(pipeline)
+        project.evaluate(pipeline)
         found = project.review.findings(pipeline)
     if as_json:
         print_json(findings_json(found))
     else:
         print_lines(findings_lines(found))
+
+
+def sample(
+    size: Annotated[
+        int, typer.Option(metavar="N", help="Each stratum gets its share of N, rounded up.")
+    ] = 100,
+    by: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Meta keys. Default: the dataset's strata.")
+    ] = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Which pages. Default: 0, or that of the labelled sample."),
+    ] = None,
+    config: ConfigOption = None,
+    pipeline: PipelineOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Draw the blind audit sample, and print its ids. Once it has a label, it can only grow."""
+    keys = None if by is None else split_keys(by)
+    with reviewing(config, keys or ()) as project:
+        drawn = project.review.draw(size, keys, pipeline, seed=seed)
+        progress = project.review.progress(pipeline)
+    if as_json:
+        strata = [{"values": s.values, "size": s.size, "ids": s.ids} for s in drawn.strata]
+        print_json({"format": 1, "ids": drawn.ids, "by": drawn.by, "strata": strata})
+        return
+    print_lines(map(visible, drawn.ids))
+    print_note(
+        f"{plural(progress.size, 'page')}, {progress.size - progress.done:,} of them to label: in "
+        "the console, or with `parseval-tui verdict ID is_accurate accept|reject --blind`."
+    )

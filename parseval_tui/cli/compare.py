@@ -1,16 +1,18 @@
 """`parseval-tui compare`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from parseval_tui.analysis.changed_cells import shown_cells
+from parseval_tui.analysis.comparison import ChangedCell, Comparison, Overview
 from parseval_tui.cli.options import ConfigOption, JsonOption, VerdictsOption, Whose, split_keys
 from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.errors import InputError, suggest
-
-if TYPE_CHECKING:
-    from parseval_tui.analysis.comparison import ChangedCell, Comparison, Overview
+from parseval_tui.project import Project
+from parseval_tui.reports.analysis_json import comparison_json, overview_json
+from parseval_tui.reports.comparison_text import comparison_lines, overview_lines
 
 _SIDE = "A pipeline: NAME, NAME@RUN or NAME@previous."
 
@@ -30,8 +32,6 @@ def compare(
     as_json: JsonOption = False,
 ) -> None:
     """Pair B with A: differences, and the cells fixed and broken. With neither, all pipelines."""
-    from parseval_tui.project import Project
-
     machine = verdicts is Whose.machine
     with Project.load(config, meta_keys=split_keys(by)) as project:
         analyst = project.analysis
@@ -42,9 +42,6 @@ def compare(
             if as_json:
                 _print_json(replace(comparison, cells=listed))
             else:
-                from parseval_tui.analysis.changed_cells import shown_cells
-                from parseval_tui.reports.comparison_text import comparison_lines
-
                 shown = shown_cells(analyst, comparison, listed, cells, machine)
                 print_lines(comparison_lines(comparison, shown))
         elif by or field:
@@ -54,9 +51,6 @@ def compare(
 
 
 def _print_overview(overview: "Overview", as_json: bool) -> None:
-    from parseval_tui.reports.analysis_json import overview_json
-    from parseval_tui.reports.comparison_text import overview_lines
-
     if not overview.standings:
         raise InputError("there is no pipeline", "Add a [pipelines.NAME] table to gates.toml.")
     if as_json:
@@ -65,15 +59,13 @@ def _print_overview(overview: "Overview", as_json: bool) -> None:
         print_lines(overview_lines(overview))
 
 
-def _print_json(comparison: "Comparison") -> None:
-    from parseval_tui.reports.analysis_json import comparison_json
-
+def _print_json(comparison: Comparison) -> None:
     print_json(comparison_json(comparison))
     for note in comparison.notes:
         print_note(f"note: {note}")
 
 
-def _cells_of(comparison: "Comparison", field: str | None) -> tuple["ChangedCell", ...]:
+def _cells_of(comparison: Comparison, field: str | None) -> tuple["ChangedCell", ...]:
     names = [each.name for each in comparison.fields]
     if field is not None and field not in names:
         raise InputError(f'there is no field "{field}"', suggest(field, names))

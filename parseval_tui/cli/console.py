@@ -4,6 +4,7 @@ import os
 import sys
 from pathlib import Path
 
+from parseval_tui.config.load import find_config
 from parseval_tui.errors import InputError
 
 
@@ -14,7 +15,6 @@ def open_console(config: Path | None, pipeline: str | None) -> None:
             "Use `parseval-tui gate` for the decision or `parseval-tui report` for the scores; "
             "over SSH, add `-t`.",
         )
-    from parseval_tui.config.load import find_config
     from parseval_tui.tui.launch import launch
 
     launch(find_config(config), pipeline)

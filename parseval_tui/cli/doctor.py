@@ -15,6 +15,7 @@ from parseval_tui.cli.streams import print_json, print_lines
 from parseval_tui.errors import ParsevalError
 from parseval_tui.setup.doctor.findings import Finding
 from parseval_tui.textio import visible
+from parseval_tui.wording import plural
 
 _SYMBOLS = {"ok": "✓", "warning": "!", "fault": "✗"}
 _INDENT = 12
@@ -41,8 +42,6 @@ def doctor(config: ConfigOption = None, as_json: JsonOption = False) -> None:
 
 
 def _lines(findings: Sequence[Finding]) -> Iterator[str]:
-    from parseval_tui.wording import plural
-
     for found in findings:
         yield f"{_SYMBOLS[found.state]} {found.topic}".ljust(_INDENT) + found.text
         if found.remedy:

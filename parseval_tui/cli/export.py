@@ -4,18 +4,18 @@ import os
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from parseval_tui.cli.options import ConfigOption, PipelineOption, VerdictsOption, Whose
-from parseval_tui.cli.reviewing import reviewing
+from parseval_tui.cli.options import ConfigOption, PipelineOption, VerdictsOption, Whose, reviewing
 from parseval_tui.cli.streams import print_data, print_note
 from parseval_tui.errors import InputError
-from parseval_tui.textio import visible
-
-if TYPE_CHECKING:
-    from parseval_tui.textio import Record
+from parseval_tui.project import Project
+from parseval_tui.reports.exports import CELL_COLUMNS, cell_record
+from parseval_tui.review.desk.sharing import export_text
+from parseval_tui.textio import Record, csv_lines, jsonl_lines, visible
+from parseval_tui.wording import plural
 
 export = typer.Typer(help="Write data to stdout, as JSON lines or CSV.")
 
@@ -35,11 +35,8 @@ def cells(
     verdicts: VerdictsOption = Whose.reviewed,
 ) -> None:
     """A line for each cell, with its gold, output, score and verdict."""
-    from parseval_tui.project import Project
-    from parseval_tui.reports.exports import CELL_COLUMNS, cell_record
-
     with Project.load(config) as project:
-        evaluation = project.current(pipeline, machine=verdicts is Whose.machine)
+        evaluation = project.evaluate(pipeline, machine=verdicts is Whose.machine)
         _print(map(cell_record, evaluation.cells(field, show)), form, CELL_COLUMNS)
 
 
@@ -48,10 +45,8 @@ def outputs(
     config: ConfigOption = None, pipeline: PipelineOption = None, form: FormatOption = "jsonl"
 ) -> None:
     """Freeze a finished run into a file that `gate --outputs` or an `outputs` pipeline reads."""
-    from parseval_tui.project import Project
-
     with Project.load(config) as project:
-        lines = project.current(pipeline).collector.export_lines()
+        lines = project.evaluate(pipeline).collector.export_lines()
     _print(lines, form, list({key: None for line in lines for key in line}))
 
 
@@ -65,8 +60,6 @@ def verdicts(
     ] = False,
 ) -> None:
     """Every verdict and audit sample, of all pipelines, in an order that diffs well."""
-    from parseval_tui.review.desk.sharing import export_text
-
     with reviewing(config) as project:
         if write:
             path = project.review.write_committed()
@@ -98,11 +91,9 @@ def gold(
     ] = None,
 ) -> None:
     """A new dataset from the verified and corrected items, with who verified what."""
-    from parseval_tui.wording import plural
-
     with reviewing(config) as project:
         if not draft:
-            project.current(pipeline)
+            project.evaluate(pipeline)
         folder = output.absolute().parent if output else None
         grown = project.review.gold(pipeline, folder, everything=everything, draft=draft)
     columns = list({key: None for line in grown.lines for key in line}) or ["id", "gold"]
@@ -143,6 +134,4 @@ def _print(records: Iterable["Record"], form: str, columns: Sequence[str]) -> No
 
 
 def _text(records: Iterable["Record"], form: str, columns: Sequence[str]) -> Iterable[str]:
-    from parseval_tui.textio import csv_lines, jsonl_lines
-
     return csv_lines(records, columns) if form == "csv" else jsonl_lines(records)

@@ -13,6 +13,7 @@ from parseval_tui.cli.report_files import ReportFiles
 from parseval_tui.cli.streams import error_message, print_error, print_json, print_lines, print_note
 from parseval_tui.errors import InputError
 from parseval_tui.gate.decision import Decision
+from parseval_tui.project import Project
 from parseval_tui.reports.formats import ReportData
 from parseval_tui.reports.gate_text import gate_lines
 from parseval_tui.reports.json_report import decision_json, error_json
@@ -52,12 +53,10 @@ def gate(
     outputs = outputs and outputs.absolute()
     with ExitStack() as stack:
         try:
-            from parseval_tui.project import Project
-
             if pipeline == "":  # A script's unset variable must not gate another pipeline.
                 raise InputError("--pipeline is empty", "Name a pipeline, or leave the option out.")
             project = stack.enter_context(Project.load(config))
-            evaluation = project.current(
+            evaluation = project.evaluate(
                 pipeline, outputs=outputs, machine=verdicts is Whose.machine
             )
             decision, board = evaluation.decision(), evaluation.scoreboard()

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from parseval_tui.cli.options import ConfigOption
-from parseval_tui.cli.reviewing import reviewing
+from parseval_tui.cli.options import ConfigOption, reviewing
 from parseval_tui.cli.streams import print_lines, print_note
+from parseval_tui.wording import some_of
 
 importing = typer.Typer(help="Read data into the store.")
 
@@ -18,8 +18,6 @@ def verdicts(
     config: ConfigOption = None,
 ) -> None:
     """Merge verdicts and audit samples into the store. A second time changes nothing."""
-    from parseval_tui.wording import some_of
-
     with reviewing(config) as project:
         imported = project.review.import_file(file.absolute())
     print_lines([f"{imported.new:,} new, {imported.known:,} already here."])

@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from parseval_tui.cli.streams import print_lines
+from parseval_tui.config.pipelines import BuiltinPipeline
 from parseval_tui.errors import InputError
 from parseval_tui.tasks.table import TASKS
 from parseval_tui.textio import visible
@@ -47,7 +48,6 @@ def init(
     ] = Path("gates.toml"),
 ) -> None:
     """Write a gates.toml from your gold, outputs and documents, and say what was guessed."""
-    from parseval_tui.config.pipelines import BuiltinPipeline
     from parseval_tui.setup.draft import Given, draft
     from parseval_tui.setup.write import refuse_existing, write_draft
 

@@ -16,6 +16,7 @@ from parseval_tui.cli.options import (
 )
 from parseval_tui.cli.streams import print_data, print_lines, print_note
 from parseval_tui.errors import ParsevalError, RunError
+from parseval_tui.project import Project
 from parseval_tui.reports.formats import FORMATS, ReportData, report_format
 
 
@@ -34,11 +35,9 @@ def report(
     crops: Annotated[bool, typer.Option(help="Show parts of the documents in HTML.")] = True,
 ) -> None:
     """Print the scores by field and stratum, worst first."""
-    from parseval_tui.project import Project
-
     chosen, keys = report_format(form), split_keys(by)
     with Project.load(config, meta_keys=keys) as project:
-        evaluation = project.current(pipeline, machine=verdicts is Whose.machine)
+        evaluation = project.evaluate(pipeline, machine=verdicts is Whose.machine)
         if grounding and chosen.shows_grounding:
             evaluation.ground()
         board = evaluation.scoreboard(keys, intervals=True)

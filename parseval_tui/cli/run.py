@@ -16,15 +16,15 @@ from parseval_tui.cli.options import ConfigOption, JsonOption
 from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.config.load import find_config, load_config
 from parseval_tui.errors import InputError, suggest
+from parseval_tui.project import Project
+from parseval_tui.reports.history_text import spread_lines
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.runs import Runs
+from parseval_tui.runner.status import RunStatus
 from parseval_tui.textio import visible
 
 if TYPE_CHECKING:
-    from parseval_tui.project import Project
     from parseval_tui.runner.estimate import Estimate
-    from parseval_tui.runner.status import RunStatus
-
 PipelinesArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[PIPELINE]...", help="Default: all of them.")
 ]
@@ -66,7 +66,6 @@ def run(
 ) -> None:
     """Produce and judge what is missing, and retry what failed. Exit 0: every item was tried."""
     from parseval_tui.cli.run_text import estimate_lines
-    from parseval_tui.project import Project
 
     names = _names(pipelines, pipeline)
     request = RunRequest(names, limit, seed, tuple(item or ()), fresh, repeats, scheduler)
@@ -119,7 +118,6 @@ def runs(
 ) -> None:
     """List the runs, newest first."""
     from parseval_tui.cli.run_text import history_lines, progress_line
-    from parseval_tui.project import Project
 
     with Project.load(config) as project:
         history = project.runs.history(pipeline)
@@ -149,7 +147,7 @@ class _Display:
         self._drawn = 0
         self._logged = time.monotonic()
 
-    def show(self, statuses: Sequence["RunStatus"]) -> None:
+    def show(self, statuses: Sequence[RunStatus]) -> None:
         from rich.cells import set_cell_size
 
         from parseval_tui.cli.run_text import progress_line
@@ -174,7 +172,7 @@ class _Display:
         self._drawn = len(lines)
 
 
-def _report_ending(statuses: Sequence["RunStatus"], as_json: bool) -> None:
+def _report_ending(statuses: Sequence[RunStatus], as_json: bool) -> None:
     from parseval_tui.cli.run_text import ending_lines
 
     lines = [line for status in statuses for line in ending_lines(status)]
@@ -186,9 +184,7 @@ def _report_ending(statuses: Sequence["RunStatus"], as_json: bool) -> None:
         raise typer.Exit(exits.ERROR)
 
 
-def _print_spreads(project: "Project", statuses: Sequence["RunStatus"]) -> None:
-    from parseval_tui.reports.history_text import spread_lines
-
+def _print_spreads(project: Project, statuses: Sequence[RunStatus]) -> None:
     for status in statuses:
         if "parse" in status.progress.stages or "judge" in status.progress.stages:
             print_lines(["", *spread_lines(project.analysis.spread(status.pipeline, status.id))])
@@ -205,7 +201,7 @@ def _print(as_json: object, lines: Sequence[str]) -> None:
         print_json(as_json)
 
 
-def _runs_json(statuses: Sequence["RunStatus"]) -> object:
+def _runs_json(statuses: Sequence[RunStatus]) -> object:
     return {"format": 1, "runs": statuses}
 
 

@@ -7,6 +7,7 @@ import typer
 
 from parseval_tui.cli.options import ConfigOption, JsonOption
 from parseval_tui.cli.streams import print_json, print_lines, print_note
+from parseval_tui.project import split_dataset
 from parseval_tui.textio import visible
 
 
@@ -25,8 +26,6 @@ def split(
     as_json: JsonOption = False,
 ) -> None:
     """Divide the items into `dev` and `held-out`, in a file to commit."""
-    from parseval_tui.project import split_dataset
-
     path, sides, leaks = split_dataset(config, group_by, held_out, seed, redraw=redraw)
     if as_json:
         ids = {side: sorted(id for id in sides if sides[id] == side) for side in sides.values()}

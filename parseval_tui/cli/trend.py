@@ -1,4 +1,4 @@
-"""`parseval-tui trend`."""
+"""`parseval-tui trend` and `repeats`."""
 
 from typing import Annotated
 
@@ -7,6 +7,9 @@ import typer
 from parseval_tui.cli.options import ConfigOption, JsonOption, PipelineOption, VerdictsOption, Whose
 from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.errors import ParsevalError
+from parseval_tui.project import Project
+from parseval_tui.reports.analysis_json import spread_json, trend_json
+from parseval_tui.reports.history_text import spread_lines, trend_lines
 
 
 def trend(
@@ -17,15 +20,11 @@ def trend(
     as_json: JsonOption = False,
 ) -> None:
     """A pipeline's past outputs, all rescored under today's rules."""
-    from parseval_tui.project import Project
-    from parseval_tui.reports.analysis_json import trend_json
-    from parseval_tui.reports.history_text import trend_lines
-
     machine = verdicts is Whose.machine
     with Project.load(config) as project:
         name = project.config.pipeline_name(pipeline)
         try:
-            project.analysis.keep(project.current(name, machine=machine))
+            project.analysis.keep(project.evaluate(name, machine=machine))
         except ParsevalError as error:  # History outlives the file.
             print_note(f"note: today's outputs are left out: {error}")
         found = project.analysis.trend(name, last=last, machine=machine)
@@ -33,3 +32,21 @@ def trend(
         print_json(trend_json(found))
     else:
         print_lines(trend_lines(found))
+
+
+def repeats(
+    config: ConfigOption = None,
+    pipeline: PipelineOption = None,
+    run: Annotated[
+        int | None, typer.Option(metavar="N", help="Default: the latest run with repeats.")
+    ] = None,
+    verdicts: VerdictsOption = Whose.reviewed,
+    as_json: JsonOption = False,
+) -> None:
+    """The spread of `run --repeats N`, and the cells that change between repeats."""
+    with Project.load(config) as project:
+        spread = project.analysis.spread(pipeline, run, machine=verdicts is Whose.machine)
+    if as_json:
+        print_json(spread_json(spread))
+    else:
+        print_lines(spread_lines(spread))

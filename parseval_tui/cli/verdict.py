@@ -5,17 +5,16 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
 import typer
 
-from parseval_tui.cli.options import ConfigOption, PipelineOption
-from parseval_tui.cli.reviewing import reviewing
+from parseval_tui.cli.options import ConfigOption, PipelineOption, reviewing
 from parseval_tui.cli.streams import print_lines, print_note
 from parseval_tui.errors import InputError
 from parseval_tui.model import Action
 from parseval_tui.review.verdicts.actions import CATEGORIES, TOPICS
+from parseval_tui.review.verdicts.parts import find_part
+from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.textio import read_text, visible
 
 if TYPE_CHECKING:
-    from parseval_tui.tasks.cells import Cell, Part
-
     TypedAction = Action
 else:
     # The audit alone records the two that are left out.
@@ -51,15 +50,13 @@ def verdict(
     The other actions change no score. `correct`, `gold-wrong` and `unresolved` feed `export gold`,
     and `withdraw` takes them back. `pin` makes the cell a regression example.
     """
-    from parseval_tui.review.verdicts.parts import find_part
-
     text = _correction(action, value, value_file)
     if blind and (part is not None or TOPICS[action] != "ruling"):
         raise InputError("an audit label accepts or rejects a whole cell", "Leave --blind out.")
     details = {"note": note, "category": category, "by": author}
     with reviewing(config) as project:
-        evaluation = project.current(pipeline)
-        if project.end_orphans(id, field, action, author):
+        evaluation = project.evaluate(pipeline)
+        if project.review.end_orphans(id, field, action, author):
             print_lines([visible(f"{id} {field}: {action}. It is not in the dataset.")])
             return
         cell = evaluation.cell(id, field)
@@ -87,9 +84,7 @@ def _correction(action: str, value: str | None, file: Path | None) -> str | None
     return read_text(file) if file else value
 
 
-def _outcome(cell: "Cell", part: "Part | None", action: str) -> str:
-    from parseval_tui.review.verdicts.parts import find_part
-
+def _outcome(cell: Cell, part: "Part | None", action: str) -> str:
     judged = cell if part is None else find_part(cell, part.address)
     said = f"{judged.verdict} (machine: {judged.machine})"
     if action != "reject" and judged.human == "reject":

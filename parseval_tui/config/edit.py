@@ -9,9 +9,6 @@ from pathlib import Path
 from pprint import pformat
 from typing import Any, Literal, TypeAlias
 
-import tomlkit
-from tomlkit.items import Table
-
 from parseval_tui.config.load import parse_config
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ConfigError
@@ -103,13 +100,17 @@ def _comparable(data: Mapping[str, Any]) -> str:
 
 
 def _candidates(text: str, edit: Edit) -> Iterator[str]:
+    import tomlkit
+
     declared = tomllib.loads(text).get("fields", {})
     # tomlkit would put a new table under the comment that heads the next one.
     if isinstance(edit, NewClause):
-        yield _with_table(text, "[[gate.require]]", _keys(edit), after="[[gate.require")
+        yield _with_table(
+            text, "[[gate.require]]", tomlkit.dumps(_keys(edit)), after="[[gate.require"
+        )
     elif isinstance(edit, FieldEdit) and _field_table(declared, edit.field) is None:
         header = f"[fields.{tomlkit.key(edit.field).as_string()}]"
-        yield _with_table(text, header, _keys(edit), after="[fields")
+        yield _with_table(text, header, tomlkit.dumps(_keys(edit)), after="[fields")
     document = tomlkit.parse(text)
     _apply(document, edit)
     yield document.as_string()
@@ -121,7 +122,7 @@ def _keys(edit: Edit) -> dict[str, Any]:
     return {edit.key: edit.value}
 
 
-def _with_table(text: str, header: str, keys: Mapping[str, Any], after: str) -> str:
+def _with_table(text: str, header: str, keys: str, after: str) -> str:
     """Below the last table whose header starts with `after`, or else at the end."""
     lines = text.removesuffix("\n").split("\n")
     headers = [n for n, line in enumerate(lines) if line.lstrip().startswith("[")]
@@ -129,7 +130,7 @@ def _with_table(text: str, header: str, keys: Mapping[str, Any], after: str) -> 
     end = next((n for n in headers if n > last), len(lines))
     while end < len(lines) and lines[end - 1].strip()[:1] in ("", "#"):
         end -= 1
-    lines[end:end] = ["", header, tomlkit.dumps(keys).rstrip("\n")]
+    lines[end:end] = ["", header, keys.rstrip("\n")]
     return "\n".join(lines) + "\n"
 
 
@@ -165,6 +166,8 @@ def _field_table(tables: Mapping[str, Any], name: str) -> MutableMapping[str, An
 
 
 def _set(table: MutableMapping[str, Any], key: str, value: object) -> None:
+    from tomlkit.items import Table
+
     if value is None:
         table.pop(key, None)
     elif key in table:

@@ -166,8 +166,8 @@ class Config:
                     "gate",
                 )
             return next(iter(self.pipelines))
-        if name not in self.pipelines:
+        if not isinstance(name, str) or name not in self.pipelines:
             raise ConfigError(
-                f'there is no pipeline "{name}"', suggest(name, self.pipelines), self.path
+                f'there is no pipeline "{name}"', suggest(str(name), self.pipelines), self.path
             )
         return name

@@ -8,6 +8,7 @@ from pathlib import Path
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, Output
+from parseval_tui.tasks.fields.types.dates import read_date
 
 _SERIAL = re.compile(r"([1-7]\d{4})(?:[.,]\d+)?")
 _DAY_ZERO = date(1899, 12, 30)
@@ -37,6 +38,4 @@ def _is_serial_of(serial: Json, day: Json) -> bool:
     match = _SERIAL.fullmatch(str(serial))
     if match is None:
         return False
-    from parseval_tui.tasks.fields.types.dates import read_date
-
     return _DAY_ZERO + timedelta(int(match[1])) in (read_date(day) or ())

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from msgspec import structs
 
+from parseval_tui.arguments import as_keys, check_choice
 from parseval_tui.audit.auditor import Auditor
 from parseval_tui.config.pipelines import OutputsPipeline
-from parseval_tui.errors import InputError, suggest
+from parseval_tui.errors import InputError
 from parseval_tui.evaluation.batches import score_cases
 from parseval_tui.evaluation.blockers import gate_blocker
 from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.gold_doubts import GoldDoubts, own_gold_doubts
-from parseval_tui.evaluation.listing import Shown, cell_lines
+from parseval_tui.evaluation.listing import FILTERS, Shown, cell_lines
 from parseval_tui.evaluation.rerolls import reroll_doubts
 from parseval_tui.evaluation.summary import summarise
 from parseval_tui.evaluation.workload import accept_threshold, workload_of
@@ -172,7 +173,13 @@ class Evaluation:
     def scoreboard(self, by: Sequence[str] = (), *, intervals: bool = False) -> Scoreboard:
         """`by` names further meta keys: one adds its strata, several add their cross-tab."""
         return summarise(
-            self.workspace, self.pipeline, self.outputs, self.ledger, self.auditor, by, intervals
+            self.workspace,
+            self.pipeline,
+            self.outputs,
+            self.ledger,
+            self.auditor,
+            as_keys(by),
+            intervals,
         )
 
     def decision(self) -> Decision:
@@ -197,13 +204,14 @@ class Evaluation:
         search: str = "",
     ) -> list[CellLine]:
         """Wrong ones first. `search` looks through ids, field names and values, in any case."""
+        check_choice("filter", show, FILTERS)
         if field is not None:
-            self._check_field(field)
+            check_choice("field", field, self.rubric.fields)
         items = self.ledger.within(where_of(where or {}))
         return cell_lines(self.workspace.scorer, items, self.cases, field, show, search)
 
     def cell(self, id: str, field: str) -> Cell:
-        self._check_field(field)
+        check_choice("field", field, self.rubric.fields)
         cells = self.cells_of(id, [field])
         if not cells:
             cause = f'item "{id}" has no row with "{field}"'
@@ -211,8 +219,7 @@ class Evaluation:
         return cells[0]
 
     def cells_of(self, id: str, fields: Collection[str] | None = None) -> list[Cell]:
-        if id not in self.workspace.items:
-            raise InputError(f'there is no item "{id}"', suggest(id, self.workspace.items))
+        check_choice("item", id, self.workspace.items)
         if id not in self.cases:
             cause = f'"{self.pipeline}" has no output for item "{id}" yet'
             raise InputError(cause, f"Run `parseval-tui run {self.pipeline}`.")
@@ -276,11 +283,6 @@ class Evaluation:
         then.follow_outputs()
         failed = {id for id, case in then.cases.items() if case.failed}
         return failed.union(line.id for line in then.cell_lines(show="wrong"))
-
-    def _check_field(self, field: str) -> None:
-        known = self.workspace.scorer.rubric.fields
-        if field not in known:
-            raise InputError(f'there is no field "{field}"', suggest(field, known))
 
     def _cases(self, outputs: Outputs) -> dict[str, Case]:
         cases = {}

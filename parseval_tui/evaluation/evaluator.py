@@ -1,9 +1,10 @@
 """Keeps the evaluations of one gates.toml in step with its files and its store."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial, wraps
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from parseval_tui.config.load import load_config
 from parseval_tui.config.pipelines import OutputsPipeline
@@ -19,14 +20,16 @@ from parseval_tui.model import Action, Dataset
 from parseval_tui.pipelines.features import with_features
 from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.pipelines.watched import pipeline_files
-from parseval_tui.review.verdicts.actions import RETRACTIONS, TOPICS
 from parseval_tui.review.verdicts.names import Names
-from parseval_tui.review.verdicts.orphans import orphans
 from parseval_tui.review.verdicts.recording import Recorded, Verdicts
 from parseval_tui.stamps import Stamp, stamp
 from parseval_tui.store.runs import run_changes
 from parseval_tui.store.store import Store, store_folder
 from parseval_tui.tasks.cells import Cell, Part
+
+F = TypeVar("F", bound="Facade")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 _SNAPSHOT_ATTEMPTS = 3
 
@@ -53,13 +56,10 @@ class Evaluator:
         self._broken: ParsevalError | None = None
         self._unreadable: ParsevalError | None = None
         self._runs_seen = run_changes(self._store)
+        self._is_held = False
+        self.revision = 0
+        """Goes up whenever a refresh finds a change."""
         self.workspace = self._read(loaded)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._documents.flush()
@@ -75,10 +75,25 @@ class Evaluator:
     def dataset(self) -> Dataset:
         return self.workspace.dataset
 
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Catches up once. Until the block ends, only `refresh` does so again."""
+        if self._is_held:
+            yield
+            return
+        self.refresh()
+        self._is_held = True
+        try:
+            yield
+        finally:
+            self._is_held = False
+
     def current(
         self, pipeline: str | None = None, *, outputs: Path | None = None, machine: bool = False
     ) -> Evaluation:
         """An evaluation of one snapshot: no file changed while it was being read."""
+        if self._is_held:
+            return self.evaluate(pipeline, outputs=outputs, machine=machine)
         self.refresh()
         for _ in range(_SNAPSHOT_ATTEMPTS):
             with self._store.snapshot():
@@ -118,8 +133,10 @@ class Evaluator:
         After a broken edit this raises until the edit is mended, and the last good
         evaluations stay as they were.
         """
+        before = self.revision
         if files and any(watch.changed() for watch in self._watches):
-            return self._reload()
+            self._reload()
+            return True
         if self._broken is not None:
             raise self._broken
         if self._unreadable is not None and not files:
@@ -127,48 +144,29 @@ class Evaluator:
         with self._store.snapshot():
             runs = run_changes(self._store)
             has_run = runs != self._runs_seen
-            changed = has_run and self._follow_features()
-            changed |= self._follow_verdicts()
+            if has_run:
+                self._follow_features()
+            self._follow_verdicts()
             try:
-                changed |= self._follow_outputs(files, has_run)
+                self._follow_outputs(files, has_run)
             except ParsevalError as error:
                 self._unreadable = error
                 raise
         self._runs_seen, self._unreadable = runs, None
-        return changed
+        return self.revision != before
 
     def variant(self, config: Config) -> "Variant":
-        """The same dataset, outputs and verdicts under other rules or clauses."""
         return Variant(workspace_of(config, self.dataset, self._store, self._documents), self)
 
     def judge(
         self, cell: Cell, action: Action, part: Part | None = None, **details: Any
     ) -> Recorded:
-        """Give a verdict. It is on disk, and in every score, when this returns.
-
-        The details are those of `Verdicts.record`: note, category, blind, seconds and by.
-        """
         return self._applied(self.verdicts.record(cell, action, part, **details))
-
-    def end_orphans(self, id: str, field: str, action: Action, by: str | None = None) -> int:
-        """`clear` or `unpin` a cell that the dataset lacks. Says how many verdicts that ends."""
-        ended = [
-            verdict
-            for verdict in orphans(
-                self.workspace.items, self.workspace.scorer.rubric.fields, self.verdicts.book
-            )
-            if (verdict.id, verdict.field) == (id, field)
-            if RETRACTIONS[TOPICS[verdict.action]] == action
-        ]
-        for verdict in ended:
-            self.verdicts.retract(verdict, by)
-        return len(ended)
 
     def undo(self, recorded: Recorded) -> Recorded:
         return self._applied(self.verdicts.undo(recorded))
 
     def keep_outputs(self, pipeline: str | None = None) -> None:
-        """Copy a pipeline's frozen outputs into the store, so that history outlives their file."""
         name = self.config.pipeline_name(pipeline)
         if isinstance(self.config.pipelines[name], OutputsPipeline):
             with Store.open(self._store.folder) as store:
@@ -191,15 +189,15 @@ class Evaluator:
     def _featured(self, config: Config) -> Dataset:
         return with_features(config, self._plain, self._store, self._documents, self._meta_keys)
 
-    def _follow_features(self) -> bool:
+    def _follow_features(self) -> None:
         """A run of the `[features]` model moves pages between strata."""
         if self.config.features is None or (dataset := self._featured(self.config)) == self.dataset:
-            return False
+            return
         self.workspace = workspace_of(self.config, dataset, self._store, self._documents)
         self._evaluations = {}
-        return True
+        self.revision += 1
 
-    def _reload(self) -> bool:
+    def _reload(self) -> None:
         try:
             workspace = self._read()
         except ParsevalError as error:
@@ -207,7 +205,7 @@ class Evaluator:
             raise
         self.workspace, self._evaluations = workspace, {}
         self._broken = self._unreadable = None
-        return True
+        self.revision += 1
 
     def _watch_outputs(self, pipeline: str, outputs: Path | None) -> Watch:
         config, items, documents = self.config, self.dataset.items, document_files(self.dataset)
@@ -218,27 +216,45 @@ class Evaluator:
             ]
         )
 
-    def _follow_outputs(self, files: bool, has_run: bool) -> bool:
-        changed = False
+    def _follow_outputs(self, files: bool, has_run: bool) -> None:
         for key, (evaluation, watch) in self._evaluations.items():
             if files and watch.changed():
                 watch = self._watch_outputs(*key[:2])
                 evaluation.follow_outputs()
-                self._evaluations[key], changed = (evaluation, watch), True
-            elif has_run:
-                changed |= evaluation.follow_outputs(files_changed=False)
-        return changed
+                self._evaluations[key] = evaluation, watch
+                self.revision += 1
+            elif has_run and evaluation.follow_outputs(files_changed=False):
+                self.revision += 1
 
-    def _follow_verdicts(self) -> bool:
+    def _follow_verdicts(self) -> None:
         changed = self.verdicts.follow()
         for evaluation, _ in self._evaluations.values():
             evaluation.follow_verdicts(changed)
-        return bool(changed)
+        if changed:
+            self.revision += 1
 
     def _applied(self, recorded: Recorded) -> Recorded:
         for evaluation, _ in self._evaluations.values():
             evaluation.follow_verdicts([recorded.verdict.id])
         return recorded
+
+
+class Facade:
+    """A part of `Project`. Its methods that read are marked `@fresh`."""
+
+    def __init__(self, evaluator: Evaluator) -> None:
+        self._evaluator = evaluator
+
+
+def fresh(method: Callable[Concatenate[F, P], T]) -> Callable[Concatenate[F, P], T]:
+    """The method answers from one snapshot, taken when it is called."""
+
+    @wraps(method)
+    def in_snapshot(self: F, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._evaluator.snapshot():
+            return method(self, *args, **kwargs)
+
+    return in_snapshot
 
 
 class Variant:

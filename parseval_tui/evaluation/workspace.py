@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from parseval_tui.checks.table import with_checks
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
@@ -52,10 +53,11 @@ def read_dataset(config: Config, documents: Documents) -> Dataset:
 
 def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Documents) -> Workspace:
     scorer = task_of(dataset).scorer(config, dataset, documents)
-    check_clauses(config, scorer.rubric, dataset.items, model_feature_names(config))
     reading = {name: replace(spec, feared="") for name, spec in scorer.rubric.fields.items()}
     judged = _judged_by(config, dataset, documents) if task_of(dataset).is_judged else None
     signature = digest(dataset.checksum, scorer.rules, reading, config.composed, judged)[:16]
+    scorer = with_checks(config, dataset, scorer, documents)
+    check_clauses(config, scorer.rubric, dataset.items, model_feature_names(config))
     documents.flush()
     items = {item.id: item for item in dataset.items}
     spellings, strata = splits.gated_split(config, dataset.items), config.dataset.strata

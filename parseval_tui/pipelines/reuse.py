@@ -17,6 +17,7 @@ from parseval_tui.pipelines.environment import model_environment
 from parseval_tui.pipelines.recipes import Maker, Recipe, is_file_part, parse_recipe, traced_version
 from parseval_tui.pipelines.watched import would_watch
 from parseval_tui.stamps import stamp
+from parseval_tui.store.git import committed_bytes  # It loads subprocess.
 from parseval_tui.store.results import last_result_time
 from parseval_tui.store.runs import UsedRecipe, first_server, used_recipes, written_files
 from parseval_tui.store.store import Store
@@ -120,7 +121,5 @@ class RecipeHistory:
         scripts = [n for n in witnesses if is_file_part(n) and not n.startswith("/")]
         if not is_later(name) or not scripts or any(map(is_later, scripts)):
             return False
-        from parseval_tui.store.git import committed_bytes  # It loads subprocess.
-
         then = committed_bytes(self._folder, used.git_commit, name)
         return then is None or hashlib.sha256(then).hexdigest()[:32] != self._today.parts[name]

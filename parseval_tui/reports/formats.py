@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from parseval_tui import wording
 from parseval_tui.analysis.dossier import Dossier
-from parseval_tui.errors import InputError, ParsevalError, suggest
+from parseval_tui.arguments import check_choice
+from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
 from parseval_tui.jsonio import printed
 from parseval_tui.model import Doubt
@@ -70,6 +71,5 @@ FORMATS: dict[str, ReportFormat] = {
 
 
 def report_format(name: str) -> ReportFormat:
-    if name not in FORMATS:
-        raise InputError(f'there is no report format "{name}"', suggest(name, FORMATS))
+    check_choice("report format", name, FORMATS)
     return FORMATS[name]

@@ -1,6 +1,6 @@
 """The tasks. A new one is a scorer with its `Task`, and an entry here."""
 
-from parseval_tui.errors import InputError, suggest
+from parseval_tui.arguments import check_choice
 from parseval_tui.model import Dataset
 from parseval_tui.tasks.fields.scorer import FIELDS
 from parseval_tui.tasks.judge.scorer import JUDGE
@@ -11,8 +11,7 @@ TASKS: dict[str, Task] = {task.name: task for task in (FIELDS, MARKDOWN, JUDGE)}
 
 
 def task_named(name: str) -> Task:
-    if name not in TASKS:
-        raise InputError(f'there is no task "{name}"', suggest(name, TASKS))
+    check_choice("task", name, TASKS)
     return TASKS[name]
 
 

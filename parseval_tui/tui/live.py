@@ -65,7 +65,7 @@ class Live:
         self._wake = asyncio.Event()
         self._wanted = True
         self._writes = 0
-        self._stamps: object = None
+        self._seen = board.Seen()
         self._files_due = 0.0
         self._by: tuple[str, ...] = ()
         self._unbounded: list[board.Batch] = []
@@ -169,7 +169,7 @@ class Live:
         files = self.error is not None or time.monotonic() >= self._files_due
         try:
             news = await self.ask(
-                board.look, pipeline, self._stamps, files=files, anew=anew, by=self._by
+                board.look, pipeline, self._seen, files=files, anew=anew, by=self._by
             )
         except ParsevalError as error:
             if pipeline == self.pipeline:
@@ -189,7 +189,7 @@ class Live:
 
     def _take(self, news: board.News) -> None:
         afresh = self.error is not None or self.decision is None
-        self._stamps, self.run, self.error = news.stamps, news.run, None
+        self._seen, self.run, self.error = news.seen, news.run, None
         if view := news.view:
             if afresh or news.changed or _scores(view.board) != _scores(self.board):
                 self.intervals = {}

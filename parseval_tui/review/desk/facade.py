@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from parseval_tui.arguments import AnyPath, as_keys, as_path, optional_path
 from parseval_tui.audit.agreement import (
     human_labels,
 )
@@ -12,7 +13,7 @@ from parseval_tui.audit.blind import AuditProgress, blinded, progress
 from parseval_tui.audit.report import AuditReport, audit_report
 from parseval_tui.audit.sampling import bind_sample, draw_sample
 from parseval_tui.errors import InputError
-from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
 from parseval_tui.model import Action, Verdict
 from parseval_tui.review.desk import sharing
 from parseval_tui.review.desk.corrections import correction_value
@@ -20,6 +21,8 @@ from parseval_tui.review.desk.findings import Findings, findings
 from parseval_tui.review.desk.gold import GoldSet, draft_gold, grown_gold
 from parseval_tui.review.desk.gold_types import GoldTypes
 from parseval_tui.review.desk.queues import Queue, queue_lines, queues_of
+from parseval_tui.review.verdicts.actions import RETRACTIONS, TOPICS
+from parseval_tui.review.verdicts.orphans import orphans
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.review.verdicts.records import Records
 from parseval_tui.review.verdicts.remarks import remarks_on
@@ -29,14 +32,14 @@ from parseval_tui.tasks.cells import Cell, CellLine, Part
 from parseval_tui.tasks.task import IS_ACCURATE
 
 
-class ReviewDesk:
-    """Answers are as of the evaluator's last `refresh`, and can be sent between processes.
+class ReviewDesk(Facade):
+    """Answers can be sent between processes.
 
-    Notes, pins and words on the gold are verdicts: give them through `Evaluator.judge`.
+    Notes, pins and words on the gold are verdicts: give them through `Project.judge`.
     """
 
     def __init__(self, evaluator: Evaluator) -> None:
-        self._evaluator = evaluator
+        super().__init__(evaluator)
         self._verdicts = evaluator.verdicts
         self._book = evaluator.verdicts.book
 
@@ -50,12 +53,16 @@ class ReviewDesk:
     ) -> Sample:
         """Draw and store the audit sample. One that has labels keeps its pages, and can grow."""
         auditor = self._evaluator.current(pipeline).auditor
-        return draw_sample(auditor, self._auditor, self._verdicts, size, by, seed)
+        return draw_sample(
+            auditor, self._auditor, self._verdicts, size, None if by is None else as_keys(by), seed
+        )
 
+    @fresh
     def progress(self, pipeline: str | None = None) -> AuditProgress:
         evaluation = self._evaluator.evaluate(pipeline)
         return progress(evaluation.auditor, self._book, evaluation.cases)
 
+    @fresh
     def blind_cell(self, id: str, pipeline: str | None = None) -> Cell:
         """A page to label: its output and document, with no verdict, reason or pipeline."""
         return blinded(self._evaluator.evaluate(pipeline).cell(id, IS_ACCURATE))
@@ -71,6 +78,7 @@ class ReviewDesk:
         """Call whenever a cell is shown with its verdict. It passes over all but the judge's."""
         self._verdicts.saw(cell)
 
+    @fresh
     def forfeit(self, pipeline: str | None = None) -> int:
         """Count as wrong the sampled pages whose verdict this reviewer has seen. Says how many."""
         seen = self.progress(pipeline).seen
@@ -79,12 +87,14 @@ class ReviewDesk:
             self._evaluator.judge(self.blind_cell(id, pipeline), "forfeit")
         return len(seen)
 
+    @fresh
     def audit(self, pipeline: str | None = None) -> AuditReport:
         """The judge against people, and the corrected accuracy."""
         evaluation = self._evaluator.evaluate(pipeline)
         whole, store = evaluation.ledger.whole, evaluation.workspace.store
         return audit_report(evaluation.auditor, self._book, whole, store)
 
+    @fresh
     def trial(self, pipeline: str | None = None) -> RunRequest:
         """For `project.runs`: puts only the labelled pages to the judge, to try a new prompt."""
         evaluation = self._evaluator.evaluate(pipeline)
@@ -93,17 +103,21 @@ class ReviewDesk:
             raise InputError(f'no page of "{evaluation.pipeline}" has a blind label', remedy)
         return RunRequest((evaluation.pipeline,), items=ids)
 
+    @fresh
     def queues(self) -> tuple[Queue, ...]:
         """Those that the task has."""
         return queues_of(self._evaluator.dataset.task)
 
+    @fresh
     def queue(self, name: str, pipeline: str | None = None) -> tuple[CellLine, ...]:
         return queue_lines(self._evaluator, name, pipeline)
 
+    @fresh
     def remarks(self, cell: Cell) -> tuple[Verdict, ...]:
         """Everyone's standing rulings, notes and words on the gold, parts too; oldest first."""
         return tuple(remark.verdict for remark in remarks_on(self._book, cell))
 
+    @fresh
     def is_pinned(self, cell: Cell) -> bool:
         return cell.field in self._book.pins().get(cell.id, ())
 
@@ -112,20 +126,35 @@ class ReviewDesk:
         value = correction_value(cell, part, text, GoldTypes.of(self._evaluator.workspace, cell.id))
         return self._evaluator.judge(cell, "correct", part, value=value, **details)
 
+    def end_orphans(self, id: str, field: str, action: Action, by: str | None = None) -> int:
+        """`clear` or `unpin` a cell that the dataset lacks. Says how many verdicts that ends."""
+        workspace = self._evaluator.workspace
+        ended = [
+            verdict
+            for verdict in orphans(workspace.items, workspace.scorer.rubric.fields, self._book)
+            if (verdict.id, verdict.field) == (id, field)
+            if RETRACTIONS[TOPICS[verdict.action]] == action
+        ]
+        for verdict in ended:
+            self._verdicts.retract(verdict, by)
+        return len(ended)
+
+    @fresh
     def findings(self, pipeline: str | None = None) -> Findings:
         """Error categories, the share needing correction and its time, by field and stratum."""
         return findings(self._evaluator.evaluate(pipeline), self._book)
 
+    @fresh
     def gold(
         self,
         pipeline: str | None = None,
-        folder: Path | None = None,
+        folder: AnyPath | None = None,
         *,
         everything: bool = False,
         draft: bool = False,
     ) -> GoldSet:
         """`folder` is where the new dataset will be saved: by default, beside the present one."""
-        folder = folder or self._evaluator.config.dataset.path.parent
+        folder = optional_path(folder) or self._evaluator.config.dataset.path.parent
         if draft:
             return draft_gold(self._evaluator, pipeline, folder)
         return grown_gold(self._evaluator.evaluate(pipeline), self._book, folder, everything)
@@ -148,19 +177,20 @@ class ReviewDesk:
         self._evaluator.refresh(files=False)
         return path
 
-    def write_to(self, path: Path) -> None:
+    def write_to(self, path: AnyPath) -> None:
         """Add every verdict and sample to a file of verdicts, or start one."""
         records = self._verdicts.records()
-        sharing.add_to_file(self._evaluator, path)
+        sharing.add_to_file(self._evaluator, as_path(path))
         sharing.note_export(self._evaluator, records)
 
-    def import_file(self, path: Path) -> sharing.Imported:
+    def import_file(self, path: AnyPath) -> sharing.Imported:
         """Merge an exported file into the store. A second time changes nothing."""
         self._evaluator.refresh(files=False)
-        imported = sharing.import_file(self._evaluator, path)
+        imported = sharing.import_file(self._evaluator, as_path(path))
         self._evaluator.refresh(files=False)
         return imported
 
+    @fresh
     def unexported(self) -> int:
         return sharing.unexported(self._evaluator)
 

@@ -4,12 +4,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from parseval_tui.errors import InputError, StoreError, suggest
+from parseval_tui.arguments import check_choice
+from parseval_tui.errors import InputError, StoreError
 from parseval_tui.jsonio import Json, digest, dumps
 from parseval_tui.model import NOTHING_REPLACED, Action, Renamed, Verdict
 from parseval_tui.review.verdicts.actions import CATEGORIES, RETRACTIONS, TOPICS, Topic, topics_of
 from parseval_tui.review.verdicts.authorship import author, time_after
 from parseval_tui.review.verdicts.book import Book, Subject, subject_of
+from parseval_tui.review.verdicts.files import read_verdict_file
 from parseval_tui.review.verdicts.names import Names
 from parseval_tui.review.verdicts.records import Records, records_of
 from parseval_tui.review.verdicts.sample import Sample, read_sample, sample_text
@@ -197,8 +199,6 @@ class Verdicts:
         if not self.file.exists():
             remedy = "Restore it, or start it with `parseval-tui export verdicts --write`."
             raise InputError("the file of [review] verdicts is missing", remedy, self.file)
-        from parseval_tui.review.verdicts.files import read_verdict_file
-
         return read_verdict_file(self.file, self.names)
 
 
@@ -230,6 +230,9 @@ def _judged(cell: Cell, part: Part | None, action: Action) -> str:
 
 
 def _check(cell: Cell, part: Part | None, action: Action, category: str, blind: bool) -> None:
+    check_choice("action", action, TOPICS)
+    if not isinstance(cell, Cell):
+        raise InputError(f"{cell!r} is not a cell", "Get one from `evaluate().cell(id, field)`.")
     target = part or cell
     if action == "accept" and cell.failed:
         cause = f'item "{cell.id}" failed, so its cells cannot be accepted'
@@ -237,8 +240,8 @@ def _check(cell: Cell, part: Part | None, action: Action, category: str, blind: 
     if action in ("accept", "reject", "pin") and target.machine == "unresolved":
         cause = f'the gold of "{target.field}" on item "{cell.id}" is unresolved'
         raise InputError(cause, "Settle it in the gold.")
-    if category and category not in CATEGORIES:
-        raise InputError(f'there is no category "{category}"', suggest(category, CATEGORIES))
+    if category:
+        check_choice("category", category, CATEGORIES)
     if blind and TOPICS[action] != "ruling":
         raise InputError(f'"{action}" is not an audit label', "Only accept and reject are blind.")
     if TOPICS[action] == "gold" and cell.type == "column" and part is None:

@@ -59,7 +59,7 @@ def _check_data(config: Config, *, can_score: bool) -> Iterator[Finding]:
     except ParsevalError as error:
         yield Finding.of_error("gate", error)
         return
-    with evaluator:
+    with closing(evaluator):
         yield from _check_gate(evaluator)
         for name in config.pipelines:
             yield from check_outputs(evaluator, name)

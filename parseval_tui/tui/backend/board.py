@@ -39,6 +39,13 @@ class BoardState:
 
 
 @dataclass(frozen=True, slots=True)
+class Seen:
+    stamps: object = None
+    """Of the files that people edit."""
+    revision: int = 0
+
+
+@dataclass(frozen=True, slots=True)
 class News:
     changed: bool
     """The files or the store have changed, other than by this console's own verdicts."""
@@ -46,7 +53,7 @@ class News:
     view: BoardState | None
     """None if it is as it was."""
     run: RunStatus | None
-    stamps: object
+    seen: Seen
     """To be handed back with the next look."""
     refresh_s: float
 
@@ -63,20 +70,21 @@ def warm_up(project: Project, pipeline: str) -> None:
 def look(
     project: Project,
     pipeline: str,
-    stamps: object,
+    seen: Seen,
     *,
     files: bool,
     anew: bool,
     by: Sequence[str] = (),
 ) -> News:
-    """Catch up. No other question may call `refresh`, or this one would miss the change.
+    """Catch up, and say what is new since the look that gave `seen`.
 
     Without `files`, only those that people edit are looked at, and not every document.
     `by` names the page features to break scores down by, besides the strata.
     """
     started, now = time.monotonic(), _stamps(project.config)
-    files = files or now != stamps
-    changed = project.refresh(files=files)
+    files = files or now != seen.stamps
+    project.refresh(files=files)
+    changed = project.revision != seen.revision
     refresh_s = time.monotonic() - started
     if pipeline not in project.config.pipelines:
         pipeline, anew = first_pipeline(project.config, None), True
@@ -91,7 +99,9 @@ def look(
                 )
                 scores = replace(scores, strata=(*scores.strata, *more))
         view = BoardState(scores, evaluation.decision(), project.config, keys)
-    return News(changed, files, view, project.runs.status(pipeline), now, refresh_s)
+    return News(
+        changed, files, view, project.runs.status(pipeline), Seen(now, project.revision), refresh_s
+    )
 
 
 def keep_outputs(project: Project, pipeline: str) -> None:

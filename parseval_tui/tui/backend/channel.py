@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 
@@ -20,6 +20,7 @@ _Loaded: TypeAlias = tuple[Stamp | None, Config] | None
 _WRITE_PATIENCE_S = 60
 _EXIT_PATIENCE_S = 1
 
+_open = ExitStack()
 _project: Project | None = None
 """Only the scoring process has one."""
 
@@ -75,10 +76,13 @@ def _answer(
     config_path: Path, loaded: _Loaded, question: Callable[..., T], args: Any, kwargs: Any
 ) -> T:
     global _project
-    _project = _project or Project(config_path, loaded=loaded)
+    if _project is None:
+        project = _open.enter_context(Project(config_path, loaded=loaded))
+        # For good: `board.look` catches up on a timer, so that no key waits for that.
+        _open.enter_context(project.snapshot())
+        _project = project
     return question(_project, *args, **kwargs)
 
 
 def _close_project() -> None:
-    if _project:
-        _project.close()
+    _open.close()

@@ -1,0 +1,1 @@
+"""Cells that need no gold. They join any task as further fields, outside its headline."""
