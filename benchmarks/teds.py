@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Sequence
 
 from parseval_tui.tasks.markdown.html_tree import table_tree
-from parseval_tui.tasks.markdown.tables import Cell, as_html
+from parseval_tui.tasks.markdown.tables import TableCell, as_html
 from parseval_tui.tasks.markdown.teds import teds
 
 SHAPES = ((10, 5), (30, 8))
@@ -25,8 +25,8 @@ Scorer = Callable[[str, str], float]
 def table_pair(height: int, width: int, rng: random.Random) -> tuple[str, str]:
     """A table of amounts, and a copy that lost a row and has a tenth of its cells wrong."""
 
-    def amount() -> Cell:
-        return Cell(f"{rng.uniform(-9999, 9999):,.2f}")
+    def amount() -> TableCell:
+        return TableCell(f"{rng.uniform(-9999, 9999):,.2f}")
 
     gold = [[amount() for _ in range(width)] for _ in range(height)]
     output = [[amount() if rng.random() < 0.1 else cell for cell in row] for row in gold]

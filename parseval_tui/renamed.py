@@ -18,7 +18,7 @@ MOVED: Mapping[str, tuple[str, ...]] = {
     "curation.sharing": ("review.desk.sharing",),
     "evaluation.audit": ("stats.corrected",),
     "evaluation.verdicts": ("review.verdicts.recording",),
-    "reports.comparison": ("analysis.comparison",),
+    "reports.comparison": ("analysis.comparison", "analysis.overview"),
     "reports.dossier": ("analysis.dossier", "analysis.examples"),
     "reports.heat_map": ("analysis.heat_map",),
     "reports.spread": ("analysis.repeats",),
@@ -28,11 +28,12 @@ MOVED: Mapping[str, tuple[str, ...]] = {
     "review.sample": ("review.verdicts.sample",),
     "scoreboard.cells": ("tasks.cells",),
     "scoring": (),
-    "scoring.markdown": ("tasks.markdown",),
+    "scoring.markdown": ("tasks.page_detail",),
     "scoring.markdown.detail": ("tasks.page_detail",),
     "scoring.tally": ("tasks.tally",),
 }
 """Each old module, with those that hold its names today."""
+_RENAMED: Mapping[str, Mapping[str, str]] = {"reports.trend": {"Recorded": "RecordedScore"}}
 
 
 class OldPaths:
@@ -47,6 +48,8 @@ class OldPaths:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        for home in MOVED[module.__name__.removeprefix(_PACKAGE)]:
+        old, here = module.__name__.removeprefix(_PACKAGE), vars(module)
+        for home in MOVED[old]:
             names = vars(import_module(_PACKAGE + home))
-            vars(module).update({name: names[name] for name in names if not name.startswith("_")})
+            here.update({name: names[name] for name in names if not name.startswith("_")})
+        here.update({name: here[now] for name, now in _RENAMED.get(old, {}).items()})

@@ -1,6 +1,7 @@
 """The words and digits for scores, costs and decisions, the same in every report and screen."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from itertools import takewhile
 from math import inf
@@ -13,7 +14,7 @@ from parseval_tui.jsonio import Json, dumps
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.costs import Costs
 from parseval_tui.scoreboard.ledger import where_of
-from parseval_tui.scoreboard.results import THIN_BELOW, Scoreboard
+from parseval_tui.scoreboard.results import THIN_BELOW, Failure, Scoreboard
 from parseval_tui.stats.wilson import Interval
 from parseval_tui.store.evaluations import Versions
 from parseval_tui.textio import visible
@@ -300,3 +301,24 @@ def aligned(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
         ]
         lines.append("  ".join(padded).rstrip())
     return lines
+
+
+_SHOWN_CHARACTERS = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Cause:
+    error: str
+    abstained: bool
+    ids: tuple[str, ...]
+
+
+def commonest_causes(failures: Sequence[Failure], most: int) -> tuple[list[Cause], int]:
+    """And how many items failed otherwise."""
+    ids: dict[tuple[str, bool], list[str]] = {}
+    for failure in failures:
+        error = failure.error.strip()[:_SHOWN_CHARACTERS]
+        ids.setdefault((error, failure.abstained), []).append(failure.id)
+    causes = [Cause(error, abstained, tuple(some)) for (error, abstained), some in ids.items()]
+    causes.sort(key=lambda cause: -len(cause.ids))
+    return causes[:most], sum(len(cause.ids) for cause in causes[most:])

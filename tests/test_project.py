@@ -82,5 +82,5 @@ def test_a_wrong_argument_is_a_parseval_error(project, call):
 
 def test_the_package_has_the_edit_types_and_nothing_by_chance(project):
     tried = project.analysis.what_if([FieldEdit("total", "tier", "gate")])
-    assert 'tier = "gate"' in tried.draft.text
+    assert 'tier = "gate"' in tried.draft.after
     assert not hasattr(parseval_tui, "Evaluator")

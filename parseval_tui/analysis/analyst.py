@@ -3,20 +3,18 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from parseval_tui.analysis.comparison import Comparison, Overview
+from parseval_tui.analysis.comparison import Compared, Comparison, compare
 from parseval_tui.analysis.dossier import Dossier, dossier_of
 from parseval_tui.analysis.faults import Fault, fault_of
 from parseval_tui.analysis.heat_map import HeatMap, heat_map
 from parseval_tui.analysis.history import keep
-from parseval_tui.analysis.overview import overview
-from parseval_tui.analysis.paired import Side, compare
-from parseval_tui.analysis.references import evaluation_of
+from parseval_tui.analysis.overview import Overview, overview
+from parseval_tui.analysis.past import evaluation_of
 from parseval_tui.analysis.repeats import Spread, spread
 from parseval_tui.analysis.trend import Trend, trend
 from parseval_tui.analysis.what_if import ListRule, WhatIf, list_rules, what_if
 from parseval_tui.arguments import AnyPath, as_keys, optional_path
-from parseval_tui.config.edit import Draft, Edit
-from parseval_tui.config.saving import save
+from parseval_tui.config.edit import Draft, Edit, save
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
@@ -47,7 +45,9 @@ class Analyst(Facade):
     ) -> Comparison:
         """B against A. Each is `NAME`, `NAME@RUN`, `NAME@previous` or a trend point's reference."""
         self._past.clear()
-        return compare(Side(a, self.side(a, machine)), Side(b, self.side(b, machine)), as_keys(by))
+        return compare(
+            Compared(a, self.side(a, machine)), Compared(b, self.side(b, machine)), as_keys(by)
+        )
 
     @fresh
     def side(self, reference: str, machine: bool = False) -> Evaluation:

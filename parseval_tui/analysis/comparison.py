@@ -1,46 +1,23 @@
-"""What comparing pipelines yields: plain results, safe to send between processes."""
+"""Two evaluations of one signature, item by item, and the results of comparing pipelines."""
 
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
+from parseval_tui.analysis.overview import Standing, standing_of, tilt_notes
 from parseval_tui.config.schema import Tier
-from parseval_tui.gate.decision import Decision
-from parseval_tui.scoreboard.costs import Costs
-from parseval_tui.scoreboard.results import THIN_BELOW, Scoreboard
-from parseval_tui.stats.wilson import Interval
+from parseval_tui.errors import InputError
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.scoreboard.intervals import Interval, paired_intervals
+from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
+from parseval_tui.scoreboard.metrics import measure
+from parseval_tui.scoreboard.results import THIN_BELOW
+from parseval_tui.tasks.tally import ITEM, NOTHING, Tally
+from parseval_tui.tasks.task import Rubric
 
 Change: TypeAlias = Literal["broken", "worse", "better", "fixed"]
 """`worse` and `better` are cells that are wrong on both sides, with another score."""
-
-
-@dataclass(frozen=True, slots=True)
-class Standing:
-    """One pipeline among all. With nothing to score, it has only its `problem`."""
-
-    pipeline: str
-    board: Scoreboard | None = None
-    decision: Decision | None = None
-    costs: Costs | None = None
-    problem: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class FieldRow:
-    name: str
-    tier: Tier
-    scores: tuple[float | None, ...]
-    """One for each standing."""
-
-
-@dataclass(frozen=True, slots=True)
-class Overview:
-    """All pipelines in one table, with the field that is worst in any of them first."""
-
-    headline: str
-    signature: str
-    standings: tuple[Standing, ...]
-    fields: tuple[FieldRow, ...]
-    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,3 +89,166 @@ class Comparison:
     strata: tuple[StratumDifference, ...]
     cells: tuple[ChangedCell, ...]
     notes: tuple[str, ...]
+
+
+_CHANGES: tuple[Change, ...] = ("broken", "worse", "better", "fixed")
+_TIERS = ("gate", "credit", "noise", None)
+
+
+@dataclass(frozen=True, slots=True)
+class Compared:
+    name: str
+    evaluation: Evaluation
+
+
+def compare(a: Compared, b: Compared, by: Sequence[str] = ()) -> Comparison:
+    """`by` names meta keys to pair by, besides the dataset's strata."""
+    workspace = a.evaluation.workspace
+    rubric = workspace.scorer.rubric
+    standings = [standing_of(side.name, side.evaluation, by) for side in (a, b)]
+    for standing in standings:
+        if standing.problem:
+            raise InputError(standing.problem)
+    ids = a.evaluation.cases.keys() & b.evaluation.cases.keys()
+    if not ids:
+        cause = f'"{a.name}" and "{b.name}" have no item in common'
+        raise InputError(cause, "Run both in full, or with the same --limit and --seed.")
+    first, second = ledger_of(a.evaluation, ids), ledger_of(b.evaluation, ids)
+    changed = {
+        id: list(_changes(rubric, entry, second.whole.entries[id]))
+        for id, entry in first.whole.entries.items()
+    }
+    cells = [cell for cells in changed.values() for cell in cells]
+    headline, fields = _differences(rubric, first.whole, second.whole, cells, rubric.fields)
+    strata = []
+    for keys in _groupings(workspace.strata, by):
+        for labels, items in first.groups(keys).items():
+            within = [cell for id in items.entries for cell in changed[id]]
+            names = {cell.field for cell in within}
+            found = _differences(rubric, items, second.groups(keys)[labels], within, names)
+            size = len(items.entries)
+            strata.append(StratumDifference(",".join(keys), ",".join(labels), size, *found))
+    place = {field.name: number for number, field in enumerate(fields)}
+    cells.sort(key=lambda cell: (_CHANGES.index(cell.change), place[cell.field], _drop(cell)))
+    tilted = tilt_notes(rubric, {a.name: first, b.name: second})
+    return Comparison(
+        standings[0],
+        standings[1],
+        workspace.signature,
+        len(ids),
+        headline,
+        fields,
+        tuple(sorted(strata, key=lambda s: (*_rank(s.headline), s.by, s.value))),
+        tuple(cells),
+        (*tilted, *_notes(standings, len(ids), len(workspace.items))),
+    )
+
+
+def ledger_of(evaluation: Evaluation, ids: Collection[str]) -> Ledger:
+    """Of these items alone."""
+    entries = evaluation.ledger.whole.entries
+    if len(ids) == len(entries):
+        return evaluation.ledger
+    ledger = Ledger()
+    ledger.update([entry for id, entry in entries.items() if id in ids])
+    return ledger
+
+
+def _groupings(strata: Iterable[str], by: Sequence[str]) -> list[tuple[str, ...]]:
+    return list(dict.fromkeys(filter(None, [*((key,) for key in strata), tuple(by)])))
+
+
+def _changes(rubric: Rubric, a: Scored, b: Scored) -> Iterator[ChangedCell]:
+    if a.tallies() == b.tallies():
+        return
+    before, after = ({cell.field: cell for cell in side.tallies()} for side in (a, b))
+    for name in before | after:
+        old, new = before.get(name), after.get(name)
+        if name in rubric.fields and (change := _change(old, new)):
+            scores = (cell.score if cell else None for cell in (old, new))
+            yield ChangedCell(a.item.id, name, change, *scores)
+
+
+def _change(old: Tally | None, new: Tally | None) -> Change | None:
+    """A cell with no tally is rightly empty, so an invention breaks it."""
+    was_wrong, is_wrong = (bool(c and c.counts.n > c.counts.exact) for c in (old, new))
+    if was_wrong != is_wrong:
+        return "broken" if is_wrong else "fixed"
+    delta = round((new.score or 0.0) - (old.score or 0.0), 12) if old and new and is_wrong else 0
+    return None if not delta else "worse" if delta < 0 else "better"
+
+
+def _differences(
+    rubric: Rubric, a: Slice, b: Slice, cells: Iterable[ChangedCell], names: Iterable[str]
+) -> tuple[Difference, tuple[Difference, ...]]:
+    counts: defaultdict[str | None, Counter[Change]] = defaultdict(Counter)
+    for cell in cells:
+        counts[cell.field][cell.change] += 1
+        counts[None][cell.change] += rubric.fields[cell.field].tier != "noise"
+    subjects = [None, *sorted(names)]
+    differing = set(subjects) if a.units.has_pages else _differing(rubric, a, b)
+    drawn = [name for name in subjects if name is None or name in differing]
+    found = paired_intervals(rubric, a, b, [(name, "score") for name in drawn])
+    intervals = dict(zip(drawn, found, strict=True))
+    before, after = a.totals(), b.totals()
+    headline, *fields = (
+        Difference(
+            name=rubric.headline if name is None else name,
+            tier=None if name is None else rubric.fields[name].tier,
+            a=measure(rubric, before, name, "score"),
+            b=measure(rubric, after, name, "score"),
+            interval=intervals.get(name, Interval(0.0, 0.0)),
+            fixed=counts[name]["fixed"],
+            broken=counts[name]["broken"],
+            n=max(side.get(ITEM if name is None else name, NOTHING).n for side in (before, after)),
+        )
+        for name in subjects
+    )
+    return _honest(headline), tuple(sorted(map(_honest, fields), key=_rank))
+
+
+def _differing(rubric: Rubric, a: Slice, b: Slice) -> set[str]:
+    """The fields that are worth resampling: any other differs by 0 in every resample."""
+    names: set[str] = set()
+    for id, entry in a.entries.items():
+        for tally in set(entry.tallies()) ^ set(b.entries[id].tallies()):
+            name: str | None = tally.field
+            while name is not None and name in rubric.fields:
+                names.add(name)
+                name = rubric.fields[name].table
+    return names
+
+
+def _honest(difference: Difference) -> Difference:
+    """Resampling one item always draws the same one, which would pass for certainty."""
+    if difference.delta is None:
+        return replace(difference, interval=None)
+    if difference.n == 1 and difference.delta:
+        return replace(difference, interval=Interval(-1.0, 1.0))
+    return difference
+
+
+def _rank(difference: Difference) -> tuple[object, ...]:
+    """A field that only B invents has no delta, and is a regression all the same."""
+    delta = difference.delta
+    return (
+        round(delta or 0.0, 12),
+        difference.fixed - difference.broken,
+        -difference.broken,
+        delta is None,
+        _TIERS.index(difference.tier),
+        difference.name,
+    )
+
+
+def _drop(cell: ChangedCell) -> tuple[float, str]:
+    old, new = (1.0 if score is None else score for score in (cell.a, cell.b))
+    return new - old, cell.id
+
+
+def _notes(standings: Sequence[Standing], paired: int, items: int) -> Iterator[str]:
+    if paired < items:
+        yield f"Paired on the {paired:,} of {items:,} items that both sides have."
+    for standing in standings:
+        if standing.board and standing.board.provisional:
+            yield standing.board.notes[0]

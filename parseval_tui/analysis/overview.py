@@ -1,19 +1,52 @@
 """Every pipeline's scores and decision, side by side."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import permutations
 
-from parseval_tui.analysis.comparison import FieldRow, Overview, Standing
+from parseval_tui.config.schema import Tier
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.decision import Decision
-from parseval_tui.scoreboard.costs import costs
+from parseval_tui.scoreboard.costs import Costs, costs
 from parseval_tui.scoreboard.ledger import Ledger
 from parseval_tui.scoreboard.one_sided import tilts
 from parseval_tui.scoreboard.ranking import lowest_first
+from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.tasks.task import Rubric
 from parseval_tui.wording import plural
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """One pipeline among all. With nothing to score, it has only its `problem`."""
+
+    pipeline: str
+    board: Scoreboard | None = None
+    decision: Decision | None = None
+    costs: Costs | None = None
+    problem: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class FieldRow:
+    name: str
+    tier: Tier
+    scores: tuple[float | None, ...]
+    """One for each standing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    """All pipelines in one table, with the field that is worst in any of them first."""
+
+    headline: str
+    signature: str
+    standings: tuple[Standing, ...]
+    fields: tuple[FieldRow, ...]
+    notes: tuple[str, ...] = ()
+
 
 _TIERS = ("gate", "credit", "noise")
 

@@ -1,19 +1,21 @@
-"""Past outputs, scored under today's gold, rules, judge and verdicts."""
+"""A pipeline's past outputs: in order, by reference, and scored under today's rules."""
 
-from dataclasses import replace
+import re
+from dataclasses import dataclass, replace
 from functools import partial
 
+from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.workspace import Workspace
-from parseval_tui.model import Outputs
-from parseval_tui.pipelines.frozen import kept_outputs
+from parseval_tui.model import Output, Outputs
+from parseval_tui.pipelines.frozen import content_of, kept_outputs
 from parseval_tui.pipelines.history import run_outputs
 from parseval_tui.pipelines.index import PastRuns
 from parseval_tui.pipelines.judging import EMPTY_OUTPUT, Judgements, is_judged
 from parseval_tui.pipelines.recipes import judge_recipe
-from parseval_tui.store.evaluations import Kept
-from parseval_tui.store.runs import run_scope
+from parseval_tui.store.evaluations import Kept, list_evaluations
+from parseval_tui.store.runs import Run, find_run, list_runs, run_scope
 from parseval_tui.tasks.table import task_of
 
 
@@ -63,3 +65,96 @@ def _judge_of(workspace: Workspace, pipeline: str) -> Judgements:
     runs = PastRuns(store, pipeline)
     judge = workspace.config.judge
     return Judgements(judge, workspace.dataset, runs, store, workspace.documents, None)
+
+
+@dataclass(frozen=True, slots=True)
+class Moment:
+    reference: str
+    time: float
+    content: str
+    """A hash of the outputs."""
+    source: Kept | Run
+
+    @property
+    def has_outputs(self) -> bool:
+        return isinstance(self.source, Run) or bool(self.source.frozen)
+
+
+def timeline(workspace: Workspace, pipeline: str) -> list[Moment]:
+    """Oldest first. A run stands for itself unless the moment beside it has the same outputs."""
+    store = workspace.store
+    with store.snapshot():
+        evaluations = list_evaluations(store, pipeline)
+        evaluated = {kept.run for kept in evaluations.values() if kept.frozen}
+        moments = [
+            Moment(f"{pipeline}@e{number}", kept.time, kept.content, kept)
+            for number, kept in evaluations.items()
+        ]
+        moments += [
+            Moment(f"{pipeline}@{run.id}", run.updated, _content(workspace, run), run)
+            for run in list_runs(store, pipeline)
+            if run.state in ("finished", "frozen") and run.id not in evaluated
+            if run_scope(store, run.id).selection is None
+        ]
+    merged: list[Moment] = []
+    for moment in sorted(moments, key=lambda moment: moment.time):
+        if merged and merged[-1].content == moment.content:
+            if isinstance(moment.source, Run) and merged[-1].has_outputs:
+                continue
+            if isinstance(merged[-1].source, Run) and moment.has_outputs:
+                merged.pop()
+        merged.append(moment)
+    return merged
+
+
+def _content(workspace: Workspace, run: Run) -> str:
+    by_id = run_outputs(workspace.config, workspace.dataset, workspace.store, run.id).by_id
+    return content_of(by_id.get(id) or Output(id, error="no output") for id in workspace.items)
+
+
+_PAST = re.compile(r"(?P<name>.*)@(?:(?P<run>\d{1,18})|e(?P<kept>\d{1,18})|previous)", re.DOTALL)
+
+
+def evaluation_of(evaluator: Evaluator, reference: str, machine: bool = False) -> Evaluation:
+    """`NAME` is a pipeline as it is now, `NAME@7` its run 7, `NAME@e7` its kept evaluation 7,
+    and `NAME@previous` its latest outputs that differ from today's."""
+    past = None if reference in evaluator.config.pipelines else _PAST.fullmatch(reference)
+    if past is None:
+        return evaluator.evaluate(reference, machine=machine)
+    name, store = evaluator.config.pipeline_name(past["name"]), evaluator.workspace.store
+    remedy = f"`parseval-tui trend --pipeline {name}` lists what there is."
+    if past["run"]:
+        run = find_run(store, int(past["run"]))
+        if run is None or run.pipeline != name:
+            raise InputError(f'"{name}" has no run {past["run"]}', remedy)
+        outputs = outputs_of_run(evaluator.workspace, name, run.id)
+    elif past["kept"]:
+        kept = list_evaluations(store, name).get(int(past["kept"]))
+        if kept is None or not kept.frozen:
+            raise InputError(f'no outputs of "{name}" are kept as e{past["kept"]}', remedy)
+        outputs = outputs_of_kept(evaluator, kept)
+    else:
+        return evaluation_of(evaluator, _previous(evaluator, name), machine)
+    return rescored(evaluator, name, outputs, machine)
+
+
+def _previous(evaluator: Evaluator, name: str) -> str:
+    now, workspace = evaluator.evaluate(name), evaluator.workspace
+    moments = timeline(workspace, name)
+    whole = [moment for moment in moments if moment.has_outputs and moment.content != now.content]
+    # A run of some items is in no timeline. It differs if it does on the items that both have.
+    for run in list_runs(workspace.store, name):
+        if whole and run.updated <= whole[-1].time:
+            break
+        if run_scope(workspace.store, run.id).selection is None:
+            continue
+        then = run_outputs(workspace.config, workspace.dataset, workspace.store, run.id).by_id
+        shared = then.keys() & now.cases.keys()
+        if content_of(then[id] for id in shared) != content_of(
+            now.cases[id].output for id in shared
+        ):
+            return f"{name}@{run.id}"
+    if whole:
+        return whole[-1].reference
+    remedy = "Outputs are kept by `run`, `gate`, `report` and the console."
+    raise InputError(f'no other outputs of "{name}" are kept', remedy)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from parseval_tui.analysis.paired import ledger_of
+from parseval_tui.analysis.comparison import ledger_of
 from parseval_tui.analysis.past import outputs_of_run, rescored
 from parseval_tui.config.schema import Tier
 from parseval_tui.errors import InputError

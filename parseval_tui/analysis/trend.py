@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from parseval_tui.analysis.history import run_versions
-from parseval_tui.analysis.past import outputs_of_kept, outputs_of_run, rescored
-from parseval_tui.analysis.timeline import Moment, timeline
+from parseval_tui.analysis.past import Moment, outputs_of_kept, outputs_of_run, rescored, timeline
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.gate.decision import Answer
@@ -17,7 +16,7 @@ from parseval_tui.tasks.task import Rubric
 
 
 @dataclass(frozen=True, slots=True)
-class Recorded:
+class RecordedScore:
     """An evaluation's result under the rules of its day. Never to be joined to another."""
 
     signature: str
@@ -34,7 +33,7 @@ class Point:
     time: float
     git_commit: str
     versions: Versions
-    then: Recorded | None
+    then: RecordedScore | None
     """None for a run that nobody evaluated at the time."""
     rules_changed: tuple[str, ...]
     """What differs from the evaluation before: dataset, field rules, judge, clauses."""
@@ -88,7 +87,7 @@ def _as_recorded(store: Store, moment: Moment, before: Kept | None) -> Point:
     if isinstance(source, Run):
         versions = run_versions(store, source.id)
         return Point(moment.reference, moment.time, source.git_commit, versions, None, ())
-    then = Recorded(source.signature, source.decision, source.headline, source.machine)
+    then = RecordedScore(source.signature, source.decision, source.headline, source.machine)
     changed = _rules_changed(before, source) if before else ()
     return Point(moment.reference, moment.time, source.git_commit, source.versions, then, changed)
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from parseval_tui.analysis.comparison import Overview
-from parseval_tui.analysis.overview import overview
+from parseval_tui.analysis.overview import Overview, overview
 from parseval_tui.config.edit import Draft, Edit, FieldEdit, draft_of
 from parseval_tui.config.schema import Clause, Tier
 from parseval_tui.errors import InputError, suggest

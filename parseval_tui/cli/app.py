@@ -10,12 +10,10 @@ from parseval_tui.cli import exits
 from parseval_tui.cli.audit import audit, findings, queue, sample
 from parseval_tui.cli.compare import compare
 from parseval_tui.cli.console import open_console
-from parseval_tui.cli.demo import demo
 from parseval_tui.cli.doctor import doctor
-from parseval_tui.cli.export import export
+from parseval_tui.cli.export import export, importing
 from parseval_tui.cli.gate import gate
-from parseval_tui.cli.importing import importing
-from parseval_tui.cli.init import init
+from parseval_tui.cli.init import demo, init
 from parseval_tui.cli.options import ConfigOption, PipelineOption
 from parseval_tui.cli.report import report
 from parseval_tui.cli.run import run, runs, stop

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from parseval_tui.analysis.changed_cells import shown_cells
-from parseval_tui.analysis.comparison import ChangedCell, Comparison, Overview
+from parseval_tui.analysis.comparison import ChangedCell, Comparison
+from parseval_tui.analysis.overview import Overview
 from parseval_tui.cli.options import ConfigOption, JsonOption, VerdictsOption, Whose, split_keys
 from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.errors import InputError, suggest

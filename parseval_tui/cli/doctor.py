@@ -13,7 +13,7 @@ from parseval_tui.cli import exits
 from parseval_tui.cli.options import ConfigOption, JsonOption
 from parseval_tui.cli.streams import print_json, print_lines
 from parseval_tui.errors import ParsevalError
-from parseval_tui.setup.doctor.findings import Finding
+from parseval_tui.setup.doctor.diagnosis import Diagnosis
 from parseval_tui.textio import visible
 from parseval_tui.wording import plural
 
@@ -27,11 +27,11 @@ def doctor(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     It calls no model, starts no pipeline's command, and neither prints nor sends a key.
     """
     from parseval_tui.setup.doctor.examine import examine
-    from parseval_tui.setup.doctor.ocr import check_ocr
+    from parseval_tui.setup.doctor.files import check_ocr
     from parseval_tui.tui.keymap import Keymap
 
     versions = f"parseval-tui {__version__}, Python {platform.python_version()}, {sys.platform}"
-    findings = [Finding("version", "ok", versions), *examine(config, Keymap)]
+    findings = [Diagnosis("version", "ok", versions), *examine(config, Keymap)]
     findings += _check_terminal(), _check_graphics(), check_ocr()
     if as_json:
         print_json({"format": 1, "findings": findings})
@@ -41,7 +41,7 @@ def doctor(config: ConfigOption = None, as_json: JsonOption = False) -> None:
         raise typer.Exit(exits.ERROR)
 
 
-def _lines(findings: Sequence[Finding]) -> Iterator[str]:
+def _lines(findings: Sequence[Diagnosis]) -> Iterator[str]:
     for found in findings:
         yield f"{_SYMBOLS[found.state]} {found.topic}".ljust(_INDENT) + found.text
         if found.remedy:
@@ -51,31 +51,35 @@ def _lines(findings: Sequence[Finding]) -> Iterator[str]:
     yield from ("", f"{faults}, {warnings}.")
 
 
-def _check_terminal() -> Finding:
+def _check_terminal() -> Diagnosis:
     if not any(stream and stream.isatty() for stream in (sys.stdin, sys.stdout)):
-        return Finding("terminal", "ok", "none here: only the console needs one")
+        return Diagnosis("terminal", "ok", "none here: only the console needs one")
     if os.getenv("TERM") == "dumb":
         remedy = "Set TERM to your terminal's name, such as xterm-256color."
-        return Finding("terminal", "warning", "TERM is dumb, so the console cannot open.", remedy)
+        return Diagnosis("terminal", "warning", "TERM is dumb, so the console cannot open.", remedy)
     columns, rows = shutil.get_terminal_size()
     if columns < 80 or rows < 24:
         text = f"At {columns}×{rows}, the console leaves some things out."
-        return Finding("terminal", "warning", text, "Enlarge the window to 80×24 or more.")
+        return Diagnosis("terminal", "warning", text, "Enlarge the window to 80×24 or more.")
     if not (sys.stdout.encoding or "").lower().startswith("utf"):
         text = f"Its encoding is {sys.stdout.encoding}, so some characters cannot be shown."
-        return Finding("terminal", "warning", text, "Set LANG to a UTF-8 locale, such as C.UTF-8.")
-    return Finding("terminal", "ok", f"{columns}×{rows}")
+        return Diagnosis(
+            "terminal", "warning", text, "Set LANG to a UTF-8 locale, such as C.UTF-8."
+        )
+    return Diagnosis("terminal", "ok", f"{columns}×{rows}")
 
 
-def _check_graphics() -> Finding:
+def _check_graphics() -> Diagnosis:
     from parseval_tui.tui.preview.graphics import detect_graphics
 
     try:
         graphics = detect_graphics()
     except ParsevalError as error:
-        return Finding.of_error("graphics", error, "warning")
+        return Diagnosis.of_error("graphics", error, "warning")
     if graphics.protocol == "unknown":
-        return Finding("graphics", "ok", "the terminal is asked when you first open a sharp image")
+        return Diagnosis(
+            "graphics", "ok", "the terminal is asked when you first open a sharp image"
+        )
     if graphics.protocol == "none":
         remedy = (
             "For kitty or iTerm2, `set -g allow-passthrough on`; sixel needs tmux 3.4 or later."
@@ -83,5 +87,5 @@ def _check_graphics() -> Finding:
             else "If the terminal has graphics, set PARSEVAL_GRAPHICS to kitty, iterm2 or sixel."
         )
         text = "No sharp images here. Pages are still shown as text and in half-blocks."
-        return Finding("graphics", "warning", text, remedy)
-    return Finding("graphics", "ok", f"sharp images through {graphics.protocol}")
+        return Diagnosis("graphics", "warning", text, remedy)
+    return Diagnosis("graphics", "ok", f"sharp images through {graphics.protocol}")

@@ -1,4 +1,4 @@
-"""`parseval-tui export`: data out."""
+"""`parseval-tui export` and `import`: data out and in."""
 
 import os
 import sys
@@ -9,13 +9,13 @@ from typing import Annotated, Literal
 import typer
 
 from parseval_tui.cli.options import ConfigOption, PipelineOption, VerdictsOption, Whose, reviewing
-from parseval_tui.cli.streams import print_data, print_note
+from parseval_tui.cli.streams import print_data, print_lines, print_note
 from parseval_tui.errors import InputError
 from parseval_tui.project import Project
-from parseval_tui.reports.exports import CELL_COLUMNS, cell_record
+from parseval_tui.reports.json_report import CELL_COLUMNS, cell_record
 from parseval_tui.review.desk.sharing import export_text
 from parseval_tui.textio import Record, csv_lines, jsonl_lines, visible
-from parseval_tui.wording import plural
+from parseval_tui.wording import plural, some_of
 
 export = typer.Typer(help="Write data to stdout, as JSON lines or CSV.")
 
@@ -135,3 +135,19 @@ def _print(records: Iterable["Record"], form: str, columns: Sequence[str]) -> No
 
 def _text(records: Iterable["Record"], form: str, columns: Sequence[str]) -> Iterable[str]:
     return csv_lines(records, columns) if form == "csv" else jsonl_lines(records)
+
+
+importing = typer.Typer(help="Read data into the store.")
+
+
+@importing.command("verdicts")
+def import_verdicts(
+    file: Annotated[Path, typer.Argument(help="From `export verdicts`: JSON lines or CSV.")],
+    config: ConfigOption = None,
+) -> None:
+    """Merge verdicts and audit samples into the store. A second time changes nothing."""
+    with reviewing(config) as project:
+        imported = project.review.import_file(file.absolute())
+    print_lines([f"{imported.new:,} new, {imported.known:,} already here."])
+    if imported.unknown_ids:
+        print_note(f"note: some are on items not in the dataset: {some_of(imported.unknown_ids)}.")

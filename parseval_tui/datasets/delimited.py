@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from parseval_tui.datasets.decimal_commas import settle_decimal_commas
 from parseval_tui.datasets.entries import Entry, composed
 from parseval_tui.datasets.limits import HEADER_SEARCH_ROWS, MAX_RECORD_CHARS
+from parseval_tui.datasets.spreadsheet_values import settle_decimal_commas
 from parseval_tui.datasets.tables import Names, Row, header_position, likely_header, table_entries
 from parseval_tui.errors import InputError
 

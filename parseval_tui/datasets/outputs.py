@@ -5,8 +5,6 @@ from itertools import chain, islice
 from pathlib import Path
 
 from parseval_tui.datasets.checked_json import UnreadableError
-from parseval_tui.datasets.date_serials import refuse_date_serials
-from parseval_tui.datasets.decimal_commas import refuse_mixed_marks
 from parseval_tui.datasets.entries import (
     MISSING,
     Entry,
@@ -26,6 +24,7 @@ from parseval_tui.datasets.replies import (
     read_output,
     unreadable,
 )
+from parseval_tui.datasets.spreadsheet_values import refuse_date_serials, refuse_mixed_marks
 from parseval_tui.datasets.tables import Names, cell_value
 from parseval_tui.datasets.unwrap import unwrap_record
 from parseval_tui.errors import InputError, suggest

@@ -22,7 +22,7 @@ from parseval_tui.evaluation.workload import accept_threshold, workload_of
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.conjunction import decide
 from parseval_tui.gate.decision import Decision
-from parseval_tui.gate.readings import Facts
+from parseval_tui.gate.measurements import Facts
 from parseval_tui.jsonio import Json
 from parseval_tui.machine import without_garbage_collection
 from parseval_tui.model import Doubt, Output, Outputs, Renamed

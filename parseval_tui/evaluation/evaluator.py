@@ -20,7 +20,7 @@ from parseval_tui.model import Action, Dataset
 from parseval_tui.pipelines.features import with_features
 from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.pipelines.watched import pipeline_files
-from parseval_tui.review.verdicts.names import Names
+from parseval_tui.review.verdicts.names import CellNames
 from parseval_tui.review.verdicts.recording import Recorded, Verdicts
 from parseval_tui.stamps import Stamp, stamp
 from parseval_tui.store.runs import run_changes
@@ -183,7 +183,7 @@ class Evaluator:
                 documents = document_files(self._plain)
                 self._watches.append(Watch(lambda: documents))
             workspace = workspace_of(config, self._featured(config), self._store, self._documents)
-        self.verdicts.names = Names(workspace.items, workspace.scorer.rubric.fields)
+        self.verdicts.names = CellNames(workspace.items, workspace.scorer.rubric.fields)
         return workspace
 
     def _featured(self, config: Config) -> Dataset:

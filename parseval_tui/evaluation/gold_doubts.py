@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from parseval_tui.config.schema import Clause
-from parseval_tui.evaluation.drafts import draft_ids
+from parseval_tui.config.schema import Clause, Config
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.clauses import implied_clauses
 from parseval_tui.jsonio import loads
-from parseval_tui.model import Doubt, Output
+from parseval_tui.model import Dataset, Doubt, Output
 from parseval_tui.pipelines.origins import Origins
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.review.verdicts.remarks import CellSource, Remark, item_remarks
@@ -20,6 +19,26 @@ from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import Case, Rubric
 from parseval_tui.wording import plural
+
+DRAFT = "draft"
+"""The meta key that marks them."""
+
+
+def draft_ids(config: Config, dataset: Dataset) -> frozenset[str]:
+    if not task_of(dataset).has_records:
+        return frozenset()
+    marked = [item for item in dataset.items if DRAFT in item.meta]
+    labels = {item.id: item.strata(DRAFT) for item in marked}
+    # Documents may be drafts too. Whoever breaks scores down by that has a key of their own.
+    if ("false",) in labels.values() and _is_stratum(config):
+        return frozenset()
+    return frozenset(id for id in labels if labels[id] == ("true",))
+
+
+def _is_stratum(config: Config) -> bool:
+    in_clauses = any(DRAFT in (clause.each, *clause.where) for clause in config.gate.require)
+    return in_clauses or DRAFT in config.dataset.strata
+
 
 _WITHOUT_GOLD = {
     *GROUNDING,

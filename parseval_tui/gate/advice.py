@@ -5,7 +5,7 @@ from itertools import islice
 
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import ClauseResult
-from parseval_tui.gate.readings import Facts, scale_of
+from parseval_tui.gate.measurements import Facts, scale_of
 from parseval_tui.model import stratum_label
 from parseval_tui.scoreboard.ledger import Slice, where_of
 from parseval_tui.scoreboard.ranking import field_scores

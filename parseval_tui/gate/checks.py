@@ -1,15 +1,20 @@
 """Tries one clause: on its items, or on each stratum of them."""
 
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from parseval_tui.config.schema import Clause
-from parseval_tui.gate.caveats import caveats
 from parseval_tui.gate.clauses import scope_of
-from parseval_tui.gate.decision import Check, ClauseResult
-from parseval_tui.gate.drops import Baseline, against_baseline, baselines_by_stratum
-from parseval_tui.gate.readings import Facts, read
-from parseval_tui.gate.thresholds import against_lines
+from parseval_tui.gate.decision import SLACK, Check, ClauseResult
+from parseval_tui.gate.measurements import Facts, read
+from parseval_tui.gate.thresholds import (
+    Baseline,
+    against_baseline,
+    against_lines,
+    baselines_by_stratum,
+)
 from parseval_tui.scoreboard.ledger import Slice, where_of
+from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tasks.tally import ITEM, NOTHING
 
 _RANKS = {False: 0, None: 1, True: 2}
@@ -77,3 +82,21 @@ def _has_nothing_to_find(facts: Facts, clause: Clause, items: Slice) -> bool:
     has_gold = totals.get(clause.field or ITEM, NOTHING).with_gold
     is_unjudged = totals[ITEM].open and clause.field is None
     return not (has_gold or is_unjudged or totals[ITEM].failed)
+
+
+def caveats(
+    facts: Facts, clause: Clause, checks: Sequence[Check], strata: Collection[Slice]
+) -> Iterator[str]:
+    """`checks` come worst first. `strata` are the sets of items that they were made on."""
+    if clause.metric == "corrected" and any(map(_has_few_documents, strata)):
+        yield "its bound speaks for these few documents, and not for others"
+    if clause.baseline is None or clause.max_drop is None:
+        return
+    if max(check.baseline_value or 0.0 for check in checks) <= clause.max_drop + SLACK:
+        yield f'"{clause.baseline}" is so low that no drop could fail: check its outputs'
+    for warning in facts.baseline_warnings.get(clause.baseline, ()):
+        yield f"{clause.baseline}: {warning.rstrip('.')}"
+
+
+def _has_few_documents(items: Slice) -> bool:
+    return items.units.has_pages and items.units.documents < THIN_BELOW

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from parseval_tui.config.schema import Clause, Config
 from parseval_tui.errors import suggest
-from parseval_tui.gate.readings import SPECIAL, scale_of
+from parseval_tui.gate.measurements import SPECIAL, scale_of
 from parseval_tui.model import NO_STRATUM, Item
 from parseval_tui.scoreboard.ledger import Where, where_of
 from parseval_tui.scoreboard.metrics import FIELD_METRICS, dataset_metric_names

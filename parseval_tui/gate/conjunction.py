@@ -9,7 +9,7 @@ from parseval_tui.gate.checks import try_clause
 from parseval_tui.gate.clauses import implied_clauses, with_defaults
 from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision
 from parseval_tui.gate.doubts import weigh
-from parseval_tui.gate.readings import Facts
+from parseval_tui.gate.measurements import Facts
 from parseval_tui.gate.veto import veto_test
 from parseval_tui.gate.weak_clauses import clause_doubts
 from parseval_tui.model import Doubt

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from parseval_tui.config.schema import Clause, Config
-from parseval_tui.gate.readings import Facts, scale_of
+from parseval_tui.gate.measurements import Facts, scale_of
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import Scored, is_within, where_of
 from parseval_tui.tasks.tally import NOTHING

@@ -17,17 +17,42 @@ from typing import Any
 from parseval_tui.config.pipelines import ModelSettings
 from parseval_tui.jsonio import Json, dumps
 from parseval_tui.llm.catalogue import price
-from parseval_tui.llm.faults import Fault, classify, refuses_option
+from parseval_tui.llm.faults import ProviderFault, classify, refuses_option
 from parseval_tui.llm.messages import Reply, Request
-from parseval_tui.llm.wire import Wire
 
 # Otherwise litellm fetches tables from GitHub and loads any .env file that it finds.
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
 os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 
+from collections.abc import Mapping
+
 import litellm
 from litellm.exceptions import BadRequestError, Timeout, UnsupportedParamsError
+
+_OUT_OF_TOKENS = re.compile(r'"stop_?[rR]eason"\s*:\s*"max_tokens"')
+_SAMPLE = 40
+
+
+class Wire:
+    """Watches one call, as its `logger_fn`."""
+
+    def __init__(self, request: Request | None) -> None:
+        """With a request, it looks for its image in the body, which takes a copy of that."""
+        self._sample = request.images[0][-_SAMPLE:] if request and request.images else None
+        self.image_sent: bool | None = None
+        """For some providers litellm leaves images out, with no error. None: not seen."""
+        self.cut_off = False
+        """Where it sends a schema to Claude as a tool, it reports every reply as complete."""
+
+    def see(self, details: Mapping[str, Any]) -> None:
+        if details.get("log_event_type") == "pre_api_call":
+            body = details.get("additional_args", {}).get("complete_input_dict")
+            if self._sample and body:
+                self.image_sent = self._sample in str(body)
+        elif isinstance(reply := details.get("original_response"), str):
+            self.cut_off |= bool(_OUT_OF_TOKENS.search(reply))
+
 
 litellm.suppress_debug_info = True
 litellm.disable_hf_tokenizer_download = True
@@ -52,7 +77,7 @@ class Client:
             self._provider = litellm.get_llm_provider(settings.model, api_base=settings.api_base)[1]
         except BadRequestError:
             message = "litellm knows no such provider. Write the name as provider/model"
-            raise Fault("settings", message) from None
+            raise ProviderFault("settings", message) from None
         self._options = _plain(settings.options)
         self._price = price(settings)
         listed = bool(litellm.supports_response_schema(settings.model))
@@ -62,12 +87,12 @@ class Client:
         self._sends_images = self._provider == "gigachat"  # as uploads, outside the body
 
     async def ask(self, request: Request, key: str | None) -> Reply:
-        """Raises `Fault`."""
+        """Raises `ProviderFault`."""
         if request.schema is None or not self._takes_schema:
             return await self._send(request, key)
         try:
             reply = await self._send(request, key)
-        except Fault as fault:
+        except ProviderFault as fault:
             if not self._blames_schema(fault):
                 raise
             # Providers take only a part of JSON Schema. The instructions state the shape too.
@@ -86,33 +111,39 @@ class Client:
         except Exception as error:  # Some of litellm's errors are of no class of its own.
             raise self._fault(error) from None
         if wire.image_sent is False:
-            raise Fault("settings", "litellm sends it no images, so it would not see the page")
+            raise ProviderFault(
+                "settings", "litellm sends it no images, so it would not see the page"
+            )
         self._sends_images |= bool(wire.image_sent)
         return reply
 
-    def _blames_schema(self, fault: Fault) -> bool:
+    def _blames_schema(self, fault: ProviderFault) -> bool:
         named = bool(_ABOUT_THE_SCHEMA.search(fault.message))
         if fault.kind == "rejected":
             return named or self._guessing
         return named and self._guessing and fault.kind in ("server error", "settings")
 
-    def _fault(self, error: Exception) -> Fault:
+    def _fault(self, error: Exception) -> ProviderFault:
         settings, status = self._settings, getattr(error, "status_code", None)
         # A gateway's 504 is a `Timeout` too, but may come at once and with a Retry-After.
         if isinstance(error, TimeoutError | Timeout) and status != 504:
-            return Fault("timeout", f"no reply within {settings.timeout_s:g} s")
+            return ProviderFault("timeout", f"no reply within {settings.timeout_s:g} s")
         message = _WRAPPERS.sub("", str(getattr(error, "message", None) or error))
         message = _ADVICE.sub("", " ".join(message.partition("\nTraceback")[0].split()))
         if isinstance(error, UnsupportedParamsError):
-            return Fault("settings", message)
+            return ProviderFault("settings", message)
         if "Error converting to valid response" in message:  # a 200 that litellm reports as a 422
-            return Fault("server error", "the reply is not in the provider's format")
+            return ProviderFault("server error", "the reply is not in the provider's format")
         if status == 500 and settings.api_base and "://" not in settings.api_base:
-            return Fault("settings", "api_base must begin with https:// or http://")
+            return ProviderFault("settings", "api_base must begin with https:// or http://")
         response_headers = getattr(getattr(error, "response", None), "headers", None)
         headers = getattr(error, "litellm_response_headers", None) or response_headers or {}
         fault = classify(status, message or type(error).__name__, headers, time.time())
-        return Fault("settings", fault.message) if refuses_option(fault, self._options) else fault
+        return (
+            ProviderFault("settings", fault.message)
+            if refuses_option(fault, self._options)
+            else fault
+        )
 
     def _arguments(self, request: Request, key: str | None) -> dict[str, Any]:
         settings = self._settings

@@ -45,7 +45,7 @@ _NO_CONNECTION = re.compile(
 _DELAY = re.compile(r'retryDelay\\?"\s*:\s*\\?"([\d.]+)s')
 
 
-class Fault(Exception):
+class ProviderFault(Exception):
     def __init__(self, kind: Kind, message: str, retry_after_s: float | None = None) -> None:
         super().__init__(message)
         self.kind = kind
@@ -53,12 +53,14 @@ class Fault(Exception):
         self.retry_after_s = retry_after_s
 
 
-def classify(status: int | None, message: str, headers: Mapping[str, str], now: float) -> Fault:
+def classify(
+    status: int | None, message: str, headers: Mapping[str, str], now: float
+) -> ProviderFault:
     wait = _retry_after({name.lower(): value for name, value in headers.items()}, message, now)
-    return Fault(_kind(status, message, wait), _words(message), wait)
+    return ProviderFault(_kind(status, message, wait), _words(message), wait)
 
 
-def refuses_option(fault: Fault, options: Iterable[str]) -> bool:
+def refuses_option(fault: ProviderFault, options: Iterable[str]) -> bool:
     """Whether a rejection is about one of the user's options, and so would meet every request."""
     words = set(re.findall(r"\w+", fault.message))
     unwanted = fault.kind == "rejected" and _BAD_OPTION.search(fault.message)

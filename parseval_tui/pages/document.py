@@ -13,7 +13,6 @@ import pymupdf
 
 from parseval_tui.model import Box
 from parseval_tui.pages import PageError
-from parseval_tui.pages.webp_files import is_webp, open_webp
 from parseval_tui.stamps import Stamp, stamp_of
 
 _LOCK = threading.RLock()  # MuPDF has one context for the whole process.
@@ -140,3 +139,19 @@ def _open(path: Path) -> pymupdf.Document:
     if not document.page_count:
         raise PageError("The file is damaged: it has no pages", file=path)
     return document
+
+
+def is_webp(head: bytes) -> bool:
+    return head.startswith(b"RIFF") and head[8:12] == b"WEBP"
+
+
+def open_webp(path: Path) -> pymupdf.Document:
+    import webp
+
+    try:
+        pixels = webp.WebPData.from_buffer(path.read_bytes()).decode(webp.WebPColorMode.rgbA)
+    except (webp.WebPError, OSError):
+        raise PageError("The file is damaged, or is an animation", file=path) from None
+    height, width, _ = pixels.shape
+    pixmap = pymupdf.Pixmap(pymupdf.csRGB, width, height, pixels.tobytes(), True)
+    return pymupdf.open(stream=pixmap.tobytes("png"), filetype="png")

@@ -31,7 +31,7 @@ class GridWord:
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class WordGrid:
     rows: tuple[tuple[GridWord, ...], ...]
     width: int
 
@@ -53,11 +53,11 @@ class _Phrase:
     """Counts the lines of prose above it, so the rows of one table share a block."""
 
 
-def lay_out(page: PageWords, columns: int) -> Grid:
+def lay_out(page: PageWords, columns: int) -> WordGrid:
     """As wide as `columns` if the words allow it, and else as wide as they need."""
     phrases = _phrases(page, columns)
     if not phrases:
-        return Grid((), 0)
+        return WordGrid((), 0)
     margin = min(phrase.left for phrase in phrases)
     extent = max(max(phrase.right for phrase in phrases) - margin, 1)
     natural = median(_letters_a_point(page, word) for word in page.words)
@@ -75,7 +75,7 @@ def lay_out(page: PageWords, columns: int) -> Grid:
         for index, text in phrase.words:
             rows[phrase.row].append(GridWord(index, text, phrase.row, column))
             column += cell_len(text) + 1
-    return Grid(tuple(map(tuple, rows)), width)
+    return WordGrid(tuple(map(tuple, rows)), width)
 
 
 def _phrases(page: PageWords, columns: int) -> list[_Phrase]:

@@ -40,7 +40,7 @@ class Place:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class PageReading:
     """A page's own words, or for a scan those of OCR if that has been done."""
 
     finder: Finder
@@ -51,11 +51,11 @@ class Reading:
         return self.scan and not self.finder.page.ocr
 
 
-def read_page(path: Path, page: int, ocr_cache: Path | None) -> Reading:
+def read_page(path: Path, page: int, ocr_cache: Path | None) -> PageReading:
     """Never runs OCR."""
     reading = _own_reading(path, page, file_version(path))
     if reading.scan and ocr_cache and (words := cached_words(path, page, ocr_cache)):
-        return Reading(Finder(words), scan=True)
+        return PageReading(Finder(words), scan=True)
     return reading
 
 
@@ -82,9 +82,9 @@ def searched_pages(target: Target, path: Path) -> range:
 
 
 @lru_cache(maxsize=_MOST_PAGES)
-def _own_reading(path: Path, page: int, _version: object) -> Reading:
+def _own_reading(path: Path, page: int, _version: object) -> PageReading:
     words = page_words(path, page)
-    return Reading(Finder(words), is_scan(path, words))
+    return PageReading(Finder(words), is_scan(path, words))
 
 
 @dataclass(frozen=True, slots=True)

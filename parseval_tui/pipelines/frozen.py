@@ -12,8 +12,7 @@ from parseval_tui.datasets.replies import noted_output
 from parseval_tui.jsonio import Json, canonical, digest_in_parts, loads
 from parseval_tui.model import Dataset, Output, Outputs
 from parseval_tui.stamps import stamp
-from parseval_tui.store.frozen import add_frozen, frozen_lines
-from parseval_tui.store.results import Stored
+from parseval_tui.store.results import Stored, add_frozen, frozen_lines
 from parseval_tui.store.runs import Run, Scope, add_run, list_runs
 from parseval_tui.store.store import Store
 from parseval_tui.tasks.task import Task

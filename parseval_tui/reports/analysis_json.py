@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from datetime import UTC, datetime
 
-from parseval_tui.analysis.comparison import Comparison, Difference, Overview, Standing
+from parseval_tui.analysis.comparison import Comparison, Difference
+from parseval_tui.analysis.overview import Overview, Standing
 from parseval_tui.analysis.repeats import ScoreSpread, Spread
 from parseval_tui.analysis.trend import Point, Trend
 from parseval_tui.jsonio import Json

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from parseval_tui import wording as figures
 from parseval_tui.analysis.changed_cells import ShownCell
-from parseval_tui.analysis.comparison import Comparison, Difference, Overview, Standing
+from parseval_tui.analysis.comparison import Comparison, Difference
+from parseval_tui.analysis.overview import Overview, Standing
 from parseval_tui.wording import aligned, paragraphs, plural, score_text
 
 _MOST_FIELDS = 40

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from parseval_tui import wording
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
-from parseval_tui.reports.failures import commonest_causes
 from parseval_tui.scoreboard.results import Scoreboard
-from parseval_tui.wording import aligned, paragraphs
+from parseval_tui.wording import aligned, commonest_causes, paragraphs
 
 _MOST_STRATA = 8
 _MOST_FAILURES = 3

@@ -8,6 +8,8 @@ from parseval_tui.jsonio import Json
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
+from parseval_tui.tasks.cells import Cell, Part
+from parseval_tui.textio import Record
 from parseval_tui.wording import unresolved_count
 
 FORMAT = 1
@@ -134,3 +136,18 @@ def _check(check: Check) -> dict[str, Json]:
         "machine_value": check.machine_value,
         **{key: value for key, value in said.items() if value is not None},
     }
+
+
+CELL_COLUMNS = ("id", "field", "gold", "output", "score", "verdict", "human", "machine", "reason")
+
+
+def cell_record(cell: Cell) -> Record:
+    record = {name: getattr(cell, name) for name in CELL_COLUMNS}
+    if cell.parts:
+        record["parts"] = [_part_record(part) for part in cell.parts]
+    return record
+
+
+def _part_record(part: Part) -> Record:
+    said = {"status": part.status, "verdict": part.verdict, "human": part.human}
+    return {"part": part.address, **said, "reason": part.reason}

@@ -5,9 +5,8 @@ from itertools import groupby
 
 from parseval_tui import wording
 from parseval_tui.model import Doubt
-from parseval_tui.reports.failures import commonest_causes
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
-from parseval_tui.wording import aligned, count_text, paragraphs, score_text
+from parseval_tui.wording import aligned, commonest_causes, count_text, paragraphs, score_text
 
 _SHARES = {"precision": "prec", "recall": "recall", "exact": "exact"}
 _COUNTS = ("tp", "fp", "fn")

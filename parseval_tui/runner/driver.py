@@ -15,16 +15,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from parseval_tui.errors import ParsevalError, StoreError
+from parseval_tui.machine import release_free_memory
 from parseval_tui.model import Item
 from parseval_tui.runner import locks
 from parseval_tui.runner.job import Halt, Job
 from parseval_tui.runner.lanes import Lanes, Renders
-from parseval_tui.runner.memory import release_free_memory
 from parseval_tui.runner.plan import Call, Plan, Work
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.secrets import Secrets
 from parseval_tui.runner.status import RunStatus
-from parseval_tui.runner.writer import Ledger
+from parseval_tui.runner.writer import RunWriter
 from parseval_tui.store.results import Link, Result
 from parseval_tui.store.store import Store
 
@@ -42,7 +42,7 @@ def drive(config_path: Path, request: RunRequest, on_progress: OnProgress) -> li
         owned = {name: stack.enter_context(locks.own(store.folder, name)) for name in work.names}
         work.begin()
         plans = [Plan(work, name) for name in work.names]
-        ledger = stack.enter_context(closing(Ledger(work, store)))
+        ledger = stack.enter_context(closing(RunWriter(work, store)))
         driver = _Driver(work, ledger, on_progress, lambda name: owned[name].close())
         return asyncio.run(driver.run(plans))
 
@@ -61,7 +61,7 @@ class _Visit:
 
 class _Driver:
     def __init__(
-        self, work: Work, ledger: Ledger, on_progress: OnProgress, release: Callable[[str], None]
+        self, work: Work, ledger: RunWriter, on_progress: OnProgress, release: Callable[[str], None]
     ) -> None:
         self._work = work
         self._ledger = ledger

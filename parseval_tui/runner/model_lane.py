@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from parseval_tui.config.pipelines import ModelSettings
 from parseval_tui.llm.catalogue import CHARACTERS_A_TOKEN, page_tokens
-from parseval_tui.llm.faults import TRANSIENT, Fault
+from parseval_tui.llm.faults import TRANSIENT, ProviderFault
 from parseval_tui.llm.messages import Reply, Request
 from parseval_tui.llm.pace import backoff
 from parseval_tui.runner.accounts import Account, Rotation
@@ -95,7 +95,7 @@ class ModelLane:
 
     async def _attempt(
         self, job: Job, client: "Client", request: Request, attempts: _Attempts
-    ) -> Reply | Fault:
+    ) -> Reply | ProviderFault:
         characters = len(request.instructions) + len(request.data)
         guess = max(input_tokens(self._settings, len(request.images), characters), 1)
         async with self._budget.room():
@@ -108,7 +108,7 @@ class ModelLane:
             try:
                 with job.in_flight(paid=True):
                     reply = await client.ask(request, account.key)
-            except Fault as fault:
+            except ProviderFault as fault:
                 if fault.kind == "rate limit":
                     account.pace.refused(time.monotonic(), sent, fault.retry_after_s)
                 self._note(fault, account)
@@ -126,7 +126,7 @@ class ModelLane:
         job.unpriced += reply.cost_usd is None
         return reply
 
-    def _note(self, fault: Fault, account: Account) -> None:
+    def _note(self, fault: ProviderFault, account: Account) -> None:
         """What a fault means for the calls still to come."""
         if fault.kind == "quota" or account.pace.is_hopeless(time.monotonic()):
             account.spent = fault.message.rstrip(".")
@@ -137,11 +137,11 @@ class ModelLane:
             remedy = "Check model, api_base and options in gates.toml."
             self._give_up(f"The model {self._settings.model} cannot be used", fault, remedy)
 
-    def _give_up(self, cause: str, fault: Fault, remedy: str) -> None:
+    def _give_up(self, cause: str, fault: ProviderFault, remedy: str) -> None:
         self._fatal = Halt("failed", f"{cause}: {fault.message.rstrip('.')}. {remedy}")
         raise self._fatal
 
-    def _wait_after(self, fault: Fault, attempts: _Attempts, began: float) -> float | None:
+    def _wait_after(self, fault: ProviderFault, attempts: _Attempts, began: float) -> float | None:
         """Seconds until the next attempt, or None if there is to be none."""
         retries = self._settings.retries
         if fault.kind == "quota":
@@ -204,7 +204,7 @@ class ModelLane:
 
         try:
             return Client(self._settings)
-        except Fault as fault:
+        except ProviderFault as fault:
             message = f"The model {self._settings.model} cannot be used: {fault.message}."
             raise Halt("failed", message) from None
 

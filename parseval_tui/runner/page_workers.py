@@ -9,10 +9,10 @@ from typing import ParamSpec, TypeVar
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.llm.catalogue import RequestLimits
+from parseval_tui.machine import release_free_memory
 from parseval_tui.pages import PageError
 from parseval_tui.pages.parsers import ParserName, parse
 from parseval_tui.processes.workers import WorkerDied, WorkerPool, WorkerTimeout
-from parseval_tui.runner.memory import release_free_memory
 from parseval_tui.store.results import Result
 
 P = ParamSpec("P")

@@ -16,8 +16,8 @@ from parseval_tui.runner.plan import Plan, Work
 from parseval_tui.runner.status import Progress, RunStatus, decode, encode
 from parseval_tui.store import runs
 from parseval_tui.store.git import git_commit
-from parseval_tui.store.requests import take_request
 from parseval_tui.store.results import Link, Result, Stored, add_result, add_reuses
+from parseval_tui.store.runs import take_request
 from parseval_tui.store.store import Store
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ T = TypeVar("T")
 _ALIVE_EVERY_S = 3
 
 
-class Ledger:
+class RunWriter:
     def __init__(self, work: Work, store: Store) -> None:
         self._work = work
         self._store = store

@@ -1,7 +1,7 @@
 """How far a score, or the difference of two pipelines' scores, may be from the truth.
 
 Where every document is one item, a score gets Wilson's interval and a difference the bootstrap's.
-Where some have several pages, and for a drop from a baseline, the bounds are `Estimate.bound`'s.
+Where some have several pages, and for a drop from a baseline, the bounds are `Resampled.bound`'s.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -16,7 +16,7 @@ from parseval_tui.stats.wilson import Interval, items_to_clear, wilson
 from parseval_tui.tasks.task import Rubric
 
 if TYPE_CHECKING:
-    from parseval_tui.scoreboard.resampling import Estimate
+    from parseval_tui.scoreboard.resampling import Resampled
 
 __all__ = [
     "Bound",
@@ -117,7 +117,7 @@ def _estimates(
     sides: Sequence[tuple[Slice, Scenario]],
     targets: Sequence[Target],
     machine: bool = False,
-) -> list["Estimate"]:
+) -> list["Resampled"]:
     if not targets:
         return []  # A gate that needs no draws does not load numpy.
     from parseval_tui.scoreboard.resampling import estimates
@@ -130,11 +130,11 @@ def _estimates(
     )
 
 
-def _of_documents(estimate: "Estimate", tail: float) -> Bounds:
+def _of_documents(estimate: "Resampled", tail: float) -> Bounds:
     return Bounds(_bound(estimate, tail, upper=False), _bound(estimate, tail, upper=True))
 
 
-def _bound(estimate: "Estimate", tail: float, *, upper: bool) -> Bound:
+def _bound(estimate: "Resampled", tail: float, *, upper: bool) -> Bound:
     more = partial(estimate.more_documents, tail=tail, upper=upper)
     return Bound(estimate.bound(tail, upper=upper), more, estimate.documents)
 

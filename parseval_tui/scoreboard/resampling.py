@@ -7,11 +7,16 @@ from math import ceil, sqrt
 
 import numpy as np
 
+from parseval_tui.scoreboard.ledger import Holders
 from parseval_tui.scoreboard.metrics import Metric, Recipe
 from parseval_tui.scoreboard.results import THIN_BELOW
-from parseval_tui.scoreboard.units import Holders
-from parseval_tui.stats.bootstrap import Floats, percentile_interval, resampled_sums
-from parseval_tui.stats.dirichlet import made_up_weights, weighted_sums
+from parseval_tui.stats.bootstrap import (
+    Floats,
+    made_up_weights,
+    percentile_interval,
+    resampled_sums,
+    weighted_sums,
+)
 from parseval_tui.stats.wilson import Interval
 
 _MOST_GUESSES = 12
@@ -55,7 +60,7 @@ class Fractions:
         return np.ascontiguousarray(sums.T).reshape(*self.values.shape[1:], len(sums))
 
 
-class Estimate:
+class Resampled:
     """One metric of some documents, or its change between two pipelines."""
 
     def __init__(self, fractions: Fractions, formula: Formula) -> None:
@@ -143,7 +148,7 @@ class Estimate:
 
 def estimates(
     documents: int, sides: Sequence[Holders], metrics: Sequence[Sequence[Recipe]]
-) -> list[Estimate]:
+) -> list[Resampled]:
     """Each of the `metrics` has a recipe for each of the one or two sides."""
     columns: dict[tuple[tuple[str, ...], Metric], int] = {}
     formulas = [_formula(recipes, columns) for recipes in metrics]
@@ -158,15 +163,15 @@ def estimates(
                 amounts = np.repeat([float(count(cell.counts)) for cell, _ in held], repeats)
                 values[side, place, column] = np.bincount(numbers, amounts, documents)
     fractions = Fractions(np.moveaxis(values, -1, 0))
-    return [Estimate(fractions, formula) for formula in formulas]
+    return [Resampled(fractions, formula) for formula in formulas]
 
 
-def share_estimate(documents: int, counts: Iterable[tuple[int, int, int]]) -> Estimate:
+def share_estimate(documents: int, counts: Iterable[tuple[int, int, int]]) -> Resampled:
     """Of a plain share. Each item gives its document's number, its part and its whole."""
     values = np.zeros((documents, 1, 2, 1))
     table = np.array(list(counts))
     np.add.at(values[:, 0, :, 0], table[:, 0], table[:, 1:])
-    return Estimate(Fractions(values), Formula([0], np.ones((1, 1, 1)), np.ones((1, 1, 1))))
+    return Resampled(Fractions(values), Formula([0], np.ones((1, 1, 1)), np.ones((1, 1, 1))))
 
 
 def _formula(

@@ -12,7 +12,7 @@ from parseval_tui.jsonio import dumps
 from parseval_tui.model import UNRESOLVED, Dataset, Item
 from parseval_tui.setup.candidates import Candidate, candidates
 from parseval_tui.setup.field_rules import infer_fields
-from parseval_tui.setup.find_gold import find_documents, find_gold
+from parseval_tui.setup.find_gold import GoldReader, find_documents, find_gold
 from parseval_tui.setup.find_outputs import (
     FoundOutputs,
     find_outputs,
@@ -22,7 +22,6 @@ from parseval_tui.setup.find_outputs import (
 )
 from parseval_tui.setup.first_gate import first_gate, gate_notes
 from parseval_tui.setup.json_schema import schema_rules
-from parseval_tui.setup.read_gold import GoldReader
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
 from parseval_tui.tasks.table import task_for, task_of
 from parseval_tui.wording import plural
@@ -44,7 +43,7 @@ class Given:
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class FirstConfig:
     config: Config
     notes: Sequence[str]
     """What was guessed, a sentence each."""
@@ -52,7 +51,7 @@ class Draft:
     """Files that the config names and the user does not have yet, with their first content."""
 
 
-def draft(given: Given, count_pages: Callable[[Path], int]) -> Draft:
+def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
     found = candidates(given.folder, {*given.outputs, *filter(None, [given.schema])})
     reader = GoldReader(count_pages, given.id_key, given.task)
     notes: list[str] = []
@@ -97,7 +96,7 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> Draft:
     return _finished(given.config, settings, dataset, outputs, rules, pipelines, notes, {})
 
 
-def _from_schema(given: Given, documents: Dataset | None) -> Draft:
+def _from_schema(given: Given, documents: Dataset | None) -> FirstConfig:
     """With no gold yet, a form to fill in: unresolved values count neither for nor against."""
     assert given.schema is not None
     rules = schema_rules(given.schema)
@@ -132,7 +131,7 @@ def _finished(
     pipelines: dict[str, Pipeline],
     notes: list[str],
     starters: dict[Path, str],
-) -> Draft:
+) -> FirstConfig:
     if not pipelines:
         # The gold could stand in for outputs, but a project must never begin by saying SHIP.
         empty = _free_path(path.parent / "outputs.jsonl")
@@ -146,7 +145,7 @@ def _finished(
     gate = first_gate(gated, dataset, given)
     notes += gate_notes(gate)
     config = Config(path=path, dataset=settings, pipelines=pipelines, fields=rules, gate=gate)
-    return Draft(config, notes, starters)
+    return FirstConfig(config, notes, starters)
 
 
 def _free_path(path: Path) -> Path:

@@ -1,19 +1,18 @@
 """The `[fields]` tables of a first gates.toml, and the dataset keys that go with them."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import islice
 
 from parseval_tui.config.schema import DatasetSettings, FieldRule
+from parseval_tui.datasets.entries import folded
 from parseval_tui.model import Dataset
-from parseval_tui.setup.absence import DOUBTFUL, PLAIN, spellings
-from parseval_tui.setup.field_types import infer_rule
+from parseval_tui.setup.field_types import Observed, infer_rule, observe
 from parseval_tui.setup.find_outputs import FoundOutputs
-from parseval_tui.setup.id_names import names_documents
+from parseval_tui.setup.glimpse import names_documents
 from parseval_tui.setup.locales import guess_locale, spelling_of
-from parseval_tui.setup.observed import Observed, observe
 from parseval_tui.tasks.fields.types import TYPES
 from parseval_tui.tasks.fields.types.locales import conventions
 from parseval_tui.wording import some_of
@@ -148,3 +147,22 @@ def _described(rules: Mapping[str, FieldRule], nulls: Sequence[str]) -> list[str
         "Read as absent among numbers and dates": sorted(doubtful),
     }
     return [f"{title}: {', '.join(parts)}." for title, parts in lines.items() if parts]
+
+
+PLAIN = frozenset(
+    {"n/a", "n.a.", "null", "not found", "not available", "not applicable", "not provided"}
+    | {"not specified", "not stated", "not present"}
+)
+"""These mean absence wherever they stand."""
+
+DOUBTFUL = frozenset({"na", "none", "nil", "unknown", "-", "--", "–", "—"})
+"""These do only among numbers and dates: as a text, NA may be Namibia."""
+
+
+def spellings(texts: Iterable[str], among: frozenset[str]) -> tuple[str, ...]:
+    """One spelling of each that occurs."""
+    found: dict[str, str] = {}
+    for text in dict.fromkeys(texts):
+        if len(text) < 30 and folded(text) in among:
+            found.setdefault(folded(text), text.strip())
+    return tuple(sorted(found.values()))

@@ -1,20 +1,72 @@
-"""The gold among a folder's files, and the documents that it is about."""
+"""The gold among a folder's files, how to read it, and the documents that it is about."""
 
 import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from parseval_tui.datasets import folders
+from parseval_tui.config.schema import DatasetSettings
+from parseval_tui.datasets import folders, load_dataset
 from parseval_tui.datasets.entries import Entry
 from parseval_tui.datasets.folders import stem
-from parseval_tui.errors import InputError
+from parseval_tui.datasets.omnidocbench import is_annotated
+from parseval_tui.errors import InputError, suggest
 from parseval_tui.model import Dataset
 from parseval_tui.setup.candidates import Candidate, document_folders
-from parseval_tui.setup.read_gold import GoldReader
-from parseval_tui.setup.sample import sample
-from parseval_tui.tasks.table import task_of
+from parseval_tui.setup.glimpse import Glimpse, glimpse
+from parseval_tui.setup.id_keys import gold_id_key, has_own_ids
+from parseval_tui.setup.record_keys import gold_record_key
+from parseval_tui.tasks.table import task_named, task_of
+from parseval_tui.tasks.task import Content
+from parseval_tui.wording import brief, some_of
+
+
+@dataclass(frozen=True, slots=True)
+class GoldReader:
+    """Its errors name options of `init`, where the loader's name keys of a file yet to be made."""
+
+    count_pages: Callable[[Path], int]
+    id_key: str | None = None
+    task: str | None = None
+
+    def read(self, path: Path, others: Iterable[Path] = ()) -> tuple[DatasetSettings, Dataset]:
+        """`others` may be outputs, whose ids settle which of several keys is the id."""
+        settings = DatasetSettings(path=path, task=self.task)
+        kinds = _kinds_in(path) if path.is_dir() else set()
+        is_pages = "page" in kinds and self.task and task_named(self.task).gold == "page"
+        if path.suffix.lower() not in folders.DOCUMENT_SUFFIXES and not is_pages:
+            found = glimpse(path)
+            id_key = self._id_key(path, found, others)
+            settings = replace(settings, id_key=id_key, record_key=gold_record_key(found, id_key))
+        if len(kinds) > 1 and self.task is None:
+            remedy = "Say which is the gold with --task fields or --task markdown."
+            raise InputError("the folder has both JSON and markdown", remedy, path)
+        return settings, load_dataset(settings, self.count_pages)
+
+    def _id_key(self, path: Path, found: Glimpse, others: Iterable[Path]) -> str | None:
+        if self.id_key:
+            if {self.id_key, self.id_key.partition(".")[0]}.isdisjoint(found.keys):
+                cause = f'there is no "{self.id_key}"'
+                raise InputError(cause, suggest(self.id_key, found.keys), path)
+            return self.id_key
+        id_key = gold_id_key(found, others)
+        if id_key or has_own_ids(found) or not found.entries or is_annotated(found.entries):
+            return id_key
+        keys = some_of((brief(key, 40) for key in found.keys), 8)
+        remedy = f'Give each item an "id", or pass --id-key with one of: {keys}.'
+        raise InputError("cannot tell where the items' ids are", remedy, path)
+
+
+def _kinds_in(folder: Path) -> set[Content]:
+    names = folders.file_names(folder)
+    names = folders.with_suffix(names, folders.GOLD_SUFFIXES) or names
+    suffixes: dict[Content, tuple[str, ...]] = {
+        "record": (".json",),
+        "page": folders.MARKDOWN_SUFFIXES,
+    }
+    return {kind for kind in suffixes if folders.with_suffix(names, suffixes[kind])}
+
 
 _MOST_NOTES = 3
 
@@ -33,7 +85,7 @@ def find_gold(
     readable, errors = _tried(usable, replace(reader, count_pages=lambda _: 1))
     named = [path for path in readable if path in ranks]
     files = [path for path in readable if path.is_file()]
-    enveloped = [path for path in files if "gold" in sample(path).keys]
+    enveloped = [path for path in files if "gold" in glimpse(path).keys]
     if named or enveloped:
         return _only(named or enveloped, root)
     # Beside documents, a folder of markdown is as likely a parser's output as gold.
@@ -59,7 +111,7 @@ def _without_items(
         if not has_document and in_folder[path.parent] == 1 and path not in in_gold:
             return False
         try:
-            entries = sample(path).entries
+            entries = glimpse(path).entries
         except InputError:
             return True
         return not _has_lines(entries) if has_document else len(entries) < 2
@@ -75,7 +127,7 @@ def _holds_datasets(path: Path) -> bool:
         names = folders.with_suffix(names, (".json", *folders.MARKDOWN_SUFFIXES))
         if not names or folders.with_suffix(names, folders.MARKDOWN_SUFFIXES):
             return False
-        return all(_has_lines(sample(path / name).entries) for name in names)
+        return all(_has_lines(glimpse(path / name).entries) for name in names)
     except InputError:
         return False
 
@@ -90,7 +142,7 @@ def _tried(paths: Sequence[Path], reader: GoldReader) -> tuple[list[Path], dict[
     readable, errors = [], {}
     for path in paths:
         try:
-            if "output" not in sample(path).keys and task_of(reader.read(path)[1]).gold:
+            if "output" not in glimpse(path).keys and task_of(reader.read(path)[1]).gold:
                 readable.append(path)
         except InputError as error:
             errors[path] = error

@@ -14,9 +14,9 @@ from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset, Output
 from parseval_tui.pipelines.origins import is_the_gold
 from parseval_tui.setup.candidates import Candidate
+from parseval_tui.setup.glimpse import glimpse
 from parseval_tui.setup.id_keys import shared_id_key
 from parseval_tui.setup.record_keys import output_record_key, output_text_key
-from parseval_tui.setup.sample import sample
 from parseval_tui.tasks.table import task_of
 
 _MOST_NOTES = 3
@@ -59,7 +59,7 @@ def find_outputs(
 
 
 def read_outputs(path: Path, dataset: Dataset) -> FoundOutputs:
-    found = sample(path)
+    found = glimpse(path)
     ids = {item.id for item in dataset.items}
     id_key, shared = shared_id_key(found, ids)
     fields = top_level_fields(dataset)
@@ -88,7 +88,7 @@ def _objection(path: Path, dataset: Dataset, *, named: bool) -> str | None:
     other_ids = f'it has none of the gold\'s ids, such as "{dataset.items[0].id}".'
     if path.is_dir() and not folder_entries(path, dataset, ignore_unknown=True):
         return other_ids
-    found = sample(path)
+    found = glimpse(path)
     if not found.is_folder:
         if not shared_id_key(found, {item.id for item in dataset.items})[1]:
             return other_ids

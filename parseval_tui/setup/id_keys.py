@@ -5,16 +5,20 @@ from contextlib import suppress
 from pathlib import Path
 
 from parseval_tui.errors import InputError
-from parseval_tui.setup.id_names import NO_ID, id_rank
-from parseval_tui.setup.sample import Sample, sample
+from parseval_tui.setup.glimpse import (
+    NO_ID,
+    Glimpse,
+    glimpse,
+    id_rank,
+)
 
 
-def has_own_ids(found: Sample) -> bool:
+def has_own_ids(found: Glimpse) -> bool:
     """Under `id`, as the files' names, or as the keys of one object."""
     return found.is_folder or "id" in found.keys or any(entry.name for entry in found.first)
 
 
-def gold_id_key(found: Sample, others: Iterable[Path]) -> str | None:
+def gold_id_key(found: Glimpse, others: Iterable[Path]) -> str | None:
     """The most id-like key whose values are unique. Of several, one that the `others` share."""
     if has_own_ids(found):
         return None
@@ -26,12 +30,12 @@ def gold_id_key(found: Sample, others: Iterable[Path]) -> str | None:
     shared: set[str] = set()
     for path in others if len(unique) > 1 else ():
         with suppress(InputError):
-            other = sample(path)
+            other = glimpse(path)
             shared |= {key for key in unique if shared_id_key(other, ids[key])[1]}
     return min(unique, key=lambda key: key not in shared, default=None)
 
 
-def shared_id_key(found: Sample, ids: Collection[str]) -> tuple[str | None, int]:
+def shared_id_key(found: Glimpse, ids: Collection[str]) -> tuple[str | None, int]:
     """The key whose values are most often the dataset's ids, and how many of them are."""
     keys = [None] if found.is_folder else [None, *sorted(found.keys, key=id_rank)]
     shared = {key: sum(id in ids for id in set(found.ids(key))) for key in keys}

@@ -8,7 +8,7 @@ from parseval_tui.datasets.entries import folded
 from parseval_tui.datasets.gold_lines import ITEM_KEYS
 from parseval_tui.datasets.unwrap import unwrap_record
 from parseval_tui.jsonio import Json
-from parseval_tui.setup.sample import Sample
+from parseval_tui.setup.glimpse import Glimpse
 from parseval_tui.setup.words import vocabulary, words
 
 _GOLD_KEYS = vocabulary("groundtruth gt label labels expected expectedoutput truth annotation")
@@ -16,7 +16,7 @@ _WRAPPERS = vocabulary("data record fields answer result target")
 _TEXT_KEYS = ("markdown", "md", "text", "content", "prediction", "result", "response")
 
 
-def gold_record_key(found: Sample, id_key: str | None) -> str | None:
+def gold_record_key(found: Glimpse, id_key: str | None) -> str | None:
     lines = found.lines
     others = [key for key in found.keys if key not in {id_key or "id", *ITEM_KEYS}]
     if "gold" in map(folded, others):
@@ -32,7 +32,7 @@ def gold_record_key(found: Sample, id_key: str | None) -> str | None:
     return None
 
 
-def output_record_key(found: Sample, fields: Collection[str]) -> tuple[str | None, bool]:
+def output_record_key(found: Glimpse, fields: Collection[str]) -> tuple[str | None, bool]:
     """Where the gold's fields stand in an output, and whether they stand anywhere."""
     known = {folded(name) for name in fields}
 
@@ -51,7 +51,7 @@ def output_record_key(found: Sample, fields: Collection[str]) -> tuple[str | Non
     return (best, True) if count else (None, "output" in found.keys)
 
 
-def output_text_key(found: Sample) -> tuple[str | None, bool]:
+def output_text_key(found: Glimpse) -> tuple[str | None, bool]:
     """Where a page's markdown stands in an output, and whether it stands anywhere."""
     has_pages = any(isinstance(entry.data, str) and not entry.flaw for entry in found.entries)
     if has_pages or "output" in map(folded, found.keys):

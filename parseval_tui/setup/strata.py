@@ -10,8 +10,8 @@ from parseval_tui.errors import InputError
 from parseval_tui.model import NO_STRATUM, Dataset, Item
 from parseval_tui.setup.candidates import Candidate
 from parseval_tui.setup.find_outputs import FoundOutputs
+from parseval_tui.setup.glimpse import glimpse
 from parseval_tui.setup.id_keys import shared_id_key
-from parseval_tui.setup.sample import sample
 from parseval_tui.setup.words import vocabulary, words
 from parseval_tui.tasks.table import task_of
 
@@ -46,7 +46,7 @@ def strata_columns(
     """
     if not task_of(dataset).has_records or settings.path.is_dir():
         return ()
-    keys = sample(settings.path).keys
+    keys = glimpse(settings.path).keys
     record_key = settings.record_key or next((key for key in keys if folded(key) == "gold"), None)
     if record_key:
         beside = [key for key in keys if key not in (record_key, settings.id_key or "id")]
@@ -84,7 +84,7 @@ def with_meta_table(
         if path.is_dir() or path in used or is_other or candidate.is_schema:
             continue
         try:
-            id_key, shared = shared_id_key(sample(path), ids)
+            id_key, shared = shared_id_key(glimpse(path), ids)
             if not shared or (id_key and settings.id_key not in (None, id_key)):
                 continue
             if set(useful_strata(join_meta(dataset.items, path, id_key, ()))) - own:

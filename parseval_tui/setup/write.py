@@ -12,7 +12,7 @@ import tomli_w
 from parseval_tui.config.load import parse_config
 from parseval_tui.config.schema import Config, GateSettings
 from parseval_tui.errors import ConfigError
-from parseval_tui.setup.draft import Draft
+from parseval_tui.setup.draft import FirstConfig
 from parseval_tui.setup.first_gate import WAIVERS
 from parseval_tui.tasks.table import task_named
 
@@ -38,7 +38,7 @@ def refuse_existing(path: Path) -> None:
         raise ConfigError("already exists", "Edit it, or pass --config NEW.toml.", path)
 
 
-def write_draft(draft: Draft) -> list[Path]:
+def write_draft(draft: FirstConfig) -> list[Path]:
     """Returns the files written."""
     path = draft.config.path
     text = config_text(draft.config)

@@ -1,5 +1,6 @@
-"""A seeded bootstrap over items or documents, for statistics that are functions of sums."""
+"""Seeded weights over items or documents, for statistics that are functions of sums."""
 
+from functools import lru_cache
 from math import sqrt
 from statistics import NormalDist
 
@@ -48,3 +49,24 @@ def percentile_interval(draws: Floats, items: int, tail: float) -> Interval | No
     low = np.quantile(known, wider, method="lower")
     high = np.quantile(known, 1 - wider, method="higher")
     return Interval(round(float(low), 12), round(float(high), 12))
+
+
+def weighted_sums(values: Floats) -> Floats:
+    """For units × columns, draws × columns. As many units are always weighted alike: that pairs."""
+    units = len(values)
+    draws, step = draws_for(units), max(BLOCK // units, 1)
+    starts = range(0, draws, step)
+    return np.concatenate([_weights(units, at, min(step, draws - at)) @ values for at in starts])
+
+
+@lru_cache(maxsize=2)
+def made_up_weights(draws: int) -> Floats:
+    """Evenly spaced quantiles of its distribution. Where no real unit is wrong, this weight alone
+    sets the bound, which should not hang on the luck of the seed."""
+    return -np.log((np.arange(draws, dtype=np.float64) + 0.5) / draws)
+
+
+@lru_cache(maxsize=1)
+def _weights(units: int, start: int, draws: int) -> Floats:
+    """Kept, as the clauses of one gate mostly ask for the same."""
+    return np.random.default_rng([SEED, start]).standard_exponential((draws, units))

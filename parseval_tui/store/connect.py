@@ -29,7 +29,7 @@ _CREATING = threading.Lock()
 _Status = tuple[int, int, int] | None
 
 
-class Stamp(NamedTuple):
+class FileIdentity(NamedTuple):
     """Unlike that of an input, it leaves out ctime, which SQLite changes by only opening a WAL."""
 
     main: _Status
@@ -164,9 +164,9 @@ def wal_in_use(connection: sqlite3.Connection, path: Path) -> int | None:
     return inode(stamp(path).wal) if _is_wal(connection) else None
 
 
-def stamp(path: Path) -> Stamp:
+def stamp(path: Path) -> FileIdentity:
     """Changes whenever the store's files do."""
-    return Stamp(*map(_stat, _parts(path)))
+    return FileIdentity(*map(_stat, _parts(path)))
 
 
 def inode(status: _Status) -> int | None:

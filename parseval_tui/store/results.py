@@ -1,10 +1,13 @@
 """Results of calls, each under a hash of what determined it, and the runs that used them."""
 
+import hashlib
 import time
+import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Literal, TypeAlias
 
+from parseval_tui.store.failures import damaged
 from parseval_tui.store.store import Store, storable
 
 Stage: TypeAlias = Literal["features", "parse", "judge"]
@@ -112,3 +115,22 @@ def _stored(row: Sequence[Any]) -> Stored:
     cached = _COLUMNS.index("cached")
     values[cached] = bool(values[cached])
     return Stored(row[0], row[1], Result(*values))
+
+
+def add_frozen(store: Store, lines: bytes) -> str:
+    digest = hashlib.sha256(lines).hexdigest()[:32]
+    if not store.rows("SELECT 1 FROM frozen WHERE digest = ?", (digest,)):
+        from isal import isal_zlib  # zlib's format, in a quarter of its time
+
+        packed = isal_zlib.compress(lines, 2)
+        with store.writing() as connection:
+            connection.execute("INSERT OR IGNORE INTO frozen VALUES (?, ?)", (digest, packed))
+    return digest
+
+
+def frozen_lines(store: Store, digest: str) -> bytes:
+    ((packed,),) = store.rows("SELECT lines FROM frozen WHERE digest = ?", (digest,))
+    try:
+        return zlib.decompress(packed)
+    except zlib.error:
+        raise damaged(store.path, "a copy of frozen outputs cannot be unpacked") from None

@@ -38,7 +38,7 @@ class Store:
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._copy: TemporaryDirectory[str] | None = None
-        self._stamp: connect.Stamp | None = None
+        self._stamp: connect.FileIdentity | None = None
         self._wal: int | None = None
         self._depth = 0
         with explained(self.path):
@@ -172,7 +172,7 @@ class Store:
             self._wal = connect.wal_in_use(self._connection, self.path)
         self._stamp = now
 
-    def _is_connected_to(self, now: connect.Stamp) -> bool:
+    def _is_connected_to(self, now: connect.FileIdentity) -> bool:
         if self._stamp is None or self._copy is not None:
             return now == self._stamp
         return connect.inode(now.main) == connect.inode(self._stamp.main)

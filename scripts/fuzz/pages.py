@@ -6,7 +6,8 @@ from contextlib import suppress
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.jsonio import Json, loads
-from parseval_tui.tasks.markdown import PageTooLarge, explain_page, gold_text, score_page
+from parseval_tui.tasks.markdown import explain_page, gold_text, score_page
+from parseval_tui.tasks.markdown.limits import PageTooLarge
 from scripts.fuzz.files import JSON_WORDS
 from scripts.fuzz.target import SIDES, Target, parts, words
 

@@ -111,7 +111,7 @@ def test_a_crash_is_neither_answer(tmp_path, monkeypatch, crash):
     def fail(*_):
         raise crash
 
-    monkeypatch.setattr("parseval_tui.evaluation.facts.decide", fail)
+    monkeypatch.setattr("parseval_tui.evaluation.evaluation.decide", fail)
     ran = totals(tmp_path, "r", EASY).cli("gate")
     assert ran.code == UNDECIDED
     assert "Traceback" not in ran.err

@@ -26,7 +26,6 @@ VALID = [
 ]
 INVALID = [
     "pth = 1",
-    'task = "field"',
     'files = ""',
     "[gates]",
     "[pipelines.a]",

@@ -4,9 +4,8 @@ import tomllib
 
 import pytest
 
-from parseval_tui.config.edit import ClauseEdit, FieldEdit, NewClause, draft_of
+from parseval_tui.config.edit import ClauseEdit, FieldEdit, NewClause, draft_of, save
 from parseval_tui.config.load import load_config
-from parseval_tui.config.saving import save
 from parseval_tui.errors import ConfigError
 
 TEXT = """\

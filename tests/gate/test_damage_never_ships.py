@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from parseval_tui.config.load import parse_config
 from parseval_tui.gate.conjunction import decide
-from parseval_tui.gate.readings import Facts
+from parseval_tui.gate.measurements import Facts
 from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.scoreboard.ledger import Ledger, Scored
 from parseval_tui.tasks.fields.scorer import FieldsScorer

@@ -12,7 +12,7 @@ import pytest
 from parseval_tui.errors import StoreError
 from parseval_tui.model import Verdict
 from parseval_tui.store import connect, disk, migrations
-from parseval_tui.store.requests import DAY_S, take_request
+from parseval_tui.store.runs import DAY_S, take_request
 from parseval_tui.store.store import Store, store_folder
 
 FIRST_COLUMNS = Verdict.__match_args__[:12]

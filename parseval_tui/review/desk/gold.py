@@ -10,9 +10,9 @@ from parseval_tui.config.schema import Config
 from parseval_tui.datasets import read_output
 from parseval_tui.datasets.entries import without
 from parseval_tui.errors import InputError
-from parseval_tui.evaluation.drafts import DRAFT, draft_ids
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.evaluation.gold_doubts import DRAFT, draft_ids
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.pipelines.frozen import FrozenOutputs

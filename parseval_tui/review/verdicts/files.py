@@ -9,7 +9,7 @@ from parseval_tui.datasets.entries import folded
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, loads
 from parseval_tui.model import Verdict
-from parseval_tui.review.verdicts.names import Names
+from parseval_tui.review.verdicts.names import CellNames
 from parseval_tui.review.verdicts.records import COLUMNS, Records, read_line, records_of
 from parseval_tui.textio import MAX_FILE_BYTES, read_text, unguarded
 
@@ -18,7 +18,7 @@ _CONFLICT_MARKS = ("<<<<<<<", "=======", ">>>>>>>")
 _MEND = "Mend the line, or write the file again with `parseval-tui export verdicts`."
 
 
-def read_verdict_file(path: Path, names: Names) -> Records:
+def read_verdict_file(path: Path, names: CellNames) -> Records:
     text = read_text(path)
     is_json = text.lstrip().startswith(("{", "[", *_CONFLICT_MARKS))
     entries = []

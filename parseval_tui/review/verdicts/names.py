@@ -18,7 +18,7 @@ _BEYOND_REPAIR = re.compile(
 )
 
 
-class Names:
+class CellNames:
     """The dataset's ids and fields."""
 
     def __init__(self, ids: Collection[str] = (), fields: Collection[str] = ()) -> None:

@@ -12,7 +12,7 @@ from parseval_tui.review.verdicts.actions import CATEGORIES, RETRACTIONS, TOPICS
 from parseval_tui.review.verdicts.authorship import author, time_after
 from parseval_tui.review.verdicts.book import Book, Subject, subject_of
 from parseval_tui.review.verdicts.files import read_verdict_file
-from parseval_tui.review.verdicts.names import Names
+from parseval_tui.review.verdicts.names import CellNames
 from parseval_tui.review.verdicts.records import Records, records_of
 from parseval_tui.review.verdicts.sample import Sample, read_sample, sample_text
 from parseval_tui.stamps import stamp
@@ -38,7 +38,7 @@ class Verdicts:
         """`store` is for reading. One for writing is opened with the first verdict."""
         self.book = Book()
         self.file: Path | None = None
-        self.names = Names()
+        self.names = CellNames()
         """What the lines of a file are read against."""
         self.committed = Records()
         """What `file` held at the last `follow`."""

@@ -13,8 +13,8 @@ from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.workspace import read_dataset
 from parseval_tui.gate.clauses import implied_clauses
 from parseval_tui.runner.secrets import Secrets
+from parseval_tui.setup.doctor.diagnosis import Diagnosis
 from parseval_tui.setup.doctor.files import check_documents
-from parseval_tui.setup.doctor.findings import Finding
 from parseval_tui.setup.doctor.keys import check_keys
 from parseval_tui.setup.doctor.pipelines import check_commands, check_outputs
 from parseval_tui.setup.doctor.store import check_store
@@ -22,17 +22,17 @@ from parseval_tui.store.store import store_folder
 from parseval_tui.wording import plural, warnings
 
 
-def examine(given: Path | None, check_bindings: Callable[[Config], object]) -> list[Finding]:
+def examine(given: Path | None, check_bindings: Callable[[Config], object]) -> list[Diagnosis]:
     """`check_bindings` raises on a `[keys]` table that the console would refuse."""
     try:
         config = load_config(find_config(given))
     except ParsevalError as error:
-        return [Finding.of_error("config", error)]
-    findings = [Finding("config", "ok", str(config.path))]
+        return [Diagnosis.of_error("config", error)]
+    findings = [Diagnosis("config", "ok", str(config.path))]
     try:
         check_bindings(config)
     except ParsevalError as error:
-        findings.append(Finding.of_error("config", error))
+        findings.append(Diagnosis.of_error("config", error))
     store = list(check_store(store_folder(config.folder)))
     findings += _check_data(config, can_score=all(found.state != "fault" for found in store))
     findings += *check_commands(config), *check_keys(config), *store
@@ -40,16 +40,16 @@ def examine(given: Path | None, check_bindings: Callable[[Config], object]) -> l
     return [replace(found, text=hide(found.text), remedy=hide(found.remedy)) for found in findings]
 
 
-def _check_data(config: Config, *, can_score: bool) -> Iterator[Finding]:
+def _check_data(config: Config, *, can_score: bool) -> Iterator[Diagnosis]:
     documents = Documents(store_folder(config.folder))
     with closing(documents.cache):
         try:
             dataset = read_dataset(config, documents)
         except ParsevalError as error:
-            yield Finding.of_error("dataset", error)
+            yield Diagnosis.of_error("dataset", error)
             return
         items = plural(len(dataset.items), "item")
-        yield Finding("dataset", "ok", f"{items} of the {dataset.task} task")
+        yield Diagnosis("dataset", "ok", f"{items} of the {dataset.task} task")
         yield from check_documents(config, dataset, documents)
         documents.flush()
     if not can_score:
@@ -57,7 +57,7 @@ def _check_data(config: Config, *, can_score: bool) -> Iterator[Finding]:
     try:
         evaluator = Evaluator(config.path)
     except ParsevalError as error:
-        yield Finding.of_error("gate", error)
+        yield Diagnosis.of_error("gate", error)
         return
     with closing(evaluator):
         yield from _check_gate(evaluator)
@@ -65,21 +65,21 @@ def _check_data(config: Config, *, can_score: bool) -> Iterator[Finding]:
             yield from check_outputs(evaluator, name)
 
 
-def _check_gate(evaluator: Evaluator) -> Iterator[Finding]:
+def _check_gate(evaluator: Evaluator) -> Iterator[Diagnosis]:
     config, workspace = evaluator.config, evaluator.workspace
     try:
         pipeline = config.pipeline_name()
     except ParsevalError as error:
         # With several, `gate --pipeline` still works.
-        yield Finding.of_error("gate", error, "warning" if config.pipelines else "fault")
+        yield Diagnosis.of_error("gate", error, "warning" if config.pipelines else "fault")
         return
     written = config.gate.require
     if count := len(written) + len(implied_clauses(workspace.scorer.rubric, written)):
-        yield Finding("gate", "ok", f'{plural(count, "clause")} on "{pipeline}"')
+        yield Diagnosis("gate", "ok", f'{plural(count, "clause")} on "{pipeline}"')
     else:
         remedy = 'Add a [[gate.require]] table, or tier = "gate" to a field.'
-        yield Finding("gate", "warning", "There are no clauses, so `gate` cannot decide.", remedy)
-    yield from (Finding("gate", "warning", note) for note in workspace.notes)
+        yield Diagnosis("gate", "warning", "There are no clauses, so `gate` cannot decide.", remedy)
+    yield from (Diagnosis("gate", "warning", note) for note in workspace.notes)
     with suppress(ParsevalError):  # The check of that pipeline's outputs reports it.
         for warning in warnings(evaluator.evaluate(pipeline).decision()):
-            yield Finding("gate", "warning", warning)
+            yield Diagnosis("gate", "warning", warning)

@@ -1,4 +1,4 @@
-"""Whether the items' documents are there and can be read."""
+"""Whether the items' documents are there and can be read, scans too."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,8 +9,9 @@ from parseval_tui.datasets.folders import DOCUMENT_SUFFIXES
 from parseval_tui.documents import Documents
 from parseval_tui.errors import ParsevalError
 from parseval_tui.model import Dataset, Item
+from parseval_tui.pages.ocr import missing_languages, ocr_available
 from parseval_tui.pipelines.recipes import listed
-from parseval_tui.setup.doctor.findings import Finding, State
+from parseval_tui.setup.doctor.diagnosis import Diagnosis, Health
 from parseval_tui.tasks.table import task_of
 from parseval_tui.wording import plural
 
@@ -18,10 +19,10 @@ _MOST_OPENED = 500
 _TOPIC = "files"
 
 
-def check_documents(config: Config, dataset: Dataset, documents: Documents) -> Iterator[Finding]:
+def check_documents(config: Config, dataset: Dataset, documents: Documents) -> Iterator[Diagnosis]:
     """Scores need no document, so their absence is a fault only where something reads them."""
     readers = _readers(config, dataset)
-    state: State = "fault" if readers else "warning"
+    state: Health = "fault" if readers else "warning"
     cost = (
         f"They are needed by {listed(readers)}."
         if readers
@@ -32,7 +33,7 @@ def check_documents(config: Config, dataset: Dataset, documents: Documents) -> I
     if folder is not None and not folder.is_dir():
         remedy = f"Put the documents there, or mend `files` under [dataset]. {cost}"
         error = config.error(f"the folder {folder} does not exist", remedy, "dataset", "files")
-        yield Finding.of_error(_TOPIC, error, "warning" if present else state)
+        yield Diagnosis.of_error(_TOPIC, error, "warning" if present else state)
     elif len(present) < len(dataset.items):
         found = {item.id for item in present}
         ids = [item.id for item in dataset.items if item.id not in found]
@@ -45,7 +46,7 @@ def check_documents(config: Config, dataset: Dataset, documents: Documents) -> I
         )
         # Where only some are missing, a run goes on and counts those as failed.
         state = "warning" if present else state
-        yield Finding(_TOPIC, state, f"{text}: {listed(ids)}.", f"{remedy} {cost}")
+        yield Diagnosis(_TOPIC, state, f"{text}: {listed(ids)}.", f"{remedy} {cost}")
     if present:
         yield _check_readable(present, documents)
 
@@ -62,7 +63,7 @@ def _reads(pipeline: Pipeline) -> bool:
     return isinstance(pipeline, BuiltinPipeline | ModelPipeline)
 
 
-def _check_readable(items: list[Item], documents: Documents) -> Finding:
+def _check_readable(items: list[Item], documents: Documents) -> Diagnosis:
     last_page: dict[Path, int] = {}
     for item in items:
         if item.file:
@@ -73,14 +74,32 @@ def _check_readable(items: list[Item], documents: Documents) -> Finding:
     of_all = plural(len(last_page), "document")
     if troubles:
         text = f"{len(troubles):,} of {of_all} cannot be read. {' '.join(troubles[:3])}"
-        return Finding(_TOPIC, "warning", text, "Replace each, or mend its item's file and page.")
+        return Diagnosis(_TOPIC, "warning", text, "Replace each, or mend its item's file and page.")
     sampled = f", of which {len(opened):,} were opened" if len(opened) < len(last_page) else ""
-    return Finding(_TOPIC, "ok", of_all + sampled)
+    return Diagnosis(_TOPIC, "ok", of_all + sampled)
 
 
 def _trouble(file: Path, page: int, documents: Documents) -> str | None:
     try:
         pages = documents.page_count(file)
     except ParsevalError as error:
-        return Finding.of_error(_TOPIC, error).text
+        return Diagnosis.of_error(_TOPIC, error).text
     return f"{file}: has {plural(pages, 'page')}, so no page {page}." if page > pages else None
+
+
+_OCR = "ocr"
+
+
+def check_ocr() -> Diagnosis:
+    if not ocr_available():
+        text = "Tesseract is not installed, so values cannot be found on scans."
+        remedy = "Install it: `apt install tesseract-ocr` or `brew install tesseract`."
+        return Diagnosis(_OCR, "warning", text, remedy)
+    try:
+        missing = missing_languages()
+    except ParsevalError as error:
+        return Diagnosis.of_error(_OCR, error, "warning")
+    if missing:
+        remedy = "Install its language data, or change PARSEVAL_OCR_LANGUAGE."
+        return Diagnosis(_OCR, "warning", f"Tesseract lacks {' and '.join(missing)}.", remedy)
+    return Diagnosis(_OCR, "ok", "Tesseract can read scans")

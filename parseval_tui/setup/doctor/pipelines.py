@@ -11,7 +11,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.pipelines.recipes import parse_recipe, watch_line
 from parseval_tui.pipelines.watched import ITEM_PLACEHOLDER
-from parseval_tui.setup.doctor.findings import Finding
+from parseval_tui.setup.doctor.diagnosis import Diagnosis
 from parseval_tui.stamps import stamp
 from parseval_tui.store.runs import written_files
 from parseval_tui.wording import plural
@@ -21,38 +21,38 @@ _SCRIPTS = (".py", ".js", ".mjs", ".ts", ".sh", ".rb", ".pl")
 _TOPIC = "pipeline"
 
 
-def check_outputs(evaluator: Evaluator, name: str) -> Iterator[Finding]:
+def check_outputs(evaluator: Evaluator, name: str) -> Iterator[Diagnosis]:
     try:
         outputs = evaluator.evaluate(name).outputs
     except ParsevalError as error:
-        found = Finding.of_error(_TOPIC, error)
-        yield Finding(_TOPIC, "fault", f"{name}: {found.text}", found.remedy)
+        found = Diagnosis.of_error(_TOPIC, error)
+        yield Diagnosis(_TOPIC, "fault", f"{name}: {found.text}", found.remedy)
         return
     ids = evaluator.workspace.items.keys()
     of_all, run = f"of {plural(len(ids), 'item')}", f"Run `parseval-tui run {name}`."
     tried = (outputs.by_id.get(id) for id in ids - outputs.untried)
     failed = sum(output is None or output.error is not None for output in tried)
     if outputs.outdated:
-        yield Finding(_TOPIC, "warning", f"{name}: the run is outdated: {outputs.outdated}.", run)
+        yield Diagnosis(_TOPIC, "warning", f"{name}: the run is outdated: {outputs.outdated}.", run)
     elif outputs.untried and outputs.untried <= outputs.held_back.keys():
-        yield Finding(_TOPIC, "warning", f"{name}: {outputs.held_back[min(outputs.untried)]}")
+        yield Diagnosis(_TOPIC, "warning", f"{name}: {outputs.held_back[min(outputs.untried)]}")
     elif outputs.untried:
         text = f"{name}: {len(outputs.untried):,} {of_all} are untried."
-        yield Finding(_TOPIC, "warning", text, run)
+        yield Diagnosis(_TOPIC, "warning", text, run)
     elif failed:
         remedy = "They count as misses. Press F in the console to see why."
-        yield Finding(_TOPIC, "warning", f"{name}: {failed:,} {of_all} failed.", remedy)
+        yield Diagnosis(_TOPIC, "warning", f"{name}: {failed:,} {of_all} failed.", remedy)
     else:
-        yield Finding(_TOPIC, "ok", f"{name}: every item has an output")
-    yield from (Finding(_TOPIC, "warning", f"{name}: {text}") for text in outputs.warnings)
+        yield Diagnosis(_TOPIC, "ok", f"{name}: every item has an output")
+    yield from (Diagnosis(_TOPIC, "warning", f"{name}: {text}") for text in outputs.warnings)
     space, pipeline = evaluator.workspace, evaluator.config.pipelines[name]
     if isinstance(pipeline, CommandPipeline):
         written = written_files(space.store)
         recipe = parse_recipe(space.config, space.dataset, pipeline, space.documents, written)
-        yield Finding(_TOPIC, "ok", watch_line(name, recipe.watched))
+        yield Diagnosis(_TOPIC, "ok", watch_line(name, recipe.watched))
 
 
-def check_commands(config: Config) -> Iterator[Finding]:
+def check_commands(config: Config) -> Iterator[Diagnosis]:
     """Looks for each program and its script, and starts neither."""
     for name, pipeline in config.pipelines.items():
         if not isinstance(pipeline, CommandPipeline):
@@ -63,10 +63,10 @@ def check_commands(config: Config) -> Iterator[Finding]:
                 "Install it or make it executable. There is no shell: the program and each "
                 "argument are separate strings."
             )
-            yield Finding("command", "fault", f'{name}: "{program}" cannot be started.', remedy)
+            yield Diagnosis("command", "fault", f'{name}: "{program}" cannot be started.', remedy)
         elif _is_missing_script(script, config.folder):
             remedy = f"A command starts in {config.folder}. Give the path from there."
-            yield Finding("command", "fault", f'{name}: "{script}" does not exist.', remedy)
+            yield Diagnosis("command", "fault", f'{name}: "{script}" does not exist.', remedy)
 
 
 def _can_start(program: str, folder: Path) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parseval_tui.errors import ParsevalError
-from parseval_tui.setup.doctor.findings import Finding
+from parseval_tui.setup.doctor.diagnosis import Diagnosis
 from parseval_tui.store.disk import nearest_existing, on_network
 from parseval_tui.store.review import verdicts_after
 from parseval_tui.store.runs import list_runs
@@ -18,31 +18,31 @@ _ELSEWHERE = "or name another folder in PARSEVAL_STORE."
 _TOPIC = "store"
 
 
-def check_store(folder: Path) -> Iterator[Finding]:
+def check_store(folder: Path) -> Iterator[Diagnosis]:
     nearest = nearest_existing(folder)
     if not nearest.is_dir():
-        yield Finding(_TOPIC, "fault", f"{nearest} is not a folder.", f"Move it, {_ELSEWHERE}")
+        yield Diagnosis(_TOPIC, "fault", f"{nearest} is not a folder.", f"Move it, {_ELSEWHERE}")
         return
     try:
         with Store.read(folder) as store:
             store.check_integrity()
             verdicts, runs = len(verdicts_after(store, 0)[0]), len(list_runs(store))
     except ParsevalError as error:
-        yield Finding.of_error(_TOPIC, error)
+        yield Diagnosis.of_error(_TOPIC, error)
         return
     written = [nearest]
     if store.path.exists():
         written.append(store.path)
         held = f"{plural(verdicts, 'verdict')} and {plural(runs, 'run')}"
-        yield Finding(_TOPIC, "ok", f"{store.path} holds {held}")
+        yield Diagnosis(_TOPIC, "ok", f"{store.path} holds {held}")
     else:
-        yield Finding(_TOPIC, "ok", f"none yet: the first run or verdict makes it in {folder}")
+        yield Diagnosis(_TOPIC, "ok", f"none yet: the first run or verdict makes it in {folder}")
     if not all(os.access(path, os.W_OK) for path in written):
         text = f"{nearest} is read-only: `gate` works, but no run or verdict can be saved."
-        yield Finding(_TOPIC, "warning", text, f"Make it writable, {_ELSEWHERE}")
+        yield Diagnosis(_TOPIC, "warning", text, f"Make it writable, {_ELSEWHERE}")
     elif (free := shutil.disk_usage(nearest).free) < _LITTLE_SPACE:
         text = f"Only {free >> 20} MiB are free on its disk."
-        yield Finding(_TOPIC, "warning", text, f"Free some space, {_ELSEWHERE}")
+        yield Diagnosis(_TOPIC, "warning", text, f"Free some space, {_ELSEWHERE}")
     if on_network(nearest):
         text = "It is on a network file system, so it is slower and relies on the server's locks."
-        yield Finding(_TOPIC, "warning", text, "Name a local folder in PARSEVAL_STORE.")
+        yield Diagnosis(_TOPIC, "warning", text, "Name a local folder in PARSEVAL_STORE.")

@@ -5,7 +5,7 @@ from typing import Literal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.tasks.cells import Cell, Part
-from parseval_tui.tasks.fields import marks
+from parseval_tui.tasks.fields import grades as marks
 from parseval_tui.tasks.fields.pairs import Pair, sides, walk
 from parseval_tui.tasks.fields.reasons import OUT_OF_ORDER, Reasons, machine_mark
 from parseval_tui.tasks.fields.records import raw
@@ -104,7 +104,7 @@ def _parts(
     return tuple(parts)
 
 
-def _outcome(found: Sequence[marks.Mark]) -> Outcome:
+def _outcome(found: Sequence[marks.Grade]) -> Outcome:
     outcomes = {mark.outcome for mark in found}
     return next((outcome for outcome in _WORST_FIRST if outcome in outcomes), "empty")
 

@@ -4,10 +4,10 @@ from collections.abc import Collection
 from decimal import Decimal
 
 from parseval_tui.jsonio import Json
-from parseval_tui.tasks.fields import marks
+from parseval_tui.tasks.fields import grades as marks
 from parseval_tui.tasks.fields.fields import Field, Table
+from parseval_tui.tasks.fields.grades import EMPTY, INVENTED, MISSING, RIGHT, WRONG, Grade
 from parseval_tui.tasks.fields.lists import absorb_unresolved, align
-from parseval_tui.tasks.fields.marks import EMPTY, INVENTED, MISSING, RIGHT, WRONG, Mark
 from parseval_tui.tasks.fields.pairing import Matcher, Pairing
 from parseval_tui.tasks.fields.pairs import Pair, has_fault, paired_row_mark, walk
 from parseval_tui.tasks.fields.records import (
@@ -27,7 +27,7 @@ from parseval_tui.tasks.tally import Ambiguity
 _SINGLE = frozenset({str, int, Decimal, bool})
 
 
-class Comparison:
+class RecordComparer:
     """One pass over one item. `lenient` takes every ambiguous value as equal."""
 
     def __init__(
@@ -82,7 +82,7 @@ class Comparison:
         pair.output = output if is_abstention(output) else None
         return pair
 
-    def _mark(self, field: Field, gold: Json, output: Json) -> Mark:
+    def _mark(self, field: Field, gold: Json, output: Json) -> Grade:
         """Of one value or list entry."""
         comparer = field.comparer(self.locale)
         if comparer.absent(gold):
@@ -93,7 +93,7 @@ class Comparison:
             return MISSING
         return self._compared(field, comparer, gold, output)
 
-    def _compared(self, field: Field, comparer: Comparer, gold: Json, output: Json) -> Mark:
+    def _compared(self, field: Field, comparer: Comparer, gold: Json, output: Json) -> Grade:
         equal = comparer.equal(gold, output)
         if equal:
             return RIGHT
@@ -102,7 +102,7 @@ class Comparison:
             return RIGHT if self._lenient else marks.AMBIGUOUS
         return marks.near(comparer.similarity(gold, output), field.rule.match == "partial")
 
-    def _nested_mark(self, field: Field, gold: Json, output: Json) -> Mark:
+    def _nested_mark(self, field: Field, gold: Json, output: Json) -> Grade:
         """A list entry that is itself a list or record is right only as a whole."""
         if not field.absence.settled(gold):
             return marks.UNRESOLVED

@@ -7,7 +7,7 @@ import msgspec
 
 from parseval_tui.jsonio import Json
 from parseval_tui.tasks.fields.fields import Field
-from parseval_tui.tasks.fields.marks import FAULTS, INEXACT_ROW, RIGHT, Mark
+from parseval_tui.tasks.fields.grades import FAULTS, INEXACT_ROW, RIGHT, Grade
 from parseval_tui.tasks.fields.records import raw
 from parseval_tui.tasks.tally import Human
 
@@ -17,13 +17,13 @@ class Pair(msgspec.Struct, gc=False):
     field: Field
     gold: Json
     output: Json
-    mark: Mark
+    mark: Grade
     """EMPTY on a list or table, whose entries and rows carry the marks."""
     kind: Literal["value", "list", "entry", "table", "row"] = "value"
     parts: Sequence["Pair"] = ()
     """A list's entries, a table's rows, or a row's cells."""
     address: str = ""
-    machine: Mark | None = None
+    machine: Grade | None = None
     human: Human | None = None
     """These three are set only where verdicts are laid over the tree."""
 
@@ -58,7 +58,7 @@ def has_fault(pair: Pair) -> bool:
     return pair.kind != "row" and any(map(has_fault, pair.parts))
 
 
-def paired_row_mark(cells: Iterable[Pair]) -> Mark:
+def paired_row_mark(cells: Iterable[Pair]) -> Grade:
     for cell in cells:
         if cell.mark is not RIGHT and cell.field.rule.tier != "noise" and has_fault(cell):
             return INEXACT_ROW

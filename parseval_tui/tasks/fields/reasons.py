@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import UNRESOLVED
-from parseval_tui.tasks.fields import marks
-from parseval_tui.tasks.fields.marks import Mark
+from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields.grades import Grade
 from parseval_tui.tasks.fields.pairs import Pair, walk
 from parseval_tui.tasks.fields.records import NotARecord, is_unresolved
 from parseval_tui.tasks.fields.types import TYPES, texts
@@ -130,7 +130,7 @@ class Reasons:
         return conflict if conflict and TYPES[kind].is_prose else TYPES[kind].difference
 
 
-def machine_mark(pair: Pair) -> Mark:
+def machine_mark(pair: Pair) -> Grade:
     return pair.machine or pair.mark
 
 

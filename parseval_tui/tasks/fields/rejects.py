@@ -11,7 +11,7 @@ from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Verdict
 from parseval_tui.tasks.fields.fields import Form
 from parseval_tui.tasks.fields.pairs import Pair, enclosing_rows, sides, walk
-from parseval_tui.tasks.fields.respelling import Respelling
+from parseval_tui.tasks.fields.respelling import Respelling, spellings
 from parseval_tui.tasks.fields.row_keys import (
     outermost,
     read_row_keys,
@@ -20,7 +20,6 @@ from parseval_tui.tasks.fields.row_keys import (
     with_row_keys,
 )
 from parseval_tui.tasks.fields.score import compare_item
-from parseval_tui.tasks.fields.spellings import spellings
 from parseval_tui.tasks.fields.verdicts import cell_content, cell_pairs, cell_values, part_content
 from parseval_tui.tasks.judged_values import Judged, Sides, read_judged, unordered_hash
 from parseval_tui.tasks.task import Case

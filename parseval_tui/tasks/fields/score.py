@@ -7,19 +7,19 @@ from functools import cached_property
 
 from parseval_tui.errors import InputError
 from parseval_tui.model import Item, Output
-from parseval_tui.tasks.fields import marks
-from parseval_tui.tasks.fields.compare import Comparison
+from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields.compare import RecordComparer
 from parseval_tui.tasks.fields.fields import Form
 from parseval_tui.tasks.fields.form import gold_error
-from parseval_tui.tasks.fields.limits import OutputTooLarge, check_texts
-from parseval_tui.tasks.fields.marks import (
+from parseval_tui.tasks.fields.grades import (
     EMPTY,
     INVENTED,
     WRONG,
-    Mark,
+    Grade,
     cell_tally,
     common_cell_tally,
 )
+from parseval_tui.tasks.fields.limits import OutputTooLarge, check_texts
 from parseval_tui.tasks.fields.own_comparison import ComparisonError
 from parseval_tui.tasks.fields.pairing import Unpairable
 from parseval_tui.tasks.fields.pairs import Pair, walk
@@ -68,7 +68,7 @@ def compare_item(
 
     A field that is ruled on or named in `also` gets a pair though neither side mentions it.
     """
-    comparison = Comparison(locale, _abstained(form, output), lenient)
+    comparison = RecordComparer(locale, _abstained(form, output), lenient)
     try:
         pairs, failure = _pairs(comparison, form, item, output)
     except Unpairable as error:
@@ -98,7 +98,7 @@ def compare_item(
 
 
 def _pairs(
-    comparison: Comparison, form: Form, item: Item, output: Output
+    comparison: RecordComparer, form: Form, item: Item, output: Output
 ) -> tuple[list[Pair], str | None]:
     """With the reason, if the item failed."""
     if output.error is not None or output.abstained:
@@ -151,14 +151,14 @@ def _abstained(form: Form, output: Output) -> set[str]:
     return {name for name in form.fields if f"{name}.".startswith(prefixes)} if prefixes else set()
 
 
-def _gather(pairs: Sequence[Pair], cells: defaultdict[str, list[Mark]]) -> None:
+def _gather(pairs: Sequence[Pair], cells: defaultdict[str, list[Grade]]) -> None:
     for pair in pairs:
         cells[pair.field.name].append(pair.mark)
         if pair.parts:
             _gather(pair.parts, cells)
 
 
-def _cell_tallies(form: Form, cells: Mapping[str, Sequence[Mark]], failed: bool) -> list[Tally]:
+def _cell_tallies(form: Form, cells: Mapping[str, Sequence[Grade]], failed: bool) -> list[Tally]:
     fields = form.fields
     return [
         (common_cell_tally if len(cell) <= _COMMON else cell_tally)(
@@ -169,7 +169,7 @@ def _cell_tallies(form: Form, cells: Mapping[str, Sequence[Mark]], failed: bool)
 
 
 def _tallies(form: Form, pairs: Sequence[Pair]) -> tuple[Tally, ...]:
-    cells: defaultdict[str, list[Mark]] = defaultdict(list)
+    cells: defaultdict[str, list[Grade]] = defaultdict(list)
     _gather(pairs, cells)
     tallies = _cell_tallies(form, cells, False)
     wrong = (form.fields[cell.field] for cell in tallies if cell.outcome == "wrong")
@@ -180,7 +180,7 @@ def _tallies(form: Form, pairs: Sequence[Pair]) -> tuple[Tally, ...]:
 def _failed_score(
     form: Form, compared: Compared, output: Output, might_invent: Collection[str]
 ) -> ItemScore:
-    cells: defaultdict[str, list[Mark]] = defaultdict(list)
+    cells: defaultdict[str, list[Grade]] = defaultdict(list)
     _gather(compared.pairs, cells)
     if output.error is None and not output.abstained:  # too large, so its keys are known
         might_invent = top_keys(output.value)
@@ -254,10 +254,10 @@ class AlikeKeys:
         return len(frozenset[str]().union(*self._key_sets))
 
 
-def worst_marks(form: Form, pairs: Sequence[Pair], keys: Collection[str]) -> dict[str, list[Mark]]:
+def worst_marks(form: Form, pairs: Sequence[Pair], keys: Collection[str]) -> dict[str, list[Grade]]:
     """By field, had each gold value been wrong, and each other field invented that is declared
     or lies under one of the gold's top-level keys or of `keys`."""
-    wrong: defaultdict[str, list[Mark]] = defaultdict(list)
+    wrong: defaultdict[str, list[Grade]] = defaultdict(list)
     cells: Counter[str] = Counter()
     for pair in walk(pairs):
         wrong[pair.field.name].append(_wrong_mark(pair))
@@ -272,7 +272,7 @@ def worst_marks(form: Form, pairs: Sequence[Pair], keys: Collection[str]) -> dic
     return wrong
 
 
-def _wrong_mark(pair: Pair) -> Mark:
+def _wrong_mark(pair: Pair) -> Grade:
     """Had the output given a wrong value here: for an empty list or table, one wrong entry."""
     if pair.mark.gold:
         return WRONG

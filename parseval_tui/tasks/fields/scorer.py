@@ -11,7 +11,7 @@ from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.fields.cells import field_cell
 from parseval_tui.tasks.fields.fields import Field, Form, Table
 from parseval_tui.tasks.fields.form import build_form
-from parseval_tui.tasks.fields.grounded import ground
+from parseval_tui.tasks.fields.grounding import ground
 from parseval_tui.tasks.fields.pairs import enclosing_rows
 from parseval_tui.tasks.fields.reasons import Reasons
 from parseval_tui.tasks.fields.records import NameClash, flatten

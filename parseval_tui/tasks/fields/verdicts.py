@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from parseval_tui.jsonio import Json, canonical, digest
-from parseval_tui.tasks.fields import marks
+from parseval_tui.tasks.fields import grades as marks
 from parseval_tui.tasks.fields.fields import Field
-from parseval_tui.tasks.fields.marks import EMPTY, RIGHT, Mark
+from parseval_tui.tasks.fields.grades import EMPTY, RIGHT, Grade
 from parseval_tui.tasks.fields.pairs import Pair, has_fault, paired_row_mark, walk
 from parseval_tui.tasks.fields.records import raw
 from parseval_tui.tasks.fields.values import as_text
@@ -112,7 +112,7 @@ def _rule(pair: Pair, outer: Human | None, whole: dict[str, Human], rulings: Rul
         _miss(pair)
 
 
-def _ruled(mark: Mark, ruling: Human) -> Mark:
+def _ruled(mark: Grade, ruling: Human) -> Grade:
     if mark is marks.UNRESOLVED:
         return mark
     if ruling == "accept":

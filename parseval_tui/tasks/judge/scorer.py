@@ -8,6 +8,7 @@ from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Item, Renamed, Verdict
 from parseval_tui.tasks import markdown
 from parseval_tui.tasks.cells import Cell
+from parseval_tui.tasks.markdown.limits import PageTooLarge
 from parseval_tui.tasks.markdown.rejects import carried_rejects
 from parseval_tui.tasks.page_cells import (
     is_complete,
@@ -121,7 +122,7 @@ class JudgeScorer:
         page = markdown.number_bag(self._text(case.item))
         try:
             output = markdown.number_bag(case.output.value)
-        except markdown.PageTooLarge as error:
+        except PageTooLarge as error:
             return error.cause
         listed = [
             f"{word} {', '.join(list(bag)[:_SHOWN_NUMBERS])}{' …' * (len(bag) > _SHOWN_NUMBERS)}"
@@ -134,7 +135,7 @@ class JudgeScorer:
 def _numbers(text: str, output: str) -> float | None:
     try:
         return markdown.numbers_f1(text, output)
-    except markdown.PageTooLarge:
+    except PageTooLarge:
         return 0.0
 
 

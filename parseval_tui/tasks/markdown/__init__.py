@@ -7,42 +7,7 @@ not wait for them.
 from collections import Counter
 
 from parseval_tui.jsonio import Json
-from parseval_tui.tasks.markdown.limits import PageTooLarge
-from parseval_tui.tasks.page_detail import (
-    FIELDS,
-    BlockPair,
-    Grid,
-    GridCell,
-    Numbers,
-    OrderEntry,
-    PageDetail,
-    ReadingOrder,
-    Rules,
-    TablePair,
-    Text,
-)
-
-__all__ = [
-    "FIELDS",
-    "VERSION",
-    "BlockPair",
-    "Grid",
-    "GridCell",
-    "Numbers",
-    "OrderEntry",
-    "PageDetail",
-    "PageTooLarge",
-    "ReadingOrder",
-    "Rules",
-    "TablePair",
-    "Text",
-    "compare_page",
-    "explain_page",
-    "gold_text",
-    "number_bag",
-    "numbers_f1",
-    "score_page",
-]
+from parseval_tui.tasks.page_detail import PageDetail, Rules
 
 VERSION = 2
 """Part of a score's signature: raise it when a score that was right moves. See `REVISION`."""

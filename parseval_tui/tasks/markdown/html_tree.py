@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from html import unescape
 from typing import Literal, NamedTuple
 
-from parseval_tui.tasks.markdown.scanning import Finder
+from parseval_tui.tasks.markdown.scanning import Scanner
 from parseval_tui.tasks.markdown.teds import Node, Tree
 
 VOID_TAGS = frozenset({"br", "hr", "img", "col", "input", "meta", "link", "wbr", "area", "base"})
@@ -32,7 +32,7 @@ class Token(NamedTuple):
 
 def tokens(html: str) -> Iterator[Token]:
     """A tag that closes itself gives an open and a close token."""
-    finder = Finder(html)
+    finder = Scanner(html)
     emitted = position = 0
     while tag := _TAG.search(html, position):
         position = tag.end()

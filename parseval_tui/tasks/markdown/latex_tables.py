@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from parseval_tui.tasks.markdown.html_tree import span_of
 from parseval_tui.tasks.markdown.latex_text import symbol
-from parseval_tui.tasks.markdown.tables import MAX_COLSPAN, Cell
+from parseval_tui.tasks.markdown.tables import MAX_COLSPAN, TableCell
 
 TABULAR = r"(?:tabular[*xy]?|longtable)"
 TABULAR_EDGES = re.compile(rf"\\(?:begin|(end))\{{{TABULAR}\}}")
@@ -45,11 +45,11 @@ _IN_CELL = re.compile(
 )
 
 
-def read_tabular(source: str) -> list[list[Cell]]:
+def read_tabular(source: str) -> list[list[TableCell]]:
     """Unlike HTML, LaTeX has a blank cell wherever a \\multirow covers one: those are dropped."""
     head = _HEAD.match(source)
     body = re.sub(rf"\\end\{{{TABULAR}\}}$", "", source[head.end() if head else 0 :])
-    rows: list[list[Cell]] = []
+    rows: list[list[TableCell]] = []
     covered_until: dict[int, int] = {}
     columns: list[list[int]] = []
     for top, sources in enumerate(_split(_LAYOUT.sub("", _COMMENT.sub("", body)))):
@@ -70,14 +70,14 @@ def read_tabular(source: str) -> list[list[Cell]]:
 
 
 def _merge_upward(
-    rows: list[list[Cell]], columns: list[list[int]], column: int, cell: Cell
+    rows: list[list[TableCell]], columns: list[list[int]], column: int, cell: TableCell
 ) -> None:
     """A negative \\multirow stands in the last of its rows and covers the blank cells above."""
     top = len(rows) - 1
     while top > max(len(rows) + cell.rowspan, 0):
         place = bisect_left(columns[top - 1], column)
         is_there = columns[top - 1][place : place + 1] == [column]
-        if not is_there or rows[top - 1][place] != Cell("", cell.colspan):
+        if not is_there or rows[top - 1][place] != TableCell("", cell.colspan):
             break
         top -= 1
         del rows[top][place], columns[top][place]
@@ -105,7 +105,7 @@ def _split(body: str) -> Iterator[list[str]]:
         yield [*cells, body[start:]]
 
 
-def _cell(source: str) -> Cell:
+def _cell(source: str) -> TableCell:
     colspan = rowspan = 1
     if "\\multi" in source:
         if wide := _MULTICOLUMN.search(source):
@@ -114,7 +114,7 @@ def _cell(source: str) -> Cell:
         if tall := _MULTIROW.search(source):
             rowspan = max(span_of(tall[2]), 1) * (-1 if tall[1] else 1)
             source = source.replace(tall[0], "", 1)
-    return Cell(" ".join(_IN_CELL.sub(_as_markdown, source).split()), colspan, rowspan)
+    return TableCell(" ".join(_IN_CELL.sub(_as_markdown, source).split()), colspan, rowspan)
 
 
 def _as_markdown(found: re.Match[str]) -> str:

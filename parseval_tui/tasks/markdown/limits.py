@@ -4,7 +4,7 @@ from typing import Literal, TypeAlias
 
 from parseval_tui.errors import ParsevalError
 
-Side: TypeAlias = Literal["gold", "output"]
+PageSide: TypeAlias = Literal["gold", "output"]
 
 MAX_CHARACTERS_WITH_IMAGES = 50_000_000
 MAX_CHARACTERS = {"gold": 200_000, "output": 600_000}
@@ -22,7 +22,7 @@ MAX_STEPS = 60_000_000
 class PageTooLarge(ParsevalError):
     """A page was refused for its size. `side` says whose fault that is."""
 
-    def __init__(self, side: Side, excess: str) -> None:
+    def __init__(self, side: PageSide, excess: str) -> None:
         remedy = (
             "Split it into pages."
             if side == "gold"
@@ -34,7 +34,7 @@ class PageTooLarge(ParsevalError):
         self.args = (side, excess)
 
 
-def check_size(side: Side, size: int, limit: int, unit: str) -> None:
+def check_size(side: PageSide, size: int, limit: int, unit: str) -> None:
     if size > limit:
         raise PageTooLarge(side, f"{size:,} {unit}, where the limit is {limit:,}")
 
@@ -48,7 +48,7 @@ def check_pairs(gold: int, output: int, limit: int, unit: str) -> None:
         )
 
 
-class Budget:
+class WorkLimit:
     """Counts the steps of a search whose cost cannot be told beforehand.
 
     A step is about one comparison of two short strings. The allowance grows with the gold, which

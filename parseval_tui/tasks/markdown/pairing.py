@@ -8,10 +8,10 @@ This one also needs no numpy, and does not pad three formulas against 20,000 to 
 from collections.abc import Sequence
 from math import inf
 
-from parseval_tui.tasks.markdown.limits import Budget
+from parseval_tui.tasks.markdown.limits import WorkLimit
 
 
-def cheapest_pairs(costs: Sequence[Sequence[float]], budget: Budget) -> list[tuple[int, int]]:
+def cheapest_pairs(costs: Sequence[Sequence[float]], budget: WorkLimit) -> list[tuple[int, int]]:
     """Pairs of row and column, by row. Crouse's shortest augmenting paths."""
     if not costs or not costs[0]:
         return []
@@ -25,7 +25,7 @@ def cheapest_pairs(costs: Sequence[Sequence[float]], budget: Budget) -> list[tup
 
 
 class _Solver:
-    def __init__(self, costs: Sequence[Sequence[float]], budget: Budget) -> None:
+    def __init__(self, costs: Sequence[Sequence[float]], budget: WorkLimit) -> None:
         self.costs = costs
         self.budget = budget
         self.row_prices = [0.0] * len(costs)

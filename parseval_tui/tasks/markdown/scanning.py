@@ -7,14 +7,14 @@ from typing import NamedTuple
 from parseval_tui.tasks.markdown.limits import (
     MAX_CHARACTERS,
     MAX_CHARACTERS_WITH_IMAGES,
-    Side,
+    PageSide,
     check_size,
 )
 
 _EMBEDDED_IMAGE = re.compile(r"(data:image/[\w.+-]{1,20};base64,)[A-Za-z0-9+/=]+")
 
 
-class Finder:
+class Scanner:
     """`str.find` for a scan that only moves forward: no stretch is searched twice."""
 
     def __init__(self, text: str) -> None:
@@ -43,7 +43,7 @@ def delimited(text: str, closers: Mapping[str, str], *, one_line: bool = False) 
     if not any(opener in text for opener in closers):
         return
     openers = re.compile("|".join(map(re.escape, closers)))
-    finder = Finder(text)
+    finder = Scanner(text)
     position = 0
     while found := openers.search(text, position):
         start = found.start()
@@ -93,7 +93,7 @@ def outermost(text: str, edges: re.Pattern[str]) -> list[tuple[int, int]]:
     return spans
 
 
-def admit(text: str, side: Side) -> str:
+def admit(text: str, side: PageSide) -> str:
     """A page with plain line ends and without embedded images' bytes, if it is of a fair size."""
     check_size(side, len(text), MAX_CHARACTERS_WITH_IMAGES, "characters")
     text = _EMBEDDED_IMAGE.sub(r"\1", text)

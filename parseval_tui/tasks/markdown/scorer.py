@@ -10,6 +10,7 @@ from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Renamed, Verdict
 from parseval_tui.tasks import markdown
 from parseval_tui.tasks.cells import Cell
+from parseval_tui.tasks.markdown.limits import PageTooLarge
 from parseval_tui.tasks.markdown.rejects import carried_rejects
 from parseval_tui.tasks.page_cells import (
     is_complete,
@@ -18,6 +19,7 @@ from parseval_tui.tasks.page_cells import (
     page_tally,
     standing_on,
 )
+from parseval_tui.tasks.page_detail import FIELDS, PageDetail
 from parseval_tui.tasks.tally import (
     ONE,
     REWARD,
@@ -31,7 +33,7 @@ from parseval_tui.tasks.tally import (
 )
 from parseval_tui.tasks.task import Case, DocumentFacts, Task
 
-_REWARDED = markdown.FIELDS[:4]
+_REWARDED = FIELDS[:4]
 
 
 class MarkdownScorer:
@@ -40,7 +42,7 @@ class MarkdownScorer:
     notes: tuple[str, ...] = ()
 
     def __init__(self, config: Config, dataset: Dataset, _: DocumentFacts) -> None:
-        self.rubric = page_rubric(config, MARKDOWN, markdown.FIELDS)
+        self.rubric = page_rubric(config, MARKDOWN, FIELDS)
         self._rule_set = config.dataset.scoring or (
             "omnidocbench" if dataset.annotated else "strict"
         )
@@ -60,7 +62,7 @@ class MarkdownScorer:
             return self._failed(case, case.output.error or "abstained")
         try:
             page = self._compared(case.item.id, case.output.value)
-        except markdown.PageTooLarge as error:
+        except PageTooLarge as error:
             return self._failed(case, error.cause)
         scores, in_gold = dict(page.scores), page.in_gold
         verdicts = standing_on(rulings, _content(case)) if rulings else {}
@@ -97,12 +99,12 @@ class MarkdownScorer:
     def grounding(self, case: Case) -> Mapping[str, Counts]:
         return {}
 
-    def _compare(self, id: str, output: str | None) -> markdown.PageDetail:
+    def _compare(self, id: str, output: str | None) -> PageDetail:
         item = self._items[id]
         try:
             return markdown.compare_page(item.gold, output, self._rule_set)
         except ParsevalError as error:
-            if isinstance(error, markdown.PageTooLarge) and error.side == "output":
+            if isinstance(error, PageTooLarge) and error.side == "output":
                 raise
             cause = f'item "{id}": {error.cause}'
             raise InputError(cause, error.remedy, item.source, item.line) from None
@@ -111,7 +113,7 @@ class MarkdownScorer:
         in_gold, abstained = self._compared(case.item.id, None).scores, case.output.abstained
         whole = failed_item_tally(abstained)
         # Under the other rule set, what a page invents is free.
-        invented = dict.fromkeys(markdown.FIELDS, 0.0) if self._rule_set == "strict" else {}
+        invented = dict.fromkeys(FIELDS, 0.0) if self._rule_set == "strict" else {}
         return ItemScore(
             (*_tallies(in_gold, in_gold, True), whole),
             worst=(*_tallies({**invented, **in_gold}, in_gold, True), whole),

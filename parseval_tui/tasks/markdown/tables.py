@@ -14,13 +14,13 @@ MAX_COLSPAN = 1000
 """HTML's own limit."""
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     text: str
     colspan: int = 1
     rowspan: int = 1
 
 
-Rows: TypeAlias = Sequence[Sequence[Cell]]
+Rows: TypeAlias = Sequence[Sequence[TableCell]]
 
 
 def as_tree(rows: Rows) -> Tree:
@@ -33,17 +33,17 @@ def as_tree(rows: Rows) -> Tree:
 
 
 def tree_rows(tree: Tree) -> Rows:
-    rows: list[list[Cell]] = [[]]
+    rows: list[list[TableCell]] = [[]]
     for node in tree.nodes:
         if node.tag == "td":
-            rows[-1].append(Cell("".join(node.content), node.colspan, node.rowspan))
+            rows[-1].append(TableCell("".join(node.content), node.colspan, node.rowspan))
         elif node.tag == "tr":
             rows.append([])
     return rows if rows[-1] else rows[:-1]
 
 
 def as_html(rows: Rows) -> str:
-    def element(cell: Cell) -> str:
+    def element(cell: TableCell) -> str:
         spans = {"colspan": cell.colspan, "rowspan": cell.rowspan}
         attributes = "".join(f' {name}="{span}"' for name, span in spans.items() if span > 1)
         return f"<td{attributes}>{escape(cell.text, quote=False)}</td>"

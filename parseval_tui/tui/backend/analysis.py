@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from parseval_tui.analysis.comparison import Comparison, Overview, Standing
+from parseval_tui.analysis.comparison import Comparison
 from parseval_tui.analysis.heat_map import HeatMap
+from parseval_tui.analysis.overview import Overview, Standing
 from parseval_tui.analysis.trend import Trend
 from parseval_tui.analysis.what_if import WhatIf
-from parseval_tui.config import saving
+from parseval_tui.config import edit as saving
 from parseval_tui.config.edit import Draft, Edit
 from parseval_tui.project import Project
 from parseval_tui.scoreboard.workload import Workload

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from parseval_tui import wording as figures
-from parseval_tui.analysis.comparison import Difference, FieldRow, Overview, Standing
+from parseval_tui.analysis.comparison import Difference
+from parseval_tui.analysis.overview import FieldRow, Overview, Standing
 from parseval_tui.gate.decision import Answer
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, shortened, widest
 from parseval_tui.wording import THIN, score_text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rich.text import Text
 
 from parseval_tui import wording
-from parseval_tui.analysis.comparison import Standing
+from parseval_tui.analysis.overview import Standing
 from parseval_tui.analysis.what_if import FieldSettings, WhatIf
 from parseval_tui.config.edit import ClauseEdit, Edit, FieldEdit
 from parseval_tui.gate.decision import Decision

@@ -6,8 +6,8 @@ from statistics import median
 
 from parseval_tui.model import Box
 from parseval_tui.pages.find import Finder
-from parseval_tui.pages.grid import Grid, GridWord, lay_out
-from parseval_tui.pages.locate import Place, Reading
+from parseval_tui.pages.grid import GridWord, WordGrid, lay_out
+from parseval_tui.pages.locate import PageReading, Place
 from parseval_tui.pages.words import PageWords, centre
 from parseval_tui.tui.preview.frames import Medium, Viewport
 
@@ -21,7 +21,7 @@ _MOST_ZOOM = 5  # Times the readable scale.
 
 @dataclass(frozen=True, slots=True)
 class Scene:
-    reading: Reading
+    reading: PageReading
     places: tuple[Place, ...]
     """Those on this page."""
     size: tuple[int, int]
@@ -45,7 +45,7 @@ class Scene:
         return max(self.size[0] - GUTTER, 1)
 
     @property
-    def grid(self) -> Grid:
+    def grid(self) -> WordGrid:
         return _grid(self.reading.finder, self.columns)
 
     @property
@@ -136,7 +136,7 @@ class Scene:
 
 
 @lru_cache(maxsize=16)
-def _grid(finder: Finder, columns: int) -> Grid:
+def _grid(finder: Finder, columns: int) -> WordGrid:
     return lay_out(finder.page, columns)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from parseval_tui.analysis.comparison import FieldRow, Overview, Standing
+from parseval_tui.analysis.overview import FieldRow, Overview, Standing
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.comparison import OverviewTable

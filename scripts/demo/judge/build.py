@@ -7,10 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from unittest.mock import patch
 
-from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.jsonio import Json
 from parseval_tui.pipelines.recipes import judge_key, judge_recipe
-from parseval_tui.review.desk.facade import ReviewDesk
+from parseval_tui.project import Project
 from parseval_tui.review.verdicts.records import Records
 from scripts.demo.files import write_bytes, write_lines
 from scripts.demo.judge.sheets import KINDS, sheets, typeset
@@ -41,26 +40,26 @@ def write_judge(folder: Path, source: Path) -> None:
     with (
         TemporaryDirectory() as store,
         patch.dict(os.environ, PARSEVAL_STORE=store, PARSEVAL_AUTHOR=_AUTHOR),
-        Evaluator((folder / "gates.toml").absolute()) as evaluator,
+        Project((folder / "gates.toml").absolute()) as project,
     ):
         for name, outputs in parsed.items():
-            write_lines(folder / "outputs" / f"{name}.jsonl", _lines(evaluator, name, outputs))
-        write_lines(folder / "verdicts.jsonl", _audit(evaluator, parsed[AUDITED]).lines())
+            write_lines(folder / "outputs" / f"{name}.jsonl", _lines(project, name, outputs))
+        write_lines(folder / "verdicts.jsonl", _audit(project, parsed[AUDITED]).lines())
 
 
-def _lines(evaluator: Evaluator, name: str, outputs: Mapping[str, Parsed]) -> Iterator[Json]:
+def _lines(project: Project, name: str, outputs: Mapping[str, Parsed]) -> Iterator[Json]:
     """As `export outputs` writes them after a run."""
-    assert evaluator.config.judge is not None
-    recipe = judge_recipe(evaluator.config.judge)
-    for item in evaluator.dataset.items:
-        page, document = outputs[item.id], evaluator.workspace.documents.digest(item.file)
+    assert project.config.judge is not None
+    recipe = judge_recipe(project.config.judge)
+    for item in project.dataset.items:
+        page, document = outputs[item.id], project.workspace.documents.digest(item.file)
         key = judge_key(recipe, item, document, page.markdown)
         reply = {"is_accurate": page.passed, "reason": page.reason, "key": key}
         yield {"id": item.id, "output": page.markdown, "judgement": reply, "exported_from": name}
 
 
-def _audit(evaluator: Evaluator, outputs: Mapping[str, Parsed]) -> Records:
-    desk = ReviewDesk(evaluator)
+def _audit(project: Project, outputs: Mapping[str, Parsed]) -> Records:
+    desk = project.review
     for id in desk.draw(SAMPLE_SIZE, pipeline=AUDITED, seed=SEED).ids:
         mistake, cell = outputs[id].mistake, desk.blind_cell(id, AUDITED)
         category = mistake.category if mistake else ""

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from parseval_tui.tasks.markdown import PageTooLarge, explain_page, limits, score_page
+from parseval_tui.tasks.markdown import explain_page, limits, score_page
+from parseval_tui.tasks.markdown.limits import PageTooLarge
 
 both_rules = pytest.mark.parametrize("rules", ["strict", "omnidocbench"])
 

@@ -4,7 +4,8 @@ from statistics import fmean
 import pytest
 
 from parseval_tui import jsonio
-from parseval_tui.tasks.markdown import FIELDS, score_page
+from parseval_tui.tasks.markdown import score_page
+from parseval_tui.tasks.page_detail import FIELDS
 
 TEXT = "Revenue grew in every region during the second quarter."
 OTHER = "Nobody expects a dividend until the loan is repaid."

@@ -7,7 +7,8 @@ import pytest
 
 from parseval_tui import jsonio
 from parseval_tui.errors import InputError
-from parseval_tui.tasks.markdown import FIELDS, explain_page, gold_text, score_page
+from parseval_tui.tasks.markdown import explain_page, gold_text, score_page
+from parseval_tui.tasks.page_detail import FIELDS
 
 both_rules = pytest.mark.parametrize("rules", ["strict", "omnidocbench"])
 

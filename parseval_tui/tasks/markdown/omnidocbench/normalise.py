@@ -6,7 +6,7 @@ from collections import Counter
 
 from parseval_tui.tasks.markdown.html_tree import VOID_TAGS, Token, attributes, tokens, unescaped
 from parseval_tui.tasks.markdown.latex_text import latex_to_text
-from parseval_tui.tasks.markdown.limits import Budget
+from parseval_tui.tasks.markdown.limits import WorkLimit
 from parseval_tui.tasks.markdown.scanning import delimited, splice
 
 INLINE_MATH = {"$": "$", "\\(": "\\)"}
@@ -29,7 +29,7 @@ def word_characters(text: str) -> str:
     return re.sub(r"\W+", "", text.replace(" ", ""))
 
 
-def normalise_text(text: str, budget: Budget) -> str:
+def normalise_text(text: str, budget: WorkLimit) -> str:
     changes = []
     for span in delimited(text, INLINE_MATH, one_line=True):
         latex = re.sub(r"\\[\\_&%^]", "", span.inner)

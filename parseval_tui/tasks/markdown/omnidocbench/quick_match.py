@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from parseval_tui.tasks.markdown.limits import MAX_BLOCK_PAIRS, Budget, check_pairs
+from parseval_tui.tasks.markdown.limits import MAX_BLOCK_PAIRS, WorkLimit, check_pairs
 from parseval_tui.tasks.markdown.omnidocbench.runs import (
     RunFinder,
     edits_below,
@@ -19,13 +19,13 @@ _TOO_FAR = 0.7
 _CONTAINED = 0.4
 
 
-class Match(NamedTuple):
+class BlockMatch(NamedTuple):
     gold: list[int]
     output: list[int]
     """Empty where the gold was missed."""
 
 
-def distances(gold: Sequence[str], output: Sequence[str], budget: Budget) -> list[list[float]]:
+def distances(gold: Sequence[str], output: Sequence[str], budget: WorkLimit) -> list[list[float]]:
     check_pairs(len(gold), len(output), MAX_BLOCK_PAIRS, "blocks")
     budget.compare(sum(map(len, gold)), sum(map(len, output)))
     budget.spend(len(gold) * len(output))
@@ -34,19 +34,19 @@ def distances(gold: Sequence[str], output: Sequence[str], budget: Budget) -> lis
 
 
 def quick_match(
-    gold: Sequence[str], output: Sequence[str], ignored: set[int], budget: Budget
-) -> list[Match]:
+    gold: Sequence[str], output: Sequence[str], ignored: set[int], budget: WorkLimit
+) -> list[BlockMatch]:
     """A match for every gold block that is not `ignored`. Output that is left over is free."""
     scored = [place for place in range(len(gold)) if place not in ignored]
     if len(gold) == len(output) == 1:
-        return [Match([0], [0])] if scored else []
+        return [BlockMatch([0], [0])] if scored else []
     aside = distances([gold[place] for place in ignored], output, budget)
     kept = [j for j in range(len(output)) if not any(row[j] < _SETTLED for row in aside)]
     matches = _match([gold[i] for i in scored], [output[j] for j in kept], budget)
-    return [Match([scored[i] for i in m.gold], [kept[j] for j in m.output]) for m in matches]
+    return [BlockMatch([scored[i] for i in m.gold], [kept[j] for j in m.output]) for m in matches]
 
 
-def _match(gold: Sequence[str], output: Sequence[str], budget: Budget) -> list[Match]:
+def _match(gold: Sequence[str], output: Sequence[str], budget: WorkLimit) -> list[BlockMatch]:
     costs = distances(gold, output, budget)
     candidates = _candidates(gold, output, costs, budget)
     if len(candidates) < len(output):
@@ -55,18 +55,18 @@ def _match(gold: Sequence[str], output: Sequence[str], budget: Budget) -> list[M
         candidates[j]: [i] for i, j in cheapest_pairs(costs, budget) if costs[i][j] <= _TOO_FAR
     }
     _attach_contained(gold, output, groups, budget)
-    matches = [Match(sorted(blocks), list(run)) for run, blocks in groups.items() if blocks]
+    matches = [BlockMatch(sorted(blocks), list(run)) for run, blocks in groups.items() if blocks]
 
     # Not sorted: the reference's ties fall as Python orders these two sets of small integers.
     spare_gold = list(set(range(len(gold))) - set().union(*groups.values()))
     spare_output = list(set(range(len(output))) - set().union(*groups))
     costs = distances([gold[i] for i in spare_gold], [output[j] for j in spare_output], budget)
     partners = {spare_gold[i]: [spare_output[j]] for i, j in cheapest_pairs(costs, budget)}
-    return matches + [Match([i], partners.get(i, [])) for i in spare_gold]
+    return matches + [BlockMatch([i], partners.get(i, [])) for i in spare_gold]
 
 
 def _candidates(
-    gold: Sequence[str], output: Sequence[str], costs: Sequence[Sequence[float]], budget: Budget
+    gold: Sequence[str], output: Sequence[str], costs: Sequence[Sequence[float]], budget: WorkLimit
 ) -> list[range]:
     """The output's pieces in order, with each chosen run as one."""
     near = [[j for j, cost in enumerate(row) if cost < _SETTLED] for row in costs]
@@ -81,7 +81,7 @@ def _candidates(
 
 
 def _attach_contained(
-    gold: Sequence[str], output: Sequence[str], groups: dict[range, list[int]], budget: Budget
+    gold: Sequence[str], output: Sequence[str], groups: dict[range, list[int]], budget: WorkLimit
 ) -> None:
     """Give each unmatched gold block to the first piece that holds it.
 

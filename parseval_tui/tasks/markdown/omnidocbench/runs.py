@@ -9,17 +9,17 @@ from typing import NamedTuple
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from parseval_tui.tasks.markdown.distance import mean
-from parseval_tui.tasks.markdown.limits import Budget
+from parseval_tui.tasks.markdown.limits import WorkLimit
 
 _BELONGS = 0.6
 
 
-class Run(NamedTuple):
+class PieceRun(NamedTuple):
     pieces: range
     distance: float
 
 
-def holds_window(text: str, piece: str, most_edits: int, budget: Budget) -> bool:
+def holds_window(text: str, piece: str, most_edits: int, budget: WorkLimit) -> bool:
     """Whether some stretch of `text` as long as `piece` is within `most_edits` of it."""
     length = len(piece)
     if length > len(text):
@@ -49,7 +49,7 @@ def edits_below(share: float, length: int) -> int:
 class RunFinder:
     """Finds each gold block's best run among the pieces that are not settled."""
 
-    def __init__(self, pieces: Sequence[str], settled: set[int], budget: Budget) -> None:
+    def __init__(self, pieces: Sequence[str], settled: set[int], budget: WorkLimit) -> None:
         self._pieces = pieces
         self._budget = budget
         self._joined = " ".join(pieces)
@@ -62,7 +62,7 @@ class RunFinder:
             else:
                 self._stops[start] = stop
 
-    def best(self, gold: str) -> Run | None:
+    def best(self, gold: str) -> PieceRun | None:
         """Of equally near runs, the first."""
         best: tuple[float, int, int] = (inf, 0, 0)
         windows: dict[tuple[str, int], bool] = {}
@@ -71,7 +71,7 @@ class RunFinder:
                 break
             distance, stop = self._grow(gold, start, windows)
             best = min(best, (distance, start, stop))
-        return Run(range(*best[1:]), best[0]) if self._stops else None
+        return PieceRun(range(*best[1:]), best[0]) if self._stops else None
 
     def _text(self, start: int, stop: int) -> str:
         return self._joined[self._offsets[start] : self._offsets[stop] - 1]
@@ -108,9 +108,9 @@ class RunFinder:
         return distance, stop
 
 
-def without_overlaps(runs: Sequence[Run], budget: Budget) -> list[range]:
+def without_overlaps(runs: Sequence[PieceRun], budget: WorkLimit) -> list[range]:
     """From each cluster of overlapping runs, the disjoint set with the lowest mean distance."""
-    clusters: list[list[Run]] = []
+    clusters: list[list[PieceRun]] = []
     reach = 0
     for run in sorted(runs, key=lambda run: run.pieces.start):
         if run.pieces.start >= reach:
@@ -120,8 +120,8 @@ def without_overlaps(runs: Sequence[Run], budget: Budget) -> list[range]:
     return [run.pieces for cluster in clusters for run in _best_set(cluster, budget)]
 
 
-def _best_set(cluster: Sequence[Run], budget: Budget) -> list[Run]:
-    sets: list[list[Run]] = []
+def _best_set(cluster: Sequence[PieceRun], budget: WorkLimit) -> list[PieceRun]:
+    sets: list[list[PieceRun]] = []
     for run in cluster:
         budget.spend(len(sets))
         placed = False

@@ -23,7 +23,7 @@ from parseval_tui.tasks.markdown.distance import (
 )
 from parseval_tui.tasks.markdown.html_tree import table_tree
 from parseval_tui.tasks.markdown.latex_text import latex_to_text
-from parseval_tui.tasks.markdown.limits import Budget
+from parseval_tui.tasks.markdown.limits import WorkLimit
 from parseval_tui.tasks.markdown.omnidocbench.normalise import (
     cell_texts,
     normalise_formula,
@@ -67,7 +67,7 @@ def compare_page(gold: Json, output: str) -> PageDetail:
     annotated = not isinstance(gold, str)
     annotations = read_annotations(gold, as_reference=True) if annotated else _annotate(gold)
     pieces = split_page(output, "output")
-    budget = Budget(sum(len(block.content) for block in annotations))
+    budget = WorkLimit(sum(len(block.content) for block in annotations))
     tables = _compare_tables(
         [block for block in annotations if block.category == TABLE and block.content],
         [piece for piece in pieces if piece.kind == "table"],
@@ -138,7 +138,9 @@ def _output_rows(pieces: Sequence[Piece]) -> list[Piece]:
     return split
 
 
-def _compare_tables(gold: Sequence[Annotation], output: Sequence[Piece], budget: Budget) -> _Tables:
+def _compare_tables(
+    gold: Sequence[Annotation], output: Sequence[Piece], budget: WorkLimit
+) -> _Tables:
     if not gold:
         return _Tables([], {}, [])
     costs = distances([t.content for t in gold], [t.content for t in output], budget)
@@ -169,7 +171,7 @@ def _compare_tables(gold: Sequence[Annotation], output: Sequence[Piece], budget:
 
 
 def _compare_blocks(
-    all_gold: Sequence[Annotation], all_output: Sequence[Piece], annotated: bool, budget: Budget
+    all_gold: Sequence[Annotation], all_output: Sequence[Piece], annotated: bool, budget: WorkLimit
 ) -> _Blocks:
     def normalised(content: str, is_formula: bool) -> Text:
         compared = normalise_formula(content) if is_formula else normalise_text(content, budget)

@@ -9,12 +9,11 @@ from parseval_tui.tasks.markdown.limits import (
     MAX_BLOCKS,
     MAX_TABLE_CELLS,
     MAX_TABLES,
-    Side,
+    PageSide,
     check_size,
 )
 from parseval_tui.tasks.markdown.omnidocbench.normalise import INLINE_MATH
-from parseval_tui.tasks.markdown.omnidocbench.pipe_tables import pipe_tables_to_html
-from parseval_tui.tasks.markdown.scanning import Finder, admit, delimited, outermost, splice
+from parseval_tui.tasks.markdown.scanning import Scanner, admit, delimited, outermost, splice
 from parseval_tui.tasks.markdown.tables import as_html
 
 _MATH = {"$$": "$$", "\\[": "\\]", **INLINE_MATH}
@@ -31,7 +30,7 @@ class Piece(NamedTuple):
     position: int
 
 
-def split_page(markdown: str, side: Side) -> list[Piece]:
+def split_page(markdown: str, side: PageSide) -> list[Piece]:
     """The pieces by position. Each is blanked out once taken, so that offsets hold."""
     text = _tidy(admit(markdown, side))
     check_size(side, text.count("|") + text.count("&"), 2 * MAX_TABLE_CELLS, "cell separators")
@@ -73,7 +72,7 @@ def _tidy(text: str) -> str:
 
 
 def _images(text: str) -> Iterator[tuple[int, int, str]]:
-    finder = Finder(text)
+    finder = Scanner(text)
     position = 0
     while (start := finder.find("![", position)) < len(text):
         close = finder.find(")", min(finder.find("](", start), len(text)))
@@ -116,7 +115,7 @@ def _take_formulas(text: str, pieces: list[Piece]) -> str:
 
 
 def _take_code(text: str, pieces: list[Piece]) -> str:
-    finder = Finder(text)
+    finder = Scanner(text)
     spans = [(0, 0)]
     for fence in re.finditer(r"```\w+\n", text):
         close = finder.find("```", fence.end())
@@ -127,7 +126,7 @@ def _take_code(text: str, pieces: list[Piece]) -> str:
 
 
 def _unwrap(text: str) -> str:
-    finder = Finder(text)
+    finder = Scanner(text)
     changes = [(0, 0, "")]
     for wrapper in _WRAPPERS.finditer(text):
         close = finder.find("}", wrapper.end())
@@ -149,3 +148,46 @@ def _paragraphs(text: str) -> Iterator[Piece]:
             yield Piece("text", content, position)
         # The reference leaves the separators out of this sum, so text drifts ahead of formulas.
         position += len(paragraph)
+
+
+def pipe_tables_to_html(text: str) -> str:
+    """The text with each pipe table as HTML, laid out as the reference does: offsets matter."""
+    rows = list(delimited(f"{text}\n", {"|": "|\n"}))
+    if len(rows) < 2:
+        return text
+    lines: list[str] = []
+    table: list[str] = []
+    position = 0
+    for row in rows:
+        gap = text[position : row.start] if position else f"\n{text[: row.start]}"
+        *above, lead = gap.split("\n")
+        if above:
+            lines += [_table(table)] * bool(position) + above[:-1]
+            table = []
+        if not _is_separator(lead):
+            table += _html_rows(f"|{row.inner}|")
+        position = row.end
+    return "\n".join([*lines, _table(table), *f"{text}\n"[position:].split("\n")[:-1]])
+
+
+def _is_separator(text: str) -> bool:
+    return ":" in text or "---" in text
+
+
+def _html_rows(source: str) -> list[str]:
+    first, *rest = source.split("\n")
+    lines = []
+    for row in (first, *rest[1:]):
+        cells = [cell.strip() for cell in row.split("|")[1:-1] if not _is_separator(cell)]
+        lines += ["    <tr>", *map(_html_cell, cells), "    </tr>"]
+    return lines if len(lines) > 2 else []
+
+
+def _html_cell(text: str) -> str:
+    if "<!--" in text:
+        text = splice(text, [(c.start, c.end, "") for c in delimited(text, {"<!--": "-->"})])
+    return f'      <td colspan="1" rowspan="1">{text}</td>'
+
+
+def _table(lines: list[str]) -> str:
+    return '\n\n<table border="1" >\n' + "\n".join(lines) + "\n</table>\n\n"

@@ -12,10 +12,10 @@ from parseval_tui.tasks.markdown.limits import (
     MAX_BLOCKS,
     MAX_TABLE_CELLS,
     MAX_TABLES,
-    Side,
+    PageSide,
     check_size,
 )
-from parseval_tui.tasks.markdown.scanning import Finder, admit
+from parseval_tui.tasks.markdown.scanning import Scanner, admit
 from parseval_tui.tasks.markdown.strict.characters import fold
 from parseval_tui.tasks.markdown.strict.formula import as_text, formula_rows
 from parseval_tui.tasks.markdown.strict.inline import dollar_math, is_prose, plain_text
@@ -26,7 +26,7 @@ from parseval_tui.tasks.markdown.strict.table_syntax import (
     read_html_table,
     read_pipe_table,
 )
-from parseval_tui.tasks.markdown.tables import MAX_COLSPAN, Cell, Rows
+from parseval_tui.tasks.markdown.tables import MAX_COLSPAN, Rows, TableCell
 
 _DISPLAYS = r"(?:equation|align|alignat|flalign|gather|multline|eqnarray|displaymath)\*?"
 _MAY_START = re.compile(r"[`~|<\\$]")
@@ -60,7 +60,7 @@ class Block:
     box: Box | None = None
 
 
-def read_blocks(markdown: str, side: Side) -> list[Block]:
+def read_blocks(markdown: str, side: PageSide) -> list[Block]:
     return _Reader(_unfenced(admit(markdown, side)), side).read()
 
 
@@ -98,10 +98,10 @@ def _unfenced(text: str) -> str:
 class _Reader:
     """Scans once from left to right. Each `_take` method gives the place to go on from."""
 
-    def __init__(self, text: str, side: Side) -> None:
+    def __init__(self, text: str, side: PageSide) -> None:
         self._text = text
         self._side = side
-        self._finder = Finder(text)
+        self._finder = Scanner(text)
         self._blocks: list[Block] = []
         self._prose: list[str] = []
         self._taken = 0
@@ -237,12 +237,12 @@ def _holds_block(code: str) -> bool:
 
 def _as_seen(rows: Rows) -> Rows:
     """Cells in plain text, with the spans that a browser gives them."""
-    seen: list[list[Cell]] = []
+    seen: list[list[TableCell]] = []
     covered_until = 0
     for top, row in enumerate(rows):
         left = len(rows) - top
         cells = [
-            Cell(
+            TableCell(
                 plain_text(
                     cell.text.replace("$$", "$") if cell.text.count("$$") == 2 else cell.text
                 ),
@@ -255,6 +255,6 @@ def _as_seen(rows: Rows) -> Rows:
             seen.append(cells)
         covered_until = max([covered_until, *(top + cell.rowspan for cell in cells)])
     # A pipe table must have a header, so one that has none is written with a blank one.
-    if len(seen) > 1 and all(cell == Cell("") for cell in seen[0]):
+    if len(seen) > 1 and all(cell == TableCell("") for cell in seen[0]):
         del seen[0]
     return seen

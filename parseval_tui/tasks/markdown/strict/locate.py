@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from parseval_tui.tasks.markdown.limits import Budget
+from parseval_tui.tasks.markdown.limits import WorkLimit
 
 PROBE = 48
 _PROBE_CUTOFF = 60
@@ -17,25 +17,25 @@ _FOUND = 0.5
 _MAX_TILING_STEPS = 200_000
 
 
-class Place(NamedTuple):
+class TextSpan(NamedTuple):
     start: int
     end: int
     edits: int = 0
 
 
-def locate(blocks: Sequence[str], text: str, budget: Budget) -> dict[int, Place]:
+def locate(blocks: Sequence[str], text: str, budget: WorkLimit) -> dict[int, TextSpan]:
     """Places that do not overlap, by block. A block that is not found has none."""
     return _tile(blocks, text) or _Search(blocks, text, budget).run()
 
 
-def _tile(blocks: Sequence[str], text: str) -> dict[int, Place] | None:
+def _tile(blocks: Sequence[str], text: str) -> dict[int, TextSpan] | None:
     """Where the text is just the blocks in some order, that order: a search may be misled."""
     if not blocks or Counter("".join(blocks).replace(" ", "")) != Counter(text.replace(" ", "")):
         return None
-    places: dict[int, Place] = {}
+    places: dict[int, TextSpan] = {}
     steps = 0
 
-    def fitting(start: int, previous: int) -> Iterator[tuple[int, Place]]:
+    def fitting(start: int, previous: int) -> Iterator[tuple[int, TextSpan]]:
         nonlocal steps
         start += text.startswith(" ", start)
         tried = set()
@@ -45,7 +45,7 @@ def _tile(blocks: Sequence[str], text: str) -> dict[int, Place] | None:
             block = blocks[index]
             if index not in places and block not in tried and text.startswith(block, start):
                 tried.add(block)
-                yield index, Place(start, start + len(block))
+                yield index, TextSpan(start, start + len(block))
 
     choices = [fitting(0, -1)]
     while choices and steps < _MAX_TILING_STEPS:
@@ -64,18 +64,18 @@ def _tile(blocks: Sequence[str], text: str) -> dict[int, Place] | None:
 class _Search:
     """Blocks claim stretches of the text, those with the most to gain first."""
 
-    def __init__(self, blocks: Sequence[str], text: str, budget: Budget) -> None:
+    def __init__(self, blocks: Sequence[str], text: str, budget: WorkLimit) -> None:
         self._blocks = blocks
         self._text = text
         self._budget = budget
         self._gaps = [(0, len(text))]
-        self._places: dict[int, Place] = {}
+        self._places: dict[int, TextSpan] = {}
         self._placed: list[int] = []
 
-    def run(self) -> dict[int, Place]:
+    def run(self) -> dict[int, TextSpan]:
         queue = [(-len(block), index) for index, block in enumerate(self._blocks)]
         heapq.heapify(queue)
-        proposed: dict[int, Place] = {}
+        proposed: dict[int, TextSpan] = {}
         while queue:
             _, index = heapq.heappop(queue)
             block = self._blocks[index]
@@ -94,7 +94,7 @@ class _Search:
         rank = bisect_left(self._placed, index)
         return self._places[self._placed[rank - 1]].end if rank else 0
 
-    def _claim(self, index: int, place: Place) -> bool:
+    def _claim(self, index: int, place: TextSpan) -> bool:
         rank = bisect_left(self._gaps, (place.start + 1, 0)) - 1
         if rank < 0 or self._gaps[rank][1] < place.end:
             return False
@@ -105,16 +105,16 @@ class _Search:
         insort(self._placed, index)
         return True
 
-    def _exact(self, block: str, expected: int) -> Place | None:
+    def _exact(self, block: str, expected: int) -> TextSpan | None:
         self._budget.spend(len(self._gaps) + len(self._text) // 2000)
         for earliest in (expected, 0):
             for start, end in self._gaps:
                 found = self._text.find(block, max(start, earliest), end)
                 if found >= 0:
-                    return Place(found, found + len(block))
+                    return TextSpan(found, found + len(block))
         return None
 
-    def _nearest(self, block: str, expected: int) -> Place | None:
+    def _nearest(self, block: str, expected: int) -> TextSpan | None:
         """Short probes from the block's start, middle and end say where to look."""
         last = max(len(block) - PROBE, 0)
         places = []
@@ -136,7 +136,7 @@ class _Search:
         found = [p for p in places if p.edits <= (1 - _FOUND) * len(block)]
         return min(found, key=lambda p: (p.edits, abs(p.start - expected)), default=None)
 
-    def _fit(self, block: str, guess: int, start: int, end: int) -> Place:
+    def _fit(self, block: str, guess: int, start: int, end: int) -> TextSpan:
         """The stretch near `guess` from the block's first solid agreement to its last."""
         slack = len(block) // 8 + 2
         start, end = max(start, guess - slack), min(end, guess + len(block) + slack)
@@ -145,6 +145,6 @@ class _Search:
         agreements = Levenshtein.opcodes(block, window).as_matching_blocks()
         solid = [run for run in agreements if run.size >= min(3, len(block) // 4 + 1)]
         if not solid:
-            return Place(start, end, len(block))
+            return TextSpan(start, end, len(block))
         start, end = start + solid[0].b, start + solid[-1].b + solid[-1].size
-        return Place(start, end, Levenshtein.distance(block, self._text[start:end]))
+        return TextSpan(start, end, Levenshtein.distance(block, self._text[start:end]))

@@ -9,7 +9,7 @@ from itertools import pairwise, permutations
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import extract, extractOne
 
-from parseval_tui.tasks.markdown.limits import Budget
+from parseval_tui.tasks.markdown.limits import WorkLimit
 from parseval_tui.tasks.markdown.strict.blocks import Block, formula_blocks
 from parseval_tui.tasks.markdown.strict.characters import fold, squeeze
 from parseval_tui.tasks.markdown.strict.signs import with_signs
@@ -25,7 +25,7 @@ _BARE_LATEX = re.compile(r"\\[a-zA-Z]{2}|[\^_]\{|=")
 
 
 def reconcile(
-    gold: list[Block], output: list[Block], furniture: Sequence[Block], budget: Budget
+    gold: list[Block], output: list[Block], furniture: Sequence[Block], budget: WorkLimit
 ) -> tuple[list[Block], list[Block]]:
     output = _without_furniture(output, gold, furniture, budget)
     gold, output = _find_formulas(gold, output, budget), _find_formulas(output, gold, budget)
@@ -40,7 +40,7 @@ def _lines(blocks: Sequence[Block]) -> list[str]:
 
 
 def _without_furniture(
-    output: list[Block], gold: Sequence[Block], furniture: Sequence[Block], budget: Budget
+    output: list[Block], gold: Sequence[Block], furniture: Sequence[Block], budget: WorkLimit
 ) -> list[Block]:
     """Drop the lines that give a header, footer or page number, each at most once."""
     if not furniture:
@@ -73,7 +73,7 @@ def _near(text: str, lines: Sequence[str | None]) -> list[int]:
     return [place for _, _, place in found]
 
 
-def _find_formulas(blocks: list[Block], other: Sequence[Block], budget: Budget) -> list[Block]:
+def _find_formulas(blocks: list[Block], other: Sequence[Block], budget: WorkLimit) -> list[Block]:
     """A paragraph of nothing but LaTeX is a display formula if the other side displays it."""
     own, others = (
         Counter(block.tokens for block in side if block.kind == "formula")
@@ -107,7 +107,7 @@ def _as_formula(block: Block) -> list[Block]:
     return []
 
 
-def _restore_marks(blocks: list[Block], other: Sequence[Block], budget: Budget) -> list[Block]:
+def _restore_marks(blocks: list[Block], other: Sequence[Block], budget: WorkLimit) -> list[Block]:
     """A list mark is text after all where the other side has it in the middle of a line."""
     if not any(block.mark for block in blocks):
         return blocks

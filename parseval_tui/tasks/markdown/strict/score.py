@@ -13,14 +13,14 @@ from parseval_tui.tasks.markdown.distance import (
     pooled_similarity,
     similarity,
 )
-from parseval_tui.tasks.markdown.limits import MAX_BLOCK_PAIRS, Budget, check_pairs
+from parseval_tui.tasks.markdown.limits import MAX_BLOCK_PAIRS, WorkLimit, check_pairs
 from parseval_tui.tasks.markdown.pairing import cheapest_pairs
 from parseval_tui.tasks.markdown.strict.blocks import Block, annotated_blocks, read_blocks
 from parseval_tui.tasks.markdown.strict.characters import squeeze
 from parseval_tui.tasks.markdown.strict.numbers import compare_numbers
 from parseval_tui.tasks.markdown.strict.reconcile import reconcile
 from parseval_tui.tasks.markdown.strict.text import match_text
-from parseval_tui.tasks.markdown.tables import Cell, Rows, as_grid, as_tree
+from parseval_tui.tasks.markdown.tables import Rows, TableCell, as_grid, as_tree
 from parseval_tui.tasks.markdown.teds import teds
 from parseval_tui.tasks.page_detail import (
     BlockPair,
@@ -36,7 +36,7 @@ _Partners: TypeAlias = list[tuple[Block | None, Block | None]]
 
 def compare_page(gold: Json, output: str) -> PageDetail:
     owed, furniture = _read_gold(gold)
-    budget = Budget(sum(len(block.text) for block in owed))
+    budget = WorkLimit(sum(len(block.text) for block in owed))
     owed, given = reconcile(owed, read_blocks(output, "output"), furniture, budget)
     text = match_text(_of_kind(owed, "text"), _of_kind(given, "text"), budget)
     partners = {kind: _pair_up(owed, given, kind, budget) for kind in ("formula", "table")}
@@ -89,7 +89,7 @@ def _key(block: Block | None) -> Sequence[str]:
     if block is None or block.kind == "formula":
         return block.tokens if block else ()
 
-    def written(cell: Cell) -> str:
+    def written(cell: TableCell) -> str:
         wide = f"\x03{cell.colspan}" if cell.colspan > 1 else ""
         tall = f"\x04{cell.rowspan}" if cell.rowspan > 1 else ""
         return f"{squeeze(cell.text)}{wide}{tall}\x01"
@@ -98,7 +98,7 @@ def _key(block: Block | None) -> Sequence[str]:
 
 
 def _pair_up(
-    gold: Sequence[Block], output: Sequence[Block], kind: str, budget: Budget
+    gold: Sequence[Block], output: Sequence[Block], kind: str, budget: WorkLimit
 ) -> dict[int, int]:
     """For the gold's blocks of one kind, the index of each one's partner in the output."""
     left, right = _indices(gold, kind), _indices(output, kind)
@@ -149,7 +149,7 @@ def _outline(rows: Rows) -> tuple[int, Rows]:
     """The width, and the rows without the blank cells that may or may not fill them up to it."""
     trimmed = [list(row) for row in rows]
     for row in trimmed:
-        while row and row[-1] == Cell(""):
+        while row and row[-1] == TableCell(""):
             row.pop()
     return max(sum(cell.colspan for cell in row) for row in rows), trimmed
 

@@ -4,9 +4,9 @@ import re
 from typing import NamedTuple
 
 from parseval_tui.tasks.markdown.html_tree import spans
-from parseval_tui.tasks.markdown.limits import MAX_TABLE_CELLS, Side, check_size
+from parseval_tui.tasks.markdown.limits import MAX_TABLE_CELLS, PageSide, check_size
 from parseval_tui.tasks.markdown.strict.inline import DOLLAR_MATH
-from parseval_tui.tasks.markdown.tables import Cell
+from parseval_tui.tasks.markdown.tables import TableCell
 
 PIPE_RULE = r"[ \t]*+(?=[^|\n]*+\|)\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$"
 
@@ -19,16 +19,16 @@ _TABLE_TAG = re.compile(
 )
 
 
-class Table(NamedTuple):
-    rows: list[list[Cell]]
+class SourceTable(NamedTuple):
+    rows: list[list[TableCell]]
     end: int
     outside: str = ""
     """A caption, and any text that stands in the table but in no cell."""
 
 
-def read_html_table(text: str, start: int) -> Table:
+def read_html_table(text: str, start: int) -> SourceTable:
     """A table inside a cell is that cell's text. An unclosed table ends after its last tag."""
-    rows: list[list[Cell]] = []
+    rows: list[list[TableCell]] = []
     outside: list[str] = []
     cell: tuple[int, int] | None = None
     row_open = False
@@ -47,7 +47,7 @@ def read_html_table(text: str, start: int) -> Table:
         if cell is None:
             outside.append(text[position : tag.start()])
         else:
-            rows[-1].append(Cell(text[position : tag.start()], *cell))
+            rows[-1].append(TableCell(text[position : tag.start()], *cell))
         position = tag.end()
         cell = spans(tag[3]) if name in ("td", "th") and not closing else None
         row_open = row_open and name in ("td", "th")
@@ -59,12 +59,12 @@ def read_html_table(text: str, start: int) -> Table:
     if cell is not None:
         stop = len(text) if depth else text.find("\n\n", position)
         stop = len(text) if stop < 0 else stop
-        rows[-1].append(Cell(text[position:stop], *cell))
+        rows[-1].append(TableCell(text[position:stop], *cell))
         position = stop
-    return Table(rows, position, " ".join(outside).strip())
+    return SourceTable(rows, position, " ".join(outside).strip())
 
 
-def read_pipe_table(text: str, start: int, side: Side) -> Table:
+def read_pipe_table(text: str, start: int, side: PageSide) -> SourceTable:
     """Short rows are filled up, as in GitHub's markdown. Unlike there, long ones are kept whole."""
     lines: list[str] = []
     position = start
@@ -79,8 +79,8 @@ def read_pipe_table(text: str, start: int, side: Side) -> Table:
     width = len(_split_row(lines.pop(1), 0))
     check_size(side, width * len(lines), MAX_TABLE_CELLS, "table cells")
     rows = [_split_row(line, width) for line in lines]
-    padded = [[Cell(cell) for cell in row + [""] * (width - len(row))] for row in rows]
-    return Table(padded, min(position, len(text)))
+    padded = [[TableCell(cell) for cell in row + [""] * (width - len(row))] for row in rows]
+    return SourceTable(padded, min(position, len(text)))
 
 
 def _continues(header: str, line: str, text: str, next_line: int) -> bool:

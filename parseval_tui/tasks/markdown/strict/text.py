@@ -4,6 +4,7 @@ The output is taken as one string, so its own paragraph breaks cannot matter, an
 blocks can move, so words that change places within one still cost.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -11,13 +12,67 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import partial_ratio
 
 from parseval_tui.tasks.markdown.distance import pooled_similarity, similarity
-from parseval_tui.tasks.markdown.limits import Budget
+from parseval_tui.tasks.markdown.limits import WorkLimit
 from parseval_tui.tasks.markdown.scanning import splice
 from parseval_tui.tasks.markdown.strict.blocks import Block
 from parseval_tui.tasks.markdown.strict.characters import squeeze
-from parseval_tui.tasks.markdown.strict.locate import PROBE, Place, locate
-from parseval_tui.tasks.markdown.strict.stream import Stream
+from parseval_tui.tasks.markdown.strict.locate import PROBE, TextSpan, locate
 from parseval_tui.tasks.page_detail import BlockPair, Text
+
+
+class Stream:
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.text = squeeze(" ".join(block.text for block in blocks))
+        self._blocks = blocks
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        position = 0
+        for block in blocks:
+            position += self.text.startswith(" ", position)
+            self._starts.append(position)
+            position = _advance(self.text, position, len("".join(block.text.split())))
+            self._ends.append(position)
+
+    def position(self, start: int, end: int) -> float:
+        """The index of the block at a stretch's middle, plus how far into the block that is."""
+        middle = (start + end) / 2
+        index = bisect_right(self._starts, middle) - 1
+        first, last = self._starts[index], self._ends[index]
+        return index + (middle - first) / (last - first + 2)
+
+    def edges(self, start: int, end: int) -> tuple[int, int]:
+        """A stretch widened to whole blocks."""
+        last = min(bisect_left(self._ends, end), len(self._ends) - 1)
+        return self._starts[bisect_right(self._starts, start) - 1], self._ends[last]
+
+    def ends_around(self, position: int) -> list[int]:
+        rank = bisect_left(self._ends, position)
+        return self._ends[max(rank - 1, 0) : rank + 1]
+
+    def side(self, start: int, end: int) -> Text:
+        """The source of the whole blocks in a stretch, and the plain text of those cut by it."""
+        parts = []
+        for index in range(bisect_right(self._ends, start), bisect_left(self._starts, end)):
+            block, first, last = self._blocks[index], self._starts[index], self._ends[index]
+            if start <= first and last <= end:
+                parts.append(block.raw)
+                continue
+            plain = block.text.replace("\n", " ")
+            left, right = (
+                _advance(plain, 0, at - first - self.text.count(" ", first, at))
+                for at in (max(start, first), min(end, last))
+            )
+            parts.append(plain[left:right].strip())
+        return Text("\n\n".join(parts), self.text[start:end].strip())
+
+
+def _advance(text: str, position: int, characters: int) -> int:
+    """The place after so many more characters that are not spaces."""
+    while characters > 0:
+        end = position + characters
+        position, characters = end, text.count(" ", position, end)
+    return position
+
 
 _RELATED = 0.35
 """Unrelated prose of one language is about 0.25 alike."""
@@ -40,7 +95,7 @@ class _Gap(NamedTuple):
     end: int
 
 
-def match_text(gold: Sequence[Block], output: Sequence[Block], budget: Budget) -> TextMatch:
+def match_text(gold: Sequence[Block], output: Sequence[Block], budget: WorkLimit) -> TextMatch:
     stream = Stream(output)
     wanted = [squeeze(block.text) for block in gold]
     found = locate(wanted, stream.text, budget)
@@ -65,7 +120,7 @@ def _score(
     order: Sequence[int],
     text: str,
     unrelated: Sequence[_Gap],
-    budget: Budget,
+    budget: WorkLimit,
 ) -> float:
     """An invention in a lost block's place is kept apart, or their chance likeness would pay."""
     lost = {index for gap in unrelated for index in gap.lost}
@@ -79,7 +134,7 @@ def _score(
     return pooled_similarity([(owed, given), (missed, ""), ("", invented)])
 
 
-def _output_order(count: int, found: dict[int, Place]) -> list[int]:
+def _output_order(count: int, found: dict[int, TextSpan]) -> list[int]:
     """A block that was not found stays behind the one that it follows in the gold."""
     starts, start = [], -1
     for index in range(count):
@@ -88,7 +143,7 @@ def _output_order(count: int, found: dict[int, Place]) -> list[int]:
     return sorted(range(count), key=starts.__getitem__)
 
 
-def _gaps(order: Sequence[int], found: dict[int, Place], length: int) -> Iterator[_Gap]:
+def _gaps(order: Sequence[int], found: dict[int, TextSpan], length: int) -> Iterator[_Gap]:
     lost: list[int] = []
     start = 0
     for index in order:
@@ -100,12 +155,12 @@ def _gaps(order: Sequence[int], found: dict[int, Place], length: int) -> Iterato
     yield _Gap(lost, start, length)
 
 
-def _is_invention(gap: _Gap, wanted: Sequence[str], text: str, budget: Budget) -> bool:
+def _is_invention(gap: _Gap, wanted: Sequence[str], text: str, budget: WorkLimit) -> bool:
     lost, given = " ".join(wanted[index] for index in gap.lost), text[gap.start : gap.end]
     return min(len(lost), len(given)) >= _SHORTEST_TO_JUDGE and not _related(lost, given, budget)
 
 
-def _related(block: str, given: str, budget: Budget) -> bool:
+def _related(block: str, given: str, budget: WorkLimit) -> bool:
     """They are more alike than by chance, or `given` starts or ends with a part of the block."""
     budget.compare(len(block), len(given))
     if similarity(block, given) >= _RELATED:
@@ -118,8 +173,8 @@ def _related(block: str, given: str, budget: Budget) -> bool:
 
 
 def _loose_places(
-    gaps: Sequence[_Gap], wanted: Sequence[str], stream: Stream, budget: Budget
-) -> Iterator[tuple[int, Place]]:
+    gaps: Sequence[_Gap], wanted: Sequence[str], stream: Stream, budget: WorkLimit
+) -> Iterator[tuple[int, TextSpan]]:
     """Lost blocks that the start of their gap is a poor or partial copy of."""
     for lost, start, limit in gaps:
         for index in lost:
@@ -132,27 +187,27 @@ def _loose_places(
             ]
             if related:
                 end = max(related)[1]
-                yield index, Place(start, end, len(block))
+                yield index, TextSpan(start, end, len(block))
                 start = end
 
 
-def _widened(places: dict[int, Place], stream: Stream) -> dict[int, Place]:
+def _widened(places: dict[int, TextSpan], stream: Stream) -> dict[int, TextSpan]:
     """Give each place the rest of its output block, so that a wrong last word stays with it."""
     widened = {}
     position = 0
-    beyond = (-1, Place(len(stream.text), 0))
+    beyond = (-1, TextSpan(len(stream.text), 0))
     in_order = sorted(places.items(), key=lambda entry: entry[1])
     for (index, place), (_, following) in pairwise([*in_order, beyond]):
         first, last = stream.edges(place.start, place.end)
         if last > following.start and following.edits and not place.edits:
             last = place.end
-        widened[index] = Place(max(first, position), min(last, following.start))
+        widened[index] = TextSpan(max(first, position), min(last, following.start))
         position = widened[index].end
     return widened
 
 
 def _pairs(
-    gold: Sequence[Block], wanted: Sequence[str], stream: Stream, places: dict[int, Place]
+    gold: Sequence[Block], wanted: Sequence[str], stream: Stream, places: dict[int, TextSpan]
 ) -> list[BlockPair]:
     pairs = []
     for index, block in enumerate(gold):
@@ -160,7 +215,7 @@ def _pairs(
         score = similarity(wanted[index], given.normalised) if given else 0.0
         pairs.append(BlockPair(Text(block.raw, wanted[index]), given, score, block.box))
     position = 0
-    for start, end, _ in (*sorted(places.values()), Place(len(stream.text), 0)):
+    for start, end, _ in (*sorted(places.values()), TextSpan(len(stream.text), 0)):
         if stream.text[position:start].strip():
             pairs.append(BlockPair(None, stream.side(position, start), 0.0))
         position = end

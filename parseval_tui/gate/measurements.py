@@ -58,7 +58,7 @@ class Facts:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Measurement:
     shown: float | None
     best: float | None
     """Had the open cells been right."""
@@ -72,7 +72,7 @@ class Reading:
     why_worst: str = "had the failed items given wrong values"
 
 
-def read(facts: Facts, items: Slice, clause: Clause) -> Reading:
+def read(facts: Facts, items: Slice, clause: Clause) -> Measurement:
     special = SPECIAL.get(clause.metric) if clause.field is None else None
     return (special[1] if special else _tallied)(facts, items, clause)
 
@@ -85,7 +85,7 @@ def scale_of(rubric: Rubric, clause: Clause) -> Scale:
     return "share" if clause.metric == "failed_share" else "score"
 
 
-def _tallied(facts: Facts, items: Slice, clause: Clause) -> Reading:
+def _tallied(facts: Facts, items: Slice, clause: Clause) -> Measurement:
     rubric, target = facts.rubric, (clause.field, clause.metric)
     scenarios: tuple[Scenario, ...] = ("shown", "best", "worst")
     views = [items.totals(scenario, facts.machine) for scenario in scenarios]
@@ -100,7 +100,7 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Reading:
     shown, best, worst = (measure(rubric, view, *target) for view in views)
     is_reward = rubric.task.headline_field == REWARD and clause.metric in ("score", "reward")
     n = views[0].get(clause.field or (REWARD if is_reward else ITEM), NOTHING).n
-    reading = Reading(shown, best, worst, n, support(rubric, views[0], *target), widest)
+    reading = Measurement(shown, best, worst, n, support(rubric, views[0], *target), widest)
     if clause.max is not None and is_count(rubric, *target):
         highest = highest_count(rubric, views[0], views[2], *target)
         if highest != worst:
@@ -117,7 +117,9 @@ def _widest(found: Iterable[Bounds]) -> Bounds:
     return Bounds(min(lows, key=lambda low: low.value), max(highs, key=lambda high: high.value))
 
 
-def _share(items: Slice, views: Sequence[Mapping[str, tuple[int, int]]], why_null: str) -> Reading:
+def _share(
+    items: Slice, views: Sequence[Mapping[str, tuple[int, int]]], why_null: str
+) -> Measurement:
     """As shown, at best and at worst: the part and the whole of each item that counts."""
     parts = [sum(part for part, _ in view.values()) for view in views]
     wholes = [sum(whole for _, whole in view.values()) for view in views]
@@ -128,10 +130,10 @@ def _share(items: Slice, views: Sequence[Mapping[str, tuple[int, int]]], why_nul
         evidence = len(views[0])
         return _widest(share_bounds(items, view, evidence, tail) for view in views)
 
-    return Reading(shown, best, worst, wholes[0], len(views[0]), widest, why_null)
+    return Measurement(shown, best, worst, wholes[0], len(views[0]), widest, why_null)
 
 
-def _pinned(facts: Facts, items: Slice, _: Clause) -> Reading:
+def _pinned(facts: Facts, items: Slice, _: Clause) -> Measurement:
     def right(id: str, scenario: Scenario) -> int:
         entry = items.entries[id]
         if entry.machine.error:
@@ -146,10 +148,10 @@ def _pinned(facts: Facts, items: Slice, _: Clause) -> Reading:
     return _share(items, [shown, best, shown], "no cell is pinned")
 
 
-def _corrected(facts: Facts, items: Slice, _: Clause) -> Reading:
+def _corrected(facts: Facts, items: Slice, _: Clause) -> Measurement:
     audit, counts = facts.audit, items.totals(machine=facts.machine).get(ITEM, NOTHING)
     if audit is None or facts.machine:
-        return Reading(None, None, None, counts.n, 0, why_null="it needs people's labels")
+        return Measurement(None, None, None, counts.n, 0, why_null="it needs people's labels")
 
     def estimates(tail: float) -> list[Corrected | None]:
         """With the unjudged pages wrong, and with them right."""
@@ -160,20 +162,20 @@ def _corrected(facts: Facts, items: Slice, _: Clause) -> Reading:
 
     shown, best = estimates(0.025)
     if shown is None or best is None:
-        return Reading(None, None, None, counts.n, 0, why_null=audit.why_not())
+        return Measurement(None, None, None, counts.n, 0, why_null=audit.why_not())
 
     def widest(tail: float) -> Bounds:
         low, high = estimates(tail)
         more = partial(audit.labels_to_settle, items, confidence=1 - tail)
         return Bounds(Bound(low.low if low else 0.0, more), Bound(high.high if high else 1.0, more))
 
-    return Reading(shown.value, best.value, shown.value, counts.n, counts.with_gold, widest)
+    return Measurement(shown.value, best.value, shown.value, counts.n, counts.with_gold, widest)
 
 
-def _cost(_: Facts, items: Slice, clause: Clause) -> Reading:
+def _cost(_: Facts, items: Slice, clause: Clause) -> Measurement:
     spent = costs(items)
     value = getattr(spent, clause.metric)
-    return Reading(
+    return Measurement(
         *(value, value, inf if spent.unpriced else value),
         *(spent.items, spent.items - spent.unpriced),
         why_null="no output has a cost",
@@ -181,7 +183,7 @@ def _cost(_: Facts, items: Slice, clause: Clause) -> Reading:
     )
 
 
-def _latency(_: Facts, items: Slice, clause: Clause) -> Reading:
+def _latency(_: Facts, items: Slice, clause: Clause) -> Measurement:
     """An item that failed fast, or was not timed, might have taken any time."""
     summary = median if clause.metric == "latency_median_s" else percentile_95
     made = [entry for entry in items.entries.values() if not entry.output.cached]
@@ -189,19 +191,19 @@ def _latency(_: Facts, items: Slice, clause: Clause) -> Reading:
     at_worst = [
         inf if e.machine.error or e.output.latency_s is None else e.output.latency_s for e in made
     ]
-    return Reading(
+    return Measurement(
         *(summary(times), summary(times), summary(at_worst), len(times), len(times)),
         why_null="no output has a latency",
         why_worst="had the failed and untimed items been slow",
     )
 
 
-def _auto_accepted(facts: Facts, items: Slice, clause: Clause) -> Reading:
+def _auto_accepted(facts: Facts, items: Slice, clause: Clause) -> Measurement:
     entries = items.entries.values()
     threshold = facts.threshold(facts.machine) if facts.threshold else None
     if threshold is None or threshold.chosen_on == "all":
         why = 'it needs [review] threshold, or splits and [gate] split = "held-out"'
-        return Reading(None, None, None, len(entries), 0, why_null=why)
+        return Measurement(None, None, None, len(entries), 0, why_null=why)
     accepted = {entry.item.id: entry for entry in workload.accepted(entries, threshold.value)}
     if clause.metric == "review_share":
         return _share(items, [{id: (int(id not in accepted), 1) for id in items.entries}] * 3, "")
@@ -220,7 +222,7 @@ def _incomplete(
     }
 
 
-def _correction_share(facts: Facts, items: Slice, _: Clause) -> Reading:
+def _correction_share(facts: Facts, items: Slice, _: Clause) -> Measurement:
     complete = _tallied(facts, items, Clause(metric="complete"))
 
     def flipped(bound: Bound) -> Bound:
@@ -237,13 +239,13 @@ def _correction_share(facts: Facts, items: Slice, _: Clause) -> Reading:
     return replace(complete, shown=shown, best=best, worst=worst, bounds=widest)
 
 
-def _correction_time(facts: Facts, items: Slice, _: Clause) -> Reading:
+def _correction_time(facts: Facts, items: Slice, _: Clause) -> Measurement:
     value = workload.correction_time(items.entries.values(), facts.correction_seconds)
     n = len(facts.correction_seconds.keys() & items.entries.keys())
-    return Reading(value, value, value, n, n, why_null="no correction has been timed")
+    return Measurement(value, value, value, n, n, why_null="no correction has been timed")
 
 
-SPECIAL: Mapping[str, tuple[Scale, Callable[[Facts, Slice, Clause], Reading]]] = {
+SPECIAL: Mapping[str, tuple[Scale, Callable[[Facts, Slice, Clause], Measurement]]] = {
     "pinned": ("score", _pinned),
     "corrected": ("score", _corrected),
     "cost_usd": ("amount", _cost),

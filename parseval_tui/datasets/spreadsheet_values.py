@@ -1,7 +1,8 @@
-"""Numbers in a table that a spreadsheet saved with decimal commas."""
+"""Values that a spreadsheet changed in saving: decimal commas, and dates as counts of days."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
+from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from parseval_tui.datasets.entries import Entry
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, Output
+from parseval_tui.tasks.fields.types.dates import read_date
 
 _COMMA_NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. \xa0\u202f]\d{3})+)(?:,\d+)?")
 _POINT_NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:,\d{3})+)\.\d+")
@@ -77,3 +79,34 @@ def _decimal(value: Json) -> tuple[str | None, Decimal | None]:
 
 def _comma_number(text: str) -> Decimal:
     return Decimal(re.sub(r"[.\s]", "", text).replace(",", "."))
+
+
+_SERIAL = re.compile(r"([1-7]\d{4})(?:[.,]\d+)?")
+_DAY_ZERO = date(1899, 12, 30)
+_REMEDY = "Format that column as a date in the spreadsheet, and save it again."
+
+
+def refuse_date_serials(dataset: Dataset, outputs: Mapping[str, Output], path: Path) -> None:
+    """Stop where one side holds the very day of the other as a serial: that is no coincidence."""
+    for item in dataset.items:
+        output = outputs.get(item.id)
+        for name, value in output.value.items() if output and output.value else ():
+            gold = item.gold.get(name)
+            for serial, day, place in (
+                (gold, value, (item.source, item.line)),
+                (value, gold, (path, None)),
+            ):
+                if _is_serial_of(serial, day):
+                    cause = (
+                        f'"{name}" of "{item.id}" is {serial}, a spreadsheet\'s number for {day}'
+                    )
+                    raise InputError(cause, _REMEDY, *place)
+
+
+def _is_serial_of(serial: Json, day: Json) -> bool:
+    if not isinstance(day, str) or serial == day or isinstance(serial, dict | list):
+        return False
+    match = _SERIAL.fullmatch(str(serial))
+    if match is None:
+        return False
+    return _DAY_ZERO + timedelta(int(match[1])) in (read_date(day) or ())

@@ -8,7 +8,7 @@ from parseval_tui.tasks.tally import ONE, Counts, Outcome, Tally, tally
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Mark:
+class Grade:
     outcome: Outcome
     gold: int = 0
     output: int = 0
@@ -18,30 +18,30 @@ class Mark:
     similarity: int = 0
 
 
-RIGHT = Mark("right", 1, 1, ONE, ONE)
-WRONG = Mark("wrong", 1, 1)
-AMBIGUOUS = Mark("ambiguous", 1, 1)
-MISSING = Mark("wrong", gold=1)
-ABSTAINED = Mark("wrong", gold=1)
-LOST = Mark("wrong", gold=1)
+RIGHT = Grade("right", 1, 1, ONE, ONE)
+WRONG = Grade("wrong", 1, 1)
+AMBIGUOUS = Grade("ambiguous", 1, 1)
+MISSING = Grade("wrong", gold=1)
+ABSTAINED = Grade("wrong", gold=1)
+LOST = Grade("wrong", gold=1)
 """A gold value of a failed item."""
-INVENTED = Mark("wrong", output=1)
-EMPTY = Mark("empty")
-UNRESOLVED = Mark("unresolved")
-INEXACT_ROW = Mark("wrong", 1, 1, ONE)
-DUPLICATE_ROW = Mark("wrong")
+INVENTED = Grade("wrong", output=1)
+EMPTY = Grade("empty")
+UNRESOLVED = Grade("unresolved")
+INEXACT_ROW = Grade("wrong", 1, 1, ONE)
+DUPLICATE_ROW = Grade("wrong")
 
 FAULTS = ("wrong", "ambiguous")
 
 
 @lru_cache(maxsize=4096)
-def near(similarity: float, partial: bool) -> Mark:
+def near(similarity: float, partial: bool) -> Grade:
     """The mark of two unequal texts."""
     units = int(similarity * ONE)
-    return Mark("wrong", 1, 1, units if partial else 0, units) if units else WRONG
+    return Grade("wrong", 1, 1, units if partial else 0, units) if units else WRONG
 
 
-def cell_tally(field: str, rows: bool, failed: bool, marks: tuple[Mark, ...]) -> Tally:
+def cell_tally(field: str, rows: bool, failed: bool, marks: tuple[Grade, ...]) -> Tally:
     """Add up the marks of one cell: one for a value; many for a list, a table or a column."""
     count = Counter(marks)
     gold = sum(mark.gold * times for mark, times in count.items())
