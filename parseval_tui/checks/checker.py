@@ -9,12 +9,30 @@ from parseval_tui.tasks.task import Case, FieldSpec
 
 
 @dataclass(frozen=True, slots=True)
+class CheckedPart:
+    """One assertion of a cell, which takes verdicts of its own."""
+
+    address: str
+    passed: bool
+    against: Json
+    found: Json = None
+    """What the output has in its place."""
+    reason: str = ""
+    group: str = ""
+    """Each group weighs the same in the metric `assertions`."""
+
+
+@dataclass(frozen=True, slots=True)
 class Checked:
-    score: float
-    """From 0 to 1, where only 1 is right."""
+    score: float | None
+    """From 0 to 1, where only 1 is right. None leaves the cell open."""
     reason: str = ""
     against: Json = None
     """What the output was held against, shown in the gold's place."""
+    cause: str = ""
+    """Of a wrong cell, where that is clear: one of those that `explain` names."""
+    parts: tuple[CheckedPart, ...] = ()
+    """With these, the score is the share of them that passed."""
 
 
 class Checker(Protocol):

@@ -11,9 +11,16 @@ from parseval_tui.scoreboard import workload
 from parseval_tui.scoreboard.costs import costs, median, percentile_95
 from parseval_tui.scoreboard.intervals import Bound, Bounds, bounds, share_bounds
 from parseval_tui.scoreboard.ledger import Ledger, Scenario, Scored, Slice, Where
-from parseval_tui.scoreboard.metrics import GROUNDING, highest_count, is_count, measure, support
+from parseval_tui.scoreboard.metrics import (
+    ASSERTIONS,
+    GROUNDING,
+    highest_count,
+    is_count,
+    measure,
+    support,
+)
 from parseval_tui.stats.corrected import Corrected
-from parseval_tui.tasks.tally import ITEM, NOTHING, REWARD
+from parseval_tui.tasks.tally import ASSERTED, ITEM, NOTHING, REWARD
 from parseval_tui.tasks.task import Rubric
 
 Scale = Literal["score", "share", "amount"]
@@ -99,7 +106,8 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Measurement:
 
     shown, best, worst = (measure(rubric, view, *target) for view in views)
     is_reward = rubric.task.headline_field == REWARD and clause.metric in ("score", "reward")
-    n = views[0].get(clause.field or (REWARD if is_reward else ITEM), NOTHING).n
+    whole = ASSERTED if clause.metric == ASSERTIONS else REWARD if is_reward else ITEM
+    n = views[0].get(clause.field or whole, NOTHING).n
     reading = Measurement(shown, best, worst, n, support(rubric, views[0], *target), widest)
     if clause.max is not None and is_count(rubric, *target):
         highest = highest_count(rubric, views[0], views[2], *target)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import fsum
 from typing import NamedTuple
 
-from parseval_tui.tasks.tally import ITEM, NOTHING, ONE, REWARD, Counts, total
+from parseval_tui.tasks.tally import ASSERTED, ITEM, NOTHING, ONE, REWARD, Counts, total
 from parseval_tui.tasks.task import FieldSpec, Rubric
 
 Totals = Mapping[str, Counts]
@@ -47,6 +47,9 @@ def _amount(units: int) -> float:
 
 _EXACT = Metric(lambda c: c.exact, lambda c: c.n)
 _MEAN = Metric(lambda c: c.similarity, lambda c: c.n * ONE)
+_PASSED = Metric(lambda c: c.tp, lambda c: c.tp + c.fn)
+ASSERTIONS = "assertions"
+"""The mean, over the groups of assertions, of the share that pass."""
 
 _VALUES = {
     "tp": Metric(lambda c: _amount(c.tp)),
@@ -77,6 +80,13 @@ FIELD_METRICS: Mapping[str, Mapping[str, Metric]] = {
     "values": _VALUES,
     "rows": _VALUES | _ROWS,
     "page": {"score": _MEAN, "exact": _EXACT, "unresolved": _VALUES["unresolved"]},
+    "assertions": {
+        "score": _PASSED,
+        "passed": Metric(lambda c: c.tp // ONE),
+        "assertions": Metric(lambda c: (c.tp + c.fn) // ONE),
+        "exact": _EXACT,
+        "unresolved": _VALUES["unresolved"],
+    },
 }
 
 _PARTS = ("exact", "partial", "f1")
@@ -103,7 +113,12 @@ def field_metrics(spec: FieldSpec, counts: Counts) -> dict[str, float | None]:
 def dataset_metric_names(rubric: Rubric) -> list[str]:
     """What `measure` takes with no field."""
     of_items = (name for name in _OF_ITEMS if name != "unjudged")
-    return ["score", rubric.headline, *of_items, *rubric.task.metrics]
+    return ["score", rubric.headline, *of_items, *rubric.task.metrics, *_of_checks(rubric)]
+
+
+def _of_checks(rubric: Rubric) -> list[str]:
+    has_assertions = any(spec.family == "assertions" for spec in rubric.fields.values())
+    return [ASSERTIONS] if has_assertions else []
 
 
 def is_count(rubric: Rubric, field: str | None, name: str) -> bool:
@@ -116,7 +131,7 @@ def is_count(rubric: Rubric, field: str | None, name: str) -> bool:
 def is_share_of_items(rubric: Rubric, field: str | None, name: str) -> bool:
     """Whether each item counts as simply right or wrong in it, as Wilson's interval assumes."""
     if field is None:
-        return name in _OF_ITEMS or rubric.task.is_judged
+        return name in _OF_ITEMS or (rubric.task.is_judged and name != ASSERTIONS)
     spec = rubric.fields[field]
     metric = field_metric(spec, name)
     is_single = spec.type not in ("list", "rows", "page") and spec.table is None
@@ -129,6 +144,8 @@ def support(rubric: Rubric, totals: Totals, field: str | None, name: str) -> int
     counts = totals.get(field or ITEM, NOTHING)
     if name in ("failed", "failed_share") and field is None:
         return counts.n
+    if name == ASSERTIONS and field is None:
+        return totals.get(ASSERTED, NOTHING).with_gold
     if name in GROUNDING:
         read = [totals.get(each, NOTHING) for each in ([field] if field else rubric.fields)]
         return min(counts.with_gold, max(c.sought if name == "grounded" else c.cited for c in read))
@@ -144,6 +161,9 @@ def terms(
         return [(1, [Term(1, (field,), field_metric(rubric.fields[field], name))])]
     if name in _OF_ITEMS:
         return [(1, [Term(1, (ITEM,), _OF_ITEMS[name])])]
+    if name == ASSERTIONS:
+        groups = sorted(each for each in totals if each.startswith(ASSERTED) and each != ASSERTED)
+        return [(1, [Term(1, (group,), _PASSED) for group in groups or [ASSERTED]])]
     if name in _SUMMED:
         counted = tuple(field for field, spec in rubric.fields.items() if spec.tier != "noise")
         return [(1, [Term(1, counted, FIELD_METRICS["rows"][name])])]
@@ -206,7 +226,8 @@ def highest_count(
 def dataset_metrics(rubric: Rubric, totals: Totals) -> dict[str, float | None]:
     score = headline(rubric, totals)
     complete = measure(rubric, totals, None, "complete")
-    return {"score": score, rubric.headline: score, "complete": complete}
+    checked = {name: measure(rubric, totals, None, name) for name in _of_checks(rubric)}
+    return {"score": score, rubric.headline: score, "complete": complete, **checked}
 
 
 def headline(rubric: Rubric, totals: Totals, zeroed: Collection[str] = ()) -> float | None:

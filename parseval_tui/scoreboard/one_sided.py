@@ -89,4 +89,4 @@ def _score(cell: Tally | None) -> float:
 
 def _has_parts(rubric: Rubric, name: str) -> bool:
     spec = rubric.fields[name]
-    return spec.type in ("list", "rows") or spec.table is not None
+    return spec.type in ("list", "rows") or spec.table is not None or spec.family == "assertions"

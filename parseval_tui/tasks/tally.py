@@ -20,6 +20,8 @@ ITEM = "\0item"
 """The field of a tally about the item as a whole. Its `exact` says that the item is complete."""
 REWARD = "\0reward"
 """The field of a page's reward. With a field's name appended: that field's part in it."""
+ASSERTED = "\0asserted"
+"""The field of all of a page's assertions. With a group's name appended: those of that group."""
 
 
 class Counts(NamedTuple):

@@ -55,7 +55,7 @@ class Task:
 class FieldSpec:
     name: str
     type: str
-    family: Literal["values", "rows", "page"]
+    family: Literal["values", "rows", "page", "assertions"]
     """Which metrics it has."""
     tier: Tier
     weight: float
