@@ -46,7 +46,8 @@ def outputs(
 ) -> None:
     """Freeze a finished run into a file that `gate --outputs` or an `outputs` pipeline reads."""
     with Project.load(config) as project:
-        lines = project.evaluate(pipeline).collector.export_lines()
+        evaluation = project.evaluate(pipeline)
+        lines = evaluation.collector.export_lines(evaluation.rerolled())
     _print(lines, form, list({key: None for line in lines for key in line}))
 
 

@@ -16,7 +16,6 @@ from parseval_tui.evaluation.blockers import gate_blocker
 from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.gold_doubts import GoldDoubts, own_gold_doubts
 from parseval_tui.evaluation.listing import FILTERS, Shown, cell_lines
-from parseval_tui.evaluation.rerolls import reroll_doubts
 from parseval_tui.evaluation.summary import summarise
 from parseval_tui.evaluation.workload import accept_threshold, workload_of
 from parseval_tui.evaluation.workspace import Workspace
@@ -29,6 +28,7 @@ from parseval_tui.model import Doubt, Output, Outputs, Renamed
 from parseval_tui.pipelines.collect import Collector
 from parseval_tui.pipelines.frozen import content_of
 from parseval_tui.pipelines.origins import Origins, origins_of
+from parseval_tui.pipelines.recipes import listed
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.review.verdicts.carrying import renamed_verdicts
 from parseval_tui.review.verdicts.effort import correction_seconds
@@ -193,6 +193,14 @@ class Evaluation:
         decision = decide(facts, workspace.config, self.pipeline, why_not, self._doubts(baselines))
         return replace(decision, split=workspace.split, changes=self.changes)
 
+    def rerolled(self) -> set[str]:
+        """The wrong items that were given another chance, while the right ones kept their luck."""
+        found = set(self.collector.export_check.rerolled)
+        for old in self.collector.replaced(self.workspace.gated):
+            if ids := {id for id in old.by_id if _answer(old, id) != _answer(self.outputs, id)}:
+                found |= self._faulty(old, ids)
+        return found
+
     def workload(self) -> Workload:
         return workload_of(self.workspace, self.ledger, correction_seconds(self, self.book))
 
@@ -271,9 +279,9 @@ class Evaluation:
         yield from self._gold_doubts.raised()
         for each in (self, *baselines.values()):
             yield from each.outputs.doubts
-        if self._given is None:
-            replaced = self.collector.replaced(workspace.gated)
-            yield from reroll_doubts(self.pipeline, self.outputs, replaced, self._faulty)
+        if self._given is None and (rerolled := self.rerolled() & workspace.gated):
+            replaced = f"replaced the wrong or failed output of {listed(sorted(rerolled))}"
+            yield Doubt("rerolled", f'`--fresh` on some items of "{self.pipeline}" {replaced}')
 
     def _faulty(self, outputs: Outputs, ids: set[str]) -> set[str]:
         """Those of the items on which other outputs of this pipeline are wrong or failed."""
@@ -343,6 +351,12 @@ class Evaluation:
             reviewed = grounded if reviewed is machine else _grounded(reviewed, grounding)
             machine = grounded
         return Scored(case.item, case.output, machine, reviewed)
+
+
+def _answer(outputs: Outputs, id: str) -> object:
+    output, judgement = outputs.by_id.get(id), outputs.judgements.get(id)
+    given = output and (repr(output.value), output.error is None, output.abstained)
+    return given, judgement and judgement.accurate
 
 
 def _differs(old: Case | None, new: Case) -> bool:

@@ -93,6 +93,9 @@ def own_gold_doubts(candidate: Sourced, baselines: Mapping[str, Sourced]) -> Ite
         if baseline is candidate or (is_shared and baseline.content == candidate.content):
             text = f'The pipeline is its own baseline: "{name}" has the outputs that are gated'
             yield Doubt("own-gold", text, "Give the baseline the outputs of the last release.")
+        elif origins.made_by and origins.made_by == baseline.origins.made_by:
+            text = f'The pipeline is its own baseline: "{name}" runs the same, so an edit hits both'
+            yield Doubt("own-gold", text, "Export the last release's outputs as the baseline.")
 
 
 class GoldDoubts:

@@ -92,7 +92,9 @@ def caveats(
         yield "its bound speaks for these few documents, and not for others"
     if clause.baseline is None or clause.max_drop is None:
         return
-    if max(check.baseline_value or 0.0 for check in checks) <= clause.max_drop + SLACK:
+    if clause.max_drop >= 1:
+        yield "no drop could fail, as scores run from 0 to 1: for 1%, write max_drop = 0.01"
+    elif max(check.baseline_value or 0.0 for check in checks) <= clause.max_drop + SLACK:
         yield f'"{clause.baseline}" is so low that no drop could fail: check its outputs'
     for warning in facts.baseline_warnings.get(clause.baseline, ()):
         yield f"{clause.baseline}: {warning.rstrip('.')}"

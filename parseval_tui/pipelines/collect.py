@@ -1,6 +1,6 @@
 """All that a pipeline has given so far, and whether the gate may rely on it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
@@ -11,7 +11,12 @@ from parseval_tui.documents import Documents
 from parseval_tui.errors import RunError
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, Output, Outputs
-from parseval_tui.pipelines.exported_recipes import ExportCheck, check_export, recipe_notes
+from parseval_tui.pipelines.exported_recipes import (
+    REROLLED,
+    ExportCheck,
+    check_export,
+    recipe_notes,
+)
 from parseval_tui.pipelines.features import ModelFeatures, lacking_features
 from parseval_tui.pipelines.frozen import FrozenOutputs, output_line
 from parseval_tui.pipelines.index import PastRuns
@@ -45,7 +50,7 @@ class Collector:
         self._past = PastRuns(store, name)
         self._features = ModelFeatures(config, dataset, store, documents)
         self._outputs_path = outputs_path
-        self._export_check = ExportCheck()
+        self.export_check = ExportCheck()
         self._source = (
             FrozenOutputs(config, dataset, name, outputs_path)
             if outputs_path
@@ -103,7 +108,7 @@ class Collector:
                         judgements[item.id] = judgement
             yield Outputs(by_id, judgements)
 
-    def export_lines(self) -> list[dict[str, Json]]:
+    def export_lines(self, rerolled: Collection[str] = ()) -> list[dict[str, Json]]:
         """Lines that gate as these outputs do, with no store.
 
         A file cannot say that it is unfinished or outdated, so such a run is refused.
@@ -125,15 +130,16 @@ class Collector:
                 line["judgement"] = note
             line["exported_from"] = self._name
             if item.id in notes:
-                line["recipe"] = notes[item.id]
+                marks = {REROLLED: True} if item.id in rerolled else {}
+                line["recipe"] = notes[item.id] | marks
             lines.append(line)
         return lines
 
     def _checked(self, outputs: Outputs, path: Path, files_changed: bool) -> Outputs:
         if files_changed:
             config, dataset = self._config, self._dataset
-            self._export_check = check_export(config, dataset, self._name, path, self._documents)
-        found = self._export_check
+            self.export_check = check_export(config, dataset, self._name, path, self._documents)
+        found = self.export_check
         return replace(outputs, doubts=found.doubts, warnings=found.warnings)
 
     def _source_of(self, name: str) -> Source:

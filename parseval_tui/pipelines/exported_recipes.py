@@ -19,13 +19,15 @@ from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Doubt, Item
-from parseval_tui.pipelines.environment import VARIABLE
+from parseval_tui.pipelines.environment import PACKAGE, VARIABLE
 from parseval_tui.pipelines.project_files import first_bytes, portable
 from parseval_tui.pipelines.recipes import Maker, is_file_part, listed, parse_recipe, traced_version
 from parseval_tui.pipelines.watched import expand, item_files, would_watch
 from parseval_tui.store.runs import written_files
 from parseval_tui.store.store import Store
 
+REROLLED = "rerolled"
+"""The key that marks an output which `--fresh` put in the place of a wrong one."""
 _DOCUMENT = "{file}"
 _HEAD = 1 << 20
 
@@ -34,6 +36,7 @@ _HEAD = 1 << 20
 class ExportCheck:
     doubts: tuple[Doubt, ...] = ()
     warnings: tuple[str, ...] = ()
+    rerolled: frozenset[str] = frozenset()
 
 
 @dataclass(slots=True)
@@ -97,11 +100,12 @@ def check_export(
         if source != name:
             text = f'{path.name} was exported from "{source}", which differs from "{name}"'
         return ExportCheck(doubts=(Doubt("stale-outputs", text),))
+    rerolled = frozenset(id for id, note in notes.items() if note.get(REROLLED))
     if found.lacking:
         lacking = listed(dict.fromkeys(found.lacking))
         text = f"Could not check whether {path.name} is stale: {lacking} cannot be found here."
-        return ExportCheck(warnings=(text,))
-    return ExportCheck()
+        return ExportCheck(warnings=(text,), rerolled=rerolled)
+    return ExportCheck(rerolled=rerolled)
 
 
 def _compare(
@@ -121,9 +125,11 @@ def _compare(
     except ParsevalError:
         found.lacking.append("its prompt or schema")
         return
-    found.changed += (name for name in now if now[name] != then.get(name, ""))
+    # Where the outputs were made, the packages may have been installed outside the project.
+    known = (name for name in now if name in then or not name.startswith(PACKAGE))
+    found.changed += (name for name in known if now[name] != then.get(name, ""))
     for name in (name for name in then if name not in now):
-        if name.startswith(VARIABLE):
+        if name.startswith((VARIABLE, PACKAGE)):
             found.lacking.append(name)
         elif not (is_file_part(name) and isinstance(maker, CommandPipeline)):
             found.changed.append(name)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from parseval_tui.config.pipelines import OutputsPipeline, RoutePipeline
+from parseval_tui.config.pipelines import OutputsPipeline, Pipeline, RoutePipeline
 from parseval_tui.config.schema import Config, DatasetSettings
 from parseval_tui.datasets.entries import MISSING, lookup
 from parseval_tui.datasets.folders import read_file
@@ -30,6 +30,8 @@ class Origins:
     """The paths of outputs that are the gold itself."""
     is_all_frozen: bool
     """No branch of it is made by a run."""
+    made_by: Pipeline | None = None
+    """Its settings, where runs make its outputs."""
 
 
 def origins_of(config: Config, dataset: Dataset, name: str, replacement: Path | None) -> Origins:
@@ -42,7 +44,12 @@ def origins_of(config: Config, dataset: Dataset, name: str, replacement: Path | 
         found.add(Origin(frozenset(files), source.record_key or "output"))
         if _reads_gold(source, files, config.dataset, dataset):
             gold.append(source.outputs)
-    return Origins(frozenset(found), tuple(gold), len(frozen) == len(sources))
+    return Origins(
+        frozenset(found),
+        tuple(gold),
+        len(frozen) == len(sources),
+        None if frozen else config.pipelines[name],
+    )
 
 
 def is_the_gold(source: OutputsPipeline, settings: DatasetSettings, dataset: Dataset) -> bool:

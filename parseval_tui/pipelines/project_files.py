@@ -56,6 +56,14 @@ def is_environment(folder: Path) -> bool:
     return any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
 
 
+def environment_of(folder: Path, program: str) -> Path | None:
+    """The program's own, or else the project's. Never by PATH, which differs between shells."""
+    root = project_root(folder)
+    own = [(folder / program).parent.parent] if "/" in program else []
+    usual = [place / name for place in (folder, root) for name in (".venv", "venv")]
+    return next(filter(is_environment, own or usual), None)
+
+
 def is_installed(file: Path, root: Path) -> bool:
     inner = (each for each in file.parents if not root.is_relative_to(each))
     return any(each.name in INSTALLED or is_environment(each) for each in inner)

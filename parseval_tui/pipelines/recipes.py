@@ -21,7 +21,13 @@ from parseval_tui.documents import Documents
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Item
 from parseval_tui.pipelines import prompts
-from parseval_tui.pipelines.environment import HEADERS, VARIABLE, model_environment, settings_digest
+from parseval_tui.pipelines.environment import (
+    HEADERS,
+    PACKAGE,
+    VARIABLE,
+    model_environment,
+    settings_digest,
+)
 from parseval_tui.pipelines.project_files import first_bytes, portable
 from parseval_tui.pipelines.watched import item_files, watched_files
 
@@ -55,8 +61,12 @@ class Recipe:
 
     @property
     def watched(self) -> tuple[str, ...]:
-        """Its files and variables. Code comes last, as there is the most of it."""
-        names = (name for name in self.parts if is_file_part(name) or name.startswith(VARIABLE))
+        """Its files, variables and packages. Code comes last, as there is the most of it."""
+        names = (
+            name
+            for name in self.parts
+            if is_file_part(name) or name.startswith((VARIABLE, PACKAGE))
+        )
         return tuple(sorted(names, key=lambda name: name.endswith(".py")))
 
     def changes_since(self, old: Mapping[str, str]) -> str:
@@ -84,7 +94,7 @@ def is_secret_option(name: str) -> bool:
 
 def is_file_part(name: str) -> bool:
     is_setting = name in (MODEL, PROMPT, PARSER, COMMAND, HEADERS, _SCHEMA)
-    return not is_setting and not name.startswith(("`", VARIABLE))
+    return not is_setting and not name.startswith(("`", VARIABLE, PACKAGE))
 
 
 def parse_recipe(

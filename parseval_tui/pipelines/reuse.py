@@ -13,7 +13,7 @@ from parseval_tui.config.schema import Config
 from parseval_tui.documents import Documents
 from parseval_tui.jsonio import canonical, digest, loads
 from parseval_tui.model import Dataset
-from parseval_tui.pipelines.environment import model_environment
+from parseval_tui.pipelines.environment import PACKAGE, model_environment
 from parseval_tui.pipelines.recipes import Maker, Recipe, is_file_part, parse_recipe, traced_version
 from parseval_tui.pipelines.watched import would_watch
 from parseval_tui.stamps import stamp
@@ -79,7 +79,11 @@ class RecipeHistory:
 
     def _is_missed(self, name: str, version: str) -> bool:
         """Of a part that today's recipe lacks: a file that is just no longer watched is not."""
-        if not (isinstance(self._maker, CommandPipeline) and is_file_part(name)):
+        if not isinstance(self._maker, CommandPipeline):
+            return True
+        if name.startswith(PACKAGE):
+            return self._maker.watch is None
+        if not is_file_part(name):
             return True
         is_same = traced_version(self._folder / name, self._documents) == version
         return not is_same and would_watch(self._maker, name, self.written)

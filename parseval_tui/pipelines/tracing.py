@@ -17,6 +17,7 @@ from parseval_tui.pipelines.mentions import Mentions, python_mentions, text_ment
 from parseval_tui.pipelines.project_files import (
     files_below,
     first_bytes,
+    is_environment,
     is_installed,
     is_own_folder,
     is_script,
@@ -37,6 +38,12 @@ _DOCUMENT = re.compile(r"\.(pdf|png|jpe?g|tiff?|webp|bmp|gif)", re.IGNORECASE)
 _OUR_OWN = re.compile(rb'exported_from|parseval-tui|"signature":|<testsuites|\bNO-SHIP\b')
 _OUR_LATE_MARKS = {".jsonl": b'"exported_from"', ".html": b"parseval-tui"}
 _LEFT_OUT_ENDINGS = (".js", ".mjs", ".ts", "/index.js", "/index.ts", ".rb")
+_RUNNERS_FILES = {
+    "make": ("GNUmakefile", "makefile", "Makefile"),
+    "just": ("justfile", "Justfile"),
+    "task": ("Taskfile.yml", "Taskfile.yaml"),
+    **dict.fromkeys(("npm", "pnpm", "yarn"), ("package.json",)),
+}
 _ENTRY_POINT = re.compile(r"""^["']?([\w-]+)["']?\s*=\s*["']([\w.]+):[\w.]+["']""", re.MULTILINE)
 
 
@@ -81,7 +88,13 @@ class _Tracer:
 
     def follow(self, command: tuple[str, ...], named: Iterable[Path]) -> Trace:
         said = [(self._folder, each) for each in self._of_command(command)]
+        for name in _RUNNERS_FILES.get(Path(command[0]).name, ()):
+            if name in self._listing(self._folder):
+                self._add(self._folder / name, is_code=True)
         for file in named:
+            if is_environment(file.parent.parent) and first_bytes(file, 2) == b"#!":
+                # An installed program's launcher imports the code that it runs.
+                said.append((self._folder, python_mentions(_source(file))))
             if is_script(file):
                 self._add_place(file.parent)
             self._add(file)
@@ -90,6 +103,7 @@ class _Tracer:
         while self._waiting or set(followed.values()) != {len(self._places)}:
             while self._waiting:
                 file = self._waiting.popleft()
+                self._add_namesakes(file)
                 said.append(
                     (file.resolve().parent if file.is_symlink() else file.parent, self._read[file])
                 )
@@ -98,10 +112,11 @@ class _Tracer:
                     followed[at] = len(self._places)
                     self._follow(home, mentions)
         scripts = [self._read[file] for file in self._code if file in self._read]
+        code = [mentions for _, mentions in said]
         return Trace(
             frozenset(self._code | self._inputs(said)),
-            frozenset(name for _, mentions in said for name in mentions.variables),
-            frozenset(name.partition(".")[0] for each in scripts for name in each.modules),
+            frozenset(name for each in code for name in each.variables),
+            frozenset(name.partition(".")[0] for each in code for name in each.modules),
             not scripts or any(each.writes_unnamed for each in scripts),
             tuple(sorted(self._crowded)),
         )
@@ -116,16 +131,22 @@ class _Tracer:
         yield replace(found, modules=modules, folders=found.folders | set(command[1:]))
         yield from (python_mentions(code) for flag, code in pairwise(command) if flag == "-c")
 
-    def _add(self, file: Path) -> None:
+    def _add(self, file: Path, *, is_code: bool = False) -> None:
         if file in self._read or file in self._named:
             return
-        if is_script(file):
+        if is_code or is_script(file):
             self._code.add(file)
         else:
             self._named.add(file)
         if file in self._code or _SETTINGS.fullmatch(file.suffix):
             self._read[file] = _mentions_in(file, stamp(file))
             self._waiting.append(file)
+
+    def _add_namesakes(self, script: Path) -> None:
+        """Such as `Path(__file__).with_suffix(".yaml")`."""
+        for name in sorted(self._read[script].files):
+            if re.fullmatch(r"\.\w+", name) and script.stem + name in self._listing(script.parent):
+                self._add(script.with_suffix(name))
 
     def _follow(self, home: Path, mentions: Mentions) -> None:
         for name in sorted(mentions.files):
@@ -322,13 +343,17 @@ def _is_ours(file: Path) -> bool:
     return is_data and bool(_OUR_OWN.search(first_bytes(file, 2000)))
 
 
+def _source(file: Path) -> str:
+    return first_bytes(file, _LONGEST_SOURCE).decode("utf-8-sig", errors="replace")
+
+
 @lru_cache(maxsize=4096)
 def _mentions_in(file: Path, version: Stamp | None) -> Mentions:
     if not is_script(file):
         if version is None or version[0] > _LONGEST_SETTINGS:
             return Mentions()
         found = text_mentions(first_bytes(file, _LONGEST_SETTINGS).decode(errors="replace"))
-        return Mentions(files=found.files, folders=found.folders, variables=found.variables)
-    text = first_bytes(file, _LONGEST_SOURCE).decode("utf-8-sig", errors="replace")
+        return replace(found, written=frozenset())
+    text = _source(file)
     is_python = file.suffix == ".py" or (not file.suffix and "python" in text.partition("\n")[0])
     return python_mentions(text) if is_python else text_mentions(text)

@@ -19,8 +19,8 @@ from parseval_tui.config.pipelines import (
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import input_files
 from parseval_tui.model import Item
-from parseval_tui.pipelines.environment import command_environment
-from parseval_tui.pipelines.project_files import files_below, is_script, portable
+from parseval_tui.pipelines.environment import command_environment, installed_packages
+from parseval_tui.pipelines.project_files import environment_of, files_below, is_script, portable
 from parseval_tui.pipelines.tracing import MOST_IN_A_FOLDER, trace
 from parseval_tui.store.store import store_folder
 
@@ -96,10 +96,13 @@ def watched_files(
             "Cannot tell whether the outputs are outdated: the command names no script. "
             "Set `watch` or `version` on the pipeline."
         )
+    environment = command_environment(found.variables, found.modules)
+    if pipeline.watch is None and (installed := environment_of(folder, pipeline.command[0])):
+        environment |= installed_packages(installed, found.modules)
     return Watched(
         tuple(sorted(files)),
         frozenset(traced & files),
-        command_environment(found.variables, found.modules),
+        environment,
         found.writes_unnamed,
         tuple(warnings),
     )

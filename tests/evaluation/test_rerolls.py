@@ -60,3 +60,11 @@ def test_asking_the_judge_again_about_a_failed_page_is_a_doubt(bench, provider):
     bench.run(items=("d:2",), fresh=True)
     code, (text,) = gate(bench)
     assert (code, "d:2" in text) == (0, True)
+
+
+def test_the_doubt_travels_with_an_export(bench):
+    unlucky(bench, "wrong-b")
+    bench.run(items=("b",), fresh=True)
+    export = bench.write("export.jsonl", cli("export", "outputs", "--config", bench.path).out)
+    code, (text,) = gate(bench, "--outputs", export)
+    assert (code, "output of b." in text) == (2, True)

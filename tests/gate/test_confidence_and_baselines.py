@@ -139,3 +139,10 @@ def test_a_pipeline_that_is_its_own_baseline_is_told_so(tmp_path):
     replaced = sample.cli("gate", "--outputs", tmp_path / "new.jsonl")
     assert replaced.code == SHIP
     assert "its own baseline" not in replaced.out
+
+
+def test_a_drop_of_one_is_said_to_be_no_limit(tmp_path):
+    toml = '[pipelines.old]\noutputs = "old.jsonl"\n[gate]\npipeline = "p"\n'
+    sample = totals(tmp_path, "rw", toml + require(baseline="old", max_drop=1))
+    sample.set_outputs(outputs_of("rr"), "old")
+    assert "write max_drop = 0.01" in sample.cli("gate").out

@@ -204,3 +204,47 @@ def test_run_of_release_0_2_is_not_outdated_until_an_input_changes(bench, monkey
     assert bench.collect().outdated == "prompt.txt changed"
     bench.write("prompt.txt", REPOSITORY["prompt.txt"])
     assert bench.run().progress.calls == 0
+
+
+@pytest.mark.parametrize("command", [["make", "-s", "parse"], [".venv/bin/parse"]])
+def test_the_code_behind_make_or_an_installed_launcher_is_watched(bench, command):
+    repository(bench, command)
+    bench.write("Makefile", f"parse:\n\t{' '.join(PYTHON)} -m myparser a\n")
+    bench.write(".venv/pyvenv.cfg", "")
+    launcher = f"#!{sys.executable}\nimport sys; sys.path[:0] = ['.']\nimport myparser\n{ANSWER}"
+    bench.write(".venv/bin/parse", launcher).chmod(0o755)
+    assert bench.run().progress.failed == 0
+    assert bench.collect().warnings == ()
+    bench.write("myparser/__init__.py", "")
+    assert "myparser/__init__.py" in bench.collect().outdated
+
+
+def test_a_namesake_a_setting_and_an_installed_package_outdate_a_run(bench, monkeypatch):
+    repository(bench, ["sh", "bin/go.sh", "{id}"])
+    uses = "Path(__file__).with_suffix('.yaml'); os.getenv('OCR_DPI'); os.getenv('OCR_TIMEOUT')"
+    bench.write("scripts/parse.py", f"{ANSWER}def unused():\n import fitz, os\n {uses}\n")
+    bench.write("scripts/parse.yaml", "dpi: 1")
+    bench.write(".venv/pyvenv.cfg", "")
+    site = ".venv/lib/python3.11/site-packages"
+    release = bench.write(f"{site}/pymupdf-1.0.dist-info/top_level.txt", "fitz\n").parent
+    bench.run()
+    monkeypatch.setenv("OCR_TIMEOUT", "5")
+    bench.write(f"{site}/ruff-2.0.dist-info/top_level.txt", "ruff\n")
+    assert bench.collect().outdated is None
+    for name, change in {
+        "scripts/parse.yaml": lambda: bench.write("scripts/parse.yaml", "dpi: 300"),
+        "$OCR_DPI": lambda: monkeypatch.setenv("OCR_DPI", "72"),
+        "the installed fitz": lambda: release.rename(release.with_name("pymupdf-2.0.dist-info")),
+    }.items():
+        change()
+        assert name in bench.collect().outdated
+
+
+def test_a_baseline_that_runs_the_same_command_is_no_baseline(bench):
+    bench.records("ab")
+    clauses = [{"baseline": "old", "max_drop": 0}]
+    pipelines = {name: {"command": COMMAND} for name in ("p", "old")}
+    bench.configure(pipelines=pipelines, gate={"pipeline": "p", "require": clauses})
+    bench.run("p", "old")
+    ran = ask(bench, "gate", "--json")
+    assert (ran.code, [doubt["code"] for doubt in ran.json["doubts"]]) == (2, ["own-gold"])

@@ -65,9 +65,9 @@ def test_a_change_to_a_file_that_a_command_names_by_its_item_withdraws_ship(tmp_
         (tmp_path / f"{id}.json").write_text('{"total": "10", "name": "Acme"}')
     sample.cli("run", "c")
     with Project.load(sample.config) as project:
-        before = board.look(project, "c", None, files=True, anew=True)
+        before = board.look(project, "c", board.Seen(), files=True, anew=True)
         (tmp_path / "b.json").write_text("{}")
-        after = board.look(project, "c", before.stamps, files=True, anew=False)
+        after = board.look(project, "c", before.seen, files=True, anew=False)
     assert (before.view.decision.answer, after.view.decision.answer) == ("ship", "undecided")
 
 
