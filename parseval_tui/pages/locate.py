@@ -64,6 +64,8 @@ def locate(target: Target, ocr_cache: Path | None = None) -> tuple[Place, ...]:
     if target.file is None:
         return ()
     search = _Search(target, target.file, ocr_cache)
+    if target.candidates:
+        return _together([search.candidates(*sought, None) for sought in target.values.items()])
     golds = search.candidates("gold", target.gold, target.gold_evidence)
     outputs = search.candidates("output", target.output, target.output_evidence)
     if not golds or not outputs:
@@ -73,6 +75,18 @@ def locate(target: Target, ocr_cache: Path | None = None) -> tuple[Place, ...]:
         key=lambda pair: pair[0][0] + pair[1][0] + _closeness(pair[0][1], pair[1][1]) / 2,
     )
     return pair[0][1], pair[1][1]
+
+
+def _together(values: list[list[tuple[float, Place]]]) -> tuple[Place, ...]:
+    """The best place of each value, and of equally good ones that nearest to those before it."""
+    chosen: list[Place] = []
+
+    def merit(entry: tuple[float, Place]) -> float:
+        return entry[0] + sum(_closeness(entry[1], other) for other in chosen) / 2
+
+    for places in filter(None, values):
+        chosen.append(max(places, key=merit)[1])
+    return tuple(chosen)
 
 
 def searched_pages(target: Target, path: Path) -> range:

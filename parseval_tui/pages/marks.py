@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from parseval_tui.model import Box
 from parseval_tui.pages.raster import Raster
 
-Side: TypeAlias = Literal["gold", "output"]
+Side: TypeAlias = str
+"""`gold`, `output`, or the number of a candidate."""
 
 MARK_COLOURS: dict[Side, tuple[int, int, int]] = {"gold": (230, 145, 0), "output": (0, 110, 255)}
 """Amber and blue stay apart under every common kind of colour blindness."""
@@ -17,6 +18,13 @@ MARK_COLOURS: dict[Side, tuple[int, int, int]] = {"gold": (230, 145, 0), "output
 class Mark:
     box: Box
     side: Side = "gold"
+
+
+def drawn_as(side: Side) -> Side:
+    """Candidates take turns at the two kinds of frame."""
+    if side.isdecimal():
+        return "gold" if int(side) % 2 else "output"
+    return side
 
 
 def draw_marks(raster: Raster, area: Box, marks: Iterable[Mark], pen: int) -> Raster:
@@ -35,12 +43,13 @@ def draw_marks(raster: Raster, area: Box, marks: Iterable[Mark], pen: int) -> Ra
                     samples[at : at + 3] = MARK_COLOURS[side]
 
     for mark in marks:
-        gap = pen * (2 if mark.side == "gold" else 3)
+        side = drawn_as(mark.side)
+        gap = pen * (2 if side == "gold" else 3)
         left, right = (round((x - area[0]) * across) for x in mark.box[::2])
         top, bottom = (round((y - area[1]) * down) for y in mark.box[1::2])
         # Wider at the sides, where OCR's box may cut into a figure.
         xs, ys = range(left - gap - 2, right + gap + 2), range(top - gap, bottom + gap)
         for edge in (slice(pen), slice(-pen, None)):
-            paint(xs, ys[edge], mark.side, along_x=True)
-            paint(xs[edge], ys, mark.side, along_x=False)
+            paint(xs, ys[edge], side, along_x=True)
+            paint(xs[edge], ys, side, along_x=False)
     return Raster(raster.width, raster.height, bytes(samples))

@@ -21,3 +21,12 @@ class Target:
     """Other values of the same row, to pick among repeats."""
     label: str = ""
     """The field's name, also to pick among repeats: a total tends to stand beside "Total"."""
+    candidates: tuple[str | None, ...] = ()
+    """While labelling, in place of gold and output. Each is marked with its number, from 1."""
+
+    @property
+    def values(self) -> dict[str, str | None]:
+        """By the side that each is marked as."""
+        if self.candidates:
+            return {str(number): value for number, value in enumerate(self.candidates, 1)}
+        return {"gold": self.gold, "output": self.output}

@@ -1,5 +1,6 @@
 """What the page preview should look for, for a cell or a part of one."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from parseval_tui.jsonio import Json
@@ -46,6 +47,11 @@ def block_target(cell: Cell, gold: str, box: Box | None, output: str = "") -> Ta
     evidence = Evidence(cell.page, box) if box else None
     owed, given = (_sought(text.lstrip("#*-$ \n")) for text in (gold, output))
     return Target(cell.file, cell.page, owed, given, gold_evidence=evidence)
+
+
+def candidates_target(place: Target, values: Iterable[Json]) -> Target:
+    """`place` has the document, and the name and type of the field."""
+    return replace(place, candidates=tuple(map(_sought, values)))
 
 
 def grid_text(grid: Grid | None) -> str:

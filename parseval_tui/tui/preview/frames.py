@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from parseval_tui.pages.grid import WordGrid
 from parseval_tui.pages.marks import Side
 from parseval_tui.pages.target import Target
 
@@ -70,6 +71,26 @@ class Export:
 
 
 @dataclass(frozen=True, slots=True)
+class LayOut:
+    """Give a page's words on a grid. With no page, the one where the target's values stand."""
+
+    target: Target
+    page: int | None
+    columns: int
+    ocr_cache: Path
+
+
+@dataclass(frozen=True, slots=True)
+class PageText:
+    grid: WordGrid
+    page: int
+    pages: int
+    start: int
+    """The index of the word where the target's first value begins."""
+    is_ocr: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Sighting:
     side: Side
     note: str
@@ -90,3 +111,10 @@ class Frame:
     lines: tuple[tuple[StyledText, ...], ...] = ()
     graphic: bytes = b""
     """In place of lines, for a graphics protocol: escape sequences, each ending in a newline."""
+
+
+def look_of(side: Side) -> str:
+    """No candidate may stand out more than another, as gold does beside an output."""
+    if side.isdecimal():
+        return "odd" if int(side) % 2 else "even"
+    return side

@@ -11,16 +11,15 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from parseval_tui.pages.grid import GridWord
-from parseval_tui.pages.marks import Mark, draw_marks
+from parseval_tui.pages.marks import Mark, Side, draw_marks
 from parseval_tui.pages.raster import Raster
 from parseval_tui.pages.render import page_raster
 from parseval_tui.pages.words import turned_back
-from parseval_tui.tui.preview.frames import StyledText, Viewport
+from parseval_tui.tui.preview.frames import StyledText, Viewport, look_of
 from parseval_tui.tui.preview.protocols import ENCODERS
 from parseval_tui.tui.preview.scene import GUTTER, Scene
 
 _CAPTION_ROWS = 8
-_GUTTERS = {"gold": "G", "output": "O", "both": "GO"}
 _LEAST_RANGE = 90  # Stretching further would turn the grain of blank paper into ink.
 _GREY_SPREAD = 110  # Below it, colour is mostly the fringe of a scanner.
 _DARKEN = 1.4  # A stroke thinner than a pixel comes out pale.
@@ -33,9 +32,34 @@ def paint_lines(path: Path, scene: Scene, view: Viewport) -> tuple[tuple[StyledT
     raster = _picture(path, scene, view)
     lines = as_dots(raster) if scene.medium == "dots" else as_blocks(raster)
     margin = " " * ((scene.size[0] - sum(len(text) for text, _ in lines[0])) // 2)
-    painted = tuple(((margin, ""), *line) for line in lines)
+    painted = tuple(((margin, ""), *line) for line in _numbered(lines, scene, view))
     caption = _caption(scene, view)
     return (*caption, *painted[len(caption) :])
+
+
+def _numbered(
+    lines: list[list[StyledText]], scene: Scene, view: Viewport
+) -> list[list[StyledText]]:
+    """A picture with each candidate's number at the top left of its frame."""
+    left, top, right, bottom = scene.area(view)
+    taken = set()
+    for place in scene.places:
+        box = scene.words.upright(place.box)
+        is_in_view = box[2] > left and box[0] < right and box[3] > top and box[1] < bottom
+        if place.side.isdecimal() and is_in_view:
+            row = max(int((box[1] - top) / (bottom - top) * len(lines)), 0)
+            cells = [(char, look) for text, look in lines[row] for char in text]
+            column = max(int((box[0] - left) / (right - left) * len(cells)) - 7, 0)
+            while (row, column) in taken:
+                column += 3
+            taken.add((row, column))
+            cells[column : column + 3] = [(char, look_of(place.side)) for char in f" {place.side} "]
+            lines[row] = _runs(cells)
+    return lines
+
+
+def _runs(cells: list[StyledText]) -> list[StyledText]:
+    return [("".join(t for t, _ in run), look) for look, run in groupby(cells, lambda c: c[1])]
 
 
 def _caption(scene: Scene, view: Viewport) -> tuple[tuple[StyledText, ...], ...]:
@@ -70,21 +94,22 @@ def _picture(path: Path, scene: Scene, view: Viewport) -> Raster:
 
 
 def _text_lines(scene: Scene, column: int, row: int) -> tuple[tuple[StyledText, ...], ...]:
-    looks: dict[int, str] = {}
+    sides: dict[int, list[Side]] = {}
     for place in scene.places:
         for index in place.indexes:
-            looks[index] = "both" if index in looks else place.side
+            sides.setdefault(index, []).append(place.side)
     rows = scene.grid.rows[row : row + scene.size[1]]
-    return tuple(_text_line(words, looks, column, scene.columns) for words in rows)
+    return tuple(_text_line(words, sides, column, scene.columns) for words in rows)
 
 
 def _text_line(
-    words: tuple[GridWord, ...], looks: dict[int, str], start: int, width: int
+    words: tuple[GridWord, ...], sides: dict[int, list[Side]], start: int, width: int
 ) -> tuple[StyledText, ...]:
     cells: list[StyledText] = []  # One a column: the second of a wide character is empty.
     previous = ""
     for word in words:
-        look = looks.get(word.index, "")
+        own = sides.get(word.index, [])
+        look = "both" if len(own) > 1 else look_of(own[0]) if own else ""
         gap = word.column - len(cells)
         cells += [(" ", look if gap == 1 and look == previous else "")] * gap
         for char in word.text:
@@ -99,10 +124,9 @@ def _text_line(
         _cut(shown, len(shown) - 1)
     if shown and any(text != " " for text, _ in cells[:start]):
         _cut(shown, 0)
-    sides = {looks[word.index] for word in words if word.index in looks}
-    gutter = "" if not sides else _GUTTERS[sides.pop() if len(sides) == 1 else "both"]
-    runs = (("".join(t for t, _ in run), look) for look, run in groupby(shown, lambda c: c[1]))
-    return ((gutter.ljust(GUTTER), "gutter"), *runs)
+    initials = {side[0].upper() for word in words for side in sides.get(word.index, ())}
+    gutter = "".join(sorted(initials))[:GUTTER]
+    return ((gutter.ljust(GUTTER), "gutter"), *_runs(shown))
 
 
 def _cut(cells: list[StyledText], at: int) -> None:

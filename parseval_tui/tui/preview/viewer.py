@@ -7,14 +7,25 @@ from pathlib import Path
 from parseval_tui.pages import PageError
 from parseval_tui.pages.document import file_version
 from parseval_tui.pages.find import fold
+from parseval_tui.pages.grid import lay_out
 from parseval_tui.pages.locate import Place, locate, read_page, searched_pages
 from parseval_tui.pages.marks import Side
-from parseval_tui.pages.ocr import ocr_available
+from parseval_tui.pages.ocr import ocr_available, ocr_words
 from parseval_tui.pages.render import crop_png
 from parseval_tui.pages.target import Target
 from parseval_tui.pages.text import page_count
 from parseval_tui.pages.words import centre
-from parseval_tui.tui.preview.frames import Draw, Export, Frame, Mode, Move, Sighting, Viewport
+from parseval_tui.tui.preview.frames import (
+    Draw,
+    Export,
+    Frame,
+    LayOut,
+    Mode,
+    Move,
+    PageText,
+    Sighting,
+    Viewport,
+)
 from parseval_tui.tui.preview.painting import paint_graphic, paint_lines
 from parseval_tui.tui.preview.scene import Scene
 
@@ -34,6 +45,20 @@ def export(request: Export) -> bytes:
     places = locate(request.target, request.ocr_cache)
     marks = [place.mark for place in places if place.page == request.page]
     return crop_png(_file(request.target), request.page, None, marks, dpi=200, max_side=4000)
+
+
+def page_text(request: LayOut) -> PageText:
+    path = _file(request.target)
+    places = locate(request.target, request.ocr_cache)
+    page = request.page or (places[0].page if places else searched_pages(request.target, path)[0])
+    if read_page(path, page, request.ocr_cache).awaits_ocr:
+        if not ocr_available():
+            raise PageError("This page is a scan", "Install Tesseract to pick words from it.")
+        ocr_words(path, page, request.ocr_cache)
+        places = locate(request.target, request.ocr_cache)
+    words = read_page(path, page, request.ocr_cache).finder.page
+    start = next((place.indexes[0] for place in places if place.page == page and place.indexes), 0)
+    return PageText(lay_out(words, request.columns), page, page_count(path), start, words.ocr)
 
 
 def _file(target: Target) -> Path:
@@ -118,9 +143,7 @@ class _Viewer:
             return False  # It is reported when that page is shown.
 
     def _sought(self) -> list[Side]:
-        target = self.target
-        values: dict[Side, str | None] = {"gold": target.gold, "output": target.output}
-        placed = {place.side for place in self.places}
+        values, placed = self.target.values, {place.side for place in self.places}
         return [side for side, value in values.items() if side in placed or fold(value or "")]
 
     def _finding(self, scene: Scene, view: Viewport, side: Side) -> Sighting:
@@ -157,9 +180,9 @@ class _Viewer:
 
     def _disputed_word(self, scene: Scene, place: Place) -> int | None:
         """In a value too long for the pane, the first word that only one side has."""
-        gold, output = fold(self.target.gold or ""), fold(self.target.output or "")
+        values = [fold(value or "") for value in self.target.values.values()]
         texts = ((index, fold(scene.words.words[index].text)) for index in place.indexes)
-        disputed = (index for index, text in texts if (text in gold) != (text in output))
+        disputed = (index for index, text in texts if len({text in value for value in values}) > 1)
         return next(disputed, place.indexes[0] if place.indexes else None)
 
     def _turned(self, view: Viewport, step: int) -> Viewport:
@@ -174,9 +197,11 @@ class _Viewer:
         return new.settled(replace(turned, mode=view.mode, scale=scale))
 
     def _recentred(self, view: Viewport) -> Viewport:
-        """Back to the value, or from one value on to the other."""
-        others = [place for place in self.places if place.side != view.side]
-        target = self._at(others[0]) if view.side and others else self.start()
+        """Back to the value, or from one value on to the next."""
+        sides = [place.side for place in self.places]
+        target = self.start()
+        if view.side in sides:
+            target = self._at(self.places[(sides.index(view.side) + 1) % len(sides)])
         return self.scene(target.page).settled(replace(target, mode=view.mode))
 
 

@@ -20,12 +20,12 @@ from parseval_tui.pages import PageError
 from parseval_tui.pages.target import Target
 from parseval_tui.textio import visible
 from parseval_tui.tui.preview.drawer import Drawer
-from parseval_tui.tui.preview.frames import Draw, Export, Frame, Move, StyledText
+from parseval_tui.tui.preview.frames import Draw, Export, Frame, Move, StyledText, look_of
 from parseval_tui.tui.preview.graphics import Graphics, detect_graphics
 from parseval_tui.tui.preview.opening import fetch_command, open_in_viewer, save_page
 from parseval_tui.tui.preview.session import Session
 
-_LOOKS = ("gold", "output", "both", "gutter", "status")
+_LOOKS = ("gold", "output", "both", "odd", "even", "gutter", "status")
 _NO_GRAPHICS = (
     "This terminal shows no kitty, iTerm2 or sixel graphics. If it can, set PARSEVAL_GRAPHICS."
 )
@@ -45,6 +45,8 @@ class Preview(Widget, can_focus=True):
         & > .preview--gold { color: $text-warning; text-style: bold reverse; }
         & > .preview--output { color: $text-primary; text-style: bold underline; }
         & > .preview--both { color: $text-success; text-style: bold reverse underline; }
+        & > .preview--odd { color: $text-warning; text-style: bold reverse; }
+        & > .preview--even { color: $text-primary; text-style: bold reverse; }
         & > .preview--gutter { color: $text-accent; text-style: bold; }
         & > .preview--status { color: $foreground; background: $panel; }
         &:focus > .preview--status { text-style: bold; }
@@ -244,7 +246,8 @@ def status_line(name: str, frame: Frame, width: int, ocr_failed: bool = False) -
         legend: list[StyledText] = []
         for sighting in frame.sightings:
             side = sighting.side[0].upper() if brief else sighting.side
-            legend += [(" ", ""), (side, sighting.side), (f" {sighting.note} ".rstrip() + " ", "")]
+            note = f" {sighting.note} ".rstrip() + " "
+            legend += [(" ", ""), (side, look_of(sighting.side)), (note, "")]
         room = width - 1 - cell_len(facts) - sum(cell_len(text) for text, _ in legend)
         if room >= min(cell_len(name), _SHORTEST_NAME):
             break
