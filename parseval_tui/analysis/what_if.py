@@ -6,6 +6,7 @@ from itertools import product
 
 from parseval_tui.analysis.overview import Overview, overview
 from parseval_tui.config.edit import Draft, Edit, FieldEdit, draft_of
+from parseval_tui.config.patterns import fields_matching
 from parseval_tui.config.schema import Clause, Tier
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.evaluator import Evaluator, Variant
@@ -59,7 +60,7 @@ def what_if(evaluator: Evaluator, edits: Sequence[Edit], before: Overview | None
     after = before if tried is evaluator else overview(tried.workspace, tried.evaluate)
     workspace = tried.workspace
     fields = (_settings(workspace, spec) for spec in workspace.scorer.rubric.fields.values())
-    return WhatIf(draft, before, after, tuple(fields), workspace.config.gate.require)
+    return WhatIf(draft, before, after, tuple(fields), draft.config().gate.require)
 
 
 def list_rules(evaluator: Evaluator, field: str, edits: Sequence[Edit]) -> tuple[ListRule, ...]:
@@ -84,7 +85,7 @@ def list_rules(evaluator: Evaluator, field: str, edits: Sequence[Edit]) -> tuple
 def _tried(evaluator: Evaluator, edits: Sequence[Edit]) -> tuple[Draft, Evaluator | Variant]:
     known = {*evaluator.workspace.scorer.rubric.fields, *evaluator.config.fields}
     for edit in edits:
-        if isinstance(edit, FieldEdit) and edit.field not in known:
+        if isinstance(edit, FieldEdit) and not fields_matching(edit.field, known):
             raise InputError(f'there is no field "{edit.field}"', suggest(edit.field, known))
     draft = draft_of(evaluator.config, edits)
     return draft, evaluator if draft.after == draft.before else evaluator.variant(draft.config())

@@ -16,11 +16,15 @@ from parseval_tui.config.schema import Config
 from parseval_tui.errors import ConfigError
 from parseval_tui.textio import decode, encoded_like, write_atomically
 
+Switch: TypeAlias = Literal["ignore_case", "ignore_punctuation", "ignore_spacing"]
+"""The keys of a field that are true or false."""
+
 
 @dataclass(frozen=True, slots=True)
 class FieldEdit:
     field: str
-    key: Literal["tier", "weight", "match", "order", "lens"]
+    """A field's name, or a pattern."""
+    key: Literal["tier", "weight", "match", "order", "lens"] | Switch
     value: str | float | None
     """None takes the key out, so that its default applies."""
 

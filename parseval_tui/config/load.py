@@ -75,12 +75,13 @@ def parse_config(text: str, path: Path) -> Config:
     if "dataset" not in raw:
         raise ConfigError("there is no [dataset]", 'Add it, with path = "gold.jsonl".', path)
     pipelines = reader.mapping(raw.get("pipelines", {}), ("pipelines",))
-    fields = reader.mapping(raw.get("fields", {}), ("fields",))
+    fields = _fields(reader, reader.mapping(raw.get("fields", {}), ("fields",)))
     config = Config(
         path=path,
         places=reader.places,
         pipelines={name: _pipeline(reader, name, table) for name, table in pipelines.items()},
-        fields=_fields(reader, fields),
+        fields={name: rule for name, rule in fields.items() if "*" not in name},
+        patterns={name: rule for name, rule in fields.items() if "*" in name},
         **{name: reader.value(TABLES[name], raw[name], (name,)) for name in TABLES if name in raw},
     )
     _check_gate(config)

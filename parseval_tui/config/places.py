@@ -20,6 +20,9 @@ _TOKEN = re.compile(
 class Places:
     text: str = ""
 
+    def has(self, *where: str | int) -> bool:
+        return any(_undotted(path) == _undotted(where) for path, _ in _keys(self.text))
+
     def line(self, *where: str | int) -> int | None:
         """The line of this key, or else of the nearest table around it."""
         lines: dict[KeyPath, int] = {}

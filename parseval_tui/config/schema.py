@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 from parseval_tui.config.keys import key
 from parseval_tui.config.pipelines import FeatureSettings, ModelSettings, Pipeline
 from parseval_tui.config.places import Places
+from parseval_tui.config.wildcards import matching
 from parseval_tui.errors import ConfigError, suggest
 from parseval_tui.jsonio import Json
 from parseval_tui.model import DoubtCode
@@ -65,6 +66,7 @@ class FieldRule:
     )
     ignore_case: bool = key("Letter case is no difference.", False)
     ignore_punctuation: bool = key("Punctuation outside numbers is no difference.", False)
+    ignore_spacing: bool = key("Spaces are no difference, except between two numbers.", False)
     aliases: tuple[tuple[str, ...], ...] = key("Groups of values that mean the same.", ())
     locale: str | None = key("This field's own locale.", None)
     null_values: tuple[str, ...] | None = key("Replaces the dataset's `null_values`.", None)
@@ -92,7 +94,9 @@ class Mix:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Clause:
-    field: str | None = key("The field. Left out, the clause is about the whole dataset.", None)
+    field: str | None = key(
+        "The field, or a pattern with `*`. Left out, the clause is about the whole dataset.", None
+    )
     metric: str = key("What is measured.", "score")
     min: float | None = key("The lowest value that passes.", None)
     max: float | None = key("The highest value that passes.", None)
@@ -107,6 +111,10 @@ class Clause:
     )
     baseline: str | None = key("Another pipeline, for `max_drop`.", None)
     max_drop: float | None = key("How far the metric may be below the baseline's.", None)
+    pattern: str | None = None
+    """What gates.toml has as its `field`, if this is one of the clauses that a pattern means."""
+    number: int | None = None
+    """With `pattern`: that clause's place in gates.toml, from 0."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -136,6 +144,8 @@ class Config:
     dataset: DatasetSettings
     pipelines: Mapping[str, Pipeline] = field(default_factory=dict)
     fields: Mapping[str, FieldRule] = field(default_factory=dict)
+    patterns: Mapping[str, FieldRule] = field(default_factory=dict)
+    """The tables under `fields` whose names hold a `*`. `config/patterns.py` applies them."""
     composed: Mix = field(default_factory=Mix)
     gate: GateSettings = field(default_factory=GateSettings)
     review: ReviewSettings = field(default_factory=ReviewSettings)
@@ -151,7 +161,16 @@ class Config:
 
     def error(self, cause: str, remedy: str, *where: str | int) -> ConfigError:
         """An error at the line of a key, given as its path: `"fields", "total", "type"`."""
-        return ConfigError(cause, remedy, self.path, self.places.line(*where))
+        return ConfigError(cause, remedy, self.path, self.places.line(*self._as_written(where)))
+
+    def _as_written(self, where: tuple[str | int, ...]) -> tuple[str | int, ...]:
+        """A field's key may stand under a pattern."""
+        if len(where) < 2 or where[0] != "fields" or where[1] in self.patterns:
+            return where
+        for pattern in reversed(matching(self.patterns, str(where[1]))):
+            if self.places.has("fields", pattern, *where[2:]) and not self.places.has(*where):
+                return ("fields", pattern, *where[2:])
+        return where
 
     def pipeline_name(self, name: str | None = None) -> str:
         """The named pipeline; with no name, the gate's or the only one."""

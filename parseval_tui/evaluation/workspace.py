@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from parseval_tui.checks.table import with_checks
+from parseval_tui.config.patterns import check_patterns
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
 from parseval_tui.errors import suggest
 from parseval_tui.evaluation import splits
 from parseval_tui.evaluation.meta_notes import left_out, meta_notes
-from parseval_tui.gate.clauses import check_clauses
+from parseval_tui.gate.clauses import check_clauses, with_clauses_spelled_out
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Doubt, Item
 from parseval_tui.pipelines.features import model_feature_names
@@ -57,6 +58,8 @@ def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Docu
     judged = _judged_by(config, dataset, documents) if task_of(dataset).is_judged else None
     signature = digest(dataset.checksum, scorer.rules, reading, config.composed, judged)[:16]
     scorer = with_checks(config, dataset, scorer, documents)
+    check_patterns(config, scorer.rubric.fields)
+    config = with_clauses_spelled_out(config, scorer.rubric)
     check_clauses(config, scorer.rubric, dataset.items, model_feature_names(config))
     documents.flush()
     items = {item.id: item for item in dataset.items}

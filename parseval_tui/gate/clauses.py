@@ -1,8 +1,9 @@
 """The clauses in force: those of gates.toml, checked against the data, and the implied ones."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from parseval_tui.config.patterns import fields_matching
 from parseval_tui.config.schema import Clause, Config
 from parseval_tui.errors import suggest
 from parseval_tui.gate.measurements import SPECIAL, scale_of
@@ -24,6 +25,33 @@ def scope_of(clause: Clause, gated: Where) -> Where:
     return () if clause.metric == "pinned" else gated
 
 
+def with_clauses_spelled_out(config: Config, rubric: Rubric) -> Config:
+    """A clause on a pattern becomes one on each matching field that is not noise."""
+    clauses = []
+    for number, clause in enumerate(config.gate.require):
+        pattern = clause.field or ""
+        if "*" not in pattern or pattern in rubric.fields:
+            clauses.append(clause)
+            continue
+        found = fields_matching(pattern, sorted(rubric.fields))
+        names = [name for name in found if rubric.fields[name].tier != "noise"]
+        if not names:
+            cause = f'the pattern "{pattern}" matches {"only noise" if found else "no field"}'
+            remedy = "Name the field itself." if found else suggest(pattern, rubric.fields)
+            raise config.error(cause, remedy, "gate", "require", number, "field")
+        clauses += [replace(clause, field=name, pattern=pattern, number=number) for name in names]
+    return replace(config, gate=replace(config.gate, require=tuple(clauses)))
+
+
+def places_of(clauses: Iterable[Clause]) -> list[int]:
+    """Of each clause that was spelled out, its place in gates.toml."""
+    places: list[int] = []
+    for clause in clauses:
+        following = places[-1] + 1 if places else 0
+        places.append(following if clause.number is None else clause.number)
+    return places
+
+
 def implied_clauses(rubric: Rubric, written: Sequence[Clause]) -> list[Clause]:
     """`exact ≥ 1` for each gate-tier field that no written clause guards."""
     return [
@@ -42,7 +70,7 @@ def with_defaults(clause: Clause) -> Clause:
 def _guards(clause: Clause, spec: FieldSpec) -> bool:
     metric = spec.lens if clause.metric == "score" else clause.metric
     is_floor = clause.field == spec.name and clause.min is not None and not clause.where
-    return is_floor and metric in _GUARDING[spec.family]
+    return is_floor and clause.pattern is None and metric in _GUARDING[spec.family]
 
 
 def check_clauses(
@@ -55,7 +83,7 @@ def check_clauses(
     keys = {key for item in items for key in item.meta}.union(awaited)
     for key in config.dataset.strata:
         check_meta_key(config, key, keys, "dataset", "strata")
-    for number, clause in enumerate(config.gate.require):
+    for number, clause in zip(places_of(config.gate.require), config.gate.require, strict=True):
         place = ("gate", "require", number)
         _check_metric(config, rubric, clause, place)
         _check_lines(config, rubric, clause, place)

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.config.tables import keys_of
+from parseval_tui.config.wildcards import matching
 from parseval_tui.jsonio import Json, digest, dumps, loads
 
 Table = Mapping[str, Json]
@@ -31,7 +32,9 @@ _NO_KINDER: Mapping[str, Callable[[Json, Json], bool]] = {
     **dict.fromkeys(("min", "min_items", "confidence", "threshold", "strict"), _is_raised),
     **dict.fromkeys(("max", "max_drop"), _is_lowered),
     **dict.fromkeys(("aliases", "allow"), _is_cut),
-    **dict.fromkeys(("ignore_case", "ignore_punctuation"), lambda _, new: not new),
+    **dict.fromkeys(
+        ("ignore_case", "ignore_punctuation", "ignore_spacing"), lambda _, new: not new
+    ),
     "tolerance": lambda old, new: _is_raised(new, old),
     "tier": lambda old, new: _TIERS.index(new) > _TIERS.index(old),
     "match": lambda _, new: new == "exact",
@@ -39,7 +42,7 @@ _NO_KINDER: Mapping[str, Callable[[Json, Json], bool]] = {
     "currency": lambda _, new: new == "required",
     "scoring": lambda _, new: new == "strict",
     "absent": lambda _, new: new == "error",
-    "feared": lambda _, __: True,
+    **dict.fromkeys(("feared", "pattern", "number"), lambda _, __: True),
 }
 """By key, whether a change is sure not to help. Any other key's change might, so it is told."""
 
@@ -53,7 +56,7 @@ def terms_of(config: Config) -> str:
         "[gate]": {name: gate[name] for name in ("split", "strict", "allow")},
         "[review]": {"max_error": config.review.max_error},
     }
-    fields = {name: _given(rule) for name, rule in config.fields.items()}
+    fields = {name: _given(rule) for name, rule in {**config.fields, **config.patterns}.items()}
     return dumps({"tables": tables, "fields": fields, "clauses": gate["require"]})
 
 
@@ -67,9 +70,15 @@ def loosened(before: str, now: str) -> Iterator[str]:
             yield f"{name}: {kinder}."
     defaults = loads(dumps({name: key.default for name, key in keys_of(FieldRule).items()}))
     for name in {**old["fields"], **new["fields"]}:
-        was, is_now = ({**defaults, **each["fields"].get(name, {})} for each in (old, new))
+        was, is_now = ({**defaults, **_keys_for(name, each["fields"])} for each in (old, new))
         if kinder := _kinder(was, is_now):
             yield f"The rule of {name}: {kinder}."
+
+
+def _keys_for(name: str, rules: Mapping[str, Table]) -> Table:
+    """What a field's own table says, over what patterns say."""
+    layers = [*matching(rules, name), name]
+    return {key: value for layer in layers for key, value in rules.get(layer, {}).items()}
 
 
 def _given(rule: FieldRule) -> Table:

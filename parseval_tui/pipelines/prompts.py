@@ -24,7 +24,8 @@ def empty_form(config: Config, dataset: Dataset) -> tuple[Json, Json]:
         for name, rule in config.fields.items()
     }
     settings = replace(config.dataset, null_values=())
-    record = build_form(replace(config, dataset=settings, fields=shapes), dataset).record
+    plain = replace(config, dataset=settings, fields=shapes, patterns={})
+    record = build_form(plain, dataset).record
     schema = _schema(record)
     return _blank(schema), schema
 

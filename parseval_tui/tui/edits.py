@@ -1,12 +1,13 @@
 """The changes of a what-if, in the order in which they were made."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from parseval_tui.analysis.what_if import FieldSettings, WhatIf
 from parseval_tui.config.edit import ClauseEdit, Edit, FieldEdit, NewClause
 from parseval_tui.config.schema import Clause
+from parseval_tui.gate.clauses import places_of
 from parseval_tui.gate.decision import ClauseResult, Decision
 
 _LINES: tuple[Literal["min", "max", "max_drop"], ...] = ("min", "max", "max_drop")
@@ -80,9 +81,13 @@ class UnsavedEdits:
         results = decision.clauses if decision else ()
         clauses = [*tried.clauses, *(result.clause for result in results if result.implied)]
         held = len(self.base.clauses) if self.base else 0
+        # Of the clauses that a pattern means, one that does not hold speaks for them all.
+        placed = zip(places_of(result.clause for result in results), results, strict=True)
+        worst = dict(sorted(placed, key=lambda pair: (True, None, False).index(pair[1].holds)))
         for number, written in enumerate(clauses):
-            result = results[number] if len(results) == len(clauses) else None
-            clause = result.clause if result else written  # The gate fills in defaults.
+            result = worst[number] if len(worst) == len(clauses) else None
+            # The gate fills in defaults.
+            clause = replace(result.clause, field=written.field) if result else written
             for key in _LINES:
                 if getattr(clause, key) is not None:
                     yield Line(clause, key, number if number < held else None, result)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
+from parseval_tui.config.patterns import with_patterns_applied
 from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.errors import InputError, ParsevalError, suggest
 from parseval_tui.model import Dataset, Item
@@ -29,9 +30,11 @@ _AT_ONCE = 64
 def build_form(config: Config, dataset: Dataset) -> Form:
     check_types(config)
     default = FieldRule(null_values=config.dataset.null_values)
-    shapes = Shapes(config.fields, default, "")
-    for start in range(0, len(dataset.items), _AT_ONCE):
-        _observe(shapes, dataset.items[start : start + _AT_ONCE])
+    shapes = _shapes(config, dataset, default)
+    if any(
+        rule.type == "list" or rule.null_values is not None for rule in config.patterns.values()
+    ):
+        shapes = _shapes(_with_patterns(config, shapes), dataset, default)  # they bear on shapes
     if max(Counter(_columns(shapes)).values(), default=0) > 1:
         _check_clashes(config, dataset, default)
     check_locales(config, dataset)
@@ -39,7 +42,7 @@ def build_form(config: Config, dataset: Dataset) -> Form:
     missing_is_null = config.dataset.absent == "null"
     if not missing_is_null:
         _check_mentions(config, dataset)
-    record = _table(config, shapes, default, None)
+    record = _table(_with_patterns(config, shapes), shapes, default, None)
     if not record.columns:
         raise InputError("the gold has no fields", "Check `record_key`.", config.dataset.path)
     fields: dict[str, Field] = {}
@@ -47,6 +50,25 @@ def build_form(config: Config, dataset: Dataset) -> Form:
         if field.name not in fields or field.parent:
             fields[field.name] = field
     return Form(record, fields, missing_is_null, tuple(notes))
+
+
+def _shapes(config: Config, dataset: Dataset, default: FieldRule) -> Shapes:
+    shapes = Shapes(config.fields, default, "")
+    for start in range(0, len(dataset.items), _AT_ONCE):
+        _observe(shapes, dataset.items[start : start + _AT_ONCE])
+    return shapes
+
+
+def _with_patterns(config: Config, shapes: Shapes) -> Config:
+    names = set(_columns(shapes))
+    records = {record for name in names for record in records_around(name)}
+    return with_patterns_applied(config, (names - records) | set(_tables(shapes)), records)
+
+
+def _tables(shapes: Shapes) -> Iterator[str]:
+    for name, table in shapes.tables.items():
+        yield shapes.prefix + name
+        yield from _tables(table)
 
 
 def gold_error(item: Item, cause: str, remedy: str) -> ParsevalError:

@@ -116,6 +116,7 @@ class Reasons:
             "matches only if case and punctuation are ignored": replace(
                 rule, ignore_case=True, ignore_punctuation=True
             ),
+            "matches only if spacing is ignored": replace(rule, ignore_spacing=True),
         }
         if rule.type is None and rule.entries is None:
             parsed = (name for name, each in TYPES.items() if each.read and each.is_printed)

@@ -20,7 +20,7 @@ def inherit(outer: FieldRule, own: FieldRule | None) -> FieldRule:
 
 def check_types(config: Config) -> None:
     for key, choices in type_choices().items():
-        for name, rule in config.fields.items():
+        for name, rule in {**config.fields, **config.patterns}.items():
             if (given := getattr(rule, key)) not in (None, *choices):
                 cause = f'fields.{name}.{key} cannot be "{given}"'
                 raise config.error(cause, suggest(given, choices), "fields", name, key)
@@ -48,7 +48,7 @@ def check_rule(config: Config, field: Field, *, noise_around: bool) -> None:
             remedy = 'Put the values of one meaning in one list: [["US", "USA"], ["UK", "GB"]].'
             raise config.error(cause, remedy, *where, "aliases")
         for value in same:
-            plain = normalise(value, rule.ignore_case, rule.ignore_punctuation)
+            plain = normalise(value, rule.ignore_case, rule.ignore_punctuation, rule.ignore_spacing)
             if owners.setdefault(plain, group) != group:
                 cause = f'"{value}" is in two groups of aliases'
                 raise config.error(cause, "Join the groups.", *where, "aliases")
@@ -66,7 +66,8 @@ def item_locale(config: Config, item: Item) -> str | None:
 
 
 def check_locales(config: Config, dataset: Dataset) -> None:
-    places = {("fields", name, "locale"): rule.locale for name, rule in config.fields.items()}
+    rules = {**config.fields, **config.patterns}
+    places = {("fields", name, "locale"): rule.locale for name, rule in rules.items()}
     for where, locale in [(("dataset", "locale"), config.dataset.locale), *places.items()]:
         if locale is not None and conventions(locale) is None:
             remedy = suggest(locale, known_locales())

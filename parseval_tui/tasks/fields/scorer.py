@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from parseval_tui.config.patterns import fields_matching
 from parseval_tui.config.schema import Config, Tier
 from parseval_tui.jsonio import Json, digest, hashed_as
 from parseval_tui.model import Dataset, Renamed, Verdict
@@ -43,7 +44,8 @@ class FieldsScorer:
         self.rubric = Rubric(FIELDS, {n: _spec(f) for n, f in fields.items()}, config.composed)
         self.notes = self.form.notes
         self._alike = AlikeKeys(dataset.items)
-        self._gated = top_keys(clause.field for clause in config.gate.require if clause.field)
+        named = [clause.field for clause in config.gate.require if clause.field]
+        self._gated = top_keys(name for each in named for name in fields_matching(each, fields))
         settings = config.dataset
         self.rules = digest(
             VERSION,

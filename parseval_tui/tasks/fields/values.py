@@ -2,6 +2,7 @@
 
 import decimal
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
 
@@ -82,7 +83,11 @@ class Comparer(Absence):
         self.declared = declared_type(rule)
         self._locale = locale
         self._aliases = {self._plain(value): same[0] for same in rule.aliases for value in same}
-        self._is_literal = not (self.nulls or self._aliases or rule.ignore_punctuation)
+        is_loose = rule.ignore_punctuation or rule.ignore_spacing
+        self._is_literal = not (self.nulls or self._aliases or is_loose)
+        self._spaced = None
+        if rule.ignore_spacing:  # Similarity counts words, so it needs the spaces.
+            self._spaced = Comparer(replace(rule, ignore_spacing=False), locale)
         self._takes_numbers = TYPES[self.declared or "number"].is_numeric and not self._aliases
         self._text = lru_cache(maxsize=1 << 14)(self._normal_text)
         self._read = lru_cache(maxsize=1 << 14)(self._read_text)
@@ -115,7 +120,8 @@ class Comparer(Absence):
         kind = self.type_of(gold)
         if not TYPES[kind].is_prose:
             return 0.0
-        return texts.similarity(self.text(gold, kind), self.text(output, kind), self.rule.threshold)
+        text = (self._spaced or self).text
+        return texts.similarity(text(gold, kind), text(output, kind), self.rule.threshold)
 
     def has_similar(self, gold: Json) -> bool:
         """Whether an unequal output can earn anything against it."""
@@ -147,7 +153,7 @@ class Comparer(Absence):
         if reading is None:
             return {self.text(value, kind)}
         keys: set[Hashable] = set()
-        if self.rule.ignore_case or self.rule.ignore_punctuation:
+        if self.rule.ignore_case or self.rule.ignore_punctuation or self.rule.ignore_spacing:
             keys.add(self.text(value, kind))  # 5 then equals `5*`, which is only a text
         if not self.rule.tolerance or not isinstance(reading.first, Decimal):
             return keys | {reading.first, reading.second}
@@ -193,7 +199,8 @@ class Comparer(Absence):
         return keys if len(currencies) <= 1 else None
 
     def _plain(self, text: str) -> str:
-        return texts.normalise(text, self.rule.ignore_case, self.rule.ignore_punctuation)
+        rule = self.rule
+        return texts.normalise(text, rule.ignore_case, rule.ignore_punctuation, rule.ignore_spacing)
 
     def _normal_text(self, text: str, kind: str) -> str:
         if self._aliases:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 
+from parseval_tui.config.patterns import with_patterns_applied
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.jsonio import Json, digest
@@ -40,6 +41,7 @@ class JudgeScorer:
     notes: tuple[str, ...] = ()
 
     def __init__(self, config: Config, _: Dataset, documents: DocumentFacts) -> None:
+        config = with_patterns_applied(config, (IS_ACCURATE, NUMBERS))
         self.rubric = page_rubric(config, JUDGE, (IS_ACCURATE, NUMBERS))
         self._documents = documents
         self._declared = sorted(config.fields)

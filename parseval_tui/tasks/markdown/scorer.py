@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 
+from parseval_tui.config.patterns import with_patterns_applied
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import Json, digest
@@ -42,6 +43,7 @@ class MarkdownScorer:
     notes: tuple[str, ...] = ()
 
     def __init__(self, config: Config, dataset: Dataset, _: DocumentFacts) -> None:
+        config = with_patterns_applied(config, FIELDS)
         self.rubric = page_rubric(config, MARKDOWN, FIELDS)
         self._rule_set = config.dataset.scoring or (
             "omnidocbench" if dataset.annotated else "strict"

@@ -28,10 +28,16 @@ _NEGATION = re.compile(
     r"|\b(?:not|never|without)\b|n't\b"
 )
 _PUNCTUATION_OR_NUMBER = re.compile(rf"({_NUMBER.pattern}(?:[-/:]\d+)* ?%?)|[^\w\s]|_")
+_GAP_OR_SPACE = re.compile(r"(?<=\d)( ?[.,'’٫٬]? ?)(?=\d)| ")
 _PLAIN_MARKS = str.maketrans("’‘−–", "''--")
 
 
-def normalise(text: str, ignore_case: bool = False, ignore_punctuation: bool = False) -> str:
+def normalise(
+    text: str,
+    ignore_case: bool = False,
+    ignore_punctuation: bool = False,
+    ignore_spacing: bool = False,
+) -> str:
     if not text.isascii():
         pieces = _RAISED_IN_NUMBER.split(text)
         pieces[::2] = [unicodedata.normalize("NFKC", piece) for piece in pieces[::2]]
@@ -42,7 +48,17 @@ def normalise(text: str, ignore_case: bool = False, ignore_punctuation: bool = F
         # A text that is nothing but punctuation keeps it, or it would equal any other such text.
         bare = _PUNCTUATION_OR_NUMBER.sub(_unless_punctuation, text.translate(_PLAIN_MARKS))
         text = bare if bare.strip() else text
-    return " ".join(text.split())
+    return without_spacing(text) if ignore_spacing else " ".join(text.split())
+
+
+def without_spacing(text: str) -> str:
+    """A space stays where two numbers would run into one: `1 2`, `1, 5` and `1. 5`."""
+    return _GAP_OR_SPACE.sub(_between_numbers, " ".join(text.split()))
+
+
+def _between_numbers(match: re.Match[str]) -> str:
+    gap = match[1] or ""
+    return ", " if "," in gap and " " in gap else gap
 
 
 def _unless_punctuation(match: re.Match[str]) -> str:
