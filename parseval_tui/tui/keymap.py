@@ -30,12 +30,18 @@ _UNDO = KeyAction("undo", "u", "Undo your last verdict")
 _NEXT_CELL = KeyAction("next_cell", "s ]", "Skip to the next cell", "step(1)")
 _PREVIOUS_CELL = KeyAction("previous_cell", "[", "Previous cell", "step(-1)")
 _ENLARGE = KeyAction("enlarge", "z", "Enlarge the cell or the page")
+_PARTS = KeyAction("parts", "enter", "Go into the rows, entries or blocks")
+_RAW_REPLY = KeyAction("raw_reply", "R", "Show the raw reply")
+_COPY = KeyAction("copy", "y", "Copy the id, gold and output")
+_NEXT_ITEM = KeyAction("next_item", "] s", "Next item", "turn(1)")
+_PREVIOUS_ITEM = KeyAction("previous_item", "[", "Previous item", "turn(-1)")
 _OPEN = KeyAction("compare_open", "enter", "Compare the two, or open their changed cells", "open")
 _SWAP = KeyAction("compare_swap", "x", "Swap the two sides", "swap")
 
 GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Scoreboard": (
         KeyAction("review", "enter", "Review the cells of this field or stratum"),
+        KeyAction("items", "i", "List the items, worst first"),
         KeyAction("review_failed", "F", "Review the failed items"),
         KeyAction("decision", "d", "Show every clause and the veto test", "app.visit('decision')"),
         KeyAction("strata", "S", "Show distributions and cross-tabs", "app.visit('strata')"),
@@ -97,13 +103,19 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Cells": (
         _NEXT_CELL,
         _PREVIOUS_CELL,
-        KeyAction("parts", "enter", "Go into the rows, entries or blocks"),
+        _PARTS,
         KeyAction("show", "v", "Next filter: wrong, unreviewed, reviewed…"),
         KeyAction("search", "/", "Search ids, fields and values"),
-        KeyAction("raw_reply", "R", "Show the raw reply"),
-        KeyAction("copy", "y", "Copy the id, gold and output"),
+        _RAW_REPLY,
+        _COPY,
         _ENLARGE,
     ),
+    "Items": (
+        KeyAction("open_item", "enter", "Open this item beside its page", "review"),
+        KeyAction("to_fields", "i", "List the fields again"),
+        KeyAction("find_item", "/", "Filter items by id"),
+    ),
+    "Document": (_NEXT_ITEM, _PREVIOUS_ITEM, _PARTS, _RAW_REPLY, _COPY, _ENLARGE),
     "Page": (
         KeyAction("page_view", "t", "Switch between text and image", "page('toggle_view')"),
         KeyAction("zoom_in", "+ =", "Zoom in", "page('zoom_in')"),
@@ -197,6 +209,8 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
 CONTEXTS: Mapping[str, Sequence[str]] = {
     "scoreboard": ("Scoreboard", "Review", "Sharing", "Moving", "Everywhere"),
     "review": ("Verdicts", "Remarks", "Cells", "Page", "Sharing", "Moving", "Everywhere"),
+    "items": ("Items", "Sharing", "Moving", "Everywhere"),
+    "document": ("Verdicts", "Remarks", "Document", "Page", "Sharing", "Moving", "Everywhere"),
     "audit": ("Audit", "Remarks", "Page", "Moving", "Everywhere"),
     "judge": ("Judge", "Sharing", "Moving", "Everywhere"),
     "queues": ("Queues", "Sharing", "Moving", "Everywhere"),

@@ -98,7 +98,7 @@ class ReviewScreen(PageScreen):
         self.saver = Saver(self)
         self.remarks = Remarks(self, self.saver, lambda cell: self._reread(*key_of(cell)))
         self.lines: RowList[CellLine] = RowList(
-            self.line, key_of, self._queue_header, self._open, id="queue", painted=self.painted
+            self.line, key_of, self.queue_header, self._open, id="queue", painted=self.painted
         )
         self.body = Blocks(self.cell_header, self._follow_cursor, id="cell")
         self.values = self.lines, self.body
@@ -152,6 +152,9 @@ class ReviewScreen(PageScreen):
     async def verdict(self, cell: Cell, action: Action, part: Part | None) -> Recorded:
         return await self.live.write(cells.judge, cell, action, part, **self.saver.details())
 
+    def listed_anew(self) -> None:
+        """Called when another queue has been listed, before its first cell is opened."""
+
     def after_the_last(self) -> None:
         self.console.tell(f"That was the last cell. {self.key_for('back')} goes back.")
 
@@ -187,7 +190,7 @@ class ReviewScreen(PageScreen):
 
     def cell_header(self, width: int) -> list[Text]:
         if (line := self.lines.current) is None:
-            return list(self._queue_header(width))
+            return list(self.queue_header(width))
         note = verdict_words(self.cell) if self.cell else Text()
         place = "" if self.lines.region else f"{self._narrowing()} {self._place()} ".lstrip()
         room = width - note.cell_len - len(place) - 8
@@ -412,6 +415,8 @@ class ReviewScreen(PageScreen):
                     self.add_class("-long")  # Before a list that has no room is drawn, and seen.
                 self.lines.show(listing.lines, from_top=not is_same)
                 self._shown_queue = wanted[0]
+                if not is_same:
+                    self.listed_anew()
                 self._open()
                 self.redraw()
         finally:
@@ -462,7 +467,7 @@ class ReviewScreen(PageScreen):
             self.saver.look_anew(self.cell)
         self.key_bar.redraw()
 
-    def _queue_header(self, width: int) -> Sequence[Text]:
+    def queue_header(self, width: int) -> Sequence[Text]:
         title = joined((self._narrowing(), "accent"), (self.queue.title, "heading"), gap=" ")
         return [rule(title, width, self._place())]
 

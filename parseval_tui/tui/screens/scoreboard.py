@@ -26,6 +26,7 @@ from parseval_tui.tui.drawing.scores import (
 from parseval_tui.tui.drawing.text import hints_line, joined, plain, rule, spread, widest, wrapped
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen, following
+from parseval_tui.tui.screens.items import ItemsScreen
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
@@ -84,7 +85,8 @@ class ScoreboardScreen(ConsoleScreen):
     def hints(self) -> Sequence[tuple[str, str]]:
         fold = [("fold", "fold")] if self._is_tree else []
         return [
-            *[("review", "review"), *fold, ("next_pipeline", "pipeline"), ("run", "run")],
+            *[("review", "review"), *fold, ("items", "items")],
+            *[("next_pipeline", "pipeline"), ("run", "run")],
             *(() if self._lists_screens else _SCREENS),
             *[("stratum_key", "strata"), ("lens", "lens")],
             *[("quit", "quit"), ("filter", "filter"), ("next_pane", "pane")],
@@ -92,7 +94,7 @@ class ScoreboardScreen(ConsoleScreen):
         ]
 
     def is_ready_for(self, action: KeyAction) -> bool:
-        needs_rows = action.id == "review" or action in GROUPS["Moving"]
+        needs_rows = action.id in ("review", "items") or action in GROUPS["Moving"]
         return not needs_rows or self.live.board is not None or self.live.error is not None
 
     def update(self) -> None:
@@ -118,6 +120,13 @@ class ScoreboardScreen(ConsoleScreen):
             await self.review(
                 CellQueue("items", self.live.pipeline, show="failed", one_an_item=True)
             )
+
+    async def action_items(self) -> None:
+        if self.live.board and self.live.board.is_judged:
+            # A list of them would give away the verdicts that a blind audit hides.
+            self.console.tell(f"Press {self.key_for('review')} on a field to see its pages.")
+        else:
+            await self.app.push_screen(ItemsScreen())
 
     def action_pipeline(self, step: int) -> None:
         names = list(self.live.config.pipelines)

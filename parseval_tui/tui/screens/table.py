@@ -26,7 +26,7 @@ class TableScreen(ConsoleScreen, Generic[T]):
     def __init__(self) -> None:
         super().__init__()
         self.table: RowList[T] = RowList(
-            self._line, self.name_of, self._header, self.redraw, id="table"
+            self.line, self.name_of, self.header, self.redraw, id="table"
         )
         self.panes = [self.table]
         self._asked_at: object = None
@@ -87,11 +87,11 @@ class TableScreen(ConsoleScreen, Generic[T]):
             self._is_asking = False
         self.redraw()
 
-    def _header(self, width: int) -> list[Text]:
+    def header(self, width: int) -> list[Text]:
         columns = self._aligned("", [plain(name, "muted") for name in self.COLUMNS], width)
         return [rule(self.HEADING, width), *[columns] * bool(self.table.rows)]
 
-    def _line(self, row: T, width: int) -> Text:
+    def line(self, row: T, width: int) -> Text:
         return self._aligned(self.name_of(row), self.figures(row), width)
 
     def _aligned(self, name: str, figures: Sequence[Text | str], width: int) -> Text:
