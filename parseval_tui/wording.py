@@ -64,6 +64,10 @@ def duration_text(seconds: float | None) -> str:
     return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
 
 
+def size_text(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{size / 1e3:,.0f} kB"
+
+
 def money_text(usd: float | None) -> str:
     """Never rounded to nothing from something."""
     if usd is None:

@@ -146,7 +146,7 @@ def _previous(evaluator: Evaluator, name: str) -> str:
     for run in list_runs(workspace.store, name):
         if whole and run.updated <= whole[-1].time:
             break
-        if run_scope(workspace.store, run.id).selection is None:
+        if run.state == "pruned" or run_scope(workspace.store, run.id).selection is None:
             continue
         then = run_outputs(workspace.config, workspace.dataset, workspace.store, run.id).by_id
         shared = then.keys() & now.cases.keys()

@@ -59,7 +59,7 @@ class Trend:
     """How many older points were not asked for."""
 
 
-_NO_COPY = "The run was unfinished or outdated, so its outputs were not kept."
+_NO_COPY = "Its outputs are not kept: the run was unfinished or outdated, or they were pruned."
 
 
 def trend(evaluator: Evaluator, pipeline: str, last: int, machine: bool = False) -> Trend:

@@ -15,6 +15,7 @@ from parseval_tui.cli.export import export, importing
 from parseval_tui.cli.gate import gate
 from parseval_tui.cli.init import demo, init
 from parseval_tui.cli.options import ConfigOption, PipelineOption
+from parseval_tui.cli.prune import prune
 from parseval_tui.cli.report import report
 from parseval_tui.cli.run import run, runs, stop
 from parseval_tui.cli.schema import schema
@@ -33,7 +34,7 @@ for commands in (
     (gate, report, run, stop, runs),
     (compare, trend, repeats, split),
     (verdict, queue, findings, sample, audit),
-    (init, demo, doctor, schema),
+    (init, demo, doctor, prune, schema),
 ):
     for command in commands:
         app.command()(command)

@@ -24,6 +24,8 @@ def run_outputs(
         run = find_run(store, run_id)
         if run is None:
             raise InputError(f"there is no run {run_id}", "`parseval-tui runs` lists them.")
+        if run.state == "pruned":
+            raise InputError(f"the outputs of run {run_id} were pruned", "Name a later run.")
         scope = run_scope(store, run.id)
         ids = {item.id for item in dataset.items}
         if run.frozen:

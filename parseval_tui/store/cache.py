@@ -12,10 +12,21 @@ from contextlib import suppress
 from pathlib import Path
 
 FILE_NAME = "cache.db"
-MAX_BYTES = 1 << 30
-"""A cache larger than this starts afresh."""
+MAX_BYTES = 256 << 20
+"""Past this, the older half of the entries make room. Their space is used again."""
 
 _BATCH = 500
+_DROP_OLDER_HALF = (
+    "DELETE FROM cache WHERE rowid <= (SELECT (min(rowid) + max(rowid)) / 2 FROM cache)"
+)
+
+
+def _bytes_in_use(connection: sqlite3.Connection) -> int:
+    pages, free, size = (
+        int(connection.execute(f"PRAGMA {name}").fetchone()[0])
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return (pages - free) * size
 
 
 def _sealed(key: str, value: bytes) -> bytes:
@@ -53,6 +64,8 @@ class Cache:
                 with self._connect() as connection:
                     rows = ((key, _sealed(key, value)) for key, value in entries.items())
                     connection.executemany("REPLACE INTO cache VALUES (?, ?)", rows)
+                    while _bytes_in_use(connection) > MAX_BYTES:
+                        connection.execute(_DROP_OLDER_HALF)
             except sqlite3.OperationalError:
                 pass  # locked, read-only or full
             except sqlite3.DatabaseError:
@@ -83,5 +96,3 @@ class Cache:
         if not self._path.parent.exists():
             self._path.parent.mkdir(parents=True)
             (self._path.parent / ".gitignore").write_text("*\n")
-        elif self._path.exists() and self._path.stat().st_size > MAX_BYTES:
-            self._path.unlink()

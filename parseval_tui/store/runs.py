@@ -8,8 +8,11 @@ from typing import Literal, TypeAlias
 
 from parseval_tui.store.store import Store, storable
 
-State: TypeAlias = Literal["running", "finished", "stopped", "paused", "failed", "died", "frozen"]
-"""`frozen` is no run of ours but a copy of an outputs file, kept for the history."""
+State: TypeAlias = Literal[
+    "running", "finished", "stopped", "paused", "failed", "died", "frozen", "pruned"
+]
+"""`frozen` is no run of ours but a copy of an outputs file, kept for the history. Of a `pruned`
+one, only this record is left."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -127,7 +127,7 @@ def test_a_page_feature_is_a_stratum_key_that_the_board_gains_when_asked(tmp_pat
         + '[gate]\nsplit = "dev"\n'
     )
     with Project.load(sample.config) as project:
-        view = board.look(project, "p", None, files=True, anew=True, by=["has_table"]).view
+        view = board.look(project, "p", board.Seen(), files=True, anew=True, by=["has_table"]).view
     assert view.keys == ("split", "has_table")
     scores = {s.value: s.metrics["score"] for s in view.board.strata if s.by == "has_table"}
     assert scores == {"false": 0, "true": 1}

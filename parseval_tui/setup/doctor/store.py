@@ -11,8 +11,9 @@ from parseval_tui.store.disk import nearest_existing, on_network
 from parseval_tui.store.review import verdicts_after
 from parseval_tui.store.runs import list_runs
 from parseval_tui.store.store import Store
-from parseval_tui.wording import plural
+from parseval_tui.wording import plural, size_text
 
+_LARGE = 1 << 30
 _LITTLE_SPACE = 100 << 20
 _ELSEWHERE = "or name another folder in PARSEVAL_STORE."
 _TOPIC = "store"
@@ -34,7 +35,10 @@ def check_store(folder: Path) -> Iterator[Diagnosis]:
     if store.path.exists():
         written.append(store.path)
         held = f"{plural(verdicts, 'verdict')} and {plural(runs, 'run')}"
-        yield Diagnosis(_TOPIC, "ok", f"{store.path} holds {held}")
+        yield Diagnosis(_TOPIC, "ok", f"{store.path} holds {held}, in {_sizes(store)}")
+        if store.path.stat().st_size > _LARGE:
+            remedy = "`parseval-tui prune` drops old outputs."
+            yield Diagnosis(_TOPIC, "warning", "The store is large.", remedy)
     else:
         yield Diagnosis(_TOPIC, "ok", f"none yet: the first run or verdict makes it in {folder}")
     if not all(os.access(path, os.W_OK) for path in written):
@@ -46,3 +50,9 @@ def check_store(folder: Path) -> Iterator[Diagnosis]:
     if on_network(nearest):
         text = "It is on a network file system, so it is slower and relies on the server's locks."
         yield Diagnosis(_TOPIC, "warning", text, "Name a local folder in PARSEVAL_STORE.")
+
+
+def _sizes(store: Store) -> str:
+    own = sum(file.stat().st_size for file in store.path.parent.glob(f"{store.path.name}*"))
+    whole = sum(file.stat().st_size for file in store.folder.rglob("*") if file.is_file())
+    return f"{size_text(own)}; caches and backups take {size_text(max(whole - own, 0))} more"
