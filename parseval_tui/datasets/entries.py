@@ -2,11 +2,14 @@
 
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from parseval_tui.datasets.checked_json import UnreadableError
+from parseval_tui.datasets.unwrap import json_in
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json, dumps
 
@@ -33,13 +36,30 @@ class Entry:
         return f"line {self.line}" if self.line else self.source.name
 
 
-def lookup(record: Mapping[str, Json], key: str) -> Json:
-    """The value at a key, which may be a dotted path into nested records; else `MISSING`."""
-    if key in record:
+def lookup(record: Json, key: str) -> Json:
+    """The value at a key; else `MISSING`.
+
+    The key may be a dotted path, which takes positions in lists and enters texts that hold JSON.
+    """
+    if isinstance(record, dict) and key in record:
         return record[key]
     head, dot, rest = key.partition(".")
-    inner = record.get(head) if dot else None
-    return lookup(inner, rest) if isinstance(inner, dict) else MISSING
+    if isinstance(record, list):
+        if not (head.isdecimal() and len(head) < 9):
+            return lookup(record[0], key) if len(record) == 1 else MISSING
+        inner = record[int(head)] if int(head) < len(record) else MISSING
+        return lookup(opened(inner), rest) if dot else inner
+    if dot and isinstance(record, dict) and head in record:
+        return lookup(opened(record[head]), rest)
+    return MISSING
+
+
+def opened(value: Json) -> Json:
+    """The JSON that a text holds. Any other value as it is."""
+    if isinstance(value, str) and "{" in value:
+        with suppress(UnreadableError):
+            return json_in(value)
+    return value
 
 
 def without(record: Mapping[str, Json], keys: Collection[str]) -> dict[str, Json]:

@@ -9,6 +9,8 @@ from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset
 from parseval_tui.tasks.table import task_of
 
+_FARTHEST = 100
+
 
 def folder_entries(folder: Path, dataset: Dataset, *, ignore_unknown: bool) -> list[Entry]:
     """An entry for each output file, named for its item where it has one."""
@@ -31,14 +33,14 @@ def output_files(folder: Path, dataset: Dataset, *, ignore_unknown: bool) -> lis
         )
     gold = set(folders.with_suffix(names, folders.GOLD_SUFFIXES))
     # Gold that lies among the outputs is read only where there is nothing else to read.
-    has_outputs = any(name not in gold and folders.stem(name) in spellings for name in names)
+    has_outputs = any(name not in gold and _item_of(name, spellings)[1] >= 0 for name in names)
     names = [name for name in names if not gold or (name in gold) != has_outputs]
     suffixes = (".json",) if task_of(dataset).has_records else folders.MARKDOWN_SUFFIXES
     usual = set(folders.with_suffix(names, suffixes) or names)
 
     best: dict[str, tuple[tuple[bool, int], list[str]]] = {}
     for name in names:
-        id, distance = spellings.get(folders.stem(name), (folders.stem(name), -1))
+        id, distance = _item_of(name, spellings)
         if distance < 0 and (ignore_unknown or name not in usual):
             continue
         rank = (name not in usual, distance)
@@ -47,6 +49,15 @@ def output_files(folder: Path, dataset: Dataset, *, ignore_unknown: bool) -> lis
         elif rank == best[id][0]:
             best[id][1].append(name)  # the caller reports the repeated id
     return [(id, name) for id, (_, chosen) in best.items() for name in chosen]
+
+
+def _item_of(name: str, spellings: dict[str, tuple[str, int]]) -> tuple[str, int]:
+    """The distance is negative for a file of no item. `a.pdf.json` is the output for `a`."""
+    stem = folders.stem(name)
+    if stem not in spellings and stem.lower().endswith(folders.DOCUMENT_SUFFIXES):
+        id, distance = spellings.get(folders.stem(stem), (stem, -1))
+        return id, distance if distance < 0 else distance + _FARTHEST
+    return spellings.get(stem, (stem, -1))
 
 
 def _spellings(dataset: Dataset) -> dict[str, tuple[str, int]]:

@@ -14,6 +14,8 @@ from parseval_tui.jsonio import Json, canonical
 
 _SCANNER = json.JSONDecoder(parse_float=str, parse_int=str)
 _THINKING = re.compile(r"\s*<(think|thinking)>(?:.*?</\1>|.*)", re.DOTALL)
+_END_OF_THINKING = re.compile(r"</think(?:ing)?>")
+_MOST_DRAFTS = 100
 # In prose, `{name}` and `[1]` are words. Any other bracket has to be part of whole JSON.
 _BRACKET = re.compile(r"""(?P<word>\{\w[\w .-]{0,60}\})|[{}]|\[(?=\s*[\[{"])""")
 
@@ -21,7 +23,9 @@ _BRACKET = re.compile(r"""(?P<word>\{\w[\w .-]{0,60}\})|[{}]|\[(?=\s*[\[{"])""")
 def unwrap_record(raw: Json) -> dict[str, Json]:
     """Raises `UnreadableError` unless there is exactly one record."""
     if isinstance(raw, str):
-        raw = _in_text(raw.removeprefix("\ufeff"))
+        raw = json_in(raw)
+    if isinstance(raw, list) and len(raw) == 1 and isinstance(raw[0], dict):
+        raw = raw[0]
     if not isinstance(raw, dict):
         raise UnreadableError(f"expected a JSON record, not {kind_of(raw)}")
     return raw
@@ -33,7 +37,9 @@ def kind_of(value: Json) -> str:
     return "null" if value is None else f"the value {str(value).lower()[:30]}"
 
 
-def _in_text(text: str) -> Json:
+def json_in(text: str) -> Json:
+    """Raises `UnreadableError`."""
+    text = text.removeprefix("\ufeff")
     if len(text) > MAX_RECORD_CHARS:
         raise UnreadableError(TOO_LARGE)
     if not text.strip():
@@ -43,8 +49,28 @@ def _in_text(text: str) -> Json:
     except UnreadableError:
         # A model's drafts while it thinks are not its answer.
         thinking = _THINKING.match(text)
-        return _in_prose(text[thinking.end() :] if thinking else text)
+        return _in_prose(text[thinking.end() :] if thinking else _after_thinking(text))
     return _in_prose(value) if isinstance(value, str) else value
+
+
+def _after_thinking(text: str) -> str:
+    """Some chat templates put the opening tag in the prompt, so the reply has only the closing."""
+    tag = _END_OF_THINKING.search(text)
+    return text[tag.end() :] if tag and not _is_quoted(text, tag.start()) else text
+
+
+def _is_quoted(text: str, place: int) -> bool:
+    """Whether the place is inside whole JSON, as a tag that a document prints would be."""
+    position = 0
+    for _ in range(_MOST_DRAFTS):
+        start = text.find("{", position, place)
+        if start < 0:
+            break
+        try:
+            position = _SCANNER.raw_decode(text, start)[1]
+        except (ValueError, RecursionError):
+            position = start + 1
+    return position > place
 
 
 def _in_prose(text: str) -> Json:

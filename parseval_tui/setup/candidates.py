@@ -1,7 +1,9 @@
 """The files and folders below a folder that could be gold, outputs, meta or documents."""
 
+import glob
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from parseval_tui.datasets import folders
@@ -19,10 +21,15 @@ _GOLD = vocabulary(
 )
 _PERHAPS_GOLD = vocabulary("expected reference references answers dataset entities")
 _OUTPUTS = vocabulary(
-    "output outputs out prediction predictions pred preds result results run runs extracted"
+    "output outputs out prediction predictions pred preds result results run runs extracted "
+    "candidate baseline"
 )
 _SCHEMA = vocabulary("schema schemas")
 _ROLES = _GOLD | _PERHAPS_GOLD | _OUTPUTS | _SCHEMA
+_UNREAD_SUFFIXES = (
+    *(".xls", ".xlsb", ".ods", ".numbers", ".yaml", ".yml", ".xml", ".pkl", ".arrow"),
+    *(".zip", ".gz"),
+)
 _PROJECT_FILES = vocabulary("package tsconfig composer pyrightconfig")
 
 
@@ -34,6 +41,8 @@ class Candidate:
     words_above: frozenset[str]
     """Of the folders between it and the one that was searched."""
     has_gold_files: bool = False
+    is_outputs_only: bool = False
+    """An empty folder, or one with a folder for each document: neither is read as gold."""
 
     @property
     def is_named_as_outputs(self) -> bool:
@@ -52,6 +61,8 @@ class Candidate:
     @property
     def gold_rank(self) -> int | None:
         """How plainly its name says gold: 0 is plainest, and None is not at all."""
+        if self.is_outputs_only:
+            return None
         if self.has_gold_files or "".join(self.words) in _GOLD:
             return 0
         if self.is_schema or self.is_named_as_outputs:
@@ -81,6 +92,8 @@ def candidates(root: Path, taken: Collection[Path]) -> list[Candidate]:
         texts = () if _ROLES.isdisjoint(own) else (".txt",)
         if folders.with_suffix(names, (".json", *folders.MARKDOWN_SUFFIXES, *texts)):
             found.append(Candidate(folder, own, above, is_gold))
+        elif _has_folder_a_document(folder) or ("candidate" in own and not any(folder.iterdir())):
+            found.append(Candidate(folder, own, above, is_outputs_only=True))
         files = folders.with_suffix(names, data_suffixes())
         has_one_an_item = len(folders.with_suffix(files, (".json",))) > _MOST_FILES_A_FOLDER
         for name in files:
@@ -92,6 +105,26 @@ def candidates(root: Path, taken: Collection[Path]) -> list[Candidate]:
                     Candidate(folder / name, name_words, above.union(own if parts else ()))
                 )
     return found
+
+
+def _has_folder_a_document(folder: Path) -> bool:
+    """As `a/a.md` and `a/auto/a.md` are."""
+    for below in islice((path for path in folder.iterdir() if path.is_dir()), _MOST_FILES_A_FOLDER):
+        name = glob.escape(below.name)
+        files = (*below.glob(f"{name}.*"), *below.glob(f"*/{name}.*"))
+        if folders.with_suffix([file.name for file in files], folders.TEXT_SUFFIXES):
+            return not folders.is_hidden(below.name)
+    return False
+
+
+def unread_files(root: Path) -> list[Path]:
+    """Those that are named as gold or outputs, in a form that has no reader."""
+    return [
+        folder / name
+        for folder, names in _folders(root)
+        for name in folders.with_suffix(names, _UNREAD_SUFFIXES)
+        if not (_GOLD | _OUTPUTS).isdisjoint(words(name))
+    ]
 
 
 def document_folders(root: Path) -> dict[Path, list[str]]:

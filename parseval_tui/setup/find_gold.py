@@ -13,10 +13,12 @@ from parseval_tui.datasets.folders import stem
 from parseval_tui.datasets.omnidocbench import is_annotated
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.model import Dataset
+from parseval_tui.setup import roles
 from parseval_tui.setup.candidates import Candidate, document_folders
 from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import gold_id_key, has_own_ids
 from parseval_tui.setup.record_keys import gold_record_key
+from parseval_tui.setup.words import words
 from parseval_tui.tasks.table import task_named, task_of
 from parseval_tui.tasks.task import Content
 from parseval_tui.wording import brief, some_of
@@ -30,11 +32,22 @@ class GoldReader:
     id_key: str | None = None
     task: str | None = None
 
+    @property
+    def wants_pages(self) -> bool:
+        return self.task is not None and task_named(self.task).gold == "page"
+
+    def narrowed(self, path: Path) -> Path:
+        """Where pages are asked for and a folder has none itself, its one subfolder that has."""
+        if not (self.wants_pages and path.is_dir()) or "page" in _kinds_in(path):
+            return path
+        below = [each for each in path.iterdir() if each.is_dir() and "page" in _kinds_in(each)]
+        return _only(sorted(below), path) if below else path
+
     def read(self, path: Path, others: Iterable[Path] = ()) -> tuple[DatasetSettings, Dataset]:
         """`others` may be outputs, whose ids settle which of several keys is the id."""
         settings = DatasetSettings(path=path, task=self.task)
         kinds = _kinds_in(path) if path.is_dir() else set()
-        is_pages = "page" in kinds and self.task and task_named(self.task).gold == "page"
+        is_pages = "page" in kinds and self.wants_pages
         if path.suffix.lower() not in folders.DOCUMENT_SUFFIXES and not is_pages:
             found = glimpse(path)
             id_key = self._id_key(path, found, others)
@@ -76,11 +89,13 @@ def find_gold(
 ) -> Path | None:
     """The gold, or else the folder of the documents; None if nothing could be either."""
     documents = document_folders(root)
+    found = [one for one in found if not one.is_outputs_only]
     found = [one for one in _without_items(found, documents) if not _holds_datasets(one.path)]
     ranks = {one.path: one.gold_rank for one in found if one.gold_rank is not None}
     best = [path for path, rank in ranks.items() if rank == min(ranks.values())]
     if best and ranks[best[0]] <= 3:
-        return _only(best, root)
+        pages = [path for path in best if path.is_dir() and "page" in _kinds_in(path)]
+        return _only(pages if reader.wants_pages and pages else best, root)
     usable = [one.path for one in found if not (one.is_named_as_outputs or one.is_schema)]
     readable, errors = _tried(usable, replace(reader, count_pages=lambda _: 1))
     named = [path for path in readable if path in ranks]
@@ -89,12 +104,24 @@ def find_gold(
     if named or enveloped:
         return _only(named or enveloped, root)
     # Beside documents, a folder of markdown is as likely a parser's output as gold.
-    choices = files or [path for path in readable if not documents or any(path.glob("*.json"))]
+    is_doubtful = documents and not reader.wants_pages
+    choices = files or [path for path in readable if not is_doubtful or any(path.glob("*.json"))]
+    choices = choices or [one.path for one in found if _has_both_sides(one.path)]
     suspects = [path for path in errors if path in ranks] or ([] if choices else [*errors])
     notes += [f"Not read as gold: {errors[path]}" for path in suspects[:_MOST_NOTES]]
     if choices:
         return _only(choices, root)
     return Path(os.path.commonpath(list(documents))) if documents else None
+
+
+def _has_both_sides(path: Path) -> bool:
+    """As the results of another evaluation tool have, with `expected` and `actual`."""
+    try:
+        found = glimpse(path)
+    except InputError:
+        return False
+    key = "gold" if "gold" in found.keys else gold_record_key(found, None)
+    return path.is_file() and roles.says(roles.GOLD, words(key or ""))
 
 
 def _without_items(

@@ -2,107 +2,209 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import DatasetSettings
-from parseval_tui.datasets import load_outputs
+from parseval_tui.datasets import load_outputs, rename_keys
 from parseval_tui.datasets.folders import stem
-from parseval_tui.datasets.output_folders import folder_entries
+from parseval_tui.datasets.output_folders import output_files
 from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset, Output
 from parseval_tui.pipelines.origins import is_the_gold
+from parseval_tui.setup import roles
 from parseval_tui.setup.candidates import Candidate
-from parseval_tui.setup.glimpse import glimpse
+from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import shared_id_key
-from parseval_tui.setup.record_keys import output_record_key, output_text_key
+from parseval_tui.setup.likeness import repeats_gold
+from parseval_tui.setup.record_keys import Place, record_places, text_places
+from parseval_tui.setup.renames import guess_renames
+from parseval_tui.setup.words import words
 from parseval_tui.tasks.table import task_of
-
-_MOST_NOTES = 3
+from parseval_tui.wording import some_of
 
 
 @dataclass(frozen=True, slots=True)
 class FoundOutputs:
     pipeline: OutputsPipeline
     by_id: dict[str, Output]
+    """Under the gold's names."""
+    notes: tuple[str, ...] = ()
+    """What was chosen, a sentence each."""
+    label: str = ""
+    """What tells it from the other pipelines of the same file."""
+
+
+class _NotOutputsError(Exception):
+    """Its argument says why."""
 
 
 def find_outputs(
-    found: Sequence[Candidate], settings: DatasetSettings, dataset: Dataset, notes: list[str]
-) -> list[FoundOutputs]:
-    """All that has the items' ids and the gold's form. A second copy of the gold would ship."""
+    found: Sequence[Candidate], settings: DatasetSettings, dataset: Dataset
+) -> tuple[list[FoundOutputs], dict[Path, str]]:
+    """All that has the items' ids and the gold's form, and why each other file is left out."""
     outputs: list[FoundOutputs] = []
-    unlike = []
+    left_out = {}
     ids = {item.id for item in dataset.items}
     gold = settings.path
-    folders = {gold}
+    folders, nested = {gold}, set[Path]()
     for candidate in found:
-        path, named = candidate.path, candidate.is_named_as_outputs
+        path = candidate.path
         is_item = candidate.could_be_an_item and (path.parent in folders or stem(path.name) in ids)
-        if path == gold or is_item or candidate.is_schema or candidate.gold_rank is not None:
+        if is_item or candidate.is_schema or not nested.isdisjoint(path.parents):
             continue
         try:
-            if objection := _objection(path, dataset, named=named):
-                if named and not candidate.could_be_an_item:
-                    unlike.append(f"Left out {path.name}: {objection}")
-            else:
-                read = read_outputs(path, dataset)
-                if not is_the_gold(read.pipeline, settings, dataset):
-                    outputs.append(read)
+            if path != gold and candidate.gold_rank is not None:
+                raise _NotOutputsError(f"it is named as gold, and the gold is {gold.name}.")
+            read = _outputs_at(candidate, dataset, is_gold=path == gold)
+            # A second copy of the gold would ship.
+            outputs += [one for one in read if not is_the_gold(one.pipeline, settings, dataset)]
+            folders.add(path)
+            nested |= {path} if candidate.is_outputs_only else set()
+        except (_NotOutputsError, InputError) as error:
+            if path != gold and "candidate" in candidate.words:
+                # Left out, it would leave the gate to decide on some other pipeline.
+                outputs.append(FoundOutputs(OutputsPipeline(outputs=path), {}, (_why(error),)))
                 folders.add(path)
-        except InputError as error:
-            if named and not candidate.could_be_an_item:
-                notes.append(f"Left out, as it cannot be read: {error}")
-    notes += [] if outputs else unlike[:_MOST_NOTES]
+            elif path != gold:
+                left_out[path] = _why(error)
+    used = [gold, *(one.pipeline.outputs for one in outputs)]
+    around = {parent for path in (*used, *left_out) for parent in path.parents if path.is_file()}
+    items = {one.path for one in found if one.could_be_an_item and one.path.parent in left_out}
+    return outputs, {
+        path: why
+        for path, why in left_out.items()
+        if path not in (items if path.is_file() else around - {item.parent for item in items})
+        and not any(path in each.parents for each in used)
+    }
+
+
+def _why(error: Exception) -> str:
+    return f"it cannot be read: {error}" if isinstance(error, InputError) else str(error)
+
+
+def _outputs_at(candidate: Candidate, dataset: Dataset, *, is_gold: bool) -> list[FoundOutputs]:
+    path, is_named = candidate.path, candidate.is_named_as_outputs
+    ids = {item.id for item in dataset.items}
+    other_ids = f'it has none of the gold\'s ids, such as "{dataset.items[0].id}".'
+    if path.is_dir() and not output_files(path, dataset, ignore_unknown=True):
+        raise _NotOutputsError(other_ids if any(path.iterdir()) else "it is empty.")
+    found = glimpse(path)
+    if is_named and not found.entries:
+        return [FoundOutputs(OutputsPipeline(outputs=path), {})]
+    if not found.is_folder and not shared_id_key(found, ids)[1]:
+        raise _NotOutputsError(other_ids)
+    places = _places(found, dataset)
+    if is_gold:
+        places = [place for place in places if place.words and not place.rename]
+    if places and all(place.is_gold for place in places):
+        raise _NotOutputsError(f"it has only {places[0].shown}, which is named as gold.")
+    has_records = task_of(dataset).has_records
+    if not places and (is_gold or not (has_records or is_named)):
+        raise _NotOutputsError("no key of it is known to hold markdown.")
+    read = _read(path, found, places, dataset)
+    if has_records:
+        fields = top_level_fields(dataset)
+        # A table of meta may share a column or two with the gold.
+        is_plain = is_named or found.is_folder or any(place.words for place in places)
+        least = 1 if is_plain else len(fields) / 2
+        read = [
+            one
+            for one in read
+            if len(fields & _keys(one)) >= least or (is_plain and not _keys(one))
+        ]
+    if not read:
+        remedy = "Name it with --outputs, then give its pipeline a `rename` table."
+        raise _NotOutputsError(f"it has too few of the gold's fields. {remedy}")
+    return read
+
+
+def read_outputs(path: Path, dataset: Dataset) -> list[FoundOutputs]:
+    """Of a path that the user named as outputs: a pipeline for each place that could hold them."""
+    found = glimpse(path)
+    return _read(path, found, _places(found, dataset), dataset)
+
+
+def _places(found: Glimpse, dataset: Dataset) -> list[Place]:
+    fields = top_level_fields(dataset)
+    return record_places(found, fields) if fields else text_places(found)
+
+
+def _read(
+    path: Path, found: Glimpse, places: Sequence[Place], dataset: Dataset
+) -> list[FoundOutputs]:
+    """A place is never preferred for agreeing with the gold: results often carry a copy of it."""
+    ids = {item.id for item in dataset.items}
+    id_key, shared = shared_id_key(found, ids)
+    total = len(found.entries)
+    if found.is_folder:
+        names = [id for id, _ in output_files(path, dataset, ignore_unknown=False)]
+        shared, total = sum(name in ids for name in names), len(names)
+    pipeline = OutputsPipeline(outputs=path, id_key=id_key, ignore_unknown=0 < shared < total)
+
+    tried = [place for place in places if not place.is_gold] or places[:1] or [Place()]
+    if len(tried) > 1 and any(place.words == ("output",) for place in tried):
+        tried = [place for place in tried if place.words and not place.rename]
+    read = [(place, _at(pipeline, place, dataset)) for place in tried]
+    differing = [pair for pair in read if not repeats_gold(dataset, pair[1].by_id)]
+    named = [pair for pair in read if roles.says(roles.PERHAPS_PREDICTED, pair[0].words)]
+    if any(roles.says(roles.PREDICTED, place.words) for place, _ in read):
+        differing = [pair for pair in differing if pair[0].words]
+    kept = [*differing, *named]
+    kept.sort(key=lambda pair: (pair not in differing, pair not in named))
+    kept = [pair for at, pair in enumerate(kept) if pair not in kept[:at]] or read
+    others = [place.shown for place in places if all(place != each for each, _ in kept)]
+    outputs = []
+    for place, one in kept:
+        notes = one.notes
+        if place.record_key or place.rename or others:
+            instead = f", not from {some_of(others)}" if others else ""
+            notes = (f"Read from {place.shown}{instead}.", *notes)
+        label = place.record_key or "_".join(place.words) if len(kept) > 1 else ""
+        outputs.append(replace(one, notes=notes, label=label))
     return outputs
 
 
-def read_outputs(path: Path, dataset: Dataset) -> FoundOutputs:
-    found = glimpse(path)
-    ids = {item.id for item in dataset.items}
-    id_key, shared = shared_id_key(found, ids)
+def _at(pipeline: OutputsPipeline, place: Place, dataset: Dataset) -> FoundOutputs:
     fields = top_level_fields(dataset)
-    record_key = (output_record_key(found, fields) if fields else output_text_key(found))[0]
-    if found.is_folder:
-        names = [entry.name for entry in folder_entries(path, dataset, ignore_unknown=False)]
-        shared, total = sum(name in ids for name in names), len(names)
-    else:
-        total = len(found.entries)
-    pipeline = OutputsPipeline(
-        outputs=path, id_key=id_key, record_key=record_key, ignore_unknown=0 < shared < total
-    )
     by_id = load_outputs(
-        path,
+        pipeline.outputs,
         dataset,
-        id_key=id_key,
-        record_key=record_key,
+        id_key=pipeline.id_key,
+        record_key=place.record_key,
         ignore_unknown=pipeline.ignore_unknown,
-        known_fields=fields,
+        known_fields=(*fields, *place.rename),
     )
-    return FoundOutputs(pipeline, by_id)
+    rename, notes = place.rename, []
+    if fields and not rename:
+        guessed = guess_renames(dataset, by_id)
+        rename = guessed.table
+        if rename:
+            notes.append(f"Renamed {some_of((f'{a} to {b}' for a, b in rename.items()), 12)}.")
+        notes += [
+            f"Not renamed: {name} could be {' or '.join(keys)}. Say which under `rename`."
+            for name, keys in guessed.open.items()
+        ]
+    by_id = {id: rename_keys(output, rename) for id, output in by_id.items()}
+    pipeline = replace(pipeline, record_key=place.record_key, rename=rename)
+    return FoundOutputs(pipeline, by_id, tuple(notes))
 
 
-def _objection(path: Path, dataset: Dataset, *, named: bool) -> str | None:
-    """Why it does not look like outputs."""
-    other_ids = f'it has none of the gold\'s ids, such as "{dataset.items[0].id}".'
-    if path.is_dir() and not folder_entries(path, dataset, ignore_unknown=True):
-        return other_ids
-    found = glimpse(path)
-    if not found.is_folder:
-        if not shared_id_key(found, {item.id for item in dataset.items})[1]:
-            return other_ids
-        if "gold" in found.keys:
-            return "it holds gold."
-    if not task_of(dataset).has_records:
-        return None if output_text_key(found)[1] else "no key of it is known to hold markdown."
-    fields = top_level_fields(dataset)
-    record_key, has_fields = output_record_key(found, fields)
-    if not (named or record_key or found.is_folder or "output" in found.keys):
-        # A table of meta may share a column or two with the gold.
-        has_fields = 2 * len(fields.intersection(found.keys)) >= len(fields)
-    remedy = "Name it with --outputs, then give its pipeline a `rename` table."
-    return None if has_fields else f"it has none of the gold's fields. {remedy}"
+def _keys(found: FoundOutputs) -> set[str]:
+    records = (output.value or () for output in found.by_id.values())
+    return {key.partition(".")[0] for record in records for key in record}
+
+
+def gated_pipeline(names: Sequence[str], *, is_any_left_out: bool) -> str | None:
+    """A baseline is gated only where nothing suggests that there is a candidate."""
+
+    def rank(name: str) -> tuple[bool, ...]:
+        said = words(name)
+        return name != "candidate", roles.says(roles.BASELINE, said), not roles.says(roles.CANDIDATE, said)
+
+    best = min(names, key=rank, default=None)
+    return None if best and is_any_left_out and rank(best)[1] else best
 
 
 def top_level_fields(dataset: Dataset) -> set[str]:
@@ -110,11 +212,14 @@ def top_level_fields(dataset: Dataset) -> set[str]:
     return {key.partition(".")[0] for gold in golds for key in gold}
 
 
-def pipeline_name(path: Path, others: Collection[Path], taken: Collection[str]) -> str:
+def pipeline_name(
+    path: Path, others: Collection[Path], taken: Collection[str], label: str = ""
+) -> str:
     """Its file's name, or its folder's where several files have one name."""
     own = path.name if path.is_dir() else path.stem
-    is_shared = sum(other.name == path.name for other in others) > 1
-    base = re.sub(r"[^\w.-]+", "-", path.parent.name if is_shared else own).strip("-") or "outputs"
+    is_shared = sum(other.name == path.name for other in set(others)) > 1
+    own = label or (path.parent.name if is_shared else own)
+    base = re.sub(r"[^\w.-]+", "-", own).strip("-") or "outputs"
     name, number = base, 1
     while name in taken:
         number += 1

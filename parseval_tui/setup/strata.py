@@ -49,7 +49,9 @@ def strata_columns(
     keys = glimpse(settings.path).keys
     record_key = settings.record_key or next((key for key in keys if folded(key) == "gold"), None)
     if record_key:
-        beside = [key for key in keys if key not in (record_key, settings.id_key or "id")]
+        used = (record_key, *(one.pipeline.record_key or "output" for one in outputs))
+        taken = {settings.id_key or "id", *used, *(key.partition(".")[0] for key in used)}
+        beside = [key for key in keys if key not in taken]
         return tuple(key for key in beside if key not in ("file", "page", "meta", "evidence"))
     records = [output.value or {} for found in outputs for output in found.by_id.values()]
     given = {folded(key.partition(".")[0]) for record in records for key in record}
