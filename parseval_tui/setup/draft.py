@@ -16,6 +16,8 @@ from parseval_tui.setup.find_gold import GoldReader, find_documents, find_gold
 from parseval_tui.setup.find_outputs import (
     FoundOutputs,
     find_outputs,
+    gated_pipeline,
+    left_out_notes,
     pipeline_name,
     read_outputs,
     top_level_fields,
@@ -24,7 +26,7 @@ from parseval_tui.setup.first_gate import first_gate, gate_notes
 from parseval_tui.setup.json_schema import schema_rules
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
 from parseval_tui.tasks.table import task_for, task_of
-from parseval_tui.wording import plural
+from parseval_tui.wording import plural, some_of
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,6 +63,7 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
         raise InputError("found no gold and no documents", next(iter(notes), remedy), given.folder)
     if gold is None:
         return _from_schema(given, None)
+    gold = reader.narrowed(gold)
     others = given.outputs or [
         one.path for one in found if one.path != gold and one.gold_rank is None
     ]
@@ -69,9 +72,11 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
         return _from_schema(given, dataset)
     if settings.id_key:
         notes.append(f"Ids: under {settings.id_key}, such as {dataset.items[0].id}.")
+    if settings.record_key:
+        notes.append(f'The gold is read from "{settings.record_key}".')
 
-    outputs = [read_outputs(path, dataset) for path in given.outputs]
-    outputs = outputs or find_outputs(found, settings, dataset, notes)
+    outputs = [one for path in given.outputs for one in read_outputs(path, dataset)]
+    outputs, left_out = (outputs, {}) if outputs else find_outputs(found, settings, dataset)
     columns = strata_columns(settings, dataset, outputs)
     files = given.files or find_documents(given.folder, dataset)
     settings = replace(settings, strata=columns, files=None if files == gold else files)
@@ -88,12 +93,17 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
         from_schema = _schema(given.schema, found, dataset, notes)
         settings, rules = infer_fields(settings, dataset, outputs, from_schema, notes)
     pipelines = _frozen_pipelines(outputs, dataset, notes)
+    left_out.pop(settings.meta or gold, None)
+    notes += [] if given.outputs else left_out_notes(left_out, given.folder)
+    is_doubtful = any(one.is_named_as_outputs and one.path in left_out for one in found)
     has_pdfs = any(item.file and item.file.suffix.lower() == ".pdf" for item in dataset.items)
     if task.is_judged or (not task.has_records and has_pdfs and not pipelines):
         pipelines.setdefault("pymupdf4llm", BuiltinPipeline(builtin="pymupdf4llm"))
         pipelines.setdefault("pymupdf", BuiltinPipeline(builtin="pymupdf"))
         notes.append("Pipelines pymupdf4llm and pymupdf: built in, and they need no key.")
-    return _finished(given.config, settings, dataset, outputs, rules, pipelines, notes, {})
+    return _finished(
+        given.config, settings, dataset, outputs, rules, pipelines, notes, {}, is_doubtful
+    )
 
 
 def _from_schema(given: Given, documents: Dataset | None) -> FirstConfig:
@@ -131,19 +141,23 @@ def _finished(
     pipelines: dict[str, Pipeline],
     notes: list[str],
     starters: dict[Path, str],
+    is_any_left_out: bool = False,
 ) -> FirstConfig:
-    if not pipelines:
+    gated = gated_pipeline([*pipelines], is_any_left_out=is_any_left_out)
+    if gated is None:
         # The gold could stand in for outputs, but a project must never begin by saying SHIP.
         empty = _free_path(path.parent / "outputs.jsonl")
-        pipelines["candidate"], starters[empty] = OutputsPipeline(outputs=empty), ""
+        gated, lacking = "candidate", "No candidate" if pipelines else "No outputs"
+        pipelines[gated], starters[empty] = OutputsPipeline(outputs=empty), ""
         notes.append(
-            f"No outputs found: every item fails until {empty.name} has its line, "
+            f"{lacking} found: every item fails until {empty.name} has its line, "
             'such as {"id": "a", "output": …}.'
         )
-    gated = "candidate" if "candidate" in pipelines else next(iter(pipelines))
     given = next((one.by_id for one in outputs if one.pipeline == pipelines[gated]), {})
     gate = first_gate(gated, dataset, given)
     notes += gate_notes(gate)
+    if others := [name for name in pipelines if name != gated]:
+        notes.append(f"Not gated: {some_of(others)}. To decide on one, name it under [gate].")
     config = Config(path=path, dataset=settings, pipelines=pipelines, fields=rules, gate=gate)
     return FirstConfig(config, notes, starters)
 
@@ -200,9 +214,10 @@ def _frozen_pipelines(
     paths = [found.pipeline.outputs for found in outputs]
     of_all = plural(len(dataset.items), "item")
     for found in outputs:
-        name = pipeline_name(found.pipeline.outputs, paths, pipelines)
+        name = pipeline_name(found.pipeline.outputs, paths, pipelines, found.label)
         pipelines[name] = found.pipeline
         readable = sum(output.error is None for output in found.by_id.values())
         others = " Its outputs for other ids are passed over." * found.pipeline.ignore_unknown
         notes.append(f"Pipeline {name}: outputs for {readable:,} of {of_all}.{others}")
+        notes += [f"  {note}" for note in found.notes]
     return pipelines

@@ -1,7 +1,7 @@
 """The frozen outputs among a folder's files, and how to read each."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset, Output
 from parseval_tui.pipelines.origins import is_the_gold
 from parseval_tui.setup import roles
-from parseval_tui.setup.candidates import Candidate
+from parseval_tui.setup.candidates import Candidate, unread_files
 from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import shared_id_key
 from parseval_tui.setup.likeness import repeats_gold
@@ -23,6 +23,8 @@ from parseval_tui.setup.renames import guess_renames
 from parseval_tui.setup.words import words
 from parseval_tui.tasks.table import task_of
 from parseval_tui.wording import some_of
+
+_MOST_NOTES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,19 +67,20 @@ def find_outputs(
         except (_NotOutputsError, InputError) as error:
             if path != gold and "candidate" in candidate.words:
                 # Left out, it would leave the gate to decide on some other pipeline.
-                outputs.append(FoundOutputs(OutputsPipeline(outputs=path), {}, (_why(error),)))
+                outputs.append(
+                    FoundOutputs(
+                        OutputsPipeline(outputs=path), {}, (f"It fails, as {_why(error)}",)
+                    )
+                )
                 folders.add(path)
             elif path != gold:
                 left_out[path] = _why(error)
-    used = [gold, *(one.pipeline.outputs for one in outputs)]
-    around = {parent for path in (*used, *left_out) for parent in path.parents if path.is_file()}
-    items = {one.path for one in found if one.could_be_an_item and one.path.parent in left_out}
-    return outputs, {
-        path: why
-        for path, why in left_out.items()
-        if path not in (items if path.is_file() else around - {item.parent for item in items})
-        and not any(path in each.parents for each in used)
-    }
+    # A folder of <id>.json is named once, and a folder of whole files by each of them.
+    items = {one.path for one in found if one.could_be_an_item}
+    wholes = {gold, *(one.pipeline.outputs for one in outputs), *(left_out.keys() - items)}
+    around = {parent for path in wholes for parent in path.parents}
+    named = {path: why for path, why in left_out.items() if path not in around}
+    return outputs, {path: why for path, why in named.items() if path.parent not in named}
 
 
 def _why(error: Exception) -> str:
@@ -96,11 +99,16 @@ def _outputs_at(candidate: Candidate, dataset: Dataset, *, is_gold: bool) -> lis
     if not found.is_folder and not shared_id_key(found, ids)[1]:
         raise _NotOutputsError(other_ids)
     places = _places(found, dataset)
+    has_records = task_of(dataset).has_records
     if is_gold:
-        places = [place for place in places if place.words and not place.rename]
+        places = [
+            place
+            for place in places
+            if place.words and not place.rename
+            if not has_records or roles.says(roles.PERHAPS_PREDICTED, place.words)
+        ]
     if places and all(place.is_gold for place in places):
         raise _NotOutputsError(f"it has only {places[0].shown}, which is named as gold.")
-    has_records = task_of(dataset).has_records
     if not places and (is_gold or not (has_records or is_named)):
         raise _NotOutputsError("no key of it is known to hold markdown.")
     read = _read(path, found, places, dataset)
@@ -201,10 +209,22 @@ def gated_pipeline(names: Sequence[str], *, is_any_left_out: bool) -> str | None
 
     def rank(name: str) -> tuple[bool, ...]:
         said = words(name)
-        return name != "candidate", roles.says(roles.BASELINE, said), not roles.says(roles.CANDIDATE, said)
+        is_new = roles.says(roles.CANDIDATE, said)
+        return name != "candidate", roles.says(roles.BASELINE, said), not is_new
 
     best = min(names, key=rank, default=None)
     return None if best and is_any_left_out and rank(best)[1] else best
+
+
+def left_out_notes(left_out: Mapping[Path, str], root: Path) -> list[str]:
+    """Those that are named as outputs first."""
+    unread = dict.fromkeys(unread_files(root), "save it as JSON, CSV, xlsx or Parquet.")
+    names = {path.relative_to(root).as_posix(): why for path, why in {**left_out, **unread}.items()}
+    ordered = sorted(names, key=lambda name: not roles.says(roles.PERHAPS_PREDICTED, words(name)))
+    notes = [f"Left out {name}: {names[name]}" for name in ordered[:_MOST_NOTES]]
+    if rest := ordered[_MOST_NOTES:]:
+        notes.append(f"Also left out: {some_of(rest, 20)}. Pass one as --outputs to see why.")
+    return notes
 
 
 def top_level_fields(dataset: Dataset) -> set[str]:

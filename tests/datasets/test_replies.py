@@ -36,7 +36,8 @@ def test_a_record_is_unwrapped(raw):
         "I cannot read this.",
         f'{TEXT} or {{"name": "b"}}',
         f'{TEXT}\n{{"name": ',
-        f"[{TEXT}]",
+        f"[{TEXT}, {TEXT}]",
+        f"{TEXT}</think>",
         f"Rows: [{TEXT}, ",
         f"{{'outer': {TEXT}}}",
         f'"inner": {TEXT}}}',
@@ -53,6 +54,26 @@ def test_anything_else_is_a_failed_item(raw):
     output = read_output("a", raw, TASKS["fields"])
     assert output.error
     assert output.value is None
+
+
+@pytest.mark.parametrize(
+    ("raw", "record"),
+    [
+        ('[{"n": 1}]', {"n": 1}),
+        ('Perhaps {"n": 2}, or {"n": …\n</think>\n{"n": 1}', {"n": 1}),
+        ('{"n": 2}</thinking>```json\n{"n": 1}\n```', {"n": 1}),
+        ('Here: {"tag": "</think>", "in": {"n": 2}}', {"tag": "</think>", "in": {"n": 2}}),
+    ],
+)
+def test_the_record_may_stand_in_a_list_or_after_a_draft(raw, record):
+    assert read_output("a", raw, TASKS["fields"]).value == record
+
+
+def test_record_key_takes_positions_and_enters_json_texts():
+    reply = {"choices": [{"text": "none"}, {"text": '```json\n{"data": {"n": 1}}\n```'}]}
+    assert read_output("a", reply, TASKS["fields"], "choices.1.text.data").value == {"n": 1}
+    for key in ("choices.2.text", "choices.0.text.data", "choices.text"):
+        assert "is missing" in read_output("a", reply, TASKS["fields"], key).error
 
 
 VALUES = st.recursive(

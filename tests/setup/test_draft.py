@@ -104,7 +104,7 @@ def test_gold_that_cannot_be_read_is_not_passed_over_in_silence(drafted):
 
 @pytest.mark.parametrize(
     ("line", "why"),
-    [({"id": "A", "total": 1}, 'gold\'s ids, such as "a"'), ({"id": "a", "Sum": 1}, "`rename`")],
+    [({"id": "A", "total": 1}, 'gold\'s ids, such as "a"'), ({"id": "a", "Sum": 2}, "`rename`")],
 )
 def test_it_says_why_a_file_named_as_outputs_is_left_out(drafted, line, why):
     _, said = drafted({"gold.jsonl": [{"id": "a", "total": 1}], "predictions.jsonl": [line]})
