@@ -114,7 +114,8 @@ def _with_locale(
 
 def _is_needed(rule: FieldRule, seen: Observed) -> bool:
     """Whether it says more than the gold's JSON types do by themselves."""
-    if rule != FieldRule(type=rule.type):
+    has_both_shapes = (seen.values and seen.entries) or (seen.is_record and seen.tables)
+    if has_both_shapes or rule != FieldRule(type=rule.type):
         return True
     if rule.type in ("number", "bool"):
         return not all(isinstance(value, int | Decimal) for value in seen.values)

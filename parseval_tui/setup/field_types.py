@@ -26,7 +26,8 @@ class Observed:
 
     @property
     def shapes(self) -> int:
-        return sum(map(bool, (self.values, self.entries, self.tables, self.is_record)))
+        """A lone value counts as a list, and a lone record as a table."""
+        return bool(self.values or self.entries) + bool(self.tables or self.is_record)
 
     @property
     def texts(self) -> list[str]:
@@ -89,14 +90,14 @@ _CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9/._#-]{3,}")
 
 def infer_rule(name: str, observed: Observed, nulls: Collection[str]) -> FieldRule | None:
     """None for a nested record, and for a name that has no one shape."""
-    if observed.is_record or observed.shapes > 1:
+    if (observed.is_record and not observed.tables) or observed.shapes > 1:
         return None
     if observed.tables:
         return FieldRule(type="rows", key_columns=row_key(observed.tables, nulls))
     if observed.entries:
         if any(isinstance(entry, list) for entry in observed.entries):
             return None
-        entries = value_type(name, observed.entries, nulls)
+        entries = value_type(name, observed.entries + observed.values, nulls)
         return FieldRule(type="list", entries=None if entries == "text" else entries)
     return FieldRule(type=value_type(name, observed.values, nulls))
 
@@ -124,7 +125,7 @@ def value_type(name: str, values: Sequence[Json], nulls: Collection[str]) -> str
         is_code = mostly(lambda text: len(text.split()) == 1 or read_number(text), numbers)
         return "id" if is_code else "text"
     if mostly(read_money, numbers):
-        has_currency = any(money and money.currencies for money in map(read_money, texts))
+        has_currency = any(m and (m.currencies or m.side) for m in map(read_money, texts))
         is_named_money = not _MONEY.isdisjoint(hints) and _NOT_MONEY.isdisjoint(hints)
         # `R1234` reads as so many rand, but is far more often a code.
         if is_named_money or not mostly(lambda text: text.isalnum() and not text.isdecimal()):

@@ -19,6 +19,7 @@ from parseval_tui.tasks.fields.records import (
     is_row,
     is_unresolved,
     only_records,
+    stands_alone,
 )
 from parseval_tui.tasks.fields.rows import pair_by_agreement, pair_by_key
 from parseval_tui.tasks.fields.values import Comparer, as_text
@@ -56,6 +57,8 @@ class RecordComparer:
 
     def _by_shape(self, field: Field, gold: Json, output: Json) -> Pair:
         absent = field.absence.absent
+        if field.shape != "value":
+            gold, output = _listed(field, gold), _listed(field, output)
         if field.table and type(gold) is list and only_records(gold):
             shape, golds = "rows", gold
         elif absent(gold):
@@ -238,7 +241,7 @@ class RecordComparer:
         return self._mark(field, gold, output) is RIGHT
 
     def _same_cell(self, field: Field, gold: Json, output: Json) -> bool:
-        if type(gold) is not list:
+        if type(gold) is not list and _listed(field, gold) is gold:
             return self._same_entry(field, gold, output)
         # Tables are compared to pair their parents and again once those are paired. Unless that
         # is remembered, each level of nesting doubles the work.
@@ -246,6 +249,11 @@ class RecordComparer:
         if key not in self._agreeing:
             self._agreeing[key] = not has_fault(self._by_shape(field, gold, output))
         return self._agreeing[key]
+
+
+def _listed(field: Field, value: Json) -> Json:
+    is_alone = stands_alone(field.rule.type, value) and not field.absence.absent(value)
+    return [value] if is_alone else value
 
 
 def _is_open(table: Table, row: Flat) -> bool:

@@ -21,6 +21,7 @@ from parseval_tui.tasks.task import Case, DocumentFacts
 
 # Words of the scripts that part them by spaces, up to Cyrillic; otherwise single characters.
 _PIECE = re.compile(r"[0-9a-zß-öø-ӿ]+|\S")
+_BROKEN_WORD = re.compile(r"(?<=[^\W\d])(?:[-‐]|\u00ad)[ \t]*\r?\n\s*(?=[^\W\d])")
 
 
 class Haystack:
@@ -32,6 +33,17 @@ class Haystack:
 
     def holds(self, comparer: Comparer, value: Json, kind: str) -> bool:
         """Case and line breaks aside. Signs too, as a page shows them in too many ways."""
+        if self._holds(comparer, value, kind):
+            return True
+        return self._unbroken is not None and self._unbroken._holds(comparer, value, kind)
+
+    @cached_property
+    def _unbroken(self) -> "Haystack | None":
+        """A hyphen at the end of a line may belong to the word or only break it."""
+        text, breaks = _BROKEN_WORD.subn("", self._text)
+        return Haystack(text) if breaks else None
+
+    def _holds(self, comparer: Comparer, value: Json, kind: str) -> bool:
         reading, scan = comparer.read(value, kind), TYPES[kind].scan
         if reading and scan:
             if scan not in self._scanned:

@@ -141,6 +141,8 @@ def _typed_difference(comparer: Comparer, kind: str, gold: Json, output: Json) -
         return f"the {'output' if right is None else 'gold'} is not {TYPES[kind].noun}"
     if left.currencies and right.currencies and set(left.currencies).isdisjoint(right.currencies):
         return "different currency"
+    if left.side != right.side:
+        return "credit against debit" if left.side and right.side else "CR or DR on one side only"
     if left.first == right.first:
         return "a currency on one side only"
     if isinstance(left.first, Decimal) and isinstance(right.first, Decimal):

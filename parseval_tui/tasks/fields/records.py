@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from dataclasses import dataclass
+from decimal import Decimal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import ABSTAINED, UNRESOLVED
@@ -36,6 +37,13 @@ def is_row(value: Json) -> bool:
 
 def is_marker(value: Json) -> bool:
     return type(value) is dict and (UNRESOLVED in value or ABSTAINED in value)
+
+
+def stands_alone(declared: str | None, value: Json) -> bool:
+    """Whether it is a table's one row or a list's one entry, without the list around it."""
+    if declared == "rows":
+        return is_row(value)
+    return declared == "list" and type(value) in (str, int, Decimal, bool)
 
 
 def only_records(entries: list[Json]) -> bool:

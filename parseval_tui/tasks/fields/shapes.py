@@ -7,7 +7,14 @@ from itertools import chain
 from parseval_tui.config.schema import FieldRule
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item
-from parseval_tui.tasks.fields.records import Flat, flatten, holds_rows, is_row, records_around
+from parseval_tui.tasks.fields.records import (
+    Flat,
+    flatten,
+    holds_rows,
+    is_row,
+    records_around,
+    stands_alone,
+)
 from parseval_tui.tasks.fields.values import JSON_TYPES, Absence
 
 
@@ -22,6 +29,11 @@ class Shapes:
         self.tables: dict[str, Shapes] = {}
         self._rules = rules
         self._default = default
+        self._declared_tables = {
+            name.removeprefix(prefix)
+            for name, rule in rules.items()
+            if rule.type == "rows" and name.startswith(prefix)
+        }
         self._absences: dict[str, Absence] = {}
         self._seen: set[tuple[str, type]] = set()
 
@@ -55,12 +67,15 @@ class Shapes:
     def observe(self, record: Flat, item: Item) -> None:
         if self._seen.issuperset(zip(record, map(type, record.values()), strict=True)):
             return
-        for name, value in flatten(record).items():
+        for name, value in flatten(record, self._declared_tables).items():
             if (name, type(value)) not in self._seen:
                 self._observe_value(name, value, item)
 
     def _observe_value(self, name: str, value: Json, item: Item) -> None:
         kinds = self.kinds[name]
+        declared = self._rules.get(self.prefix + name, self._default).type
+        if stands_alone(declared, value) and not self._absence(name).absent(value):
+            value = [value]
         if value is None:
             self._seen.add((name, type(None)))
         elif type(value) is list:

@@ -108,7 +108,7 @@ class Comparer(Absence):
         if left is None or right is None:
             is_finite = not (_is_not_finite(gold) or _is_not_finite(output))
             return is_finite and self.text(gold, kind) == self.text(output, kind)
-        if not self._currencies_agree(left.currencies, right.currencies):
+        if left.side != right.side or not self._currencies_agree(left.currencies, right.currencies):
             return False
         first, second = self._close(left.first, right.first), self._close(left.second, right.second)
         if first == second or (first and _is_quoted_number(gold, output)):
@@ -145,7 +145,7 @@ class Comparer(Absence):
         if reading is None:
             return self.text(value, kind)
         shown = " or ".join(dict.fromkeys(map(_show, reading[:2])))
-        return f"{shown} {reading.currencies[0]}" if reading.currencies else shown
+        return " ".join(filter(None, (shown, *reading.currencies[:1], reading.side)))
 
     def buckets(self, value: Json, kind: str, *, nearby: bool = False) -> set[Hashable]:
         """Keys such that a gold value shares one with the `nearby` keys of any equal output."""
@@ -193,7 +193,7 @@ class Comparer(Absence):
                 keys.append(None)
             elif (reading := self.read(value, kind)) and reading.first == reading.second:
                 keys.append(reading.first)
-                currencies.add(reading.currencies)
+                currencies.add((reading.currencies, reading.side))
             else:
                 return None
         return keys if len(currencies) <= 1 else None

@@ -147,7 +147,7 @@ def test_an_abstained_field_is_a_miss_that_is_counted_apart(output):
 @pytest.mark.parametrize(
     ("gold", "rule", "message"),
     [
-        ("a", 'type = "list"', "a single value .* declared as list"),
+        ("a", 'type = "rows"', "a single value .* declared as rows"),
         (["a"], 'type = "rows"', "a list .* declared as rows"),
         ([{"k": 1}], 'type = "text"', "rows .* declared as text"),
         ({"k": 1}, 'type = "text"', r"gates.toml:5: .*is a record in the gold"),

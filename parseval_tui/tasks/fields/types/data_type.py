@@ -14,6 +14,8 @@ class Reading(NamedTuple):
     first: Hashable
     second: Hashable
     currencies: tuple[str, ...] = ()
+    side: str = ""
+    """`CR` or `DR` on a statement. Which is negative depends on whose books they are."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

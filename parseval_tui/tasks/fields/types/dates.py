@@ -47,6 +47,25 @@ _IN_TEXT = re.compile(
     r"|\d{1,2}\w{0,2}\.?[ /-](?:de |of )?[^\W\d]{3,12}\.?,?[ /-](?:de )?\d{2,4}"
     r"|[^\W\d]{3,12}\.? \d{1,2}\w{0,2},? \d{2,4}))"
 )
+_LOOSE_MARK = re.compile(r" (?=[,.]|(?<=\d )(?:st|nd|rd|th)\b)")
+_MONTH_IN_TEXT = re.compile(r"(?<![^\W_])(?=([^\W\d]{3,12}\.?,? \d{4}|\d{2}/\d{4}|\d{4}-\d{2})\b)")
+_MONTH_OF_YEAR = re.compile(
+    r"(?P<year>\d{4}) ?(?:[-/年년] ?|\.(?=\d\d))(?P<month>\d{1,2})[月월]?"
+    r"|(?P<month_first>\d{1,2}(?=[-/])|\d\d)[-/.](?P<year_last>\d{4})"
+)
+_YEAR_BEFORE_ERA = {
+    "令和": 2018,
+    "平成": 1988,
+    "昭和": 1925,
+    "大正": 1911,
+    "民國": 1911,
+    "民国": 1911,
+}
+_ERA_INITIALS = {"r": "令和", "h": "平成", "s": "昭和"}
+_ERA = re.compile(
+    rf"(?:中[華华])?({'|'.join(_YEAR_BEFORE_ERA)}) ?(元|[1-9]\d{{0,2}}|0[1-9]) ?(?=[年./-])"
+)
+_BUDDHIST_YEAR = re.compile(r"(?<!\d)2[4-6]\d\d(?!\d)")
 _TIME_OF_DAY = re.compile(r"\d:\d\d")
 _NAMES = frozenset({"date", "dated", "dob", "datum", "fecha", "issued", "due", "expiry"})
 
@@ -55,7 +74,7 @@ def read_date(text: str, language: str | None = None) -> Readings | None:
     """None unless the text is one day. A weekday before it and a time after it are passed over."""
     if len(text) > MAX_LENGTH:
         return None
-    text = plain_characters(text).casefold()
+    text = _in_common_form(text, language)
     text = _CLOSING_WORD.sub("", _TIME.sub("", _WEEKDAY.sub("", text)))
     if (opening := _OPENING_WORD.match(text)) and opening[1] in widespread_weekdays():
         text = text[opening.end() :]
@@ -66,6 +85,39 @@ def read_date(text: str, language: str | None = None) -> Readings | None:
         first, second, year = match.groups()
         return _readings(_day(year, int(first), second), _day(year, int(second), first))
     return _with_month_name(_TOKEN.findall(_FILLER.sub(" ", text)), language)
+
+
+def read_month(text: str, language: str | None = None) -> tuple[str, str] | None:
+    """As `2023-05`, which equals no day of that month."""
+    if len(text) > MAX_LENGTH:
+        return None
+    text = _in_common_form(text, language)
+    days = None
+    if match := _MONTH_OF_YEAR.fullmatch(text):
+        month = int(match["month"] or match["month_first"])
+        days = _readings(_day(match["year"] or match["year_last"], month, "1"))
+    elif len(tokens := _TOKEN.findall(_FILLER.sub(" ", text))) == 2:
+        name, year = sorted(tokens, key=str.isdecimal)
+        is_year = len(year) == 4 and year.isdecimal()
+        days = _with_month_name(["1", name, year], language) if is_year else None
+    return days and (days[0].isoformat()[:7], days[1].isoformat()[:7])
+
+
+def _in_common_form(text: str, language: str | None) -> str:
+    """In lower case, without brackets around it, and with the year of the common era."""
+    text = plain_characters(text).casefold()
+    if text[:1] + text[-1:] in ("()", "[]"):
+        text = text[1:-1].strip()
+    if language and language.startswith("ja") and re.match(r"[rhs]\d", text):
+        text = _ERA_INITIALS[text[0]] + text[1:]
+    if language and language.startswith("th"):
+        text = _BUDDHIST_YEAR.sub(lambda year: str(int(year[0]) - 543), text.replace("พ.ศ.", ""))
+    return text if text.isascii() else _ERA.sub(_common_year, text)
+
+
+def _common_year(era: re.Match[str]) -> str:
+    """Babel has no calendar but the Gregorian."""
+    return str(_YEAR_BEFORE_ERA[era[1]] + int(era[2].replace("元", "1")))
 
 
 def _with_month_name(tokens: list[str], language: str | None) -> Readings | None:
@@ -101,19 +153,30 @@ def _readings(*days: date | None) -> Readings | None:
 
 
 def _read(text: str, locale: Conventions | None) -> Reading | None:
-    days = read_date(text, locale.language if locale else None)
+    language = locale.language if locale else None
+    days = read_date(text, language) or read_month(text, language)
     return days and settled(days, locale.day_first if locale else None)
 
 
-def _days_in(text: str) -> set[date]:
-    spelled = set(_IN_TEXT.findall(normalise(text, ignore_case=True)))
-    return {day for each in spelled for day in read_date(each) or ()}
+def _days_in(text: str) -> set[date | str]:
+    text = normalise(text, ignore_case=True)
+    tidy = _ERA.sub(lambda era: f" {_common_year(era)}", _LOOSE_MARK.sub("", text))
+    spelled = {
+        *_IN_TEXT.findall(text),
+        *_IN_TEXT.findall(tidy.replace(",", ", ").replace("  ", " ")),
+    }
+    months = (
+        month for each in set(_MONTH_IN_TEXT.findall(tidy)) for month in read_month(each) or ()
+    )
+    return {*(day for each in spelled for day in read_date(each) or ()), *months}
 
 
 def _is_date(text: str, hints: Sequence[str]) -> bool:
     """A date is compared as a day, which would hide a wrong time. 20240304 may be a number."""
     is_named_date = not _NAMES.isdisjoint(hints) and "time" not in hints
     is_plain = not text.isdecimal() and not _TIME_OF_DAY.search(text)
+    if (is_named_date or "month" in hints) and read_month(text):
+        return True
     return (is_plain or is_named_date) and read_date(text) is not None
 
 

@@ -1,7 +1,8 @@
 """Amounts of money: a number, and perhaps a currency before or after it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cache
 
 from parseval_tui.tasks.fields.types.data_type import DataType, Reading, settled
@@ -50,6 +51,12 @@ _AMOUNT = re.compile(
     rf"(?P<before>{_BEFORE})? *(?P<number>[-+( ]*[.,٫]?\d(?:[-+\d.,٫ 'eE]*\d)?[-.,) ]*) *"
     rf"(?P<after>{_MARK}\.?(?: ?[$£¥€])?)?"
 )
+_SIDE = re.compile(r"(?:(?<=[\d)])|(?<= ))(?:CR|DR|Cr|Dr|cr|dr)\.?$")
+_MINOR = re.compile(r"(.*\d) ?(¢|cents?|p|pence)", re.IGNORECASE)
+_CENTS_IN_TEXT = re.compile(r"(?<![\d.,])(\d{1,6}) ?¢")
+_MYRIADS = re.compile(r"(¥?)(\d{1,4}(?:\.\d{1,4})?)万(?:(\d,?\d{3}))?([円元]?)")
+# A dash closes a yen amount so that no digit can be added. Elsewhere it is a minus sign.
+_YEN = re.compile(r"金?(?=.*[¥円])(.*[\d円]) ?(?:[-ー―—]|也)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,15 +64,39 @@ class Money:
     amounts: Readings
     currencies: tuple[str, ...]
     """The ISO codes that its symbol can mean; empty where it has none."""
+    side: str = ""
 
 
-def read_money(text: str) -> Money | None:
+def read_money(text: str, language: str = "") -> Money | None:
     """None unless the text is one amount: `5M` and `5 apples` are not."""
     if len(text) > MAX_LENGTH:
         return None
     if bare := read_number(text):
         return Money(bare, ())
-    outer_negative, rest = split_sign(plain_characters(text))
+    text = plain_characters(text)
+    if side := _SIDE.search(text):
+        money = _amount(text[: side.start()].strip())
+        return money and replace(money, side=side[0].strip(".").upper())
+    if minor := _MINOR.fullmatch(text):
+        return _hundredths(minor[1], "£" if minor[2].lower().startswith("p") else "$€")
+    if language.startswith("ja"):
+        text = re.sub("^(¥?)[▲△]", r"-\1", text)
+        text = yen[1] if (yen := _YEN.fullmatch(text)) else text
+    if (myriads := _MYRIADS.fullmatch(text)) and not ("." in myriads[2] and myriads[3]):
+        whole = Decimal(myriads[2]) * 10_000 + int((myriads[3] or "0").replace(",", ""))
+        text = f"{myriads[1]}{int(whole)}{myriads[4]}"
+    return _amount(text.removesuffix("/-"))  # India's mark for a round amount
+
+
+def _hundredths(number: str, symbols: str) -> Money | None:
+    if (amounts := read_number(number)) is None or "e" in number.lower():
+        return None
+    codes = tuple(code for symbol in symbols for code in _CURRENCIES[symbol])
+    return Money((Decimal(f"{amounts[0]:f}e-2"), Decimal(f"{amounts[1]:f}e-2")), codes)
+
+
+def _amount(text: str) -> Money | None:
+    outer_negative, rest = split_sign(text)
     match = _AMOUNT.fullmatch(rest)
     if match is None:
         return None
@@ -105,8 +136,16 @@ def _iso_codes() -> frozenset[str]:
 
 
 def _read(text: str, locale: Conventions | None) -> Reading | None:
-    money, comma = read_money(text), locale.decimal_comma if locale else None
-    return settled(money.amounts, comma, money.currencies) if money else None
+    money = read_money(text, locale.language if locale else "")
+    if money is None:
+        return None
+    reading = settled(money.amounts, locale.decimal_comma if locale else None, money.currencies)
+    return reading._replace(side=money.side) if money.side else reading
+
+
+def _amounts_in(text: str) -> set[Decimal]:
+    cents = {Decimal(digits) / 100 for digits in _CENTS_IN_TEXT.findall(text)}
+    return unsigned_numbers_in(text) | cents
 
 
 MONEY = DataType(
@@ -114,6 +153,6 @@ MONEY = DataType(
     difference="different amount",
     read=_read,
     is_numeric=True,
-    scan=unsigned_numbers_in,
+    scan=_amounts_in,
     most_words=4,
 )
