@@ -103,7 +103,7 @@ def _count_pages(path: Path) -> int:
 
 
 def demo(
-    name: Annotated[Literal["invoices", "pages", "judge"], typer.Argument()] = "invoices",
+    name: Annotated[Literal["invoices", "unlabelled", "pages", "judge"], typer.Argument()] = "invoices",
     folder: Annotated[
         Path | None,
         typer.Option(

@@ -23,9 +23,13 @@ def copy_demo(name: str, folder: Path | None = None) -> Path:
     source = root / "data" / name
     own_config = (source / "gates.toml").exists()
     target = folder if own_config else folder / "data" / name
-    shutil.copytree(
-        source, target, ignore=_NOT_COPIED, copy_function=shutil.copyfile, dirs_exist_ok=True
-    )
+    copies = {source: target}
+    if name == "unlabelled":  # It has the documents of the invoices, without their gold.
+        copies[root / "data" / "invoices" / "pdfs"] = target / "pdfs"
+    for original, copy in copies.items():
+        shutil.copytree(
+            original, copy, ignore=_NOT_COPIED, copy_function=shutil.copyfile, dirs_exist_ok=True
+        )
     if not own_config:
         shutil.copyfile(root / "gates.toml", config)
     return config

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from scripts.demo.invoices.build import write_invoices
+from scripts.demo.invoices.unlabelled import write_unlabelled
 from scripts.demo.judge.build import write_judge
 from scripts.demo.pages.build import write_pages
 
@@ -15,6 +16,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, default=DATA, help="default: data/")
     folder = parser.parse_args().folder
     write_invoices(folder / "invoices")
+    write_unlabelled(folder / "unlabelled")
     write_pages(folder / "pages")
     write_judge(folder / "judge", DATA / "judge")
 

@@ -7,13 +7,13 @@ import pytest
 
 from tests.demo.sets import DATA, ROOT
 
-NOT_GENERATED = {"invoices/extract.py", "pages/gates.toml"}
+NOT_GENERATED = {"invoices/extract.py", "pages/gates.toml", "unlabelled/gates.toml"}
 
 
 def files(folder):
     return {
         path.relative_to(folder).as_posix(): path.read_bytes()
-        for name in ("invoices", "pages", "judge")
+        for name in ("invoices", "unlabelled", "pages", "judge")
         for path in (folder / name).rglob("*")
         if path.is_file() and not {".parseval", "__pycache__"} & set(path.parts)
     }
