@@ -78,7 +78,7 @@ def ground(
     A failed item's counts are those of its worst case.
     """
     item = case.item
-    text = _text(documents, item, item.page)
+    text = document_text(documents, item, item.page)
     if text is None or not text.strip():
         return None if text is None else {}
     values: defaultdict[Field, list[Json]] = defaultdict(list)
@@ -86,24 +86,28 @@ def ground(
     failed = compared.error is not None
     for pair in walk(compared.pairs):
         value = pair.gold if failed else pair.output
-        is_quotable = TYPES[pair.field.type].is_printed and type(value) in (str, int, Decimal)
-        is_own = pair.kind in ("value", "entry")
-        if is_quotable and is_own and not pair.field.absence.absent(value):
+        if pair.kind in ("value", "entry") and is_quotable(pair.field, value):
             values[pair.field].append(value)
     if failed:
         return {field.name: Counts(sought=len(each), cited=1) for field, each in values.items()}
     document, counts = Haystack(text), {}
     for field, each in values.items():
-        found = sum(_holds(document, field, locale, value) for value in each)
+        found = sum(is_on_page(document, field, locale, value) for value in each)
         counts[field.name] = Counts(sought=len(each), found=found)
         if evidence := case.output.evidence.get(field.name):
             place = _cited_place(documents, item, evidence, field, locale)
-            valid = all(_holds(place, field, locale, value) for value in each)
+            valid = all(is_on_page(place, field, locale, value) for value in each)
             counts[field.name] = counts[field.name]._replace(cited=1, valid=int(valid))
     return counts
 
 
-def _holds(place: Haystack, field: Field, locale: str | None, value: Json) -> bool:
+def is_quotable(field: Field, value: Json) -> bool:
+    """Whether a page could have it in print, as it could not a `true`."""
+    is_printed = TYPES[field.type].is_printed and type(value) in (str, int, Decimal)
+    return is_printed and not field.absence.absent(value)
+
+
+def is_on_page(place: Haystack, field: Field, locale: str | None, value: Json) -> bool:
     comparer = field.comparer(locale)
     return any(place.holds(comparer, value, kind) for kind in {field.type, comparer.type_of(value)})
 
@@ -112,14 +116,14 @@ def _cited_place(
     documents: DocumentFacts, item: Item, evidence: Evidence, field: Field, locale: str | None
 ) -> Haystack:
     """The page, the box or the quote. A quote that is not really there holds nothing."""
-    place = Haystack(_text(documents, item, evidence.page or item.page, evidence) or "")
+    place = Haystack(document_text(documents, item, evidence.page or item.page, evidence) or "")
     quote = (evidence.quote or "").strip()
     if not quote:
         return place
     return Haystack(quote if place.holds(field.comparer(locale), quote, "text") else "")
 
 
-def _text(
+def document_text(
     documents: DocumentFacts, item: Item, page: int | None, evidence: Evidence | None = None
 ) -> str | None:
     if item.file is None or not documents.digest(item.file):

@@ -11,7 +11,9 @@ from scripts.demo.invoices.invoice import SEED, Invoice, invoices
 from scripts.demo.invoices.records import Notation, Record, record
 
 _FIELDS = ("invoice_number", "po_number", "due_date", "line_items", "total")
-_NOTATION = Notation(date=lambda day: day.isoformat(), money=lambda sum: sum, amount=lambda sum: sum)
+_NOTATION = Notation(
+    date=lambda day: day.isoformat(), money=lambda sum: sum, amount=lambda sum: sum
+)
 
 _SHARES: Mapping[str, Mapping[m.Mistake, float]] = {
     "old": {
