@@ -57,7 +57,7 @@ def _field(field: Json, pages: Json) -> Tree:
     value = next((v for v in typed if v is not None), field.get("content"))
     if isinstance(value, dict):
         value = value.get("amount", field.get("content"))
-    region = next(iter(field.get("boundingRegions") or ()), {})
+    region: Json = next(iter(field.get("boundingRegions") or ()), {})
     # Inches for a PDF and pixels for an image, as the page's own size is.
     polygon, page = region.get("polygon") or [], pages.get(region.get("pageNumber"), {})
     box = box_around(polygon[::2], polygon[1::2], page.get("width"), page.get("height"))

@@ -85,7 +85,7 @@ def _place(entity: Json, document: Json) -> tuple[int | None, Json]:
     if not references:
         return None, None
     index, polygon = int(references[0].get("page", 0)), _get(references[0], "boundingPoly", {})
-    page = next(iter(document.get("pages", [])[index:]), {})
+    page: Json = next(iter(document.get("pages", [])[index:]), {})
     corners, size = _get(polygon, "normalizedVertices"), {"width": 1, "height": 1}
     if not corners:
         corners, size = polygon.get("vertices", ()), page.get("dimension", {})

@@ -64,7 +64,7 @@ def _predicted(task: Json) -> Tree:
 
 def _values(results: Json, score: Json) -> Iterator[tuple[str, Tree]]:
     """A region's label names its text. Any other value is named by its control."""
-    labels = defaultdict(list)
+    labels: defaultdict[Json, list[str]] = defaultdict(list)
     for result in results:
         if result["type"].endswith("labels") and "id" in result:
             labels[result["id"]] += result["value"].get(result["type"], [])
