@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from parseval_tui.analysis.causes.explanation import Explanation, explain
 from parseval_tui.analysis.comparison import Compared, Comparison, compare
 from parseval_tui.analysis.dossier import Dossier, dossier_of
 from parseval_tui.analysis.faults import Fault, fault_of
@@ -68,6 +69,11 @@ class Analyst(Facade):
         """A changed cell on both sides. A column has none on a side where it has no row."""
         first, second = (self.side(name, machine).cells_of(id, [field]) for name in (a, b))
         return next(iter(first), None), next(iter(second), None)
+
+    @fresh
+    def explain(self, pipeline: str | None = None, *, machine: bool = False) -> Explanation:
+        """The wrong cells by field and cause, with what to fix first."""
+        return explain(self._evaluator.evaluate(pipeline, machine=machine))
 
     def fault(self, cell: Cell) -> Fault:
         """A wrong cell's first wrong part, with what to look for on the page."""

@@ -201,6 +201,14 @@ class Evaluation:
                 found |= self._faulty(old, ids)
         return found
 
+    def facts(self) -> Facts:
+        """All that `decision` tries the clauses on."""
+        return self._facts(self._baselines())
+
+    def rulings(self, id: str) -> Rulings:
+        """The accepts and rejects that stand on a scored item."""
+        return self._rulings(self.cases[id])
+
     def workload(self) -> Workload:
         return workload_of(self.workspace, self.ledger, correction_seconds(self, self.book))
 

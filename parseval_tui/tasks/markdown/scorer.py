@@ -89,6 +89,10 @@ class MarkdownScorer:
         detail = markdown.explain_page(case.item.gold, output, self._rule_set)
         return [replace(cell, detail=detail) for cell in cells]
 
+    def detail(self, case: Case) -> PageDetail:
+        """The paired blocks of a page that did not fail."""
+        return self._compared(case.item.id, case.output.value)
+
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
         return {}
 

@@ -1,0 +1,136 @@
+"""The causes of each item's wrong cells, worked out once for an output and its verdicts."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from parseval_tui.analysis.causes.kinds import CellCause, ItemCauses
+from parseval_tui.analysis.causes.pages import PageCauses, number_causes
+from parseval_tui.analysis.causes.records import REJECTED, RecordCauses
+from parseval_tui.checks.scorer import ScorerWithChecks
+from parseval_tui.documents import Documents
+from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.forks import in_forks
+from parseval_tui.model import Item, Output
+from parseval_tui.scoreboard.ledger import Scored
+from parseval_tui.tasks import markdown
+from parseval_tui.tasks.fields.grades import FAULTS
+from parseval_tui.tasks.fields.rules import item_locale
+from parseval_tui.tasks.fields.score import compare_item
+from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.markdown.scorer import MarkdownScorer
+from parseval_tui.tasks.page_detail import FIELDS, Numbers
+from parseval_tui.tasks.tally import Rulings
+from parseval_tui.tasks.task import Case, Rubric
+
+_SHOWN_ERROR = 80
+
+
+class _Known(NamedTuple):
+    case: Case
+    rulings: Rulings
+    causes: ItemCauses
+
+
+_known: WeakKeyDictionary[Evaluation, dict[str, _Known]] = WeakKeyDictionary()
+
+
+def causes_by_item(evaluation: Evaluation, ids: Iterable[str]) -> dict[str, ItemCauses]:
+    known, wanted = _known.setdefault(evaluation, {}), list(ids)
+    now = {id: (evaluation.cases[id], evaluation.rulings(id)) for id in wanted}
+    new = [id for id in wanted if id not in known or not _is_same(known[id], *now[id])]
+    scorer = evaluation.workspace.scorer
+    batches = [new[at : at + scorer.batch] for at in range(0, len(new), scorer.batch)]
+
+    def work(batch: Sequence[str]) -> list[ItemCauses]:
+        return [_causes(evaluation, *now[id]) for id in batch]
+
+    # The documents' cache has an open connection, which a fork must not share.
+    has_files = evaluation.rubric.task.has_records and any(now[id][0].item.file for id in new)
+    found = map(work, batches) if has_files or scorer.reads_documents else in_forks(work, batches)
+    for batch, causes in zip(batches, found, strict=True):
+        known.update((id, _Known(*now[id], each)) for id, each in zip(batch, causes, strict=True))
+    if new:
+        evaluation.workspace.documents.flush()
+    return {id: known[id].causes for id in wanted}
+
+
+def wrong_fields(rubric: Rubric, entry: Scored) -> list[str]:
+    cells = entry.reviewed.shown
+    return [cell.field for cell in cells if cell.outcome in FAULTS and cell.field in rubric.fields]
+
+
+def _is_same(known: _Known, case: Case, rulings: Rulings) -> bool:
+    is_same_case = known.case.output is case.output and known.case.judgement == case.judgement
+    return is_same_case and known.rulings == rulings
+
+
+def _causes(evaluation: Evaluation, case: Case, rulings: Rulings) -> ItemCauses:
+    rubric, entry = evaluation.rubric, evaluation.ledger.whole.entries[case.item.id]
+    wrong = wrong_fields(rubric, entry)
+    if not wrong:
+        return {}
+    if (error := entry.reviewed.error) is not None:
+        said = error.strip().partition("\n")[0][:_SHOWN_ERROR]
+        return {name: (CellCause(_outermost(rubric, name), "failed", said),) for name in wrong}
+    found = _of_task(evaluation, case, rulings, wrong)
+    scorer = evaluation.workspace.scorer
+    if isinstance(scorer, ScorerWithChecks) and not found.keys() >= set(wrong):
+        stated = scorer.stated_causes(case).items()
+        found |= {name: (CellCause(name, cause),) for name, cause in stated if cause}
+    overruled = set(wrong) if entry.reviewed is not entry.machine else set()
+    overruled -= {cell.field for cell in entry.machine.shown if cell.outcome in FAULTS}
+    return {
+        name: (CellCause(name, "other", REJECTED),)
+        if name in overruled and not rubric.task.has_records
+        else found.get(name) or (CellCause(name, "other", REJECTED if name in overruled else ""),)
+        for name in wrong
+    }
+
+
+def _of_task(
+    evaluation: Evaluation, case: Case, rulings: Rulings, wrong: Collection[str]
+) -> ItemCauses:
+    workspace, (item, output, _) = evaluation.workspace, case
+    scorer = workspace.scorer
+    scorer = scorer.of_task if isinstance(scorer, ScorerWithChecks) else scorer
+    text = partial(_own_text, workspace.documents, item)
+    if isinstance(scorer, FieldsScorer):
+        locale = item_locale(workspace.config, item)
+        own = {key: said for key, said in rulings.items() if key[0] in scorer.form.fields}
+        compared = compare_item(scorer.form, item, output, locale, own or None)
+        return RecordCauses(compared.pairs, locale, text).by_field()
+    if isinstance(scorer, MarkdownScorer):
+        page = PageCauses(scorer.detail(case), markdown.gold_text(item.gold), output.value)
+        return {name: page.of(name) for name in wrong if name in FIELDS}
+    return {"numbers": _of_numbers(text, output)} if "numbers" in wrong else {}
+
+
+def _of_numbers(text: Callable[[], str], output: Output) -> tuple[CellCause, ...]:
+    """With no gold, against the page's own text."""
+    try:
+        page, given = markdown.number_bag(text()), markdown.number_bag(output.value)
+    except ParsevalError:
+        return ()
+    numbers = Numbers(0, tuple((page - given).elements()), tuple((given - page).elements()))
+    counts = Counter(cause for cause, _, _ in number_causes(numbers))
+    return tuple(CellCause("numbers", cause) for cause, _ in counts.most_common())
+
+
+def _own_text(documents: Documents, item: Item) -> str:
+    """Empty for a picture: reading one would take far longer than all the rest."""
+    if item.file is None or item.file.suffix.lower() != ".pdf" or not documents.digest(item.file):
+        return ""
+    try:
+        return documents.text(item.file, item.page)
+    except ParsevalError:
+        return ""
+
+
+def _outermost(rubric: Rubric, name: str) -> str:
+    while table := rubric.fields[name].table:
+        name = table
+    return name

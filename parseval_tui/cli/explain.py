@@ -1,0 +1,35 @@
+"""`parseval-tui explain`."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from parseval_tui.arguments import check_choice
+from parseval_tui.cli.options import ConfigOption, JsonOption, PipelineOption, VerdictsOption, Whose
+from parseval_tui.cli.streams import print_json, print_lines, print_note
+from parseval_tui.project import Project
+from parseval_tui.reports.causes import explanation_json, explanation_lines
+
+
+def explain(
+    config: ConfigOption = None,
+    pipeline: PipelineOption = None,
+    field: Annotated[str | None, typer.Option(help="Only this field, with its columns.")] = None,
+    top: Annotated[int, typer.Option(min=1, metavar="N", help="Causes to show as text.")] = 10,
+    verdicts: VerdictsOption = Whose.reviewed,
+    as_json: JsonOption = False,
+) -> None:
+    """Say why cells are wrong, and what to fix first."""
+    with Project.load(config) as project:
+        if field is not None:
+            check_choice("field", field, project.workspace.scorer.rubric.fields)
+        found = project.analysis.explain(pipeline, machine=verdicts is Whose.machine)
+    if field is not None:
+        found = replace(found, causes=found.of([field]))
+    if as_json:
+        print_json(explanation_json(found))
+        if found.blocker:
+            print_note(f"note: {found.blocker}")
+    else:
+        print_lines(explanation_lines(found, top))

@@ -1,0 +1,60 @@
+"""What `explain` prints, as text and as JSON."""
+
+from collections.abc import Iterator
+
+from parseval_tui import wording
+from parseval_tui.analysis.causes.explanation import Explanation
+from parseval_tui.analysis.causes.groups import CauseGroup, confusions_text, rule_text
+from parseval_tui.jsonio import Json
+from parseval_tui.reports.json_report import FORMAT
+
+
+def explanation_json(explanation: Explanation) -> dict[str, Json]:
+    return {
+        "format": FORMAT,
+        "pipeline": explanation.pipeline,
+        "decision": explanation.answer,
+        "causes": [cause_json(group) for group in explanation.causes],
+    }
+
+
+def cause_json(group: CauseGroup) -> dict[str, Json]:
+    stratum = group.stratum
+    return {
+        "field": group.field,
+        "cause": group.cause,
+        "cells": len(group.ids),
+        "ids": group.ids,
+        "gain": group.gain,
+        "stratum": stratum and {"by": stratum.by, "value": stratum.value},
+        "rule": group.rule,
+        "text": group.text,
+        "look_at": group.look_at,
+        "blocks": group.blocks,
+        "would_ship": group.would_ship,
+        "confusions": [{"gold": a, "output": b, "times": n} for a, b, n in group.confusions],
+    }
+
+
+def explanation_lines(explanation: Explanation, most: int) -> list[str]:
+    causes, answer = explanation.causes, wording.answer_text(explanation.answer)
+    found = f"{wording.plural(explanation.cells, 'wrong cell')}, {wording.plural(len(causes), 'cause')}"
+    head = [f"{answer}  {explanation.pipeline}: {found if causes else 'no wrong cell'}"]
+    if explanation.blocker:
+        head.append(f"  {explanation.blocker}")
+    if causes:
+        head.append("  The figure is what the field's score would gain. ✗ counts against the gate.")
+    rest = [f"… and {len(causes) - most:,} more: see --top and --field."] if len(causes) > most else []
+    return wording.paragraphs([head, *(list(_lines(group)) for group in causes[:most]), rest])
+
+
+def _lines(group: CauseGroup) -> Iterator[str]:
+    yield f"{'✗' if group.blocks else '·'} {group.gain:+.3f}  {group.text}"
+    below = [f"Items: {wording.some_of(group.ids)}", f"Look at {group.look_at}."]
+    if group.confusions:
+        below.append(f"Often read: {confusions_text(group)}")
+    if group.rule:
+        below.append(f"To accept them, set {rule_text(group.rule)} for {group.field}.")
+    if group.would_ship:
+        below.append("With this mended, the gate would pass.")
+    yield from (f"{'':10}{line}" for line in below)
