@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 
+from parseval_tui.analysis.causes import spelling
 from parseval_tui.analysis.causes.kinds import CellCause, ItemCauses
 from parseval_tui.analysis.causes.values import ValueCauses
 from parseval_tui.jsonio import Json, canonical
@@ -15,6 +16,7 @@ from parseval_tui.tasks.fields.grounding import Haystack
 from parseval_tui.tasks.fields.pairs import Pair, walk
 from parseval_tui.tasks.fields.records import NotARecord
 from parseval_tui.tasks.fields.types import TYPES
+from parseval_tui.tasks.fields.types.dates import read_date
 from parseval_tui.tasks.fields.values import as_text
 
 REJECTED = "rejected by a reviewer"
@@ -154,6 +156,8 @@ class RecordCauses:
             or value.resized()
             or self._elsewhere(pair)
             or value.misread()
+            or self._copied(pair)
+            or value.remnant()
             or CellCause(name, "other")
         )
 
@@ -170,6 +174,19 @@ class RecordCauses:
             return CellCause(field.name, "other-row")
         nearest = min(owners, key=lambda owner: owner.field.parent != field.parent, default=None)
         return CellCause(field.name, "other-field", nearest.field.name) if nearest else None
+
+    def _copied(self, pair: Pair) -> CellCause | None:
+        """Another field's value in another spelling, or with other text around it."""
+        if type(pair.output) is not str:
+            return None
+        day = read_date(pair.output)
+        for other in self._pairs:
+            if other is pair or type(other.gold) is not str:
+                continue
+            is_same_day = day and not {*day}.isdisjoint(read_date(other.gold) or ())
+            if is_same_day or spelling.is_copy(pair.output, other.gold):
+                return CellCause(pair.field.name, "other-field", other.field.name)
+        return None
 
     def _elsewhere(self, pair: Pair) -> CellCause | None:
         comparer = pair.field.comparer(self._locale)

@@ -4,12 +4,15 @@ import re
 import unicodedata
 from collections import Counter
 
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.fuzz import partial_ratio_alignment
+from rapidfuzz.distance import Indel, Levenshtein
+from rapidfuzz.fuzz import partial_ratio, partial_ratio_alignment
 
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _NO_LETTER = re.compile(r"[\W_]+")
 _SAME_PASSAGE = 75
+_SAME_TEXT = 90
+_SHORTEST_COPY = 15
+_SHORTEST_OVERLAP = 30
 _MOST_MISREAD = 0.3
 """Of a text's characters. Unrelated words of one language differ in about 0.75."""
 _LONGEST = 2_000
@@ -53,16 +56,32 @@ def surplus(shorter: str, longer: str) -> str | None:
     return "inside" if words(shorter) <= words(longer) else None
 
 
-def is_misread(gold: str, output: str) -> bool:
+def overlap(gold: str, output: str) -> bool:
+    """Half of the gold stands in the output, in passages, though both have more."""
+    left, right = bare(gold), bare(output)
+    if not _SHORTEST_OVERLAP <= len(left) <= _LONGEST or len(right) > _LONGEST:
+        return False
+    runs = (block.size for block in Indel.opcodes(left, right).as_matching_blocks())
+    return 2 * sum(size for size in runs if size >= 3) >= len(left)
+
+
+def is_copy(text: str, other: str) -> bool:
+    """One is the other, or a long part of it, perhaps misread."""
+    shorter, longer = sorted((bare(text), bare(other)), key=len)
+    is_telling = _SHORTEST_COPY <= len(shorter) <= _LONGEST and 5 * len(shorter) >= len(longer)
+    return is_telling and partial_ratio(shorter, longer, score_cutoff=_SAME_TEXT) > 0
+
+
+def is_misread(gold: str, output: str, *, is_figure: bool = True) -> bool:
     """A figure with several other digits is another figure, where a word is still that word."""
     left, right = bare(gold), bare(output)
     length = max(len(left), len(right))
     if length < 2:
         return bool(gold.strip() and output.strip()) and left == right
-    if left.isdecimal():
+    if is_figure and left.isdecimal():
         most = 1 if length < 9 else 2
     else:
-        most = max(1, int(length * _MOST_MISREAD))
+        most = max(1, int(length * _MOST_MISREAD + 0.5))
     return Levenshtein.distance(left, right, score_cutoff=most) <= most
 
 

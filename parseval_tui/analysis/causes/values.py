@@ -23,6 +23,7 @@ _SWITCHES = {
 }
 _READ_AS = ("date", "number", "money", "bool")
 _LONGEST_FIGURE = 40
+_STRAY = 3
 
 Readings = tuple[Reading, Reading]
 
@@ -104,9 +105,24 @@ class ValueCauses:
                 spellings.append(_to_same_places(gold, output))
             else:
                 spellings.append((str(gold), str(output)))
+        # What no longer reads as its type cannot be some other value of that type.
+        is_figure = self._readings is not None or not TYPES[self._kind].read
         for texts in spellings:
-            if self._kind != "bool" and spelling.is_misread(*texts):
+            if self._kind != "bool" and spelling.is_misread(*texts, is_figure=is_figure):
                 return CellCause(self._field.name, "misread", confusions=spelling.confusions(*texts))
+        return None
+
+    def remnant(self) -> CellCause | None:
+        """What is left to say of a value that has little of its gold."""
+        gold, output = self._texts
+        if self._readings is not None:
+            is_zero = type(number := self._readings[1].first) is Decimal and not number
+            return self._cause("missing", "0 in its place") if is_zero else None
+        if len(spelling.bare(output)) <= _STRAY < len(spelling.bare(gold)) / 4:
+            return self._cause("missing", "stray characters in its place")
+        if spelling.overlap(gold, output):
+            is_longer = len(output) > len(gold)
+            return self._cause("extra-text" if is_longer else "cut-short")
         return None
 
     def _of_dates(self, gold: Reading, output: Reading) -> CellCause | None:
