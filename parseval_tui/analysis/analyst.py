@@ -71,9 +71,14 @@ class Analyst(Facade):
         return next(iter(first), None), next(iter(second), None)
 
     @fresh
-    def explain(self, pipeline: str | None = None, *, machine: bool = False) -> Explanation:
-        """The wrong cells by field and cause, with what to fix first."""
-        return explain(self._evaluator.evaluate(pipeline, machine=machine))
+    def explain(
+        self, pipeline: str | None = None, *, machine: bool = False, ocr: bool = False
+    ) -> Explanation:
+        """The wrong cells by field and cause, with what to fix first.
+
+        `ocr` first has Tesseract read the scans that have a cell of no known cause.
+        """
+        return explain(self._evaluator.evaluate(pipeline, machine=machine), ocr=ocr)
 
     def fault(self, cell: Cell) -> Fault:
         """A wrong cell's first wrong part, with what to look for on the page."""

@@ -17,6 +17,9 @@ def explain(
     pipeline: PipelineOption = None,
     field: Annotated[str | None, typer.Option(help="Only this field, with its columns.")] = None,
     top: Annotated[int, typer.Option(min=1, metavar="N", help="Causes to show as text.")] = 10,
+    ocr: Annotated[
+        bool, typer.Option("--ocr", help="Read scans with Tesseract, to explain more values.")
+    ] = False,
     verdicts: VerdictsOption = Whose.reviewed,
     as_json: JsonOption = False,
 ) -> None:
@@ -24,7 +27,7 @@ def explain(
     with Project.load(config) as project:
         if field is not None:
             check_choice("field", field, project.workspace.scorer.rubric.fields)
-        found = project.analysis.explain(pipeline, machine=verdicts is Whose.machine)
+        found = project.analysis.explain(pipeline, machine=verdicts is Whose.machine, ocr=ocr)
     if field is not None:
         found = replace(found, causes=found.of([field]))
     if as_json:

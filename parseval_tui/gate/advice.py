@@ -30,7 +30,10 @@ def next_step(facts: Facts, result: ClauseResult) -> str:
     if field is None:
         names = {name for _, name in cells}
         ranked = field_scores(facts.rubric, items_of(facts, result))
-        field, worst = next(each.name for each in ranked if each.name in names), " (the worst field)"
+        field, worst = (
+            next(each.name for each in ranked if each.name in names),
+            " (the worst field)",
+        )
     ids = [id for id, name in cells if name == field]
     more = f" and {len(ids) - _NAMED:,} more" if len(ids) > _NAMED else ""
     within = "".join(f", {key} = {_either(sorted(labels))}" for key, labels in _where(result))

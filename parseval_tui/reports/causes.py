@@ -38,13 +38,17 @@ def cause_json(group: CauseGroup) -> dict[str, Json]:
 
 def explanation_lines(explanation: Explanation, most: int) -> list[str]:
     causes, answer = explanation.causes, wording.answer_text(explanation.answer)
-    found = f"{wording.plural(explanation.cells, 'wrong cell')}, {wording.plural(len(causes), 'cause')}"
+    found = (
+        f"{wording.plural(explanation.cells, 'wrong cell')}, {wording.plural(len(causes), 'cause')}"
+    )
     head = [f"{answer}  {explanation.pipeline}: {found if causes else 'no wrong cell'}"]
     if explanation.blocker:
         head.append(f"  {explanation.blocker}")
     if causes:
         head.append("  The figure is what the field's score would gain. ✗ counts against the gate.")
-    rest = [f"… and {len(causes) - most:,} more: see --top and --field."] if len(causes) > most else []
+    rest = (
+        [f"… and {len(causes) - most:,} more: see --top and --field."] if len(causes) > most else []
+    )
     return wording.paragraphs([head, *(list(_lines(group)) for group in causes[:most]), rest])
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from parseval_tui.analysis.causes.advice import causes_against
 from parseval_tui.analysis.causes.groups import CauseGroup, grouped, own_cells
-from parseval_tui.analysis.causes.items import causes_by_item
+from parseval_tui.analysis.causes.items import causes_by_item, forget_causes
 from parseval_tui.analysis.causes.kinds import ItemCauses
 from parseval_tui.analysis.causes.mending import GateTrial, gain_of
+from parseval_tui.analysis.causes.page_text import read_scans
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.gate.advice import cells_against
 from parseval_tui.gate.decision import Answer
@@ -33,7 +34,12 @@ class Explanation:
         return tuple(group for group in self.causes if f"{group.field}.".startswith(starts))
 
 
-def explain(evaluation: Evaluation) -> Explanation:
+def explain(evaluation: Evaluation, *, ocr: bool = False) -> Explanation:
+    if ocr and evaluation.rubric.task.has_records:
+        cells = own_cells(causes_by_item(evaluation, evaluation.cases))
+        ids = dict.fromkeys(id for id, causes in cells if causes[0].cause == "other")
+        read_scans(evaluation.workspace, [evaluation.workspace.items[id] for id in ids])
+        forget_causes(evaluation)
     with without_garbage_collection():
         return next(filter(None, explain_in_steps(evaluation, len(evaluation.cases) or 1)))
 

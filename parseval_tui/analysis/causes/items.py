@@ -7,14 +7,14 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from parseval_tui.analysis.causes.kinds import CellCause, ItemCauses
+from parseval_tui.analysis.causes.page_text import page_text
 from parseval_tui.analysis.causes.pages import PageCauses, number_causes
 from parseval_tui.analysis.causes.records import REJECTED, RecordCauses
 from parseval_tui.checks.scorer import ScorerWithChecks
-from parseval_tui.documents import Documents
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.forks import in_forks
-from parseval_tui.model import Item, Output
+from parseval_tui.model import Output
 from parseval_tui.scoreboard.ledger import Scored
 from parseval_tui.tasks import markdown
 from parseval_tui.tasks.fields.grades import FAULTS
@@ -58,6 +58,11 @@ def causes_by_item(evaluation: Evaluation, ids: Iterable[str]) -> dict[str, Item
     return {id: known[id].causes for id in wanted}
 
 
+def forget_causes(evaluation: Evaluation) -> None:
+    """After more of the documents has become known."""
+    _known.pop(evaluation, None)
+
+
 def wrong_fields(rubric: Rubric, entry: Scored) -> list[str]:
     cells = entry.reviewed.shown
     return [cell.field for cell in cells if cell.outcome in FAULTS and cell.field in rubric.fields]
@@ -97,7 +102,7 @@ def _of_task(
     workspace, (item, output, _) = evaluation.workspace, case
     scorer = workspace.scorer
     scorer = scorer.of_task if isinstance(scorer, ScorerWithChecks) else scorer
-    text = partial(_own_text, workspace.documents, item)
+    text = partial(page_text, workspace.documents, item)
     if isinstance(scorer, FieldsScorer):
         locale = item_locale(workspace.config, item)
         own = {key: said for key, said in rulings.items() if key[0] in scorer.form.fields}
@@ -118,16 +123,6 @@ def _of_numbers(text: Callable[[], str], output: Output) -> tuple[CellCause, ...
     numbers = Numbers(0, tuple((page - given).elements()), tuple((given - page).elements()))
     counts = Counter(cause for cause, _, _ in number_causes(numbers))
     return tuple(CellCause("numbers", cause) for cause, _ in counts.most_common())
-
-
-def _own_text(documents: Documents, item: Item) -> str:
-    """Empty for a picture: reading one would take far longer than all the rest."""
-    if item.file is None or item.file.suffix.lower() != ".pdf" or not documents.digest(item.file):
-        return ""
-    try:
-        return documents.text(item.file, item.page)
-    except ParsevalError:
-        return ""
 
 
 def _outermost(rubric: Rubric, name: str) -> str:

@@ -42,7 +42,7 @@ CAUSES: Mapping[str, CauseKind] = {
     "failed": CauseKind("the pipeline's errors, its timeout and its output limit"),
     "missing": CauseKind(f"{_PROMPT}, and whether the text reached the model", "missed-section"),
     "invented": CauseKind("whether the prompt allows null, or the gold has a gap", "unsupported"),
-    "other": CauseKind("the cells beside their pages: the gold may be wrong"),
+    "other": CauseKind("the cells beside their pages, and the gold. On scans, try `explain --ocr`"),
     "format": CauseKind("the field's matching rule, or a format in the prompt", "normalisation"),
     "extra-text": CauseKind(f"{_PROMPT}: say where it starts and ends", "wrong-association"),
     "cut-short": CauseKind(f"{_PROMPT}: say that it is wanted whole", "missed-section"),

@@ -38,7 +38,10 @@ def gain_of(evaluation: Evaluation, group: CauseGroup) -> float:
     cells = Counter(cell for cells in shown for cell in cells if cell.field == group.field)
     before = whole.totals().get(group.field, NOTHING)
     changes = (
-        [times * (new - old) for new, old in zip(_right(cell, spec.family).counts, cell.counts, strict=True)]
+        [
+            times * (new - old)
+            for new, old in zip(_right(cell, spec.family).counts, cell.counts, strict=True)
+        ]
         for cell, times in cells.items()
     )
     metric = field_metric(spec, "score")
@@ -83,7 +86,9 @@ def _mended(rubric: Rubric, entry: Scored, group: CauseGroup, causes: ItemCauses
     return structs.replace(entry, machine=score, reviewed=score)
 
 
-def _with_right(rubric: Rubric, cells: Iterable[Tally], names: Collection[str]) -> tuple[Tally, ...]:
+def _with_right(
+    rubric: Rubric, cells: Iterable[Tally], names: Collection[str]
+) -> tuple[Tally, ...]:
     """With the tallies about the whole item worked out again."""
     fields = rubric.fields
     new = {c.field: _right(c, fields[c.field].family) if c.field in names else c for c in cells}

@@ -13,7 +13,9 @@ from parseval_tui.analysis.causes.kinds import CellCause
 from parseval_tui.analysis.causes.spelling import bare, words
 from parseval_tui.tasks.page_detail import BlockPair, Grid, Numbers, PageDetail, TablePair
 
-_PAGE_NUMBER = re.compile(r"\W*(?:page|p\.|seite)?\s*(?:\d{1,4}|[ivxl]{1,6})(?:\s*(?:/|of)\s*\d+)?\W*", re.I)
+_PAGE_NUMBER = re.compile(
+    r"\W*(?:page|p\.|seite)?\s*(?:\d{1,4}|[ivxl]{1,6})(?:\s*(?:/|of)\s*\d+)?\W*", re.I
+)
 _LATEX_COMMAND = re.compile(r"\\[a-zA-Z]+")
 _EDGE_BLOCKS = 2
 _LONGEST_FURNITURE = 100
@@ -149,7 +151,10 @@ class PageCauses:
         lost, added = words(owed) - words(given), words(given) - words(owed)
         weight = max(Levenshtein.distance(owed, given), 1)
         if not lost and not added:
-            rows = (Counter(tuple(c.text for c in row) for row in g.rows) for g in (pair.gold, pair.output))
+            rows = (
+                Counter(tuple(c.text for c in row) for row in g.rows)
+                for g in (pair.gold, pair.output)
+            )
             if gold != output and next(rows) == next(rows):
                 return _Symptom("order", weight)
         if _shape(pair.gold) == _shape(pair.output):

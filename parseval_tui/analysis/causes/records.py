@@ -260,4 +260,6 @@ def _main_first(name: str, causes: Sequence[CellCause]) -> tuple[CellCause, ...]
     if len(causes) == 1:
         return tuple(causes)
     counts = Counter(cause[:2] for cause in causes)
-    return tuple(sorted(causes, key=lambda c: (c.field != name, -counts[c[:2]], c.cause == "other")))
+    return tuple(
+        sorted(causes, key=lambda c: (c.field != name, -counts[c[:2]], c.cause == "other"))
+    )

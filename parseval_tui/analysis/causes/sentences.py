@@ -40,7 +40,10 @@ _OF_PAGES: _Phrases = {
     "missing": ("{parts} are missing", ""),
     "invented": ("{parts} are added", ""),
     "other": ("wrong in some other way", "{}"),
-    "furniture": ("headers, footers or page numbers differ", "headers, footers or page numbers are {}"),
+    "furniture": (
+        "headers, footers or page numbers differ",
+        "headers, footers or page numbers are {}",
+    ),
     "repeated": ("{parts} are repeated", ""),
     "order": ("{parts} are out of order", ""),
     "flattened": ("{parts} came as plain text", "{} came as plain text"),
@@ -58,9 +61,7 @@ _PARTS = {
 }
 _SINGULAR = {"are": "is", "have": "has", "differ": "differs"}
 _NOUNS = frozenset(
-    "account address amount balance city code company country currency customer date description "
-    "discount email id merchant name number payment phone price quantity reference subtotal "
-    "supplier tax title total vendor weight".split()
+    ["account", "address", "amount", "balance", "city", "code", "company", "country", "currency", "customer", "date", "description", "discount", "email", "id", "merchant", "name", "number", "payment", "phone", "price", "quantity", "reference", "subtotal", "supplier", "tax", "title", "total", "vendor", "weight"]
 )
 """Field names that are known to have a plural. `due` and `issued` have none."""
 _SHOWN_DETAILS = 2

@@ -10,7 +10,8 @@ from rapidfuzz.fuzz import partial_ratio, partial_ratio_alignment
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _NO_LETTER = re.compile(r"[\W_]+")
 _SAME_PASSAGE = 75
-_SAME_TEXT = 90
+_FRAGMENT = 3
+_SAME_TEXT = 88
 _SHORTEST_COPY = 15
 _SHORTEST_OVERLAP = 30
 _MOST_MISREAD = 0.3
@@ -65,10 +66,23 @@ def overlap(gold: str, output: str) -> bool:
     return 2 * sum(size for size in runs if size >= 3) >= len(left)
 
 
+def is_stray(gold: str, output: str) -> bool:
+    """Where the gold has words, the output has none: as OCR makes of a logo or a stamp."""
+    owed, given = _WORD.findall(gold.casefold()), _WORD.findall(output.casefold())
+    has_words = sum(len(word) > _FRAGMENT and word.isalpha() for word in owed) > 1
+    if not has_words or any(len(word) > _FRAGMENT for word in given):
+        return False
+    # One or two short words may be an abbreviation or a code.
+    letters = "".join(given)
+    return len(given) > 2 or len(letters) < 2
+
+
 def is_copy(text: str, other: str) -> bool:
     """One is the other, or a long part of it, perhaps misread."""
     shorter, longer = sorted((bare(text), bare(other)), key=len)
-    is_telling = _SHORTEST_COPY <= len(shorter) <= _LONGEST and 5 * len(shorter) >= len(longer)
+    is_most = 3 * len(shorter) >= 2 * len(longer) and len(shorter) >= 8 and not shorter.isdecimal()
+    is_long = len(shorter) >= _SHORTEST_COPY and 5 * len(shorter) >= len(longer)
+    is_telling = (is_most or is_long) and len(shorter) <= _LONGEST
     return is_telling and partial_ratio(shorter, longer, score_cutoff=_SAME_TEXT) > 0
 
 
@@ -94,4 +108,6 @@ def confusions(gold: str, output: str) -> tuple[tuple[str, str], ...]:
         for step in Levenshtein.opcodes(gold, output)
         if step.tag == "replace" and step.src_end - step.src_start == 1
     )
-    return tuple((a, b) for a, b in pairs if a.casefold() != b.casefold() and a.strip() and b.strip())
+    return tuple(
+        (a, b) for a, b in pairs if a.casefold() != b.casefold() and a.strip() and b.strip()
+    )

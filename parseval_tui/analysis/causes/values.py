@@ -23,7 +23,6 @@ _SWITCHES = {
 }
 _READ_AS = ("date", "number", "money", "bool")
 _LONGEST_FIGURE = 40
-_STRAY = 3
 
 Readings = tuple[Reading, Reading]
 
@@ -50,7 +49,9 @@ class ValueCauses:
             for count in range(1, len(_SWITCHES) + 1):
                 for keys in combinations(_SWITCHES, count):
                     if self._accepts(rule := tuple((key, True) for key in keys)):
-                        return self._cause("format", " and ".join(map(_SWITCHES.__getitem__, keys)), rule)
+                        return self._cause(
+                            "format", " and ".join(map(_SWITCHES.__getitem__, keys)), rule
+                        )
         if self._readings is None or {*self._readings[0][:2]}.isdisjoint(self._readings[1][:2]):
             return None
         if self._comparer.declared is None:
@@ -109,7 +110,9 @@ class ValueCauses:
         is_figure = self._readings is not None or not TYPES[self._kind].read
         for texts in spellings:
             if self._kind != "bool" and spelling.is_misread(*texts, is_figure=is_figure):
-                return CellCause(self._field.name, "misread", confusions=spelling.confusions(*texts))
+                return CellCause(
+                    self._field.name, "misread", confusions=spelling.confusions(*texts)
+                )
         return None
 
     def remnant(self) -> CellCause | None:
@@ -118,7 +121,7 @@ class ValueCauses:
         if self._readings is not None:
             is_zero = type(number := self._readings[1].first) is Decimal and not number
             return self._cause("missing", "0 in its place") if is_zero else None
-        if len(spelling.bare(output)) <= _STRAY < len(spelling.bare(gold)) / 4:
+        if spelling.is_stray(gold, output):
             return self._cause("missing", "stray characters in its place")
         if spelling.overlap(gold, output):
             is_longer = len(output) > len(gold)
