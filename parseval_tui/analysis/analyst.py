@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from parseval_tui.analysis.causes.acceptance import ProposedRule, propose_rule
+from parseval_tui.analysis.causes.changes import CauseChanges, cause_changes
 from parseval_tui.analysis.causes.explanation import Explanation, explain
+from parseval_tui.analysis.causes.groups import CauseGroup
 from parseval_tui.analysis.comparison import Compared, Comparison, compare
 from parseval_tui.analysis.dossier import Dossier, dossier_of
 from parseval_tui.analysis.faults import Fault, fault_of
@@ -79,6 +82,16 @@ class Analyst(Facade):
         `ocr` first has Tesseract read the scans that have a cell of no known cause.
         """
         return explain(self._evaluator.evaluate(pipeline, machine=machine), ocr=ocr)
+
+    @fresh
+    def cause_changes(self, a: str, b: str, *, machine: bool = False) -> CauseChanges:
+        """The causes that are new in B, and those of A that are gone. Sides as in `compare`."""
+        return cause_changes(self.side(a, machine), self.side(b, machine))
+
+    @fresh
+    def propose_rule(self, groups: Sequence[CauseGroup]) -> ProposedRule:
+        """One rule that accepts these causes, tried on every pipeline. `save` takes its draft."""
+        return propose_rule(self._evaluator, groups)
 
     def fault(self, cell: Cell) -> Fault:
         """A wrong cell's first wrong part, with what to look for on the page."""

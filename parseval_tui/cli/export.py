@@ -8,12 +8,17 @@ from typing import Annotated, Literal
 
 import typer
 
+from parseval_tui.analysis.causes.cells import cause_of
+from parseval_tui.analysis.causes.kinds import CAUSES
+from parseval_tui.arguments import check_choice
 from parseval_tui.cli.options import ConfigOption, PipelineOption, VerdictsOption, Whose, reviewing
 from parseval_tui.cli.streams import print_data, print_lines, print_note
 from parseval_tui.errors import InputError
+from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.project import Project
 from parseval_tui.reports.json_report import CELL_COLUMNS, cell_record
 from parseval_tui.review.desk.sharing import export_text
+from parseval_tui.tasks.cells import Cell
 from parseval_tui.textio import Record, csv_lines, jsonl_lines, visible
 from parseval_tui.wording import plural, some_of
 
@@ -32,12 +37,22 @@ def cells(
         Literal["all", "wrong", "unreviewed", "reviewed", "right", "open", "failed"],
         typer.Option(help="Only these cells."),
     ] = "all",
+    cause: Annotated[str | None, typer.Option(help="Only the cells with this cause.")] = None,
     verdicts: VerdictsOption = Whose.reviewed,
 ) -> None:
-    """A line for each cell, with its gold, output, score and verdict."""
+    """A line for each cell, with its gold, output, score, verdict and cause."""
+    if cause is not None:
+        check_choice("cause", cause, CAUSES)
     with Project.load(config) as project:
         evaluation = project.evaluate(pipeline, machine=verdicts is Whose.machine)
-        _print(map(cell_record, evaluation.cells(field, show)), form, CELL_COLUMNS)
+        records = (_with_cause(evaluation, cell) for cell in evaluation.cells(field, show))
+        wanted = (record for record in records if cause in (None, record["cause"]))
+        _print(wanted, form, (*CELL_COLUMNS, "cause"))
+
+
+def _with_cause(evaluation: Evaluation, cell: Cell) -> Record:
+    found = cause_of(evaluation, cell.id, cell.field) if cell.verdict != "right" else None
+    return {**cell_record(cell), "cause": found and found.cause}
 
 
 @export.command()

@@ -79,7 +79,10 @@ def _table(
 
 def _bullets(title: str, lines: Sequence[str]) -> list[str]:
     more = [f"- … and {len(lines) - _MOST_ROWS:,} more"] if len(lines) > _MOST_ROWS else []
-    listed = [f"- {_text(line)}" for line in lines[:_MOST_ROWS]]
+    listed = [
+        f"  - {_text(line.strip())}" if line.startswith("  ") else f"- {_text(line)}"
+        for line in lines[:_MOST_ROWS]
+    ]
     return [f"### {title}", "", *listed, *more] if lines else []
 
 

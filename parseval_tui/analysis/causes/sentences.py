@@ -60,9 +60,12 @@ _PARTS = {
     "words": "words",
 }
 _SINGULAR = {"are": "is", "have": "has", "differ": "differs"}
-_NOUNS = frozenset(
-    ["account", "address", "amount", "balance", "city", "code", "company", "country", "currency", "customer", "date", "description", "discount", "email", "id", "merchant", "name", "number", "payment", "phone", "price", "quantity", "reference", "subtotal", "supplier", "tax", "title", "total", "vendor", "weight"]
-)
+_NOUNS = {
+    *("account", "address", "amount", "balance", "city", "code", "company", "country", "currency"),
+    *("customer", "date", "description", "discount", "email", "id", "merchant", "name", "number"),
+    *("payment", "phone", "price", "quantity", "reference", "subtotal", "supplier", "tax"),
+    *("title", "total", "vendor", "weight"),
+}
 """Field names that are known to have a plural. `due` and `issued` have none."""
 _SHOWN_DETAILS = 2
 
