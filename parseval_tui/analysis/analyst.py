@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from parseval_tui.analysis.causes.acceptance import ProposedRule, propose_rule
+from parseval_tui.analysis.causes.advice import with_causes
 from parseval_tui.analysis.causes.changes import CauseChanges, cause_changes
 from parseval_tui.analysis.causes.explanation import Explanation, explain
 from parseval_tui.analysis.causes.groups import CauseGroup
@@ -168,7 +169,7 @@ class Analyst(Facade):
 
         `replacement` is the file that took the place of the pipeline's outputs, if one did.
         """
-        decision = decision or evaluation.decision()
+        decision = with_causes(evaluation, decision or evaluation.decision())
         board = board or evaluation.scoreboard(intervals=True)
         return dossier_of(
             evaluation, decision, board, crops=crops, replacement=optional_path(replacement)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from parseval_tui.analysis.analyst import Analyst
+from parseval_tui.analysis.causes.cells import with_cause_as_reason
 from parseval_tui.analysis.comparison import ChangedCell, Comparison
 from parseval_tui.tasks.cells import Cell
 
@@ -40,7 +41,7 @@ def shown_cells(
         with_gold = (one for one in group if side.cell(one.id, one.field).gold is not None)
         changed = next(with_gold, group[0])
         cell = side.cell(changed.id, changed.field)
-        fault = analyst.fault(cell)
+        fault = analyst.fault(with_cause_as_reason(side, cell))
         values = fault.part, fault.reason, fault.gold, fault.output
         shown.append(ShownCell(changed, *values, _document(cell), others=len(group) - 1))
     return shown

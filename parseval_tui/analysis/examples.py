@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from parseval_tui.analysis.causes.cells import with_cause_as_reason
 from parseval_tui.analysis.faults import fault_of
 from parseval_tui.config.schema import Tier
 from parseval_tui.evaluation.evaluation import Evaluation
@@ -107,7 +108,7 @@ def _varied(lines: Sequence[CellLine], most: int) -> list[CellLine]:
 def _example(evaluation: Evaluation, cell: Cell) -> tuple[Example, Target]:
     workspace = evaluation.workspace
     item, fields = workspace.items[cell.id], workspace.scorer.rubric.fields
-    fault = fault_of(cell, workspace.scorer.rubric)
+    fault = fault_of(with_cause_as_reason(evaluation, cell), workspace.scorer.rubric)
     gold, output = around_difference(fault.gold, fault.output, _SHOWN_CHARACTERS)
     example = Example(
         id=cell.id,

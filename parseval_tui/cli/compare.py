@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from parseval_tui.analysis.causes.changes import CauseChanges
 from parseval_tui.analysis.changed_cells import shown_cells
 from parseval_tui.analysis.comparison import ChangedCell, Comparison
 from parseval_tui.analysis.overview import Overview
@@ -13,6 +14,7 @@ from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.project import Project
 from parseval_tui.reports.analysis_json import comparison_json, overview_json
+from parseval_tui.reports.causes import changes_json
 from parseval_tui.reports.comparison_text import comparison_lines, overview_lines
 
 _SIDE = "A pipeline: NAME, NAME@RUN or NAME@previous."
@@ -40,11 +42,12 @@ def compare(
             b = b or project.config.pipeline_name()
             comparison = analyst.compare(a, b, by=split_keys(by), machine=machine)
             listed = _cells_of(comparison, field)
+            causes = analyst.cause_changes(a, b, machine=machine)
             if as_json:
-                _print_json(replace(comparison, cells=listed))
+                _print_json(replace(comparison, cells=listed), causes)
             else:
                 shown = shown_cells(analyst, comparison, listed, cells, machine)
-                print_lines(comparison_lines(comparison, shown))
+                print_lines(comparison_lines(comparison, shown, causes))
         elif by or field:
             raise InputError("--by and --field are for a pair", "Name two pipelines.")
         else:
@@ -60,8 +63,8 @@ def _print_overview(overview: "Overview", as_json: bool) -> None:
         print_lines(overview_lines(overview))
 
 
-def _print_json(comparison: Comparison) -> None:
-    print_json(comparison_json(comparison))
+def _print_json(comparison: Comparison, causes: CauseChanges) -> None:
+    print_json({**comparison_json(comparison), "causes": changes_json(causes)})
     for note in comparison.notes:
         print_note(f"note: {note}")
 

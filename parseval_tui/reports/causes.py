@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 
 from parseval_tui import wording
+from parseval_tui.analysis.causes.changes import CauseChanges
 from parseval_tui.analysis.causes.explanation import Explanation
 from parseval_tui.analysis.causes.groups import CauseGroup, confusions_text, rule_text
 from parseval_tui.jsonio import Json
 from parseval_tui.reports.json_report import FORMAT
+
+_MOST_CHANGES = 5
 
 
 def explanation_json(explanation: Explanation) -> dict[str, Json]:
@@ -34,6 +37,25 @@ def cause_json(group: CauseGroup) -> dict[str, Json]:
         "would_ship": group.would_ship,
         "confusions": [{"gold": a, "output": b, "times": n} for a, b, n in group.confusions],
     }
+
+
+def changes_json(changes: CauseChanges) -> dict[str, Json]:
+    """Without the keys about the gate and the gain, which a comparison does not work out."""
+    keys = "field", "cause", "cells", "ids", "stratum", "rule", "text"
+    return {
+        name: [{key: each[key] for key in keys} for each in map(cause_json, groups)]
+        for name, groups in (("new", changes.new), ("gone", changes.gone))
+    }
+
+
+def change_lines(changes: CauseChanges, a: str, b: str) -> Iterator[str]:
+    titles = f"New causes in {b}:", f"Causes of {a} that are gone:"
+    for title, groups in zip(titles, (changes.new, changes.gone), strict=True):
+        if groups:
+            yield title
+        yield from (f"  {group.text}" for group in groups[:_MOST_CHANGES])
+        if len(groups) > _MOST_CHANGES:
+            yield f"  … and {len(groups) - _MOST_CHANGES:,} more (see --json)"
 
 
 def explanation_lines(explanation: Explanation, most: int) -> list[str]:

@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from parseval_tui import wording as figures
+from parseval_tui.analysis.causes.changes import CauseChanges
 from parseval_tui.analysis.changed_cells import ShownCell
 from parseval_tui.analysis.comparison import Comparison, Difference
 from parseval_tui.analysis.overview import Overview, Standing
+from parseval_tui.reports.causes import change_lines
 from parseval_tui.wording import aligned, paragraphs, plural, score_text
 
 _MOST_FIELDS = 40
@@ -32,7 +34,9 @@ def overview_lines(overview: Overview) -> list[str]:
     return paragraphs([aligned(rows, "<<" + ">" * len(standings)), notes])
 
 
-def comparison_lines(comparison: Comparison, shown: Sequence[ShownCell]) -> list[str]:
+def comparison_lines(
+    comparison: Comparison, shown: Sequence[ShownCell], causes: CauseChanges | None = None
+) -> list[str]:
     a, b, headline = comparison.a.pipeline, comparison.b.pipeline, comparison.headline
     change = f"{headline.name} {figures.delta_text(headline.delta)}"
     if headline.interval:
@@ -49,6 +53,7 @@ def comparison_lines(comparison: Comparison, shown: Sequence[ShownCell]) -> list
             ],
             aligned(_summary([comparison.a, comparison.b], headline.name), "<>>"),
             list(_fields(comparison)),
+            list(change_lines(causes, a, b)) if causes else [],
             list(_strata(comparison)),
             list(_cells(comparison, shown)),
         ]

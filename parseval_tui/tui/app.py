@@ -23,6 +23,7 @@ from parseval_tui.tui.live import Live
 from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.screens.audit import AuditScreen
 from parseval_tui.tui.screens.base import ConsoleScreen
+from parseval_tui.tui.screens.causes import CausesScreen
 from parseval_tui.tui.screens.compare import CompareScreen
 from parseval_tui.tui.screens.decision import DecisionScreen
 from parseval_tui.tui.screens.findings import FindingsScreen
@@ -41,6 +42,7 @@ from parseval_tui.tui.screens.workload import WorkloadScreen
 
 _SCREENS: Mapping[str, Callable[[], ConsoleScreen]] = {
     "audit": AuditScreen,
+    "causes": CausesScreen,
     "compare": CompareScreen,
     "decision": DecisionScreen,
     "findings": FindingsScreen,

@@ -40,8 +40,9 @@ _SWAP = KeyAction("compare_swap", "x", "Swap the two sides", "swap")
 
 GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Scoreboard": (
-        KeyAction("review", "enter", "Review the cells of this field or stratum"),
+        KeyAction("review", "enter", "Review the cells of this field, cause or stratum"),
         KeyAction("items", "i", "List the items, worst first"),
+        KeyAction("causes", "e", "Explain: rank the causes of wrong cells", "app.visit('causes')"),
         KeyAction("review_failed", "F", "Review the failed items"),
         KeyAction("decision", "d", "Show every clause and the veto test", "app.visit('decision')"),
         KeyAction("strata", "S", "Show distributions and cross-tabs", "app.visit('strata')"),
@@ -94,6 +95,12 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("draw_sample", "S", "Draw the sample, or make it larger"),
         KeyAction("forfeit", "F", "Count the pages you have seen as wrong"),
     ),
+    "Causes": (
+        KeyAction("review_cause", "enter", "Review the cells with this cause", "review"),
+        KeyAction("accept_cause", "a", "Try a rule that accepts these cells", "accept(False)"),
+        KeyAction("accept_alike", "A", "Try it for every field that needs it", "accept(True)"),
+        KeyAction("filter_causes", "/", "Filter causes by any word", "filter"),
+    ),
     "Judge": (KeyAction("disagreements", "enter", "Review this line's disagreements", "review"),),
     "Queues": (KeyAction("review_queue", "enter", "Review this queue", "review"),),
     "Findings": (
@@ -105,7 +112,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         _PREVIOUS_CELL,
         _PARTS,
         KeyAction("show", "v", "Next filter: wrong, unreviewed, reviewed…"),
-        KeyAction("search", "/", "Search ids, fields and values"),
+        KeyAction("search", "/", "Search ids, fields, values and causes"),
         _RAW_REPLY,
         _COPY,
         _ENLARGE,
@@ -212,6 +219,7 @@ CONTEXTS: Mapping[str, Sequence[str]] = {
     "items": ("Items", "Sharing", "Moving", "Everywhere"),
     "document": ("Verdicts", "Remarks", "Document", "Page", "Sharing", "Moving", "Everywhere"),
     "audit": ("Audit", "Remarks", "Page", "Moving", "Everywhere"),
+    "causes": ("Causes", "Moving", "Everywhere"),
     "judge": ("Judge", "Sharing", "Moving", "Everywhere"),
     "queues": ("Queues", "Sharing", "Moving", "Everywhere"),
     "findings": ("Findings", "Sharing", "Moving", "Everywhere"),

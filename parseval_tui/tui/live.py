@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from parseval_tui.analysis import last_board
+from parseval_tui.analysis.causes.explanation import Explanation
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
@@ -14,7 +15,7 @@ from parseval_tui.processes.workers import WorkerDied
 from parseval_tui.project import Project
 from parseval_tui.runner.status import RunStatus
 from parseval_tui.scoreboard.results import Scoreboard
-from parseval_tui.tui.backend import board
+from parseval_tui.tui.backend import board, causes
 from parseval_tui.tui.backend.channel import Channel
 
 P = ParamSpec("P")
@@ -59,6 +60,8 @@ class Live:
         """All that scores can be broken down by. The board has those that were asked for."""
         self.intervals: dict[tuple[str, str], board.FieldIntervals] = {}
         """By stratum. They come in when there is time, and go when a score changes."""
+        self.explanation: Explanation | None = None
+        """The causes. They come in when there is time, and the last ones stay until then."""
         self.is_reviewing = False
         """While it is set, nothing that can wait gets between a verdict and the store."""
         self._channel, self._changed, self._tell = channel, changed, tell
@@ -69,11 +72,17 @@ class Live:
         self._files_due = 0.0
         self._by: tuple[str, ...] = ()
         self._unbounded: list[board.Batch] = []
+        self._causes: Literal["due", "begun", "known"] = "known"
         self._chores: list[Callable[[Project, str], bool | None]] = []
 
     @property
     def is_running(self) -> bool:
         return self.run is not None and self.run.state == "running"
+
+    @property
+    def is_explained(self) -> bool:
+        """No newer causes are on their way."""
+        return self.decision is not None and self._causes == "known"
 
     @property
     def is_settled(self) -> bool:
@@ -128,7 +137,7 @@ class Live:
     def choose(self, pipeline: str) -> None:
         self.pipeline = pipeline
         self.board = last_board.recall(self.config.path, pipeline)
-        self.decision = self.run = self.error = None
+        self.decision = self.run = self.error = self.explanation = None
         self._chores, self._unbounded, self.intervals = [], [], {}
         self.look_again()
         self._changed()
@@ -192,10 +201,12 @@ class Live:
         self._seen, self.run, self.error = news.seen, news.run, None
         if view := news.view:
             if afresh or news.changed or _scores(view.board) != _scores(self.board):
-                self.intervals = {}
+                self.intervals, self._causes = {}, "due"
                 self._unbounded = board.batches_of(view.board)
             self.config, self.board, self.decision = view.config, view.board, view.decision
             self.pipeline, self.keys = view.board.pipeline, view.keys
+        if self.is_running:
+            self.explanation, self._causes = None, "due"
         if afresh or news.changed:
             self.revision += 1
             keep = afresh or news.read_files or board.keep_outputs in self._chores
@@ -215,7 +226,7 @@ class Live:
 
     def _has_time_for_chores(self) -> bool:
         busy = self.is_running or self.error or self.checking
-        if busy or not (self._chores or self._unbounded):
+        if busy or not (self._chores or self._unbounded or self._causes != "known"):
             return False
         return not self.is_reviewing or self._has_urgent_chore()
 
@@ -234,9 +245,23 @@ class Live:
         del batches[: len(found)]
         self._changed()
 
+    async def _add_causes(self) -> None:
+        pipeline, anew, self._causes = self.pipeline, self._causes == "due", "begun"
+        try:
+            found = await self.ask(causes.explain_some, pipeline, anew=anew)
+        except ParsevalError:
+            self._causes = "known"  # The next look says what is wrong.
+            return
+        if found is not None and pipeline == self.pipeline:
+            self.explanation, self._causes = found, "known"
+            self._changed()
+
     async def _do_chore(self) -> None:
         if self._unbounded and not self._has_urgent_chore():
             await self._add_intervals()
+            return
+        if self._causes != "known" and not self._has_urgent_chore():
+            await self._add_causes()
             return
         chore = self._chores[0]
         try:

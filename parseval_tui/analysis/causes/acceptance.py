@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any, cast
 
 from parseval_tui.analysis.causes.groups import CauseGroup
@@ -57,9 +57,14 @@ def pattern_for(names: Sequence[str]) -> str:
     if len(set(names)) == 1:
         return names[0]
     parts = [name.split(".") for name in names]
-    start = commonprefix([each[:-1] for each in parts])
-    end = commonprefix([each[len(start) + 1 :][::-1] for each in parts])[::-1]
+    start = _shared_start([each[:-1] for each in parts])
+    end = _shared_start([each[len(start) + 1 :][::-1] for each in parts])[::-1]
     return ".".join([*start, "*", *end])
+
+
+def _shared_start(names: Sequence[list[str]]) -> list[str]:
+    same = takewhile(lambda parts: len(set(parts)) == 1, zip(*names, strict=False))
+    return [parts[0] for parts in same]
 
 
 def propose_rule(evaluator: Evaluator, groups: Sequence[CauseGroup]) -> ProposedRule:

@@ -12,6 +12,7 @@ from parseval_tui.gate.advice import cells_against, items_of, next_step
 from parseval_tui.gate.decision import ClauseResult, Decision
 from parseval_tui.gate.measurements import Facts
 
+_INDENT = "  "
 _SHOWN = 3
 _MOST_RECORDS = 500
 _MOST_PAGES = 50
@@ -29,7 +30,7 @@ _COUNTED_BY = {"missing": _LOST, "invented": _ADDED, "duplicates": ("duplicated"
 
 def with_causes(evaluation: Evaluation, decision: Decision) -> Decision:
     """Each of its next steps is followed by the main causes of those cells, indented."""
-    if not decision.next_steps:
+    if not decision.next_steps or any(step.startswith(_INDENT) for step in decision.next_steps):
         return decision
     facts, steps = evaluation.facts(), dict[str, list[str]]()
     for result in decision.clauses:
@@ -39,7 +40,7 @@ def with_causes(evaluation: Evaluation, decision: Decision) -> Decision:
     lines = (
         line
         for step in decision.next_steps
-        for line in (step, *(f"  {sentence}" for sentence in steps.get(step, ())))
+        for line in (step, *(_INDENT + sentence for sentence in steps.get(step, ())))
     )
     return replace(decision, next_steps=tuple(lines))
 

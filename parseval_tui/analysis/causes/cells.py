@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from parseval_tui.analysis.causes.items import causes_by_item
-from parseval_tui.analysis.causes.kinds import CellCause
+from parseval_tui.analysis.causes.kinds import CAUSES, CellCause
 from parseval_tui.analysis.causes.sentences import reason
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.tasks.cells import Cell
@@ -16,6 +16,12 @@ def cause_of(evaluation: Evaluation, id: str, field: str) -> CellCause | None:
     """None unless the cell is wrong."""
     causes = causes_by_item(evaluation, [id])[id].get(field)
     return causes[0] if causes else None
+
+
+def category_for(evaluation: Evaluation, id: str, field: str) -> str:
+    """The reviewers' error category that the cell's cause suggests, if any."""
+    found = cause_of(evaluation, id, field)
+    return CAUSES[found.cause].category if found and found.cause in CAUSES else ""
 
 
 def with_cause_as_reason(evaluation: Evaluation, cell: Cell) -> Cell:

@@ -75,7 +75,3 @@ def look_at(cause: str, *, on_pages: bool) -> str:
     if on_pages and cause in _ON_PAGES:
         return _ON_PAGES[cause]
     return CAUSES.get(cause, CAUSES["other"]).look_at
-
-
-def category_of(cause: str | None) -> str:
-    return CAUSES[cause].category if cause in CAUSES else ""

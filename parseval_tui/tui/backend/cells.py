@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
+from parseval_tui.analysis.causes.cells import cells_with
+from parseval_tui.analysis.causes.kinds import CAUSES
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.listing import Shown
 from parseval_tui.jsonio import Json
@@ -113,6 +115,10 @@ def raw_reply(project: Project, pipeline: str, id: str) -> RawReply:
 def _matching(evaluation: Evaluation, queue: CellQueue) -> dict[CellKey, CellLine]:
     only = queue.fields[0] if len(queue.fields) == 1 else None
     lines = evaluation.cell_lines(only, queue.where, queue.show, queue.search)
+    if (cause := queue.search.strip().casefold()) in CAUSES:
+        wanted = cells_with(evaluation, cause).union(map(key_of, lines))
+        every = evaluation.cell_lines(only, queue.where, queue.show)
+        lines = [line for line in every if key_of(line) in wanted]
     fields = set(queue.fields)
     return {key_of(line): line for line in lines if not fields or line.field in fields}
 

@@ -1,9 +1,10 @@
 """What people have said about cells: on one, as queues of them, summed up, and in a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from parseval_tui.analysis.causes.cells import category_for, with_cause_as_reason
 from parseval_tui.model import Verdict
 from parseval_tui.project import Project
 from parseval_tui.review.desk.findings import Findings
@@ -21,6 +22,8 @@ class Said:
     own: tuple[Verdict, ...] = ()
     """Those of them that are this reviewer's."""
     is_pinned: bool = False
+    category: str = ""
+    """The error category that the cell's cause suggests."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,8 +34,10 @@ class NamedQueue:
 
 
 def read_with_remarks(project: Project, pipeline: str, key: CellKey) -> tuple[Cell, Said]:
-    cell = project.evaluate(pipeline).cell(*key)
-    return cell, said_on(project, cell)
+    evaluation = project.evaluate(pipeline)
+    cell = evaluation.cell(*key)
+    said = replace(said_on(project, cell), category=category_for(evaluation, *key))
+    return with_cause_as_reason(evaluation, cell), said
 
 
 def said_on(project: Project, cell: Cell) -> Said:

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from parseval_tui import wording
 from parseval_tui.analysis.causes.acceptance import alike
 from parseval_tui.analysis.causes.groups import CauseGroup, rule_text
+from parseval_tui.scoreboard.results import FieldScore
 from parseval_tui.tui.backend import causes
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import brief_banner
@@ -28,9 +29,11 @@ def queue_of(group: CauseGroup, pipeline: str) -> CellQueue:
     return CellQueue(f"{group.field}: {group.cause}", pipeline, (group.field,), cells=cells)
 
 
-def why_no_causes(live: Live) -> str:
+def why_no_causes(live: Live, field: FieldScore | None = None) -> str:
+    if live.explanation is not None and field and field.table:
+        return f"Its rows are missed or added: see {field.table}."
     if live.explanation is not None:
-        return "No cell is wrong."
+        return "No cell is known to be wrong."
     return "Causes come when the run ends." if live.is_running else "Looking for causes…"
 
 
@@ -59,7 +62,7 @@ class CausesScreen(ConsoleScreen):
 
     def is_ready_for(self, action: KeyAction) -> bool:
         live = self.live
-        is_known = live.explanation is not None or live.is_running or live.error is not None
+        is_known = live.is_explained or live.is_running or live.error is not None
         return action.is_everywhere or (is_known and not self._is_proposing)
 
     def update(self) -> None:

@@ -21,6 +21,8 @@ from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 
+_MOST_CAUSES = 3
+
 
 class DecisionScreen(ConsoleScreen):
     CONTEXT = "decision"
@@ -93,7 +95,9 @@ class DecisionScreen(ConsoleScreen):
         notes = [note for note in board.notes if note != decision.blocker]
         if board.unscored_keys:
             notes.append(f"Not scored, as no gold has them: {', '.join(board.unscored_keys)}")
-        for title, sentences in (("Look at next", decision.next_steps), ("Notes", notes)):
+        causes = self.live.explanation.causes if self.live.explanation else ()
+        steps = [*decision.next_steps, *[g.text for g in causes if g.blocks][:_MOST_CAUSES]]
+        for title, sentences in (("Look at next", steps), ("Notes", notes)):
             if sentences:
                 yield TextBlock([rule(title, width)])
                 yield from (TextBlock(wrapped(sentence, width, "· ")) for sentence in sentences)

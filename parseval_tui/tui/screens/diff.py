@@ -1,6 +1,6 @@
 """The lines of gates.toml that a what-if would change, to confirm or to leave."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -19,8 +19,15 @@ _LOOKS = {"+": "good", "-": "bad", "@": "muted"}
 class DiffScreen(ConsoleScreen):
     CONTEXT = "diff"
 
-    def __init__(self, draft: Draft, saved: Callable[[], object]) -> None:
+    def __init__(
+        self,
+        draft: Draft,
+        saved: Callable[[], object],
+        effects: Callable[[int], Iterable[TextBlock]] = lambda width: (),
+    ) -> None:
+        """`effects` are shown under the diff."""
         super().__init__()
+        self._effects = effects
         self._draft, self._saved, self._failure = draft, saved, ""
         self._opened_at = self.console.now()
         self._body = Blocks(id="diff")
@@ -61,3 +68,4 @@ class DiffScreen(ConsoleScreen):
         for line in self._draft.diff[2:]:
             look = _LOOKS.get(line[:1], "")
             yield TextBlock(wrapped(plain(line[1:], look), width, plain(line[:1], look)))
+        yield from self._effects(width)

@@ -73,7 +73,9 @@ class Remarks:
             self._screen.console.finish(self._save(cell, write))
 
         answers = [(key, CATEGORIES[name]) for key, name in _CATEGORY_KEYS.items()]
-        self._screen.open_prompt(Choice("category:", [*answers, ("0", "none")], chosen))
+        suggested = self.on(cell).category
+        default = next((key for key, name in _CATEGORY_KEYS.items() if name == suggested), "")
+        self._screen.open_prompt(Choice("category:", [*answers, ("0", "none")], chosen, default))
 
     async def _correct(self, cell: Cell, part: Part | None) -> None:
         is_page = cell.type in ("page", "judge")

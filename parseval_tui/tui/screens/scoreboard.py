@@ -5,13 +5,16 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
+from textual.widget import Widget
 
 from parseval_tui import wording
+from parseval_tui.analysis.causes.groups import CauseGroup
 from parseval_tui.scoreboard.ranking import lowest_first, worst_first
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tui.backend.board import WHOLE
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import banner, headline, veto_lines
+from parseval_tui.tui.drawing.causes import cause_line
 from parseval_tui.tui.drawing.run import progress_lines
 from parseval_tui.tui.drawing.scores import (
     FieldTable,
@@ -26,6 +29,7 @@ from parseval_tui.tui.drawing.scores import (
 from parseval_tui.tui.drawing.text import hints_line, joined, plain, rule, spread, widest, wrapped
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen, following
+from parseval_tui.tui.screens.causes import queue_of, why_no_causes
 from parseval_tui.tui.screens.items import ItemsScreen
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import RowList
@@ -60,7 +64,10 @@ class ScoreboardScreen(ConsoleScreen):
             self._strata_header,
             id="strata",
         )
-        self.panes = [self.fields, self.strata]
+        self.causes: RowList[CauseGroup] = RowList(
+            cause_line, lambda group: group.key, self._causes_header, id="causes"
+        )
+        self.panes = [self.fields, self.causes, self.strata]
         self._feared = Note(self._feared_lines, id="feared")
         self._lens, self._by, self._filter = "score", "", ""
         self._as_tree: bool | None = None
@@ -75,6 +82,7 @@ class ScoreboardScreen(ConsoleScreen):
         with Container(id="panes"):
             yield self.fields
             with Container(id="side"):
+                yield self.causes
                 yield self.strata
                 yield Note(self._veto, id="veto")
         yield self._feared
@@ -85,7 +93,7 @@ class ScoreboardScreen(ConsoleScreen):
     def hints(self) -> Sequence[tuple[str, str]]:
         fold = [("fold", "fold")] if self._is_tree else []
         return [
-            *[("review", "review"), *fold, ("items", "items")],
+            *[("review", "review"), *fold, ("causes", "explain"), ("items", "items")],
             *[("next_pipeline", "pipeline"), ("run", "run")],
             *(() if self._lists_screens else _SCREENS),
             *[("stratum_key", "strata"), ("lens", "lens")],
@@ -100,9 +108,12 @@ class ScoreboardScreen(ConsoleScreen):
     def update(self) -> None:
         if (self.live.board, self._empty()) != self._listed:
             self._list_fields()
+        self._list_causes()
 
     async def action_review(self) -> None:
-        if row := self.fields.current:
+        if self.pane is self.causes and (group := self.causes.current):
+            await self.review(queue_of(group, self.live.pipeline))
+        elif row := self.fields.current:
             title, where = row.name, {}
             if self.pane is self.strata and (chosen := self.strata.current):
                 by, value = chosen.key
@@ -148,7 +159,7 @@ class ScoreboardScreen(ConsoleScreen):
         self.open_prompt(Prompt("filter fields:", self._filter, changed=self._set_filter))
 
     async def action_back(self) -> None:
-        if self.pane is self.strata:
+        if self.pane is not self.fields:
             self.activate(self.fields)
         elif self._filter:
             self._set_filter("")
@@ -198,12 +209,31 @@ class ScoreboardScreen(ConsoleScreen):
         self._tables = {}
         self.set_class(len(fields) <= _FEW, "-few")
         self.fields.show(rows, self._empty(), from_top=from_top)
+        self._list_causes()
         self._list_strata()
         self._feared.redraw()
 
     def _field_chosen(self) -> None:
+        self._list_causes(from_top=True)
         self._list_strata(from_top=True)
         self._feared.redraw()
+
+    def _list_causes(self, *, from_top: bool = False) -> None:
+        found, row = self.live.explanation, self.fields.current
+        groups = found.of(field.name for field in row.fields) if found and row else ()
+        has_wrong = row and any(field.wrong for field in row.fields)
+        empty = why_no_causes(self.live, row.fields[0]) if row and has_wrong else ""
+        self.causes.show(groups, empty, from_top=from_top)
+
+    def _causes_header(self, width: int) -> list[Text]:
+        row = self.fields.current
+        if row is None or not any(field.wrong for field in row.fields):
+            return []
+        return [rule(f"Why {row.name} is wrong", width, f"{self.key_for('causes')} for all")]
+
+    def _reachable_panes(self) -> list[Widget]:
+        panes = super()._reachable_panes()
+        return [pane for pane in panes if pane is not self.causes or self.causes.rows]
 
     def _list_strata(self, *, from_top: bool = False) -> None:
         board, chosen, keys = self.live.board, self.fields.current, self.live.keys

@@ -69,21 +69,30 @@ class Choice(Prompt):
     """A few answers, each given by one key. Escape gives none, and other keys do nothing."""
 
     def __init__(
-        self, question: str, answers: Sequence[tuple[str, str]], chosen: Callable[[str], object]
+        self,
+        question: str,
+        answers: Sequence[tuple[str, str]],
+        chosen: Callable[[str], object],
+        default: str = "",
     ) -> None:
-        """`answers` are keys, each with its words, and `chosen` is given the key."""
+        """`answers` are keys, each with its words, and `chosen` is given the key.
+
+        `default` is the key that Enter stands for.
+        """
         super().__init__(question, entered=chosen)
-        self._answers = dict(answers)
+        self._answers, self._default = dict(answers), default
 
     def press(self, key: events.Key) -> bool:
-        if key.character in self._answers:
-            self._entered(key.character)
+        answer = self._default if key.key == "enter" else key.character
+        if answer and answer in self._answers:
+            self._entered(answer)
             return False
         return key.key != "escape"
 
     def lines(self, width: int) -> list[Text]:
         lines = wrapped(joined((self._label, "accent")), width, " ")
-        for key, words in (*self._answers.items(), ("esc", "cancel")):
+        default = [("enter", self._answers[self._default])] if self._default else []
+        for key, words in (*default, *self._answers.items(), ("esc", "cancel")):
             answer = joined("  ", (key, "accent"), " ", words)
             if lines[-1].cell_len + answer.cell_len > width:
                 lines.append(Text())
