@@ -84,7 +84,7 @@ def _causes(evaluation: Evaluation, case: Case, rulings: Rulings) -> ItemCauses:
     found = _of_task(evaluation, case, rulings, wrong)
     scorer = evaluation.workspace.scorer
     if isinstance(scorer, ScorerWithChecks) and not found.keys() >= set(wrong):
-        stated = scorer.stated_causes(case).items()
+        stated = ((name, each.cause) for name, each in scorer._results(case).items())
         found |= {name: (CellCause(name, cause),) for name, cause in stated if cause}
     overruled = set(wrong) if entry.reviewed is not entry.machine else set()
     overruled -= {cell.field for cell in entry.machine.shown if cell.outcome in FAULTS}
@@ -101,7 +101,7 @@ def _of_task(
 ) -> ItemCauses:
     workspace, (item, output, _) = evaluation.workspace, case
     scorer = workspace.scorer
-    scorer = scorer.of_task if isinstance(scorer, ScorerWithChecks) else scorer
+    scorer = scorer._scorer if isinstance(scorer, ScorerWithChecks) else scorer
     text = partial(page_text, workspace.documents, item)
     if isinstance(scorer, FieldsScorer):
         locale = item_locale(workspace.config, item)
