@@ -64,6 +64,11 @@ class Documents:
 
         return self._fact(read, path, "text", page)
 
+    def known_text(self, path: Path, page: int | None) -> str:
+        """As `text`, but empty where the document would have to be opened."""
+        known = self._known(self._key(path, "text", page))
+        return "" if known is None else cast(str, loads(known))
+
     def text_in_box(self, path: Path, page: int, box: Box) -> str:
         def read() -> str:
             from parseval_tui.pages.text import text_in_box
@@ -86,10 +91,15 @@ class Documents:
             unwritten, self._unwritten = self._unwritten, {}
         self.cache.put(unwritten)
 
+    def _key(self, path: Path, *question: object) -> str:
+        return digest(__version__, self.digest(path), path.suffix.lower(), question)
+
+    def _known(self, key: str) -> bytes | None:
+        return self._unwritten.get(key) or self.cache.get([key]).get(key)
+
     def _fact(self, read: Callable[[], T], path: Path, *question: object) -> T:
-        content = self.digest(path)
-        key = digest(__version__, content, path.suffix.lower(), question)
-        known = self._unwritten.get(key) or self.cache.get([key]).get(key)
+        content, key = self.digest(path), self._key(path, *question)
+        known = self._known(key)
         if content and known is not None:
             return cast(T, loads(known))
         fact = canonical(read())

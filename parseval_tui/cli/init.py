@@ -103,7 +103,9 @@ def _count_pages(path: Path) -> int:
 
 
 def demo(
-    name: Annotated[Literal["invoices", "unlabelled", "pages", "judge"], typer.Argument()] = "invoices",
+    name: Annotated[
+        Literal["invoices", "unlabelled", "pages", "judge"], typer.Argument()
+    ] = "invoices",
     folder: Annotated[
         Path | None,
         typer.Option(

@@ -65,7 +65,7 @@ def _sentences(evaluation: Evaluation, facts: Facts, result: ClauseResult) -> li
     ids = list(dict.fromkeys(id for id, _ in cells))
     most = _MOST_RECORDS if evaluation.rubric.task.has_records else _MOST_PAGES
     taken = ids if len(ids) <= most else [ids[n * len(ids) // most] for n in range(most)]
-    against = causes_against(result.clause, cells, causes_by_item(evaluation, taken))
+    against = causes_against(result.clause, cells, causes_by_item(evaluation, taken, opens=False))
     among = items_of(facts, result).entries
     # The gate lists failed items anyway, each with its error.
     groups = [g for g in grouped(evaluation, against, among) if g.cause != "failed"]
@@ -82,5 +82,7 @@ def _as_explained(evaluation: Evaluation, most: int) -> dict[object, str]:
     entries = evaluation.ledger.whole.entries
     if len(entries) > most:
         return {}
-    groups = grouped(evaluation, own_cells(causes_by_item(evaluation, entries)), entries)
+    groups = grouped(
+        evaluation, own_cells(causes_by_item(evaluation, entries, opens=False)), entries
+    )
     return {(group.key, frozenset(group.ids)): group.text for group in groups}

@@ -12,15 +12,17 @@ _VAGUE = ("different ", "similar (", "the numbers differ", "differs from the gol
 _TELLING = ("different sign", "different currency", "different by ")
 
 
-def cause_of(evaluation: Evaluation, id: str, field: str) -> CellCause | None:
+def cause_of(
+    evaluation: Evaluation, id: str, field: str, *, opens: bool = True
+) -> CellCause | None:
     """None unless the cell is wrong."""
-    causes = causes_by_item(evaluation, [id])[id].get(field)
+    causes = causes_by_item(evaluation, [id], opens=opens)[id].get(field)
     return causes[0] if causes else None
 
 
 def category_for(evaluation: Evaluation, id: str, field: str) -> str:
     """The reviewers' error category that the cell's cause suggests, if any."""
-    found = cause_of(evaluation, id, field)
+    found = cause_of(evaluation, id, field, opens=False)
     return CAUSES[found.cause].category if found and found.cause in CAUSES else ""
 
 
@@ -29,7 +31,7 @@ def with_cause_as_reason(evaluation: Evaluation, cell: Cell) -> Cell:
     is_vague = cell.reason.startswith(_VAGUE) and not cell.reason.startswith(_TELLING)
     if not is_vague or cell.failed or cell.parts:
         return cell
-    found = cause_of(evaluation, cell.id, cell.field)
+    found = cause_of(evaluation, cell.id, cell.field, opens=False)
     if found is None or found.cause == "other":
         return cell
     spec = evaluation.rubric.fields[cell.field]

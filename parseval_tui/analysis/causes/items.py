@@ -35,18 +35,21 @@ class _Known(NamedTuple):
     causes: ItemCauses
 
 
-_known: WeakKeyDictionary[Evaluation, dict[str, _Known]] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Evaluation, dict[bool, dict[str, _Known]]] = WeakKeyDictionary()
 
 
-def causes_by_item(evaluation: Evaluation, ids: Iterable[str]) -> dict[str, ItemCauses]:
-    known, wanted = _known.setdefault(evaluation, {}), list(ids)
+def causes_by_item(
+    evaluation: Evaluation, ids: Iterable[str], *, opens: bool = True
+) -> dict[str, ItemCauses]:
+    """`opens` lets it read a PDF's text that is not in the cache, which the gate never waits for."""
+    known, wanted = _known.setdefault(evaluation, {}).setdefault(opens, {}), list(ids)
     now = {id: (evaluation.cases[id], evaluation.rulings(id)) for id in wanted}
     new = [id for id in wanted if id not in known or not _is_same(known[id], *now[id])]
     scorer = evaluation.workspace.scorer
     batches = [new[at : at + scorer.batch] for at in range(0, len(new), scorer.batch)]
 
     def work(batch: Sequence[str]) -> list[ItemCauses]:
-        return [_causes(evaluation, *now[id]) for id in batch]
+        return [_causes(evaluation, *now[id], opens) for id in batch]
 
     # The documents' cache has an open connection, which a fork must not share.
     has_files = evaluation.rubric.task.has_records and any(now[id][0].item.file for id in new)
@@ -73,7 +76,7 @@ def _is_same(known: _Known, case: Case, rulings: Rulings) -> bool:
     return is_same_case and known.rulings == rulings
 
 
-def _causes(evaluation: Evaluation, case: Case, rulings: Rulings) -> ItemCauses:
+def _causes(evaluation: Evaluation, case: Case, rulings: Rulings, opens: bool) -> ItemCauses:
     rubric, entry = evaluation.rubric, evaluation.ledger.whole.entries[case.item.id]
     wrong = wrong_fields(rubric, entry)
     if not wrong:
@@ -81,7 +84,7 @@ def _causes(evaluation: Evaluation, case: Case, rulings: Rulings) -> ItemCauses:
     if (error := entry.reviewed.error) is not None:
         said = error.strip().partition("\n")[0][:_SHOWN_ERROR]
         return {name: (CellCause(_outermost(rubric, name), "failed", said),) for name in wrong}
-    found = _of_task(evaluation, case, rulings, wrong)
+    found = _of_task(evaluation, case, rulings, wrong, opens)
     scorer = evaluation.workspace.scorer
     if isinstance(scorer, ScorerWithChecks) and not found.keys() >= set(wrong):
         stated = ((name, each.cause) for name, each in scorer._results(case).items())
@@ -97,12 +100,12 @@ def _causes(evaluation: Evaluation, case: Case, rulings: Rulings) -> ItemCauses:
 
 
 def _of_task(
-    evaluation: Evaluation, case: Case, rulings: Rulings, wrong: Collection[str]
+    evaluation: Evaluation, case: Case, rulings: Rulings, wrong: Collection[str], opens: bool
 ) -> ItemCauses:
     workspace, (item, output, _) = evaluation.workspace, case
     scorer = workspace.scorer
     scorer = scorer._scorer if isinstance(scorer, ScorerWithChecks) else scorer
-    text = partial(page_text, workspace.documents, item)
+    text = partial(page_text, workspace.documents, item, opens=opens)
     if isinstance(scorer, FieldsScorer):
         locale = item_locale(workspace.config, item)
         own = {key: said for key, said in rulings.items() if key[0] in scorer.form.fields}

@@ -12,13 +12,17 @@ from parseval_tui.jsonio import digest
 from parseval_tui.model import Item
 
 
-def page_text(documents: Documents, item: Item) -> str:
-    """Empty for a scan that `read_scans` has not read: that takes far longer than all the rest."""
+def page_text(documents: Documents, item: Item, *, opens: bool = True) -> str:
+    """Empty for a scan that `read_scans` has not read: that takes far longer than all the rest.
+
+    Unless it `opens` documents, it is also empty for a PDF that nothing has read yet.
+    """
     if item.file is None or not documents.digest(item.file):
         return ""
     if item.file.suffix.lower() == ".pdf":
         with suppress(ParsevalError):
-            if (text := documents.text(item.file, item.page)).strip():
+            read = documents.text if opens else documents.known_text
+            if (text := read(item.file, item.page)).strip():
                 return text
     key = _key(documents, item)
     return documents.cache.get([key]).get(key, b"").decode()

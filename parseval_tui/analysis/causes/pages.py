@@ -72,7 +72,7 @@ class PageCauses:
 
     @cached_property
     def _text(self) -> list[_Symptom]:
-        symptoms = []
+        symptoms: list[_Symptom] = []
         for pair in _wrong(self._detail.text):
             if pair.gold and pair.output:
                 symptoms += self._changed(pair.gold.normalised, pair.output.normalised)

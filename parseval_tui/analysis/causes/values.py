@@ -45,6 +45,7 @@ class ValueCauses:
         if self._field.own:
             return None
         gold, output = self._texts
+        rule: RuleKeys
         if not TYPES[self._kind].read and spelling.bare(gold) == spelling.bare(output):
             for count in range(1, len(_SWITCHES) + 1):
                 for keys in combinations(_SWITCHES, count):

@@ -126,6 +126,7 @@ class CausesScreen(ConsoleScreen):
         if self._is_proposing:
             lines.append(plain("Trying the rule on every pipeline…", "doubt"))
         elif group.rule:
+            keys: list[str | tuple[str, str]]
             keys = [(self.key_for("accept_cause"), "accent"), f" tries {rule_text(group.rule)}"]
             if (fields := len({each.field for each in alike(group, self._every)})) > 1:
                 key = self.key_for("accept_alike")
