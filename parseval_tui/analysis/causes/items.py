@@ -41,7 +41,7 @@ _known: WeakKeyDictionary[Evaluation, dict[bool, dict[str, _Known]]] = WeakKeyDi
 def causes_by_item(
     evaluation: Evaluation, ids: Iterable[str], *, opens: bool = True
 ) -> dict[str, ItemCauses]:
-    """`opens` lets it read a PDF's text that is not in the cache, which the gate never waits for."""
+    """`opens` lets it read the text of a PDF that is not in the cache. The gate never does."""
     known, wanted = _known.setdefault(evaluation, {}).setdefault(opens, {}), list(ids)
     now = {id: (evaluation.cases[id], evaluation.rulings(id)) for id in wanted}
     new = [id for id in wanted if id not in known or not _is_same(known[id], *now[id])]
