@@ -8,7 +8,12 @@ from pathlib import Path
 from parseval_tui import __version__
 from parseval_tui.analysis.examples import Example, worst_examples
 from parseval_tui.analysis.history import current_versions, run_behind
-from parseval_tui.config.pipelines import CommandPipeline, OutputsPipeline, RoutePipeline
+from parseval_tui.config.pipelines import (
+    CommandPipeline,
+    OutputsPipeline,
+    PythonPipeline,
+    RoutePipeline,
+)
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.gate.decision import Decision
 from parseval_tui.model import Verdict
@@ -108,6 +113,8 @@ def _provenance(evaluation: Evaluation, replacement: Path | None) -> Provenance:
         source = f"frozen outputs in {_shown(pipeline.outputs, config.folder)}"
     elif isinstance(pipeline, RoutePipeline):
         source = f"a route over {', '.join(dict.fromkeys(b.use for b in pipeline.route))}"
+    elif isinstance(pipeline, PythonPipeline):
+        source = f"the function {Path(pipeline.python).name}"
     elif isinstance(pipeline, CommandPipeline):
         # Not its arguments, which may hold a key.
         source = f"the command {Path(pipeline.command[0]).name}"

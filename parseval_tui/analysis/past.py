@@ -31,7 +31,7 @@ def rescored(
 
 def outputs_of_run(workspace: Workspace, pipeline: str, run: int, repeat: int = 0) -> Outputs:
     config, store = workspace.config, workspace.store
-    outputs = run_outputs(config, workspace.dataset, store, run, repeat)
+    outputs = run_outputs(config, workspace.dataset, store, workspace.documents, run, repeat)
     if not task_of(workspace.dataset).is_judged:
         return outputs
     todays = judge_recipe(config.judge).parts if config.judge else None
@@ -108,7 +108,9 @@ def timeline(workspace: Workspace, pipeline: str) -> list[Moment]:
 
 
 def _content(workspace: Workspace, run: Run) -> str:
-    by_id = run_outputs(workspace.config, workspace.dataset, workspace.store, run.id).by_id
+    by_id = run_outputs(
+        workspace.config, workspace.dataset, workspace.store, workspace.documents, run.id
+    ).by_id
     return content_of(by_id.get(id) or Output(id, error="no output") for id in workspace.items)
 
 
@@ -148,7 +150,9 @@ def _previous(evaluator: Evaluator, name: str) -> str:
             break
         if run.state == "pruned" or run_scope(workspace.store, run.id).selection is None:
             continue
-        then = run_outputs(workspace.config, workspace.dataset, workspace.store, run.id).by_id
+        then = run_outputs(
+            workspace.config, workspace.dataset, workspace.store, workspace.documents, run.id
+        ).by_id
         shared = then.keys() & now.cases.keys()
         if content_of(then[id] for id in shared) != content_of(
             now.cases[id].output for id in shared

@@ -37,6 +37,33 @@ class CommandPipeline(PipelineSettings):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class PythonPipeline(PipelineSettings):
+    python: str = key("A file and a function in it, as `parse.py:parse`. It is imported once.")
+    interpreter: str | None = key("The python that runs it. Default: this tool's own.", None)
+    watch: tuple[str, ...] | None = key("Globs of the files that the outputs depend on.", None)
+    concurrency: int | None = key("Worker processes. Default: one a core.", None, low=1)
+    timeout_s: float = key("Seconds until a call and its worker are ended.", 300.0, above=0)
+    retries: int = key("Further attempts after a failure, within one run.", 0, low=0)
+
+    @property
+    def file(self) -> str:
+        return self.python.rpartition(":")[0].replace("\\", "/")
+
+    @property
+    def function(self) -> str:
+        return self.python.rpartition(":")[2]
+
+    @property
+    def command(self) -> tuple[str, ...]:
+        """One that would depend on the same files."""
+        return self.interpreter or "{python}", self.file, "{file}"
+
+
+CodePipeline: TypeAlias = CommandPipeline | PythonPipeline
+"""The pipelines that run the user's own code."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class BuiltinPipeline(PipelineSettings):
     builtin: Literal["pymupdf", "pymupdf4llm"] = key("A parser that needs no key.")
     concurrency: int | None = key("Pages at a time. Default: one a core.", None, low=1)
@@ -89,12 +116,13 @@ class RoutePipeline:
 
 
 Pipeline: TypeAlias = (
-    OutputsPipeline | CommandPipeline | BuiltinPipeline | ModelPipeline | RoutePipeline
+    OutputsPipeline | CodePipeline | BuiltinPipeline | ModelPipeline | RoutePipeline
 )
 
 PIPELINE_KINDS: Mapping[str, type[Pipeline]] = {
     "outputs": OutputsPipeline,
     "command": CommandPipeline,
+    "python": PythonPipeline,
     "builtin": BuiltinPipeline,
     "model": ModelPipeline,
     "route": RoutePipeline,

@@ -8,6 +8,7 @@ from parseval_tui.datasets.checked_json import TOO_LARGE, UnreadableError
 from parseval_tui.datasets.entries import MISSING, lookup
 from parseval_tui.datasets.evidence import read_evidence
 from parseval_tui.datasets.limits import MAX_RECORD_CHARS
+from parseval_tui.datasets.page_lists import joined_pages
 from parseval_tui.datasets.tables import cell_value
 from parseval_tui.datasets.unwrap import kind_of, unwrap_record
 from parseval_tui.jsonio import Json, dumps
@@ -92,6 +93,8 @@ def noted_output(id: str, raw: Json, notes: Mapping[str, Json], task: Task, key:
 def _value(raw: Json, task: Task) -> Json:
     if task.has_records:
         return unwrap_record(raw)
+    if isinstance(raw, list) and (pages := joined_pages(raw)) is not None:
+        raw = pages
     if not isinstance(raw, str):
         raise UnreadableError(f"expected markdown text, not {kind_of(raw)}")
     if len(raw) > MAX_RECORD_CHARS:

@@ -19,6 +19,7 @@ from parseval_tui.machine import without_garbage_collection
 from parseval_tui.model import Action, Dataset
 from parseval_tui.pipelines.features import with_features
 from parseval_tui.pipelines.frozen import keep_frozen
+from parseval_tui.pipelines.opened import opened_files
 from parseval_tui.pipelines.watched import pipeline_files
 from parseval_tui.review.verdicts.names import CellNames
 from parseval_tui.review.verdicts.recording import Recorded, Verdicts
@@ -57,9 +58,11 @@ class Evaluator:
         self._unreadable: ParsevalError | None = None
         self._runs_seen = run_changes(self._store)
         self._is_held = False
+        self._opened: list[Path] = []
         self.revision = 0
         """Goes up whenever a refresh finds a change."""
         self.workspace = self._read(loaded)
+        self._opened = opened_files(self.config, self._store)
 
     def close(self) -> None:
         self._documents.flush()
@@ -213,10 +216,13 @@ class Evaluator:
             lambda: [
                 *(input_files(outputs) if outputs else pipeline_files(config, pipeline, items)),
                 *documents,
+                *self._opened,
             ]
         )
 
     def _follow_outputs(self, files: bool, has_run: bool) -> None:
+        if files:
+            self._opened = opened_files(self.config, self._store)
         for key, (evaluation, watch) in self._evaluations.items():
             if files and watch.changed():
                 watch = self._watch_outputs(*key[:2])

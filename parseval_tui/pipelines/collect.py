@@ -52,7 +52,7 @@ class Collector:
         self._outputs_path = outputs_path
         self.export_check = ExportCheck()
         self._source = (
-            FrozenOutputs(config, dataset, name, outputs_path)
+            FrozenOutputs(config, dataset, name, documents, outputs_path)
             if outputs_path
             else self._source_of(name)
         )
@@ -146,7 +146,7 @@ class Collector:
         config, dataset, documents = self._config, self._dataset, self._documents
         pipeline = config.pipelines[name]
         if isinstance(pipeline, OutputsPipeline):
-            return FrozenOutputs(config, dataset, name)
+            return FrozenOutputs(config, dataset, name, documents)
         if isinstance(pipeline, RoutePipeline):
             sources = {branch.use: self._source_of(branch.use) for branch in pipeline.route}
             return RoutedOutputs(config, dataset, name, sources, self._features, documents)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from importlib.metadata import PackageNotFoundError
 from pathlib import Path
 
-from parseval_tui.config.pipelines import CommandPipeline, OutputsPipeline, RoutePipeline
+from parseval_tui.config.pipelines import CodePipeline, OutputsPipeline, RoutePipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.datasets.formats import read_entries
@@ -22,6 +22,7 @@ from parseval_tui.model import Dataset, Doubt, Item
 from parseval_tui.pipelines.environment import PACKAGE, VARIABLE
 from parseval_tui.pipelines.project_files import first_bytes, portable
 from parseval_tui.pipelines.recipes import Maker, is_file_part, listed, parse_recipe, traced_version
+from parseval_tui.pipelines.reuse import RecipeHistory
 from parseval_tui.pipelines.watched import expand, item_files, would_watch
 from parseval_tui.store.runs import written_files
 from parseval_tui.store.store import Store
@@ -52,7 +53,8 @@ def recipe_notes(
     makers, written = _makers(config, name), sorted(written_files(store))
     if not makers:
         return {}
-    parts = [parse_recipe(config, dataset, maker, documents, written).parts for maker in makers]
+    recipes = (RecipeHistory(config, dataset, each, store, documents).recipe for each in makers)
+    parts = [{**recipe.opened, **recipe.parts} for recipe in recipes]
     whole = {"parts": parts, "route": _route(config, name), "written": written}
     hashed = digest(whole)
     notes: dict[str, Json] = {
@@ -131,7 +133,7 @@ def _compare(
     for name in (name for name in then if name not in now):
         if name.startswith((VARIABLE, PACKAGE)):
             found.lacking.append(name)
-        elif not (is_file_part(name) and isinstance(maker, CommandPipeline)):
+        elif not (is_file_part(name) and isinstance(maker, CodePipeline)):
             found.changed.append(name)
         elif would_watch(maker, name, written):
             # Nothing here leads to this file, perhaps because the script that did is lacking.
@@ -161,7 +163,7 @@ def _item_hashes(
 ) -> dict[str, str]:
     files = {_DOCUMENT: item.file}
     for maker in makers:
-        if isinstance(maker, CommandPipeline):
+        if isinstance(maker, CodePipeline):
             files.update(item_files(config.folder, maker.command, item))
     return {name: found[:12] for name, file in files.items() if (found := documents.digest(file))}
 

@@ -9,8 +9,10 @@ from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import input_files, load_outputs, rename_keys
 from parseval_tui.datasets.replies import noted_output
+from parseval_tui.documents import Documents
 from parseval_tui.jsonio import Json, canonical, digest_in_parts, loads
 from parseval_tui.model import Dataset, Output, Outputs
+from parseval_tui.pipelines.whole_documents import split_frozen, with_documents
 from parseval_tui.stamps import stamp
 from parseval_tui.store.results import Stored, add_frozen, frozen_lines
 from parseval_tui.store.runs import Run, Scope, add_run, list_runs
@@ -22,10 +24,18 @@ _EXPORTED_NOTES = ("error", "latency_s", "cost_usd", "confidence")
 
 class FrozenOutputs:
     def __init__(
-        self, config: Config, dataset: Dataset, name: str, replacement: Path | None = None
+        self,
+        config: Config,
+        dataset: Dataset,
+        name: str,
+        documents: Documents,
+        replacement: Path | None = None,
     ) -> None:
         self._config = config
         self._dataset = dataset
+        self._documents = documents
+        self._whole: list[Path] = []
+        """The documents whose outputs were split into pages."""
         pipeline = config.pipelines[name]
         if isinstance(pipeline, OutputsPipeline):
             self._settings = pipeline
@@ -40,14 +50,14 @@ class FrozenOutputs:
     def read(self, files_changed: bool) -> Outputs:
         if files_changed:
             stamps = [(file, stamp(file)) for file in input_files(self.path)]
-            if stamps != self._stamps:
+            if (stamps, self._document_digests()) != self._stamps:
                 old = self._outputs.by_id
                 new = self._load()
                 if old:
                     # 1, 1.0 and true are equal in Python, and different outputs.
                     same = (id for id in new if id in old and repr(old[id]) == repr(new[id]))
                     new.update({id: old[id] for id in same})
-                self._outputs, self._stamps = Outputs(new), stamps
+                self._outputs, self._stamps = Outputs(new), (stamps, self._document_digests())
         return self._outputs
 
     def result(self, id: str) -> Stored | None:
@@ -56,19 +66,26 @@ class FrozenOutputs:
     def output_before(self, id: str, seq: int) -> Output | None:
         return self._outputs.by_id.get(id)
 
+    def _document_digests(self) -> list[str]:
+        return [self._documents.digest(file) for file in self._whole]
+
     def _load(self) -> dict[str, Output]:
         settings = self._settings
         if self._replaced and _is_export(self.path):
             settings = OutputsPipeline(outputs=self.path, ignore_unknown=settings.ignore_unknown)
+        wider = with_documents(self._dataset)
         outputs = load_outputs(
             self.path,
-            self._dataset,
+            wider,
             id_key=settings.id_key,
             record_key=settings.record_key,
             ignore_unknown=settings.ignore_unknown,
             null_values=self._config.dataset.null_values,
             known_fields=(*self._config.fields, *settings.rename),
         )
+        if added := wider.items[len(self._dataset.items) :]:
+            self._whole = [item.file for item in added if item.file and item.id in outputs]
+            outputs = split_frozen(outputs, self._dataset, self._documents)
         if settings.rename:
             return {id: rename_keys(output, settings.rename) for id, output in outputs.items()}
         return outputs

@@ -2,11 +2,12 @@
 
 from parseval_tui.config.pipelines import OutputsPipeline, RoutePipeline
 from parseval_tui.config.schema import Config
+from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset, Outputs
 from parseval_tui.pipelines.frozen import kept_outputs
 from parseval_tui.pipelines.judging import judgement_of
-from parseval_tui.pipelines.run_outputs import output_of
+from parseval_tui.pipelines.run_outputs import ResultReader
 from parseval_tui.store.results import linked_results
 from parseval_tui.store.runs import find_run, run_scope
 from parseval_tui.store.store import Store
@@ -14,7 +15,12 @@ from parseval_tui.tasks.table import task_of
 
 
 def run_outputs(
-    config: Config, dataset: Dataset, store: Store, run_id: int, repeat: int = 0
+    config: Config,
+    dataset: Dataset,
+    store: Store,
+    documents: Documents,
+    run_id: int,
+    repeat: int = 0,
 ) -> Outputs:
     """For the items that the dataset still has. Repeats count from 0.
 
@@ -34,7 +40,8 @@ def run_outputs(
             pipeline = config.pipelines.get(run.pipeline)
             maker = None if isinstance(pipeline, OutputsPipeline | RoutePipeline) else pipeline
             made, _ = linked_results(store, run.id, "parse", repeat)
-            by_id = {id: output_of(id, s.result, task_of(dataset), maker) for id, s in made.items()}
+            reader = ResultReader(config, dataset, maker, documents)
+            by_id = {i.id: reader.output(i, made[i.id]) for i in dataset.items if i.id in made}
         judged, _ = linked_results(store, run.id, "judge", repeat)
     return Outputs(
         {id: output for id, output in by_id.items() if id in ids},

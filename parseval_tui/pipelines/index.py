@@ -1,6 +1,6 @@
 """Views of the store that read only what is new each time that they are refreshed."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from parseval_tui.store.results import Result, Stage, Stored, linked_results, results_after
 from parseval_tui.store.runs import Run, Scope, latest_run, list_runs, run_scope
@@ -35,6 +35,11 @@ class ResultIndex:
                 return stored
             failure = failure or stored
         return failure
+
+    def best(self, keys: Iterable[str], floor: int = 0) -> Stored | None:
+        """As `get`, among several keys."""
+        found = filter(None, (self.get(key, floor) for key in keys))
+        return max(found, key=lambda each: (each.result.error is None, each.seq), default=None)
 
     def before(self, key: str, seq: int) -> Stored | None:
         """The latest result up to `seq`."""

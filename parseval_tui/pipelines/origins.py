@@ -12,6 +12,7 @@ from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.output_folders import output_files
 from parseval_tui.datasets.tables import Names
 from parseval_tui.model import Dataset
+from parseval_tui.pipelines.whole_documents import with_documents
 from parseval_tui.tasks.table import task_of
 
 
@@ -71,7 +72,9 @@ def _sources(config: Config, name: str, replacement: Path | None) -> list[Output
 def _files(path: Path, dataset: Dataset) -> Mapping[Hashable, Path]:
     if not path.is_dir():
         return {_identity(path): path}
-    paths = (path / name for _, name in output_files(path, dataset, ignore_unknown=True))
+    paths = (
+        path / name for _, name in output_files(path, with_documents(dataset), ignore_unknown=True)
+    )
     return {_identity(file): file for file in paths}
 
 

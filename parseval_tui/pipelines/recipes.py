@@ -11,10 +11,11 @@ from typing import TypeAlias
 
 from parseval_tui.config.pipelines import (
     BuiltinPipeline,
-    CommandPipeline,
+    CodePipeline,
     FeatureSettings,
     ModelPipeline,
     ModelSettings,
+    PythonPipeline,
 )
 from parseval_tui.config.schema import Config
 from parseval_tui.documents import Documents
@@ -31,7 +32,7 @@ from parseval_tui.pipelines.environment import (
 from parseval_tui.pipelines.project_files import first_bytes, portable
 from parseval_tui.pipelines.watched import item_files, watched_files
 
-Maker: TypeAlias = CommandPipeline | BuiltinPipeline | ModelPipeline
+Maker: TypeAlias = CodePipeline | BuiltinPipeline | ModelPipeline
 """The pipelines whose outputs a run makes."""
 
 MODEL = "the model"
@@ -54,6 +55,8 @@ class Recipe:
     """The parts that gates.toml does not name: traced files, and the environment."""
     filed_as: str = ""
     """The digest under which its results are stored, if not that of its parts."""
+    opened: Mapping[str, str] = field(default_factory=dict)
+    """The files that a function was seen to read, and their versions. They are no parts."""
     digest: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -64,7 +67,7 @@ class Recipe:
         """Its files, variables and packages. Code comes last, as there is the most of it."""
         names = (
             name
-            for name in self.parts
+            for name in {**self.parts, **{n: v for n, v in self.opened.items() if v}}
             if is_file_part(name) or name.startswith((VARIABLE, PACKAGE))
         )
         return tuple(sorted(names, key=lambda name: name.endswith(".py")))
@@ -106,7 +109,7 @@ def parse_recipe(
 ) -> Recipe:
     """`written` are the files that commands are known to write."""
     parts = {"`version`": maker.version or ""}
-    if isinstance(maker, CommandPipeline):
+    if isinstance(maker, CodePipeline):
         recipe = _command_recipe(config, dataset, maker, documents, written, parts)
     elif isinstance(maker, BuiltinPipeline):
         from parseval_tui.pages.parsers import parser_version
@@ -133,13 +136,17 @@ def traced_version(file: Path, documents: Documents) -> str:
 def _command_recipe(
     config: Config,
     dataset: Dataset,
-    maker: CommandPipeline,
+    maker: CodePipeline,
     documents: Documents,
     written: Collection[str],
     settings: Mapping[str, str],
 ) -> Recipe:
     watched = watched_files(config, maker, dataset.items, written)
-    parts = {**settings, COMMAND: digest(maker.command), **watched.environment}
+    if isinstance(maker, PythonPipeline):
+        called = {"`python`": maker.python, "`interpreter`": digest(maker.interpreter)}
+    else:
+        called = {COMMAND: digest(maker.command)}
+    parts = {**settings, **called, **watched.environment}
     inferred = set(watched.environment)
     outside = {Path(argument) for argument in maker.command if Path(argument).is_absolute()}
     for file in watched.files:
@@ -172,7 +179,7 @@ def parse_key(
     recipe: Recipe, maker: Maker, folder: Path, item: Item, documents: Documents, repeat: int = 0
 ) -> str:
     document = documents.digest(item.file)
-    if not isinstance(maker, CommandPipeline):
+    if not isinstance(maker, CodePipeline):
         return page_key(recipe, item, document, repeat)
     # A command sees the item's names, and through them files other than its document.
     contents = [documents.digest(file) for _, file in item_files(folder, maker.command, item)]

@@ -8,12 +8,13 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
 
-from parseval_tui.config.pipelines import CommandPipeline, ModelSettings
+from parseval_tui.config.pipelines import CodePipeline, ModelSettings, PythonPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.documents import Documents
 from parseval_tui.jsonio import canonical, digest, loads
 from parseval_tui.model import Dataset
 from parseval_tui.pipelines.environment import PACKAGE, model_environment
+from parseval_tui.pipelines.opened import with_opened
 from parseval_tui.pipelines.recipes import Maker, Recipe, is_file_part, parse_recipe, traced_version
 from parseval_tui.pipelines.watched import would_watch
 from parseval_tui.stamps import stamp
@@ -53,9 +54,18 @@ class RecipeHistory:
         self._used = used_recipes(store)
         self.recipe = self._reusing()
         """Today's, with the digest under which its results are filed."""
+        self.first_filing = self.recipe.digest
+        """That digest, before any file that a function opened had changed."""
+        self._opened_changes: list[str] = []
+        if isinstance(maker, PythonPipeline) and maker.watch is None:
+            found = with_opened(self.recipe, self._folder, store, documents, self.written)
+            self.recipe, self._opened_changes = found
 
     def changes_since(self, parts: Mapping[str, str]) -> list[str]:
         """The names of what differs from a run's recipe."""
+        return list(dict.fromkeys([*self._changed_parts(parts), *self._opened_changes]))
+
+    def _changed_parts(self, parts: Mapping[str, str]) -> list[str]:
         used = next((each for each in self._used if each.parts == parts), None)
         if used is not None and used.filed_as is None:
             parts = self._completed(used)
@@ -69,7 +79,7 @@ class RecipeHistory:
         for used in sorted(self._used, key=lambda used: not used.is_whole):
             if used.filed_as is None and digest(used.parts) in taken_over:
                 continue
-            if self._agrees(used.parts) and not self.changes_since(used.parts):
+            if self._agrees(used.parts) and not self._changed_parts(used.parts):
                 return replace(self._today, filed_as=used.filed_as or digest(used.parts))
         return self._today
 
@@ -79,7 +89,7 @@ class RecipeHistory:
 
     def _is_missed(self, name: str, version: str) -> bool:
         """Of a part that today's recipe lacks: a file that is just no longer watched is not."""
-        if not isinstance(self._maker, CommandPipeline):
+        if not isinstance(self._maker, CodePipeline):
             return True
         if name.startswith(PACKAGE):
             return self._maker.watch is None

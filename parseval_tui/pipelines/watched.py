@@ -11,9 +11,10 @@ from itertools import pairwise
 from pathlib import Path
 
 from parseval_tui.config.pipelines import (
-    CommandPipeline,
+    CodePipeline,
     ModelPipeline,
     OutputsPipeline,
+    PythonPipeline,
     RoutePipeline,
 )
 from parseval_tui.config.schema import Config
@@ -50,7 +51,7 @@ def pipeline_files(config: Config, name: str, items: Sequence[Item] = ()) -> lis
     files: list[Path | None] = []
     if isinstance(pipeline, OutputsPipeline):
         files += input_files(pipeline.outputs)
-    elif isinstance(pipeline, CommandPipeline):
+    elif isinstance(pipeline, CodePipeline):
         files += watched_files(config, pipeline, items).files
         files += (f for item in items for _, f in item_files(config.folder, pipeline.command, item))
     elif isinstance(pipeline, ModelPipeline):
@@ -66,19 +67,21 @@ def pipeline_files(config: Config, name: str, items: Sequence[Item] = ()) -> lis
 
 def watched_files(
     config: Config,
-    pipeline: CommandPipeline,
+    pipeline: CodePipeline,
     items: Sequence[Item] = (),
     written: Collection[str] = (),
 ) -> Watched:
     """Those that the command names, and those of `watch` or else all that its code leads to."""
     folder = config.folder
-    named = list(_named_files(folder, pipeline.command))
+    is_function = isinstance(pipeline, PythonPipeline)
+    named = list(_named_files(folder, pipeline.command[1:] if is_function else pipeline.command))
     scripts = [file for file in named if is_script(file)]
     found = trace(folder, pipeline.command, named)
     files, traced = set(named), set[Path]()
     warnings: list[str] = []
     if pipeline.watch is None:
-        files.update(file for script in scripts for file in _neighbours(script))
+        if not is_function:  # A function's worker says which of them it imported.
+            files.update(file for script in scripts for file in _neighbours(script))
         traced = _without_project_data(config, items, found.files - files)
         files = {f for f in files | traced if not is_written(portable(f, folder), written)}
         warnings += (
@@ -112,7 +115,7 @@ def is_written(name: str, written: Collection[str]) -> bool:
     return name in written or any(fnmatchcase(name, each) for each in written if "*" in each)
 
 
-def would_watch(pipeline: CommandPipeline, name: str, written: Collection[str]) -> bool:
+def would_watch(pipeline: CodePipeline, name: str, written: Collection[str]) -> bool:
     """Whether a file that is gone or changed might be watched, were it as before."""
     if pipeline.watch is None:
         return not is_written(name, written)

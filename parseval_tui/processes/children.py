@@ -32,7 +32,14 @@ def start(
     If `reaped`, it is ended should this process be killed; always follow with `end`.
     """
     process = subprocess.Popen(
-        arguments, stdin=stdin, stdout=stdout, stderr=stderr, cwd=cwd, start_new_session=True
+        arguments,
+        stdin=stdin,
+        stdout=stdout,
+        stderr=stderr,
+        cwd=cwd,
+        # To a file, Python prints in the locale's encoding, and fails on what that lacks.
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+        start_new_session=True,
     )
     if reaped:
         _tell_reaper(process.pid)

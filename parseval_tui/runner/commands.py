@@ -20,7 +20,7 @@ from parseval_tui.textio import decode
 
 MAX_OUTPUT_BYTES = 64 << 20
 _STDERR_KEPT = 16_000
-_LOOK_EVERY_S = 0.1
+LOOK_EVERY_S = 0.1
 _CUT_WORD = re.compile(r"^[!-~]{0,200}")
 
 
@@ -32,7 +32,7 @@ def run_command(
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
         began = time.monotonic()
         try:
-            program = _program(arguments[0])
+            program = program_of(arguments[0])
             process = children.start(
                 [program, *arguments[1:]], subprocess.DEVNULL, stdout, stderr, folder
             )
@@ -48,19 +48,17 @@ def run_command(
             failure = _wait(process, began, timeout_s, cancelled, (stdout, stderr))
         finally:
             children.end(process)
-        result = Result(latency_s=time.monotonic() - began, raw=_tail(stderr))
+        result = Result(latency_s=time.monotonic() - began, raw=tail(stderr))
         if failure is None and _size(stdout) <= MAX_OUTPUT_BYTES:
             return _with_output(result, stdout)
         cause, error_text = failure or _TOO_LARGE
-        last_lines = _end_of(" | ".join(result.raw.strip().splitlines()[-3:]), 400)
-        error_text = f"{error_text}: {last_lines}" if last_lines else error_text
-        return replace(result, error=error_text, cause=cause)
+        return replace(result, error=with_last_lines(error_text, result.raw), cause=cause)
 
 
 _TOO_LARGE = "too much output", f"printed more than {MAX_OUTPUT_BYTES >> 20} MiB"
 
 
-def _program(name: str) -> str:
+def program_of(name: str) -> str:
     """`{python}` is the interpreter that runs parseval-tui, and so is a `python` not on PATH."""
     if name == "{python}" or (name in ("python", "python3") and shutil.which(name) is None):
         return sys.executable
@@ -77,18 +75,34 @@ def _wait(
     """The cause and the words of a failure."""
     while True:
         try:
-            code = process.wait(min(_LOOK_EVERY_S, timeout_s))
+            code = process.wait(min(LOOK_EVERY_S, timeout_s))
         except subprocess.TimeoutExpired:
-            if cancelled():
-                return "stopped", "stopped"
-            if time.monotonic() - began >= timeout_s:
-                return "timeout", f"timed out after {timeout_s:g} s"
-            if max(map(_size, files)) > MAX_OUTPUT_BYTES:
-                return _TOO_LARGE
-            continue
-        if code < 0:
-            return f"signal {-code}", f"ended by signal {-code}"
-        return (f"exit {code}", f"exit code {code}") if code else None
+            if failure := overrun(began, timeout_s, cancelled, files):
+                return failure
+        else:
+            return exit_failure(code) if code else None
+
+
+def overrun(
+    began: float, timeout_s: float, cancelled: Callable[[], bool], files: Sequence[IO[bytes]]
+) -> tuple[str, str] | None:
+    """Why a process that is still at work has to be ended."""
+    if cancelled():
+        return "stopped", "stopped"
+    if time.monotonic() - began >= timeout_s:
+        return "timeout", f"timed out after {timeout_s:g} s"
+    return _TOO_LARGE if max(map(_size, files)) > MAX_OUTPUT_BYTES else None
+
+
+def exit_failure(code: int) -> tuple[str, str]:
+    if code < 0:
+        return f"signal {-code}", f"ended by signal {-code}"
+    return f"exit {code}", f"exit code {code}"
+
+
+def with_last_lines(error: str, log: str) -> str:
+    last_lines = _end_of(" | ".join(log.strip().splitlines()[-3:]), 400)
+    return f"{error}: {last_lines}" if last_lines else error
 
 
 def _with_output(result: Result, stdout: IO[bytes]) -> Result:
@@ -103,7 +117,7 @@ def _size(file: IO[bytes]) -> int:
     return os.fstat(file.fileno()).st_size
 
 
-def _tail(file: IO[bytes]) -> str:
+def tail(file: IO[bytes]) -> str:
     enough = 4 * _STDERR_KEPT + 1  # Bytes for more characters than are kept.
     file.seek(max(_size(file) - enough, 0))
     return _end_of(file.read(enough).decode(errors="replace"), _STDERR_KEPT)

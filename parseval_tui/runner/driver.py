@@ -16,8 +16,9 @@ from typing import Any, TypeAlias
 
 from parseval_tui.errors import ParsevalError, StoreError
 from parseval_tui.machine import release_free_memory
-from parseval_tui.model import Item
+from parseval_tui.model import Item, Output
 from parseval_tui.runner import locks
+from parseval_tui.runner.functions import WrongGuess
 from parseval_tui.runner.job import Halt, Job
 from parseval_tui.runner.lanes import Lanes, Renders
 from parseval_tui.runner.plan import Call, Plan, Work
@@ -25,7 +26,7 @@ from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.secrets import Secrets
 from parseval_tui.runner.status import RunStatus
 from parseval_tui.runner.writer import RunWriter
-from parseval_tui.store.results import Link, Result
+from parseval_tui.store.results import Link, Result, Stored
 from parseval_tui.store.store import Store
 
 OnProgress: TypeAlias = Callable[[Sequence[RunStatus]], None]
@@ -80,7 +81,7 @@ class _Driver:
 
                 cluster = await Cluster.connect(self._work.request.scheduler)
                 stack.push_async_callback(cluster.close)
-            self._lanes = Lanes(plans, cluster, self._ledger.count_request)
+            self._lanes = Lanes(plans, cluster, self._ledger)
             stack.push_async_callback(self._lanes.close)
             stack.enter_context(_stopping_on_signals(self._stop_all))
             self._jobs = [Job(plan, self._ledger.begin(plan)) for plan in plans]
@@ -113,7 +114,10 @@ class _Driver:
     async def _each_item(
         self, jobs: list[Job], visit: Callable[[_Visit], Coroutine[Any, Any, None]]
     ) -> None:
-        items = iter(self._work.items)
+        is_whole = any(job.plan.converts_whole for job in jobs)
+        items = iter(
+            _one_of_each_document_first(self._work.items) if is_whole else self._work.items
+        )
 
         async def guarded(one: _Visit) -> None:
             with self._halting(one.job):
@@ -145,8 +149,7 @@ class _Driver:
     async def _finish(self, visit: _Visit) -> None:
         job, plan, item = visit.job, visit.job.plan, visit.item
         if "parse" in plan.steps:
-            call = Call(plan.steps["parse"], item, visit.repeat)
-            output = plan.output(call, await self._obtain(visit, call))
+            output = await self._parse(visit)
         elif (given := plan.given.by_id.get(item.id)) and given.error is None:
             output = given
         else:
@@ -159,7 +162,17 @@ class _Driver:
             await self._obtain(visit, judging)
         job.count_item(failed=visit.failed, called=visit.called)
 
-    async def _obtain(self, visit: _Visit, call: Call) -> Result:
+    async def _parse(self, visit: _Visit) -> Output:
+        plan = visit.job.plan
+        call = plan.parse_call(visit.item, visit.repeat)
+        try:
+            return plan.output(call, await self._obtain(visit, call))
+        except WrongGuess:
+            plan.converts_whole = not call.is_whole
+        call = plan.parse_call(visit.item, visit.repeat)
+        return plan.output(call, await self._obtain(visit, call))
+
+    async def _obtain(self, visit: _Visit, call: Call) -> Stored:
         """From the store, from another visit that is making the same call, or by calling."""
         job, plan = visit.job, visit.job.plan
         link = Link(job.run, call.step.stage, call.item.id, call.repeat)
@@ -170,29 +183,28 @@ class _Driver:
         if stored is None:
             call.step.index.refresh()
             stored = plan.reusable(call, key)
+        is_reused = stored is not None
         if stored is not None:
             self._ledger.reuse(link, stored)
-            result = stored.result
         else:
             self._pending[key] = asyncio.Event()
             try:
-                result = await self._call(visit, call, key, link)
+                stored = await self._call(visit, call, key, link)
             finally:
                 self._pending.pop(key).set()
-        job.count_result(link.stage, reused=stored is not None)
-        if (error := plan.error(call, result)) is not None:
-            job.count_failure(link.stage, link.item, result.cause or "unreadable", error)
+        job.count_result(link.stage, reused=is_reused)
+        error = (plan.output(call, stored) if link.stage == "parse" else stored.result).error
+        if error is not None:
+            job.count_failure(link.stage, link.item, stored.result.cause or "unreadable", error)
             visit.failed = True
-        return result
+        return stored
 
-    async def _call(self, visit: _Visit, call: Call, key: str, link: Link) -> Result:
+    async def _call(self, visit: _Visit, call: Call, key: str, link: Link) -> Stored:
         job, recipe = visit.job, call.step.index.recipe
 
-        async def save(key: str, link: Link | None, result: Result) -> Result:
-            result = self._secrets.hide_in(result)
+        async def save(key: str, link: Link | None, result: Result) -> Stored:
             with job.in_flight(paid=True):
-                await self._ledger.save(recipe, key, result, link)
-            return result
+                return await self._ledger.save(recipe, key, self._secrets.hide_in(result), link)
 
         set_aside = partial(save, f"changed:{key}", None)  # Nothing asks for that key.
         visit.called = True
@@ -243,6 +255,12 @@ class _Driver:
         again = all(job.halted for job in self._jobs)
         for job in self._jobs:
             job.stop(at_once=again)
+
+
+def _one_of_each_document_first(items: Sequence[Item]) -> list[Item]:
+    """Or the pages that wait for one document's call would keep the next from starting."""
+    first = {item.file: item.id for item in reversed(items)}
+    return sorted(items, key=lambda item: item.page is not None and first[item.file] != item.id)
 
 
 @contextmanager

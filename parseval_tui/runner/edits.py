@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from parseval_tui.config.pipelines import CommandPipeline
+from parseval_tui.config.pipelines import CodePipeline
 from parseval_tui.model import Item
 from parseval_tui.pipelines.project_files import is_script, is_typed, portable
 from parseval_tui.pipelines.recipes import listed, parse_recipe
@@ -36,7 +36,7 @@ class Look:
 
 
 class Edits:
-    def __init__(self, plan: Plan, settings: CommandPipeline) -> None:
+    def __init__(self, plan: Plan, settings: CodePipeline) -> None:
         self._plan = plan
         self._settings = settings
         work = plan.work

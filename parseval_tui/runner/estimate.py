@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from parseval_tui.config.pipelines import BuiltinPipeline, CommandPipeline, ModelSettings
+from parseval_tui.config.pipelines import BuiltinPipeline, CodePipeline, ModelSettings
 from parseval_tui.llm.catalogue import CHARACTERS_A_TOKEN, price
 from parseval_tui.machine import cores
 from parseval_tui.model import Item
@@ -14,7 +14,7 @@ from parseval_tui.pages import PageError
 from parseval_tui.runner.model_lane import concurrency_of, input_tokens
 from parseval_tui.runner.plan import Call, Plan, Step, Work
 from parseval_tui.runner.request import RunRequest
-from parseval_tui.store.results import Result, Stage
+from parseval_tui.store.results import Stage, Stored
 from parseval_tui.tasks.table import task_of
 
 # What is assumed until the store has results of the same recipe to go by.
@@ -83,17 +83,17 @@ class _Counter:
             self._add(Call(steps["features"], item))
         output = plan.given.by_id.get(item.id)
         if "parse" in steps:
-            call = Call(steps["parse"], item, repeat)
-            result = self._add(call)
-            if result is None:
+            call = plan.parse_call(item, repeat)
+            stored = self._add(call)
+            if stored is None:
                 if "judge" in steps:  # of an output that is yet to be made
                     self._count("judge", item, self._pages(item) * _PAGE_CHARACTERS)
                 return
-            output = plan.output(call, result)
+            output = plan.output(call, stored)
         if judging := plan.judge_call(item, output, repeat):
             self._add(judging)
 
-    def _add(self, call: Call) -> Result | None:
+    def _add(self, call: Call) -> Stored | None:
         key = self.plan.key(call)
         stored = self.plan.reusable(call, key)
         if stored or key in self.seen or self.plan.is_carried(call, key):
@@ -101,7 +101,7 @@ class _Counter:
         else:
             self.seen.add(key)
             self._count(call.step.stage, call.item, len(call.markdown))
-        return stored.result if stored else None
+        return stored
 
     def _count(self, stage: Stage, item: Item, characters: int) -> None:
         count = self.counts.setdefault(stage, _Count())
@@ -125,7 +125,7 @@ def estimate(config_path: Path, request: RunRequest) -> Estimate:
         watched, outdated = {}, []
         for name in work.names:
             counter = _Counter(Plan(work, name), seen)
-            if isinstance(counter.plan.maker, CommandPipeline):
+            if isinstance(counter.plan.maker, CodePipeline):
                 watched[name] = counter.plan.steps["parse"].recipe.watched
             if counter.plan.outdated:
                 outdated.append(f'The run of "{name}" is outdated: {counter.plan.outdated}.')

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from parseval_tui.config.pipelines import BuiltinPipeline, CommandPipeline, ModelSettings
+from parseval_tui.config.pipelines import BuiltinPipeline, CodePipeline, ModelSettings
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.llm.catalogue import request_limits
 from parseval_tui.llm.messages import Request
@@ -18,12 +18,13 @@ from parseval_tui.pages import PageError
 from parseval_tui.pipelines.features import is_blank, read_features
 from parseval_tui.pipelines.judging import read_judgement
 from parseval_tui.pipelines.prompts import judged_text
-from parseval_tui.runner.accounts import Account, CountRequest, Rotation, accounts_of
+from parseval_tui.runner.accounts import Account, Rotation, accounts_of
 from parseval_tui.runner.job import Job, result_of, shared
 from parseval_tui.runner.local_lane import LocalLane, SetAside
 from parseval_tui.runner.model_lane import ModelLane
 from parseval_tui.runner.page_workers import PageWorkers, page_images
 from parseval_tui.runner.plan import Call, Plan, Step
+from parseval_tui.runner.writer import RunWriter
 from parseval_tui.store.results import Result
 from parseval_tui.tasks.table import task_of
 
@@ -44,9 +45,7 @@ class Renders:
 
 
 class Lanes:
-    def __init__(
-        self, plans: list[Plan], cluster: "Cluster | None", count_request: CountRequest
-    ) -> None:
+    def __init__(self, plans: list[Plan], cluster: "Cluster | None", writer: RunWriter) -> None:
         self._plans = plans
         self._accounts: dict[str, Account] = {}
         self._lanes: dict[Step, ModelLane | LocalLane] = {}
@@ -57,10 +56,10 @@ class Lanes:
             for step in plan.steps.values():
                 settings = step.settings
                 if not isinstance(settings, ModelSettings):
-                    self._lanes[step] = LocalLane(plan, settings, slots, cluster)
+                    self._lanes[step] = LocalLane(plan, settings, slots, cluster, writer)
                 elif step not in self._lanes:
                     accounts = accounts_of(settings, self._accounts)
-                    rotation = Rotation(settings.model, accounts, count_request)
+                    rotation = Rotation(settings.model, accounts, writer.count_request)
                     self._lanes[step] = ModelLane(settings, rotation)
 
     def items_at_once(self, repeats: int) -> int:
@@ -121,7 +120,7 @@ class Lanes:
 
 def _needs_document(call: Call) -> bool:
     settings = call.step.settings
-    if isinstance(settings, CommandPipeline):
+    if isinstance(settings, CodePipeline):
         return any("{file}" in argument for argument in settings.command)
     return isinstance(settings, BuiltinPipeline | ModelSettings)
 

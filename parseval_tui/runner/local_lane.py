@@ -1,25 +1,32 @@
-"""Commands and built-in parsers: several at a time, on this machine or on a cluster."""
+"""Commands, functions and built-in parsers: several at a time, on this machine or on a cluster."""
 
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
 
-from parseval_tui.config.pipelines import BuiltinPipeline, CommandPipeline
+from parseval_tui.config.pipelines import BuiltinPipeline, CodePipeline, PythonPipeline
 from parseval_tui.llm.pace import backoff
 from parseval_tui.machine import cores
+from parseval_tui.pipelines.opened import NewlyOpened
 from parseval_tui.pipelines.watched import expand
+from parseval_tui.pipelines.whole_documents import is_page
 from parseval_tui.runner.commands import run_command
 from parseval_tui.runner.edits import Edits, Look
+from parseval_tui.runner.functions import FunctionCall, FunctionWorkers, WrongGuess
 from parseval_tui.runner.job import Halt, Job
 from parseval_tui.runner.page_workers import PageWorkers, run_builtin
 from parseval_tui.runner.plan import Call, Plan
+from parseval_tui.runner.writer import RunWriter
 from parseval_tui.store.results import Result
 
 if TYPE_CHECKING:
     from parseval_tui.runner.cluster import Cluster
+
+T = TypeVar("T")
 
 SetAside = Callable[[Result], Awaitable[object]]
 """Stores a result that may have been paid for, and must not count."""
@@ -29,9 +36,10 @@ class LocalLane:
     def __init__(
         self,
         plan: Plan,
-        settings: CommandPipeline | BuiltinPipeline,
+        settings: CodePipeline | BuiltinPipeline,
         shared_slots: asyncio.Semaphore,
         cluster: "Cluster | None",
+        writer: RunWriter,
     ) -> None:
         self.concurrency = settings.concurrency or (cluster.capacity if cluster else cores())
         self._plan = plan
@@ -43,8 +51,11 @@ class LocalLane:
         self._threads = ThreadPoolExecutor(self.concurrency)
         self._workers = PageWorkers()
         self._folder = plan.work.config.folder
-        self._edits = Edits(plan, settings) if isinstance(settings, CommandPipeline) else None
+        self._edits = Edits(plan, settings) if isinstance(settings, CodePipeline) else None
         self._finding_out = asyncio.Lock()
+        self._writer = writer
+        self._functions: FunctionWorkers | None = None
+        self._opened = NewlyOpened(plan.steps["parse"].recipe.opened)
 
     async def call(self, job: Job, call: Call, set_aside: SetAside) -> Result:
         """If a file changes during a call, a second call shows whether the command wrote it."""
@@ -70,16 +81,15 @@ class LocalLane:
         self, job: Job, call: Call, set_aside: SetAside
     ) -> tuple[Result, Look, set[str]]:
         """Also the files before the last attempt, and those that changed during it."""
-        retries = self._settings.retries if isinstance(self._settings, CommandPipeline) else 0
+        retries = self._settings.retries if isinstance(self._settings, CodePipeline) else 0
         attempts = 0
         while True:
             async with self._slots:
                 job.check()
                 before = self._look(call)
                 attempts += 1
-                job.calls += 1
                 with job.in_flight(paid=False):
-                    result = replace(await self._attempt(call), attempts=attempts)
+                    result = replace(await self._attempt(job, call), attempts=attempts)
             failed, edited = self._plan.error(call, result) is not None, set()
             try:
                 if self._edits:
@@ -97,12 +107,21 @@ class LocalLane:
 
     def close(self) -> None:
         self._workers.close()
+        if self._functions:
+            self._functions.close()
         self._threads.shutdown(cancel_futures=True)
         if self._edits:
             self._edits.search_new_files()
 
-    async def _attempt(self, call: Call) -> Result:
+    async def _attempt(self, job: Job, call: Call) -> Result:
         settings, item = self._settings, call.item
+        job.calls += 1
+        if isinstance(settings, PythonPipeline):
+            try:
+                return await self._call_function(settings, call)
+            except WrongGuess:
+                job.calls -= 1
+                raise
         loop = asyncio.get_running_loop()
         if isinstance(settings, BuiltinPipeline):
             assert item.file is not None
@@ -113,11 +132,28 @@ class LocalLane:
         command = [expand(part, item) for part in settings.command], self._folder
         if self._cluster:
             return await self._cluster.command(*command, settings.timeout_s, self._digests(call))
-        cancelled = threading.Event()
+        return await self._in_thread(partial(run_command, *command, settings.timeout_s))
+
+    async def _call_function(self, settings: PythonPipeline, call: Call) -> Result:
+        item, plan = call.item, self._plan
+        assert item.file is not None
+        is_whole = call.is_whole if is_page(item, plan.work.dataset) else None
+        asked = FunctionCall(item.file, item.page, is_whole)
+        if self._cluster:
+            task = plan.name, settings, self._folder, asked, self._digests(call)
+            answer = await self._cluster.function(*task)
+        else:
+            self._functions = self._functions or FunctionWorkers(settings, self._folder)
+            answer = await self._in_thread(partial(self._functions.call, asked))
+        if settings.watch is None and (opened := self._opened.among(answer.opened)):
+            await self._writer.save_opened(plan, opened)
+        return answer.result
+
+    async def _in_thread(self, call: Callable[[Callable[[], bool]], T]) -> T:
+        """`call` is given a function that says whether anyone still waits for it."""
+        cancelled, loop = threading.Event(), asyncio.get_running_loop()
         try:
-            return await loop.run_in_executor(
-                self._threads, run_command, *command, settings.timeout_s, cancelled.is_set
-            )
+            return await loop.run_in_executor(self._threads, call, cancelled.is_set)
         finally:
             cancelled.set()
 

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from parseval_tui.config.load import load_config
 from parseval_tui.config.pipelines import (
-    CommandPipeline,
+    CodePipeline,
     ModelSettings,
     OutputsPipeline,
+    PythonPipeline,
     RoutePipeline,
 )
 from parseval_tui.config.schema import Config
@@ -26,10 +27,10 @@ from parseval_tui.pipelines.recipes import (
     judge_recipe,
     listed,
     page_key,
-    parse_key,
 )
 from parseval_tui.pipelines.reuse import RecipeHistory, filed_under, server_of
-from parseval_tui.pipelines.run_outputs import output_of
+from parseval_tui.pipelines.run_outputs import ResultReader, output_of
+from parseval_tui.pipelines.whole_documents import converts_whole, is_page
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.store.results import Result, Stage, Stored, last_result
 from parseval_tui.store.runs import Scope
@@ -54,6 +55,8 @@ class Call:
     repeat: int = 0
     markdown: str = ""
     """For the judge."""
+    is_whole: bool = False
+    """It converts the item's whole document, for all of its pages."""
 
 
 class Work:
@@ -112,6 +115,9 @@ class Plan:
         self.written: set[str] = set()
         """What commands are known to write. The run adds to it."""
         self.outdated = ""
+        self.first_filing = ""
+        self.converts_whole = converts_whole(self.maker, work.config.folder)
+        self._reader = ResultReader(work.config, work.dataset, self.maker, work.documents)
         self._carried: Mapping[str, Judgement] = {}
         self._past = PastRuns(work.store, name)
         self._past.refresh()
@@ -123,6 +129,7 @@ class Plan:
             past = RecipeHistory(work.config, work.dataset, self.maker, work.store, work.documents)
             steps["parse"] = work.step("parse", self.maker, past.recipe)
             self.written.update(past.written)
+            self.first_filing = past.first_filing
             if (last := self._past.recipe("parse")) and (changes := past.changes_since(last)):
                 self.outdated = f"{listed(changes)} changed"
         order: tuple[Stage, ...] = ("features", "parse", "judge")
@@ -131,11 +138,15 @@ class Plan:
     @property
     def scope(self) -> Scope:
         work = self.work
-        partial = len(work.items) < len(work.dataset.items)
+        ids = frozenset(item.id for item in work.items)
+        if work.request.fresh and self.converts_whole:
+            # The other pages of these documents get new outputs too.
+            files = {item.file for item in work.items if is_page(item, work.dataset)}
+            ids |= {item.id for item in work.dataset.items if item.file in files}
         return Scope(
             {stage: step.recipe.parts for stage, step in self.steps.items()},
-            frozenset(item.id for item in work.items) if partial else None,
-            self.steps["parse"].recipe.digest if "parse" in self.steps else None,
+            ids if len(ids) < len(work.dataset.items) else None,
+            self.first_filing or None,
             work.servers,
         )
 
@@ -152,19 +163,25 @@ class Plan:
             return self.given.outdated or f"they have not tried {untried:,} of its items"
         return None
 
+    def parse_call(self, item: Item, repeat: int) -> Call:
+        is_whole = self.converts_whole and is_page(item, self.work.dataset)
+        return Call(self.steps["parse"], item, repeat, is_whole=is_whole)
+
     def key(self, call: Call) -> str:
         documents, recipe, item = self.work.documents, call.step.recipe, call.item
         if call.step.stage == "features":
             return page_key(recipe, item, documents.digest(item.file))
         if call.step.stage == "judge":
             return judge_key(recipe, item, documents.digest(item.file), call.markdown, call.repeat)
-        assert self.maker is not None
-        return parse_key(recipe, self.maker, self.work.config.folder, item, documents, call.repeat)
+        return self._reader.key(recipe, item, call.repeat, is_whole=call.is_whole)
 
     def reusable(self, call: Call, key: str) -> Stored | None:
         """A result that spares the call: a success, or a failure of this very run."""
         floor = 0 if call.step.stage == "features" else self._floor(call.item)
-        stored = call.step.index.get(key, floor)
+        keys: tuple[str, ...] = (key,)
+        if call.step.stage == "parse" and (call.is_whole or isinstance(self.maker, PythonPipeline)):
+            keys = self._reader.keys(call.step.recipe, call.item, call.repeat)
+        stored = call.step.index.best(keys, floor)
         if stored is None or stored.seq > self.work.began_after:
             return stored
         return stored if self.error(call, stored.result) is None else None
@@ -175,10 +192,13 @@ class Plan:
         return counts and call.step.index.get(key) is None
 
     def error(self, call: Call, result: Result) -> str | None:
-        return self.output(call, result).error if call.step.stage == "parse" else result.error
+        """Why the call is worth making again. That its document cannot be split is no reason."""
+        if call.step.stage != "parse":
+            return result.error
+        return output_of(call.item.id, result, task_of(self.work.dataset), self.maker).error
 
-    def output(self, call: Call, result: Result) -> Output:
-        return output_of(call.item.id, result, task_of(self.work.dataset), self.maker)
+    def output(self, call: Call, stored: Stored) -> Output:
+        return self._reader.output(call.item, stored)
 
     def judge_call(self, item: Item, output: Output | None, repeat: int) -> Call | None:
         step = self.steps.get("judge")
@@ -192,12 +212,14 @@ class Plan:
         return self.work.began_after if self.work.request.fresh else self._past.floor(item.id)
 
     def _check_placeholders(self) -> None:
-        if not isinstance(self.maker, CommandPipeline):
+        if not isinstance(self.maker, CodePipeline):
             return
         wants_file = any("{file}" in argument for argument in self.maker.command)
         if wants_file and all(item.file is None for item in self.work.dataset.items):
+            is_function = isinstance(self.maker, PythonPipeline)
+            taker = "the function takes a file" if is_function else "the command takes {file}"
             raise self.work.config.error(
-                "the command takes {file}, but no item has a file",
+                f"{taker}, but no item has a file",
                 'Give the items a "file", or set `files` under [dataset].',
-                *("pipelines", self.name, "command"),
+                *("pipelines", self.name, "python" if is_function else "command"),
             )

@@ -28,9 +28,11 @@ class _Secret:
 
 
 class Secrets:
-    def __init__(self, config: Config | None = None) -> None:
-        """With no config, those of the environment alone."""
-        found = list(_in_environment())
+    def __init__(
+        self, config: Config | None = None, variables: Mapping[str, str] = os.environ
+    ) -> None:
+        """With no config, those of the environment's variables alone."""
+        found = list(_in_environment(variables))
         tables = (config.judge, config.features, *config.pipelines.values()) if config else ()
         for settings in tables:
             if isinstance(settings, ModelSettings):
@@ -60,8 +62,8 @@ def is_pasted_key(name: str) -> bool:
     return name not in os.environ and not _VARIABLE_NAME.fullmatch(name)
 
 
-def _in_environment() -> Iterator[_Secret]:
-    for name, value in os.environ.items():
+def _in_environment(variables: Mapping[str, str]) -> Iterator[_Secret]:
+    for name, value in variables.items():
         is_certain = bool(_SECRET_NAME.search(name))
         if len(value) >= 8 and (is_certain or _KEY_NAME.search(name)):
             yield _Secret(value, is_certain)

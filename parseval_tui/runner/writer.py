@@ -12,10 +12,12 @@ from functools import partial
 from typing import TypeVar
 
 from parseval_tui.pipelines.frozen import copy_frozen
+from parseval_tui.pipelines.opened import Opened
 from parseval_tui.runner.plan import Plan, Work
 from parseval_tui.runner.status import Progress, RunStatus, decode, encode
 from parseval_tui.store import runs
 from parseval_tui.store.git import git_commit
+from parseval_tui.store.opened import add_opened
 from parseval_tui.store.results import Link, Result, Stored, add_result, add_reuses
 from parseval_tui.store.runs import take_request
 from parseval_tui.store.store import Store
@@ -59,6 +61,10 @@ class RunWriter:
 
     async def save(self, recipe: str, key: str, result: Result, link: Link | None) -> Stored:
         return await self._write(partial(add_result, self._store, recipe, key, result, link))
+
+    async def save_opened(self, plan: Plan, files: Opened) -> None:
+        filing = plan.steps["parse"].recipe.digest
+        await self._write(partial(add_opened, self._store, plan.first_filing, filing, files))
 
     def reuse(self, link: Link, stored: Stored) -> None:
         """Written with the next status: losing one loses no result."""

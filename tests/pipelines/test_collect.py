@@ -143,7 +143,10 @@ def test_history_of_frozen_outputs_outlives_the_file(bench):
             path = bench.write_lines("p.jsonl", [{"id": "a", "output": {"total": total}}])
             keep_frozen(config, "p", bench.collect().by_id, store)
         path.unlink()
-        kept = [run_outputs(config, dataset, store, r.status.id) for r in bench.runs.history()]
+        kept = [
+            run_outputs(config, dataset, store, documents, r.status.id)
+            for r in bench.runs.history()
+        ]
     assert [outputs.by_id["a"].value["total"] for outputs in kept] == ["new", "old"]
 
 

@@ -65,3 +65,15 @@ def test_worker_with_another_copy_of_a_file_is_refused(tmp_path):
     (tmp_path / "parse.py").write_text("older")
     with pytest.raises(RunError, match="different on a Dask worker"):
         cluster_module._check_files({str(tmp_path / "parse.py"): "the driver's hash"})
+
+
+def test_function_lives_on_the_workers_for_one_run(bench, address):
+    bench.pages(6, pipelines={"p": {"python": "mine.py:parse"}})
+    code = "import os\nparse = lambda file, page: open('txt.drow'[::-1]).read() + str(os.getpid())"
+    bench.write("mine.py", code)
+    bench.write("word.txt", "pid ")
+    assert bench.run(scheduler=address).progress.calls == 6
+    pids = {int(output.value.removeprefix("pid ")) for output in bench.collect().by_id.values()}
+    assert len(pids) <= 2 and all(map(is_gone, pids))
+    bench.write("word.txt", "other")
+    assert bench.collect().outdated == "word.txt changed"

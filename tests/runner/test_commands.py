@@ -160,8 +160,8 @@ def test_interrupted_fresh_run_is_unfinished_until_it_is_resumed(bench):
     assert bench.collect().untried == {"b", "c"}
     flag.unlink()
     assert bench.run().progress.calls == 2
-    config, dataset, store, _ = bench.open()
-    assert run_outputs(config, dataset, store, first.id).by_id.keys() == set("abc")
+    config, dataset, store, documents = bench.open()
+    assert run_outputs(config, dataset, store, documents, first.id).by_id.keys() == set("abc")
 
 
 def test_full_disk_halts_the_run_and_keeps_what_was_saved(bench, monkeypatch):
@@ -185,8 +185,10 @@ def test_repeats_are_separate_calls(bench):
     bench.run()
     status = bench.run(repeats=3)
     assert (status.progress.calls, status.progress.done) == (2, 3)
-    config, dataset, store, _ = bench.open()
-    repeats = [run_outputs(config, dataset, store, status.id, n).by_id["a"] for n in range(3)]
+    config, dataset, store, documents = bench.open()
+    repeats = [
+        run_outputs(config, dataset, store, documents, status.id, n).by_id["a"] for n in range(3)
+    ]
     assert len({output.value["total"] for output in repeats}) == 3
 
 

@@ -6,7 +6,6 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from parseval_tui.config.pipelines import OutputsPipeline
-from parseval_tui.config.schema import Config
 from parseval_tui.datasets import read_output
 from parseval_tui.datasets.entries import without
 from parseval_tui.errors import InputError
@@ -71,7 +70,7 @@ def draft_gold(evaluator: Evaluator, pipeline: str | None, folder: Path) -> Gold
     name = config.pipeline_name(pipeline)
     items = _with_whole_documents(dataset.items)
     if isinstance(config.pipelines[name], OutputsPipeline):
-        outputs = _frozen_records(config, name, items)
+        outputs = _frozen_records(evaluator, name, items)
     else:
         made = evaluator.current(name).outputs.by_id
         outputs = {
@@ -104,9 +103,10 @@ def _with_whole_documents(pages: Sequence[Item]) -> list[Item]:
     return list(items.values())
 
 
-def _frozen_records(config: Config, name: str, items: Sequence[Item]) -> Mapping[str, Output]:
+def _frozen_records(evaluator: Evaluator, name: str, items: Sequence[Item]) -> Mapping[str, Output]:
     dataset = Dataset("fields", tuple(replace(item, gold={}) for item in items), "")
-    return FrozenOutputs(config, dataset, name).read(files_changed=True).by_id
+    config, documents = evaluator.config, evaluator.workspace.documents
+    return FrozenOutputs(config, dataset, name, documents).read(files_changed=True).by_id
 
 
 def _settled(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from parseval_tui.config.pipelines import BuiltinPipeline, CommandPipeline, ModelPipeline, Pipeline
+from parseval_tui.config.pipelines import BuiltinPipeline, CodePipeline, ModelPipeline, Pipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets.folders import DOCUMENT_SUFFIXES
 from parseval_tui.documents import Documents
@@ -58,7 +58,7 @@ def _readers(config: Config, dataset: Dataset) -> list[str]:
 
 
 def _reads(pipeline: Pipeline) -> bool:
-    if isinstance(pipeline, CommandPipeline):
+    if isinstance(pipeline, CodePipeline):
         return any("{file}" in argument for argument in pipeline.command)
     return isinstance(pipeline, BuiltinPipeline | ModelPipeline)
 

@@ -5,15 +5,15 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from parseval_tui.config.pipelines import CommandPipeline
+from parseval_tui.config.pipelines import CodePipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
-from parseval_tui.pipelines.recipes import parse_recipe, watch_line
+from parseval_tui.pipelines.recipes import watch_line
+from parseval_tui.pipelines.reuse import RecipeHistory
 from parseval_tui.pipelines.watched import ITEM_PLACEHOLDER
 from parseval_tui.setup.doctor.diagnosis import Diagnosis
 from parseval_tui.stamps import stamp
-from parseval_tui.store.runs import written_files
 from parseval_tui.wording import plural
 
 _OWN_INTERPRETER = ("{python}", "python", "python3")
@@ -46,16 +46,15 @@ def check_outputs(evaluator: Evaluator, name: str) -> Iterator[Diagnosis]:
         yield Diagnosis(_TOPIC, "ok", f"{name}: every item has an output")
     yield from (Diagnosis(_TOPIC, "warning", f"{name}: {text}") for text in outputs.warnings)
     space, pipeline = evaluator.workspace, evaluator.config.pipelines[name]
-    if isinstance(pipeline, CommandPipeline):
-        written = written_files(space.store)
-        recipe = parse_recipe(space.config, space.dataset, pipeline, space.documents, written)
-        yield Diagnosis(_TOPIC, "ok", watch_line(name, recipe.watched))
+    if isinstance(pipeline, CodePipeline):
+        past = RecipeHistory(space.config, space.dataset, pipeline, space.store, space.documents)
+        yield Diagnosis(_TOPIC, "ok", watch_line(name, past.recipe.watched))
 
 
 def check_commands(config: Config) -> Iterator[Diagnosis]:
     """Looks for each program and its script, and starts neither."""
     for name, pipeline in config.pipelines.items():
-        if not isinstance(pipeline, CommandPipeline):
+        if not isinstance(pipeline, CodePipeline):
             continue
         program, script = (*pipeline.command, "")[:2]
         if not _can_start(program, config.folder):
