@@ -137,7 +137,7 @@ def test_export_reads_back_the_same_and_refuses_a_partial_or_outdated_run(bench)
 def test_history_of_frozen_outputs_outlives_the_file(bench):
     bench.records("a")
     bench.configure(pipelines={"p": {"outputs": "p.jsonl"}})
-    config, dataset, _, _ = bench.open()
+    config, dataset, _, documents = bench.open()
     with Store.open(bench.folder / ".parseval") as store:
         for total in ("old", "old", "new"):
             path = bench.write_lines("p.jsonl", [{"id": "a", "output": {"total": total}}])
