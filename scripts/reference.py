@@ -16,7 +16,7 @@ from parseval_tui.cli.app import app
 from parseval_tui.cli.schema import ABOUT, config_schema, described_keys, has_plain_default
 from parseval_tui.config.load import TABLES
 from parseval_tui.config.pipelines import PIPELINE_KINDS, ModelSettings
-from parseval_tui.config.schema import FieldRule
+from parseval_tui.config.schema import FieldRule, RecordCheck
 from parseval_tui.config.tables import Key, keys_of
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
@@ -172,12 +172,14 @@ def _parameter_row(parameter: Any, context: typer.Context) -> tuple[str, str]:
 
 def _config_sections() -> Iterator[str]:
     for name in {**ABOUT, **TABLES}:
-        named = name in ("pipelines", "fields")
+        named = name in ("pipelines", "fields", "checks")
         yield from (f"## `[{name}{'.NAME' * named}]`", ABOUT[name])
         if name == "pipelines":
             for source, kind in PIPELINE_KINDS.items():
                 yield f"### With `{source}`"
                 yield from _keys_tables(keys_of(kind), "pipelines.NAME")
+        elif name == "checks":
+            yield from _keys_tables(keys_of(RecordCheck), name)
         elif name == "keys":
             yield '```toml\n[keys]\naccept = "y"\nreject = "n ctrl+x"\n```'
         elif issubclass(table := TABLES.get(name, FieldRule), ModelSettings):

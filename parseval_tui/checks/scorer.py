@@ -7,37 +7,53 @@ from msgspec import structs
 
 from parseval_tui.checks import parts
 from parseval_tui.checks.checker import Checked, Checker
+from parseval_tui.config.patterns import rule_of
+from parseval_tui.config.schema import Config
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Renamed, Verdict
 from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.page_cells import page_cells, page_tally, standing_on
-from parseval_tui.tasks.tally import Counts, ItemScore, Rulings, Tally, tally
-from parseval_tui.tasks.task import Case, Scorer
+from parseval_tui.tasks.tally import Counts, ItemScore, Outcome, Rulings, Tally, tally
+from parseval_tui.tasks.task import Case, FieldSpec, Scorer
 
 
 class ScorerWithChecks:
-    reads_documents = True
-
-    def __init__(self, scorer: Scorer, checkers: Sequence[Checker]) -> None:
+    def __init__(self, config: Config, scorer: Scorer, checkers: Sequence[Checker]) -> None:
         self._scorer = scorer
         self._checkers = checkers
-        self._added = {name: spec for each in checkers for name, spec in each.fields.items()}
-        self.rubric = replace(scorer.rubric, fields={**scorer.rubric.fields, **self._added})
-        self.notes, self.batch = scorer.notes, scorer.batch
-        self.rules = digest(scorer.rules, [each.rules for each in checkers])
+        self._added = {
+            name: _as_declared(config, spec)
+            for each in checkers
+            for name, spec in each.fields.items()
+        }
+        unasked = {name for each in checkers if not each.is_declared for name in each.fields}
+        self.rubric = replace(
+            scorer.rubric,
+            fields={**scorer.rubric.fields, **self._added},
+            unasked=frozenset(name for name in unasked if rule_of(config, name) is None),
+        )
+        self.batch = scorer.batch
+        self.notes = (*scorer.notes, *(note for each in checkers for note in each.notes))
+        self.reads_documents = scorer.reads_documents or any(c.reads_documents for c in checkers)
+        declared = [each.rules for each in checkers if each.is_declared]
+        self.rules = digest(scorer.rules, declared) if declared else scorer.rules
 
     def context(self, case: Case) -> object:
-        return self._scorer.context(case), [each.context(case) for each in self._checkers]
+        return self._scorer.context(case), [(c.rules, c.context(case)) for c in self._checkers]
 
     def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
         score = self._scorer.score(case, self._own(rulings))
-        failed, results = score.error is not None, self._results(case)
+        failed = score.error is not None
+        results = self.results(_as_scored(case, score), explained=bool(rulings))
         scores = {n: 0.0 if failed else r.score for n, r in results.items() if not r.parts}
-        standing = standing_on(rulings, _content(case)) if rulings and not failed else {}
-        verdicts = {name: verdict for name, verdict in standing.items() if name in scores}
+        verdicts = {
+            name: verdict
+            for name in (scores if rulings and not failed else ())
+            if (verdict := standing_on(rulings, results[name].content or _content(case)).get(name))
+        }
         scores |= {name: float(verdict == "accept") for name, verdict in verdicts.items()}
         added = tuple(
-            page_tally(name, each, failed=failed)
+            self._tally(name, each, results[name], failed)
             for name, each in scores.items()
             if each is not None
         )
@@ -45,7 +61,8 @@ class ScorerWithChecks:
             tallies, on_parts = parts.tallies(parted, case, rulings or {}, failed=failed)
             added, verdicts = added + tallies, verdicts | on_parts
         opened = [name for name, each in scores.items() if each is None]
-        unjudged = tuple(tally(name, "unjudged", 0.0, Counts(n=1, open=1)) for name in opened)
+        outcome: Outcome = "ambiguous" if self.rubric.task.has_records else "unjudged"
+        unjudged = tuple(tally(name, outcome, 0.0, Counts(n=1, open=1)) for name in opened)
         right = tuple(page_tally(name, 1.0, has_gold=False) for name in opened)
         best = score.best or (score.shown if opened else None)
         return structs.replace(
@@ -63,7 +80,7 @@ class ScorerWithChecks:
         cells = self._scorer.cells(case, self._own(rulings), document, own) if own != [] else []
         if fields is not None and self._added.keys().isdisjoint(fields):
             return cells
-        results = self._results(case)
+        results = self.results(case, explained=True)
 
         def describe(cell: Tally) -> tuple[Json, str]:
             result = results.get(cell.field, Checked(1))
@@ -72,7 +89,10 @@ class ScorerWithChecks:
         added = list(results) if fields is None else [n for n in fields if n in self._added]
         if added:
             made = page_cells(self, case, rulings, (_content(case), document), added, describe)
-            cells += [parts.with_parts(c, results.get(c.field), case, rulings) for c in made]
+            cells += [
+                parts.with_parts(_with_result(c, results), results.get(c.field), case, rulings)
+                for c in made
+            ]
         return cells
 
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
@@ -81,8 +101,12 @@ class ScorerWithChecks:
     def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
         rejects = list(rejects)
         carried = self._scorer.carried(case, [r for r in rejects if r.field not in self._added])
-        if added := [reject for reject in rejects if reject.field in self._added]:
-            return {**carried, **parts.carried(self._results(case), case, added)}
+        for checker in self._checkers:
+            if own := [reject for reject in rejects if reject.field in checker.fields]:
+                found = checker.carried(case, own)
+                if found is None:
+                    found = parts.carried(checker.results(case), case, own)
+                carried = {**carried, **found}
         return carried
 
     def searched(self, case: Case, field: str) -> Json:
@@ -95,8 +119,45 @@ class ScorerWithChecks:
         """Those on the task's own fields."""
         return {key: said for key, said in (rulings or {}).items() if key[0] not in self._added}
 
-    def _results(self, case: Case) -> dict[str, Checked]:
-        return {name: r for each in self._checkers for name, r in each.results(case).items()}
+    def results(self, case: Case, *, explained: bool = False) -> dict[str, Checked]:
+        found = (
+            each.explained(case) if explained else each.results(case) for each in self._checkers
+        )
+        return {name: result for results in found for name, result in results.items()}
+
+    def _tally(self, name: str, score: float, result: Checked, failed: bool) -> Tally:
+        cell, spec = (
+            page_tally(name, score, has_gold=result.has_gold, failed=failed),
+            self._added[name],
+        )
+        if spec.type == "check" and spec.tier != "noise" and score < 1:
+            return tally(name, cell.outcome, score, cell.counts._replace(broken=1))
+        return cell
+
+
+def _as_declared(config: Config, spec: FieldSpec) -> FieldSpec:
+    """With its `[fields.NAME]`. A rule's was read with the rule."""
+    rule = None if spec.type == "check" else rule_of(config, spec.name)
+    return replace(spec, tier=rule.tier, feared=rule.feared) if rule else spec
+
+
+def _as_scored(case: Case, score: ItemScore) -> Case:
+    """An output that is too large to score is a failed item."""
+    if score.error is None or case.failed:
+        return case
+    return case._replace(output=replace(case.output, error=score.error))
+
+
+def _with_result(cell: Cell, results: Mapping[str, Checked]) -> Cell:
+    if (result := results.get(cell.field)) is None or cell.failed:
+        return cell
+    return replace(
+        cell,
+        output=cell.output if result.found is None else result.found,
+        content=result.content or cell.content,
+        cause=result.cause,
+        detail=result.detail,
+    )
 
 
 def _content(case: Case) -> str:

@@ -3,17 +3,35 @@
 from collections.abc import Callable
 
 from parseval_tui.checks.checker import Checker
+from parseval_tui.checks.rules.checker import RuleChecker
 from parseval_tui.checks.scorer import ScorerWithChecks
 from parseval_tui.config.schema import Config
 from parseval_tui.documents import Documents
 from parseval_tui.model import Dataset
+from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.page_cells import check_page_fields
 from parseval_tui.tasks.task import Scorer
 
-CHECKS: dict[str, Callable[[Config, Dataset, Scorer, Documents], Checker | None]] = {}
+
+def _record_rules(config: Config, dataset: Dataset, scorer: Scorer, _: Documents) -> Checker | None:
+    if not config.checks:
+        return None
+    if not isinstance(scorer, FieldsScorer):
+        cause = f"a rule reads a record's fields, and the {dataset.task} task has pages"
+        raise config.error(cause, "Use assertions for pages.", "checks", next(iter(config.checks)))
+    return RuleChecker(config, dataset, scorer.form)
+
+
+CHECKS: dict[str, Callable[[Config, Dataset, Scorer, Documents], Checker | None]] = {
+    "rules": _record_rules,
+}
 """Each gives None for a project that it does not apply to."""
 
 
 def with_checks(config: Config, dataset: Dataset, scorer: Scorer, documents: Documents) -> Scorer:
     made = (make(config, dataset, scorer, documents) for make in CHECKS.values())
     checkers = [checker for checker in made if checker is not None]
-    return ScorerWithChecks(scorer, checkers) if checkers else scorer
+    scorer = ScorerWithChecks(config, scorer, checkers) if checkers else scorer
+    if not scorer.rubric.task.has_records:
+        check_page_fields(config, scorer.rubric)
+    return scorer

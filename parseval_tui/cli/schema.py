@@ -21,6 +21,7 @@ ABOUT: Mapping[str, str] = {
     "dataset": "The gold, the documents and how to read them.",
     "pipelines": "Where outputs come from: a table for each pipeline, with exactly one source.",
     "fields": "How values are compared and how much each matters: a table for each field.",
+    "checks": "Rules that every record must keep, with or without gold: a table for each.",
     "composed": "The mix of the `composed` headline.",
     "gate": "What must hold for a pipeline to ship.",
     "review": "People's verdicts, and which outputs may go unseen.",

@@ -17,11 +17,13 @@ from parseval_tui.config.pipelines import (
 )
 from parseval_tui.config.places import KeyPath, Places
 from parseval_tui.config.schema import (
+    CHECK,
     Config,
     DatasetSettings,
     FieldRule,
     GateSettings,
     Mix,
+    RecordCheck,
     ReviewSettings,
     compare_target,
 )
@@ -35,6 +37,7 @@ _MAX_DEPTH = 100
 
 TABLES: Mapping[str, Any] = {
     "dataset": DatasetSettings,
+    "checks": Mapping[str, RecordCheck],
     "composed": Mix,
     "gate": GateSettings,
     "review": ReviewSettings,
@@ -84,6 +87,7 @@ def parse_config(text: str, path: Path) -> Config:
         patterns={name: rule for name, rule in fields.items() if "*" in name},
         **{name: reader.value(TABLES[name], raw[name], (name,)) for name in TABLES if name in raw},
     )
+    config = _with_checks_declared(config)
     _check_gate(config)
     for name in config.pipelines:
         _check_route(config, name, ())
@@ -176,6 +180,18 @@ def _field_tables(
         if own or not nested:
             yield where, own
         yield from _field_tables(reader, nested, where)
+
+
+def _with_checks_declared(config: Config) -> Config:
+    """`[fields."check:NAME"]` is the rule's, and no field that gold or a prompt should have."""
+    fields, checks = dict(config.fields), dict(config.checks)
+    for name, check in config.checks.items():
+        if rule := fields.pop(CHECK + name, None):
+            for key in sorted(rule.given - {"tier", "feared"}):
+                cause, remedy = f'"{key}" means nothing for a check', "It takes tier and feared."
+                raise config.error(cause, remedy, "fields", CHECK + name, key)
+            checks[name] = replace(check, **{key: getattr(rule, key) for key in rule.given})
+    return replace(config, fields=fields, checks=checks)
 
 
 def _check_gate(config: Config) -> None:

@@ -20,6 +20,9 @@ FieldType: TypeAlias = Literal["text", "id", "number", "money", "date", "bool", 
 Tier: TypeAlias = Literal["gate", "credit", "noise"]
 Lens: TypeAlias = Literal["f1", "precision", "recall", "exact", "row_f1"]
 
+CHECK = "check:"
+"""With a rule's name appended, its field."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DatasetSettings:
@@ -77,6 +80,14 @@ class FieldRule:
     """The file that `compare` names, as it was read: what is hashed is also what is run."""
     given: frozenset[str] = field(default=frozenset(), compare=False)
     """The attributes that gates.toml sets. A nested field inherits the others."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RecordCheck:
+    rule: str = key("What must be true of each output, such as `net + tax == total`.")
+    when: str | None = key("Only the outputs of which this is true are checked.", None)
+    tier: Tier = key("With `gate`, every output must keep the rule.", "credit")
+    feared: str = key("What goes wrong in the world when the rule is broken.", "")
 
 
 def compare_target(compare: str, folder: Path) -> tuple[Path, str]:
@@ -146,6 +157,7 @@ class Config:
     fields: Mapping[str, FieldRule] = field(default_factory=dict)
     patterns: Mapping[str, FieldRule] = field(default_factory=dict)
     """The tables under `fields` whose names hold a `*`. `config/patterns.py` applies them."""
+    checks: Mapping[str, RecordCheck] = field(default_factory=dict)
     composed: Mix = field(default_factory=Mix)
     gate: GateSettings = field(default_factory=GateSettings)
     review: ReviewSettings = field(default_factory=ReviewSettings)

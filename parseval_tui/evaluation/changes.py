@@ -18,7 +18,7 @@ from parseval_tui.wording import plural, some_of
 def rule_hashes(workspace: Workspace) -> dict[str, str]:
     """Of each thing that a decision rests on, under the name that a user is told."""
     config, scorer = workspace.config, workspace.scorer
-    reading = {name: (s.tier, s.weight, s.lens) for name, s in scorer.rubric.fields.items()}
+    reading = {name: (s.tier, s.weight, s.lens) for name, s in scorer.rubric.asked.items()}
     gate = hashed_as(replace(config.gate, pipeline=None), ("pipeline", "split", "require"))
     return {
         "dataset": workspace.dataset.checksum,

@@ -54,10 +54,10 @@ def read_dataset(config: Config, documents: Documents) -> Dataset:
 
 def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Documents) -> Workspace:
     scorer = task_of(dataset).scorer(config, dataset, documents)
-    reading = {name: replace(spec, feared="") for name, spec in scorer.rubric.fields.items()}
+    scorer = with_checks(config, dataset, scorer, documents)
+    reading = {name: replace(spec, feared="") for name, spec in scorer.rubric.asked.items()}
     judged = _judged_by(config, dataset, documents) if task_of(dataset).is_judged else None
     signature = digest(dataset.checksum, scorer.rules, reading, config.composed, judged)[:16]
-    scorer = with_checks(config, dataset, scorer, documents)
     check_patterns(config, scorer.rubric.fields)
     config = with_clauses_spelled_out(config, scorer.rubric)
     check_clauses(config, scorer.rubric, dataset.items, model_feature_names(config))

@@ -49,7 +49,7 @@ def _weight_needed(
         fields = {**rubric.fields, spec.name: replace(spec, weight=weight)}
         return (headline(replace(rubric, fields=fields), totals, zeroed) or 0.0) >= line
 
-    if rubric.task.headline_field is not None or clears(_HEAVIEST):
+    if rubric.task.headline_field is not None or spec.type == "check" or clears(_HEAVIEST):
         return None
     low, high = spec.weight, max(spec.weight, 1.0)
     while clears(high):

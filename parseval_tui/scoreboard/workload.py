@@ -1,7 +1,7 @@
 """How much people would have to review, were confident outputs accepted unseen.
 
-An item is accepted when its confidence reaches the threshold and it abstained on nothing. It is
-an error when it is not complete.
+An item is accepted when its confidence reaches the threshold, it abstained on nothing and it breaks
+no rule. It is an error when it is not complete.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -89,7 +89,7 @@ def _standing(entry: Scored) -> float:
     held_back = (
         entry.machine.error
         or output.abstained_fields
-        or any(t.counts.abstained for t in entry.machine.shown)
+        or any(t.counts.abstained or t.counts.broken for t in entry.machine.shown)
     )
     return -inf if held_back or output.confidence is None else output.confidence
 

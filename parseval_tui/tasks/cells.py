@@ -52,7 +52,7 @@ class Cell:
     id: str
     field: str
     type: str
-    """A value type, `list`, `rows`, `column`, `page` or `judge`."""
+    """A value type, `list`, `rows`, `column`, `page`, `judge` or `check`."""
     content: str
     document: str
     """The hashes that tie a verdict to these values, and to the document as it was shown."""
@@ -82,3 +82,5 @@ class Cell:
     """The item's verdicts that were given under other keys, or on other spellings."""
     table: Sides | None = None
     """Of a column: its outermost table, which a reject records."""
+    cause: str = ""
+    """Where a check states it: one of those that `explain` names."""

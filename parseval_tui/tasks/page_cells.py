@@ -14,13 +14,6 @@ _USABLE_KEYS = {"tier", "feared"}
 
 def page_rubric(config: Config, task: Task, names: Iterable[str]) -> Rubric:
     rules = {name: config.fields.get(name, FieldRule()) for name in names}
-    for name, rule in config.fields.items():
-        if name not in rules:
-            cause = f'the {task.name} task has no field "{name}"'
-            raise config.error(cause, suggest(name, rules), "fields", name)
-        for key in sorted(rule.given - _USABLE_KEYS):
-            cause = f'"{key}" means nothing for a field of the {task.name} task'
-            raise config.error(cause, "Such a field takes tier and feared.", "fields", name, key)
     specs = {
         name: FieldSpec(
             name=name,
@@ -34,6 +27,17 @@ def page_rubric(config: Config, task: Task, names: Iterable[str]) -> Rubric:
         for name, rule in rules.items()
     }
     return Rubric(task, specs, config.composed)
+
+
+def check_page_fields(config: Config, rubric: Rubric) -> None:
+    """Raise on a `[fields.NAME]` that does not fit. `rubric` has the checks' fields too."""
+    for name, rule in config.fields.items():
+        if name not in rubric.fields:
+            cause = f'the {rubric.task.name} task has no field "{name}"'
+            raise config.error(cause, suggest(name, rubric.fields), "fields", name)
+        for key in sorted(rule.given - _USABLE_KEYS):
+            cause = f'"{key}" means nothing for a field of the {rubric.task.name} task'
+            raise config.error(cause, "Such a field takes tier and feared.", "fields", name, key)
 
 
 def page_tally(field: str, score: float, *, has_gold: bool = True, failed: bool = False) -> Tally:

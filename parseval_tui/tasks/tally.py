@@ -54,6 +54,8 @@ class Counts(NamedTuple):
     cited: int = 0
     valid: int = 0
     """Places that outputs cite, and those that hold the value."""
+    broken: int = 0
+    """Rules that the output breaks, which send it to review."""
 
 
 NOTHING = Counts()

@@ -72,6 +72,12 @@ class Rubric:
     mix: Mix
     lenient_rules: str = ""
     """The name of the benchmark whose rules it is scored by, if any."""
+    unasked: frozenset[str] = frozenset()
+    """The fields of checks that appear by themselves. Only a clause on them bears on a decision."""
+
+    @property
+    def asked(self) -> dict[str, FieldSpec]:
+        return {name: spec for name, spec in self.fields.items() if name not in self.unasked}
 
     @property
     def headline(self) -> str:

@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 
 import parseval_tui
-from parseval_tui.checks.checker import Checked
+from parseval_tui.checks.checker import Checked, Checker
 from parseval_tui.checks.table import CHECKS
 from parseval_tui.tasks.page_cells import page_cells, page_rubric, page_tally
 from parseval_tui.tasks.table import TASKS
@@ -63,8 +63,8 @@ def test_an_unknown_task_is_refused_at_its_line(tmp_path):
     assert 'gates.toml:3: there is no task "field". Did you mean "fields"?' in ran.err
 
 
-class Positive:
-    rules = "1"
+class Positive(Checker):
+    rules, is_declared = "1", False
 
     def __init__(self, *_):
         self.fields = {"positive": FieldSpec("positive", "check", "page", "credit", 0, "score")}

@@ -87,7 +87,7 @@ def _causes(evaluation: Evaluation, case: Case, rulings: Rulings, opens: bool) -
     found = _of_task(evaluation, case, rulings, wrong, opens)
     scorer = evaluation.workspace.scorer
     if isinstance(scorer, ScorerWithChecks) and not found.keys() >= set(wrong):
-        stated = ((name, each.cause) for name, each in scorer._results(case).items())
+        stated = ((name, each.cause) for name, each in scorer.results(case).items())
         found |= {name: (CellCause(name, cause),) for name, cause in stated if cause}
     overruled = set(wrong) if entry.reviewed is not entry.machine else set()
     overruled -= {cell.field for cell in entry.machine.shown if cell.outcome in FAULTS}

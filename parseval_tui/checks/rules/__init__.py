@@ -1,0 +1,1 @@
+"""The user's own rules on a record, from `[checks.NAME]`."""
