@@ -1,8 +1,8 @@
 """Metrics on resampled documents. Each is drawn whole: its pages and cells are not independent."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from math import ceil, sqrt
 
 import numpy as np
@@ -11,6 +11,7 @@ from parseval_tui.scoreboard.ledger import Holders
 from parseval_tui.scoreboard.metrics import Metric, Recipe
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.stats.bootstrap import (
+    FEW,
     Floats,
     made_up_weights,
     percentile_interval,
@@ -20,6 +21,9 @@ from parseval_tui.stats.bootstrap import (
 from parseval_tui.stats.wilson import Interval
 
 _MOST_GUESSES = 12
+_TERMS_AT_ONCE = 32
+
+Summed = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,11 +37,17 @@ class Formula:
     shares: Floats
     """Sides × 1 × parts."""
 
-    def of(self, sums: Floats) -> Floats:
-        """For sides × (numerator, denominator) × terms × draws, each draw's value or NaN."""
-        values = _divide(sums[:, 0], sums[:, 1])
-        if len(self.columns) != 1:
-            values = _mean(self.shares, _mean(self.weights, values))
+    def of(self, sums: Callable[[slice], Floats]) -> Floats:
+        """Each draw's value or NaN. `sums` gives sides × (numerator, denominator) × terms × draws
+        for some of the terms: thousands of them at once would take gigabytes."""
+        if len(self.columns) == 1:
+            values = _ratios(sums(slice(None)))
+        else:
+            starts = range(0, len(self.columns) or 1, _TERMS_AT_ONCE)
+            batches = (slice(start, start + _TERMS_AT_ONCE) for start in starts)
+            weighed = (_weighed(self.weights[..., some], _ratios(sums(some))) for some in batches)
+            parts = _divide(*reduce(np.add, weighed))
+            values = _divide(*_weighed(self.shares, parts))
         found: Floats = values[0, 0] if len(values) == 1 else values[1, 0] - values[0, 0]
         return found
 
@@ -47,17 +57,16 @@ class Fractions:
 
     def __init__(self, values: Floats) -> None:
         self.values = values
+        self._sums: dict[Summed, Floats] = {}
 
-    @cached_property
-    def resampled(self) -> Floats:
-        return self._by_term(resampled_sums(self.values.reshape(len(self.values), -1)))
-
-    @cached_property
-    def weighted(self) -> Floats:
-        return self._by_term(weighted_sums(self.values.reshape(len(self.values), -1)))
-
-    def _by_term(self, sums: Floats) -> Floats:
-        return np.ascontiguousarray(sums.T).reshape(*self.values.shape[1:], len(sums))
+    def sums(self, summed: Summed, columns: list[int]) -> Floats:
+        """Sides × (numerator, denominator) × those terms × draws."""
+        if len(self.values) <= FEW:
+            return _by_term(summed, self.values[..., columns])
+        # Drawing many documents is the slow part, so it is done once for all terms.
+        if summed not in self._sums:
+            self._sums[summed] = _by_term(summed, self.values)
+        return self._sums[summed][:, :, columns]
 
 
 class Resampled:
@@ -72,7 +81,7 @@ class Resampled:
         return int(self._sizes.any(axis=1).sum())
 
     def bootstrap(self, tail: float) -> Interval | None:
-        draws = self._formula.of(self._fractions.resampled[:, :, self._formula.columns])
+        draws = self._formula.of(lambda some: self._sums(resampled_sums, some))
         return percentile_interval(draws, len(self._fractions.values), tail)
 
     def bound(self, tail: float, *, upper: bool, times: float = 1.0) -> float:
@@ -80,11 +89,15 @@ class Resampled:
 
         With `times`, about what it would be on so many times the documents.
         """
-        sums = self._fractions.weighted[:, :, self._formula.columns]
-        if times != 1:
-            sums = times * self._totals + sqrt(times) * (sums - self._totals)
-        sums += self._made_up(upper)[..., None] * made_up_weights(sums.shape[-1])
-        draws, value = np.sort(self._formula.of(sums)), self._value
+        made_up = self._made_up(upper)
+
+        def weighted(some: slice) -> Floats:
+            sums, totals = self._sums(weighted_sums, some), self._totals[:, :, some]
+            if times != 1:
+                sums = times * totals + sqrt(times) * (sums - totals)
+            return sums + made_up[:, :, some, None] * made_up_weights(sums.shape[-1])
+
+        draws, value = np.sort(self._formula.of(weighted)), self._value
         beyond = int(tail * len(draws))
         ends = [value, draws[-1 - beyond] if upper else draws[beyond]]
         # No weighting moves a ratio that one document holds alone, but a resample leaves it out.
@@ -111,6 +124,9 @@ class Resampled:
                 break
         return max(ceil(self.documents * (times - 1)), 1)
 
+    def _sums(self, summed: Summed, some: slice) -> Floats:
+        return self._fractions.sums(summed, self._formula.columns[some])
+
     @cached_property
     def _totals(self) -> Floats:
         totals: Floats = self._fractions.values[..., self._formula.columns].sum(axis=0)
@@ -118,7 +134,7 @@ class Resampled:
 
     @cached_property
     def _value(self) -> float:
-        return float(self._formula.of(self._totals)[0])
+        return float(self._formula.of(lambda some: self._totals[:, :, some])[0])
 
     @cached_property
     def _sizes(self) -> Floats:
@@ -192,10 +208,19 @@ def _formula(
     return Formula(list(places), weights, shares)
 
 
-def _mean(weights: Floats, values: Floats) -> Floats:
-    """Of the values that are not NaN."""
+def _by_term(summed: Summed, values: Floats) -> Floats:
+    sums = summed(values.reshape(len(values), -1))
+    return np.ascontiguousarray(sums.T).reshape(*values.shape[1:], len(sums))
+
+
+def _weighed(weights: Floats, values: Floats) -> Floats:
+    """The weighted sum of the values that are not NaN, and the sum of their weights."""
     known = ~np.isnan(values)
-    return _divide(weights @ np.where(known, values, 0.0), weights @ known.astype(np.float64))
+    return np.array([weights @ np.where(known, values, 0.0), weights @ known.astype(np.float64)])
+
+
+def _ratios(sums: Floats) -> Floats:
+    return _divide(sums[:, 0], sums[:, 1])
 
 
 def _divide(above: Floats, below: Floats) -> Floats:

@@ -1,7 +1,8 @@
 """Seeded weights over items or documents, for statistics that are functions of sums."""
 
+from collections.abc import Iterator
 from functools import lru_cache
-from math import sqrt
+from math import ceil, floor, sqrt
 from statistics import NormalDist
 
 import numpy as np
@@ -17,6 +18,8 @@ _FEWER_DRAWS = 500
 _MANY_ITEMS = 5000
 BLOCK = 4_000_000
 """The most weights that are held at once."""
+FEW = 200
+"""Up to so many items, the weights are kept, and summing one column at a time is cheap."""
 
 
 def draws_for(items: int) -> int:
@@ -26,28 +29,37 @@ def draws_for(items: int) -> int:
 def resampled_sums(values: Floats) -> Floats:
     """For items × columns, draws × columns. As many items are always drawn alike: that pairs."""
     items = len(values)
+    blocks = _kept_times_drawn(items) if items <= FEW else _times_drawn(items)
+    return np.concatenate([times @ values for times in blocks])
+
+
+@lru_cache(maxsize=1)
+def _kept_times_drawn(items: int) -> tuple[Floats, ...]:
+    return tuple(_times_drawn(items))
+
+
+def _times_drawn(items: int) -> Iterator[Floats]:
+    """Draws × items, a block of draws at a time."""
     draws = draws_for(items)
     random, step = np.random.default_rng(SEED), max(BLOCK // items, 1)
-    sums = []
     for start in range(0, draws, step):
         rows = min(step, draws - start)
         picks = random.integers(items, size=(rows, items)) + np.arange(rows)[:, None] * items
         times = np.bincount(picks.ravel(), minlength=rows * items).reshape(rows, items)
-        sums.append(times.astype(np.float64) @ values)
-    return np.concatenate(sums)
+        yield times.astype(np.float64)
 
 
 def percentile_interval(draws: Floats, items: int, tail: float) -> Interval | None:
     """None if no draw has a value. Plain percentiles are too narrow for few items, so the tail
     is that of Student's t with the variance's small-sample correction."""
-    known = draws[~np.isnan(draws)]
+    known = np.sort(draws[~np.isnan(draws)])
     if not len(known):
         return None
     z, freedom = z_score(tail), max(items - 1, 1)
     t = z + (z**3 + z) / (4 * freedom)
     wider = NormalDist().cdf(-t * sqrt(items / freedom))
-    low = np.quantile(known, wider, method="lower")
-    high = np.quantile(known, 1 - wider, method="higher")
+    last = len(known) - 1
+    low, high = known[floor(last * wider)], known[ceil(last * (1 - wider))]
     return Interval(round(float(low), 12), round(float(high), 12))
 
 
