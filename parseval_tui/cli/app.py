@@ -11,6 +11,7 @@ from parseval_tui.cli.audit import audit, findings, queue, sample
 from parseval_tui.cli.compare import compare
 from parseval_tui.cli.console import open_console
 from parseval_tui.cli.doctor import doctor
+from parseval_tui.cli.explain import explain
 from parseval_tui.cli.export import export, importing
 from parseval_tui.cli.gate import gate
 from parseval_tui.cli.init import demo, init
@@ -31,7 +32,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for commands in (
-    (gate, report, run, stop, runs),
+    (gate, explain, report, run, stop, runs),
     (compare, trend, repeats, split),
     (verdict, queue, findings, sample, audit),
     (init, demo, doctor, prune, schema),

@@ -84,5 +84,6 @@ def _next_steps(decision: Decision, board: Scoreboard) -> Iterator[str]:
     if others:
         yield f"  … and {wording.plural(others, 'more failed item')}"
     pipeline = f"--pipeline {shlex.quote(decision.pipeline)}"
+    yield f"  All causes:       parseval-tui explain {pipeline}"
     yield f"  Beside the page:  parseval-tui {pipeline}"
     yield f"  As a list:        parseval-tui export cells --show wrong {pipeline}"

@@ -93,7 +93,7 @@ def is_misread(gold: str, output: str, *, is_figure: bool = True) -> bool:
     if length < 2:
         return bool(gold.strip() and output.strip()) and left == right
     if is_figure and left.isdecimal():
-        most = 1 if length < 9 else 2
+        most = 0 if length < 3 else 1 if length < 9 else 2
     else:
         most = max(1, int(length * _MOST_MISREAD + 0.5))
     return Levenshtein.distance(left, right, score_cutoff=most) <= most
