@@ -12,7 +12,7 @@ from parseval_tui.datasets.tables import Names, Row, likely_header, table_entrie
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.textio import read_text
 
-_OTHER_TABLES = (".xls", ".xlsb", ".ods", ".numbers", ".parquet")
+_OTHER_TABLES = (".xls", ".xlsb", ".ods", ".numbers")
 _OPENING_FENCE = re.compile(r"\s*```[\w-]*[ \t]*(?=\n)")
 _OPENS_AS_JSON = re.compile(r"\s*[\[{]")
 
@@ -32,6 +32,12 @@ def _workbook_rows(path: Path, names: Names) -> list[Row]:
     return workbook_rows(path, names)
 
 
+def _parquet_entries(path: Path, _: Names) -> list[Entry]:
+    from parseval_tui.datasets.parquet import read_parquet  # numpy is slow to import
+
+    return read_parquet(path)
+
+
 INPUT_FORMATS: dict[str, InputFormat] = {
     "json": InputFormat(
         lambda path, names: read_json(_text(path), path, names.id_key),
@@ -47,6 +53,7 @@ INPUT_FORMATS: dict[str, InputFormat] = {
         (".xlsx", ".xlsm"),
         _workbook_rows,
     ),
+    "parquet": InputFormat(_parquet_entries, (".parquet",)),
 }
 
 
