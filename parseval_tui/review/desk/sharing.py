@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from parseval_tui.datasets.entries import Entry
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.jsonio import canonical, loads
+from parseval_tui.review.desk.label_sheets import is_recorded, label_sheet, sheet_rows
 from parseval_tui.review.verdicts.files import is_csv, read_verdict_file
 from parseval_tui.review.verdicts.records import COLUMNS, Records
 from parseval_tui.textio import csv_lines, jsonl_lines, write_atomically
@@ -19,7 +21,7 @@ class Imported:
     new: int
     known: int
     unknown_ids: tuple[str, ...]
-    """Items that the dataset lacks. Their verdicts are kept all the same."""
+    """Items that the dataset lacks. An export's verdicts on them are kept all the same."""
 
 
 def export_text(records: Records, form: str) -> Iterator[str]:
@@ -50,11 +52,22 @@ def add_to_file(evaluator: Evaluator, path: Path) -> None:
 
 
 def import_file(evaluator: Evaluator, path: Path) -> Imported:
+    if sheet := label_sheet(path):
+        return _import_sheet(evaluator, sheet)
     given = read_verdict_file(path, evaluator.verdicts.names)
     new = given - evaluator.verdicts.records()
     evaluator.verdicts.keep(given)
     unknown = {verdict.id for verdict in given.verdicts} - evaluator.workspace.items.keys()
     return Imported(len(new), len(given) - len(new), tuple(sorted(unknown)))
+
+
+def _import_sheet(evaluator: Evaluator, sheet: list[Entry]) -> Imported:
+    unknown: set[str] = set()
+    rows = sheet_rows(evaluator, sheet, unknown)
+    new = [row for row in rows if not is_recorded(evaluator, row)]
+    for row in new:
+        evaluator.judge(row.cell, row.action, None, by=row.author, note=row.note)
+    return Imported(len(new), len(rows) - len(new), tuple(sorted(unknown)))
 
 
 def note_export(evaluator: Evaluator, records: Records) -> None:
