@@ -137,6 +137,16 @@ class Output:
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
     cached: bool = False
     """It was answered from a cache, so its latency says nothing about the pipeline."""
+    repeats: tuple[str, ...] = ()
+    """Further tries at the same page. An assertion passes if it does on most of them all."""
+
+
+@dataclass(frozen=True, slots=True)
+class CriterionVerdict:
+    name: str
+    is_met: bool | None
+    """None where the judge could not tell."""
+    reason: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +156,7 @@ class Judgement:
     accurate: bool | None
     """None when the page is unjudged: the judge failed on it or called it invalid."""
     reason: str = ""
+    criteria: tuple[CriterionVerdict, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

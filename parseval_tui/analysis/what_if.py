@@ -14,7 +14,7 @@ from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.tasks.task import FieldSpec
 
 _OF_VALUES = ("f1", "precision", "recall", "exact")
-_LENSES = {"values": _OF_VALUES, "rows": ("row_f1", *_OF_VALUES), "page": ()}
+_LENSES = {"values": _OF_VALUES, "rows": ("row_f1", *_OF_VALUES), "page": (), "assertions": ()}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """The files of a folder that are gold, outputs or documents."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -14,6 +15,8 @@ DOCUMENT_SUFFIXES = (".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", 
 MARKDOWN_SUFFIXES = (".md", ".mmd", ".markdown")
 GOLD_SUFFIXES = (".gold.json", ".gold.md")
 TEXT_SUFFIXES = (".json", *MARKDOWN_SUFFIXES, ".txt")
+REPEAT = re.compile(r"(.+)_pg(\d{1,8})_repeat(\d{1,8})\.md")
+"""How olmOCR-bench names an output: by document, page and repeat."""
 
 _CLUTTER = frozenset({"__macosx", "__pycache__", "node_modules", "thumbs.db", "desktop.ini"})
 _NOTES = frozenset({"readme", "license", "licence", "changelog"})
@@ -69,6 +72,20 @@ def output_names(folder: Path) -> list[str]:
     return [name for name in below if composed(name.partition("/")[0]) == stem(name)]
 
 
+def repeat_names(folder: Path) -> list[str]:
+    """The outputs at any depth that are named as olmOCR-bench does, unless others are at the top."""
+    top = with_suffix(file_names(folder), MARKDOWN_SUFFIXES)
+    if top and not any(map(REPEAT.fullmatch, top)):
+        return []
+    return list(filter(REPEAT.fullmatch, file_names(folder, deep=True)))
+
+
+def assertion_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    return [path / name for name in with_suffix(file_names(path), (".jsonl",))]
+
+
 def read_file(folder: Path, name: str) -> Entry:
     """One file as an entry: JSON parsed, anything else as its text."""
     path = folder / name
@@ -86,7 +103,9 @@ def input_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     try:
-        names = {*output_names(path), *with_suffix(file_names(path, deep=True), DOCUMENT_SUFFIXES)}
+        below = file_names(path, deep=True)
+        names = {*output_names(path), *with_suffix(below, DOCUMENT_SUFFIXES)}
+        names.update(filter(REPEAT.fullmatch, below))
     except InputError:
         return [path]
     return [path / name for name in sorted(names)]

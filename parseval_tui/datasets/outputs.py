@@ -17,6 +17,7 @@ from parseval_tui.datasets.entries import (
 )
 from parseval_tui.datasets.formats import is_table, read_entries
 from parseval_tui.datasets.output_folders import folder_entries
+from parseval_tui.datasets.repeat_files import repeat_outputs
 from parseval_tui.datasets.replies import (
     FAILURE_KEYS,
     NOTE_KEYS,
@@ -52,6 +53,9 @@ def load_outputs(
     """
     with without_garbage_collection():
         if path.is_dir():
+            repeated = repeat_outputs(path, dataset, ignore_unknown=ignore_unknown)
+            if repeated is not None:
+                return repeated
             entries = folder_entries(path, dataset, ignore_unknown=ignore_unknown)
         else:
             nested = _dotted_names(dataset) if _is_table(path) else ()

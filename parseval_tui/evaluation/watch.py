@@ -5,6 +5,7 @@ from pathlib import Path
 
 from parseval_tui.config.schema import Config, compare_target
 from parseval_tui.datasets import input_files
+from parseval_tui.datasets.folders import assertion_files
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.splits import splits_path
 from parseval_tui.model import Dataset
@@ -47,6 +48,7 @@ def dataset_files(config: Config) -> list[Path]:
     """The `files` folder stands for itself: its stamp changes when a document comes or goes."""
     settings = config.dataset
     files = [*input_files(settings.path), settings.meta, settings.files, splits_path(config)]
+    files += assertion_files(settings.assertions) if settings.assertions else ()
     prompts = [model.prompt for model in (config.judge, config.features) if model]
     compares = filter(None, (rule.compare for rule in config.fields.values()))
     code = [compare_target(compare, config.folder)[0] for compare in compares]

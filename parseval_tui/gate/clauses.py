@@ -16,6 +16,7 @@ _GUARDING = {
     "values": {"exact", "f1", "recall"},
     "rows": {"exact", "row_f1", "exact_row"},
     "page": {"score"},
+    "assertions": {"score", "exact"},
 }
 """The metrics that notice a missing value. Precision, for one, is perfect when little is said."""
 

@@ -6,6 +6,7 @@ from parseval_tui.config.schema import Clause, Config
 from parseval_tui.gate.measurements import Facts, scale_of
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import Scored, is_within, where_of
+from parseval_tui.scoreboard.metrics import ASSERTIONS
 from parseval_tui.tasks.tally import NOTHING
 from parseval_tui.tasks.task import IS_ACCURATE, Rubric
 
@@ -33,16 +34,31 @@ def clause_doubts(facts: Facts, config: Config, clauses: Sequence[Clause]) -> It
         yield from _reversed(rubric, clause)
     if config.judge and not any(_uses_judge(rubric, clause) for clause in clauses):
         yield Doubt("unused-judge", "There is a [judge], but no clause uses its verdicts")
-    if rubric.lenient_rules and any(clause.metric not in _NOT_OF_QUALITY for clause in clauses):
+    of_quality = [clause for clause in clauses if clause.metric not in _NOT_OF_QUALITY]
+    on_assertions = [_is_on_assertions(rubric, clause) for clause in of_quality]
+    if rubric.lenient_rules and not all(on_assertions):
         rules = f"the {rubric.lenient_rules} rules"
         yield Doubt("lenient-rules", f"Under {rules}, invented text and lost signs can pass")
+    pinned = {name for names in facts.pins.values() for name in names if name in rubric.fields}
+    has_pins = any(rubric.fields[name].family == "assertions" for name in pinned)
+    on_pins = has_pins and any(clause.metric == "pinned" for clause in clauses)
+    if config.dataset.assertion_rules == "olmocr" and (on_pins or any(on_assertions)):
+        text = "Under the olmocr rules, an output of one letter can pass an assertion"
+        yield Doubt("lenient-rules", text, 'Set assertion_rules = "strict" under [dataset].')
+
+
+def _is_on_assertions(rubric: Rubric, clause: Clause) -> bool:
+    if clause.field is None:
+        return clause.metric == ASSERTIONS
+    return rubric.fields[clause.field].family == "assertions"
 
 
 def _reversed(rubric: Rubric, clause: Clause) -> Iterator[Doubt]:
-    if clause.max_drop is not None or clause.metric in _NEITHER_WAY:
+    is_size = clause.field is not None and clause.metric == ASSERTIONS
+    if clause.max_drop is not None or clause.metric in _NEITHER_WAY or is_size:
         return
     subject = f"{clause.field} {clause.metric}" if clause.field else clause.metric
-    more_is_better = scale_of(rubric, clause) == "score" or clause.metric == "tp"
+    more_is_better = scale_of(rubric, clause) == "score" or clause.metric in ("tp", "passed")
     if more_is_better and clause.min is None:
         yield Doubt("reversed", f"{subject} has only a `max`, so a worse pipeline passes too")
     elif not more_is_better and clause.max is None:
@@ -54,7 +70,7 @@ def _uses_judge(rubric: Rubric, clause: Clause) -> bool:
     if not rubric.task.is_judged:
         return False
     if clause.field is not None:
-        return clause.field == IS_ACCURATE
+        return rubric.fields[clause.field].type == "judge"
     if clause.metric in _OF_WHOLE_ITEMS:
         return rubric.fields[IS_ACCURATE].tier != "noise"
     return clause.metric in ("score", rubric.headline, "corrected")

@@ -9,7 +9,7 @@ from parseval_tui.config.pipelines import ModelSettings
 from parseval_tui.datasets.checked_json import UnreadableError, parse
 from parseval_tui.documents import Documents
 from parseval_tui.jsonio import Json, dumps
-from parseval_tui.model import Dataset, Item, Judgement, Output, Outputs
+from parseval_tui.model import CriterionVerdict, Dataset, Item, Judgement, Output, Outputs
 from parseval_tui.pipelines.features import is_blank
 from parseval_tui.pipelines.frozen import exported_lines
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
@@ -24,7 +24,7 @@ EMPTY_OUTPUT = Judgement(False, "The output is empty, and the page is not blank.
 _WORDS = {"true": True, "false": False, "invalid": None}
 _THINKING = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
-_BARE_WORD = re.compile(r'(?<!\\)("is_accurate"\s*:\s*)(true|false|invalid)\b', re.IGNORECASE)
+_BARE_WORD = re.compile(r'(?<!\\)("is_(?:accurate|met)"\s*:\s*)(true|false|invalid)\b', re.IGNORECASE)
 
 
 def read_judgement(reply: str) -> Judgement:
@@ -41,8 +41,22 @@ def read_judgement(reply: str) -> Judgement:
     word = str(record["is_accurate"]).strip().lower()
     if word not in _WORDS:
         raise UnreadableError(f'"is_accurate" cannot be {dumps(record["is_accurate"])[:40]}')
+    return Judgement(_WORDS[word], _reason(record), _criteria(record.get("criteria")))
+
+
+def _reason(record: Mapping[str, Json]) -> str:
     reason = record.get("reason") or ""
-    return Judgement(_WORDS[word], reason if isinstance(reason, str) else dumps(reason))
+    return reason if isinstance(reason, str) else dumps(reason)
+
+
+def _criteria(answers: Json) -> tuple[CriterionVerdict, ...]:
+    """One that is not clearly true or false stays open, and the rest of the reply counts."""
+    verdicts = []
+    for name, answer in answers.items() if isinstance(answers, dict) else ():
+        record = answer if isinstance(answer, dict) else {"is_met": answer}
+        is_met = _WORDS.get(str(record.get("is_met")).strip().lower())
+        verdicts.append(CriterionVerdict(name, is_met, _reason(record)))
+    return tuple(verdicts)
 
 
 def judgement_of(result: Result) -> Judgement:
@@ -133,7 +147,12 @@ class Judgements:
         if page is None or page.key is None or page.judgement is None:
             return None
         accurate = "invalid" if page.judgement.accurate is None else page.judgement.accurate
-        return {"is_accurate": accurate, "reason": page.judgement.reason, "key": page.key}
+        note = {"is_accurate": accurate, "reason": page.judgement.reason, "key": page.key}
+        criteria = {
+            each.name: {"is_met": each.is_met, "reason": each.reason}
+            for each in page.judgement.criteria
+        }
+        return {**note, "criteria": criteria} if criteria else note
 
     def look_at_files(self) -> None:
         if self._settings is None:

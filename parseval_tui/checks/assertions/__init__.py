@@ -1,0 +1,1 @@
+"""Assertions: single facts about a page, in olmOCR-bench's format."""

@@ -1,0 +1,36 @@
+"""The fields `judge:NAME`: the judge's verdict on each of `[judge.criteria]`."""
+
+from collections.abc import Mapping
+
+from parseval_tui.checks.checker import Checked
+from parseval_tui.jsonio import digest
+from parseval_tui.pipelines.judging import EMPTY_OUTPUT
+from parseval_tui.tasks.task import CRITERION, Case, FieldSpec
+
+
+class CriteriaChecker:
+    def __init__(self, criteria: Mapping[str, str]) -> None:
+        self._criteria = criteria
+        self.fields = {
+            CRITERION + name: FieldSpec(CRITERION + name, "judge", "page", "credit", 0.0, "score")
+            for name in criteria
+        }
+        self.rules = digest("criteria", criteria)
+
+    def context(self, case: Case) -> object:
+        return {name: result.score for name, result in self.results(case).items()}
+
+    def results(self, case: Case) -> Mapping[str, Checked]:
+        return {CRITERION + name: self._result(name, case) for name in self._criteria}
+
+    def _result(self, name: str, case: Case) -> Checked:
+        judgement, criterion = case.judgement, self._criteria[name]
+        if judgement == EMPTY_OUTPUT:
+            return Checked(0.0, EMPTY_OUTPUT.reason, criterion, "missing")
+        if judgement is None or judgement.accurate is None:
+            return Checked(None, judgement.reason if judgement else "not judged", criterion)
+        for answer in judgement.criteria:
+            if answer.name == name:
+                score = None if answer.is_met is None else float(answer.is_met)
+                return Checked(score, answer.reason, criterion)
+        return Checked(None, "The judge's reply has no verdict on this criterion.", criterion)
