@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from parseval_tui.checks.checker import Checked
 from parseval_tui.jsonio import digest
 from parseval_tui.pipelines.judging import EMPTY_OUTPUT
-from parseval_tui.tasks.task import CRITERION, Case, FieldSpec
+from parseval_tui.tasks.task import Case, FieldSpec
+
+CRITERION = "judge:"
 
 
 class CriteriaChecker:

@@ -12,8 +12,6 @@ from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings
 
 IS_ACCURATE = "is_accurate"
-CRITERION = "judge:"
-"""With a criterion's name appended: its field."""
 
 Content: TypeAlias = Literal["record", "page"]
 """A JSON record, or a page's text."""
