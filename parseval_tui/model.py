@@ -159,6 +159,9 @@ class Judgement:
     criteria: tuple[CriterionVerdict, ...] = ()
 
 
+EMPTY_OUTPUT = Judgement(False, "The output is empty, and the page is not blank.")
+
+
 @dataclass(frozen=True, slots=True)
 class Outputs:
     """All that one pipeline has given for a dataset, and whether the gate may rely on it."""

@@ -12,7 +12,8 @@ from parseval_tui.model import Output, Outputs
 from parseval_tui.pipelines.frozen import content_of, kept_outputs
 from parseval_tui.pipelines.history import run_outputs
 from parseval_tui.pipelines.index import PastRuns
-from parseval_tui.pipelines.judging import EMPTY_OUTPUT, Judgements, is_judged
+from parseval_tui.model import EMPTY_OUTPUT
+from parseval_tui.pipelines.judging import Judgements, is_judged
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.store.evaluations import Kept, list_evaluations
 from parseval_tui.store.runs import Run, find_run, list_runs, run_scope

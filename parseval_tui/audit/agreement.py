@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from parseval_tui.audit.auditor import Auditor
 from parseval_tui.pipelines.index import ResultIndex
-from parseval_tui.pipelines.judging import EMPTY_OUTPUT, judgement_of
+from parseval_tui.model import EMPTY_OUTPUT
+from parseval_tui.pipelines.judging import judgement_of
 from parseval_tui.pipelines.recipes import MODEL, PROMPT, Recipe, judge_key, judge_recipe
 from parseval_tui.pipelines.reuse import filed_under
 from parseval_tui.stats.agreement import Confusion, confusion

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from parseval_tui.checks.checker import Checked
+from parseval_tui.checks.checker import Checked, Checker
 from parseval_tui.jsonio import digest
-from parseval_tui.pipelines.judging import EMPTY_OUTPUT
+from parseval_tui.model import EMPTY_OUTPUT
 from parseval_tui.tasks.task import Case, FieldSpec
 
 CRITERION = "judge:"
 
 
-class CriteriaChecker:
+class CriteriaChecker(Checker):
     def __init__(self, criteria: Mapping[str, str]) -> None:
         self._criteria = criteria
         self.fields = {

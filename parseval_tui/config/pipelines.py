@@ -92,6 +92,14 @@ class ModelSettings:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class JudgeSettings(ModelSettings):
+    criteria: Mapping[str, str] = key(
+        "Further things to judge in the same call, a sentence each. Each is a field, `judge:NAME`.",
+        {},
+    )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class FeatureSettings(ModelSettings):
     schema: Path | None = key("A JSON Schema that replaces the default page features.", None)
 

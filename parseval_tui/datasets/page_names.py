@@ -14,7 +14,7 @@ class PageNames:
     def __init__(self, items: Iterable[Item]) -> None:
         self._pages: defaultdict[tuple[str, ...], dict[int, list[Item]]] = defaultdict(dict)
         for item in items:
-            path, page = _place(item)
+            path, page = place_of(item)
             self._pages[path].setdefault(page, []).append(item)
         self._by_stem: defaultdict[str, list[tuple[str, ...]]] = defaultdict(list)
         for path in self._pages:
@@ -37,7 +37,7 @@ class PageNames:
 
     def name(self, item: Item) -> tuple[str, int] | None:
         """The shortest that finds this item again, if it has a document."""
-        path, page = _place(item)
+        path, page = place_of(item)
         for length in range(1, len(path)) if item.file else ():
             name = "/".join(path[-length:])
             if self._paths(name) == [path] and len(self._pages[path][page]) == 1:
@@ -57,7 +57,8 @@ class PageNames:
         return [path for path in found if len(path) == least]
 
 
-def _place(item: Item) -> tuple[tuple[str, ...], int]:
+def place_of(item: Item) -> tuple[tuple[str, ...], int]:
+    """The parts of its document's path, and its page."""
     if item.file:
         return _parts(item.file.as_posix()), item.page or 1
     name, _, page = item.id.rpartition(":")

@@ -9,7 +9,7 @@ from parseval_tui.config.pipelines import ModelSettings
 from parseval_tui.datasets.checked_json import UnreadableError, parse
 from parseval_tui.documents import Documents
 from parseval_tui.jsonio import Json, dumps
-from parseval_tui.model import CriterionVerdict, Dataset, Item, Judgement, Output, Outputs
+from parseval_tui.model import EMPTY_OUTPUT, CriterionVerdict, Dataset, Item, Judgement, Output, Outputs
 from parseval_tui.pipelines.features import is_blank
 from parseval_tui.pipelines.frozen import exported_lines
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
@@ -18,8 +18,6 @@ from parseval_tui.pipelines.reuse import filed_under, server_of
 from parseval_tui.stamps import stamp
 from parseval_tui.store.results import Result, Stored
 from parseval_tui.store.store import Store
-
-EMPTY_OUTPUT = Judgement(False, "The output is empty, and the page is not blank.")
 
 _WORDS = {"true": True, "false": False, "invalid": None}
 _THINKING = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.DOTALL)

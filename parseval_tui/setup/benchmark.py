@@ -35,7 +35,8 @@ def benchmark_config(
         return None
     documents = files or next((p for p in (tests / "pdfs", folder / "pdfs") if p.is_dir()), None)
     if documents is None:
-        return _without_documents(folder, tests)
+        _refuse_without_documents(folder, tests)
+        return None
     found, others = _test_files(tests), folders.assertion_files(tests)
     settings = DatasetSettings(
         path=documents,
@@ -70,7 +71,7 @@ def benchmark_config(
     return Config(path=path, dataset=settings, pipelines=pipelines, gate=gate), notes
 
 
-def _without_documents(folder: Path, tests: Path) -> None:
+def _refuse_without_documents(folder: Path, tests: Path) -> None:
     """Assertions beside some gold are no benchmark. Beside its candidates, they lack the PDFs."""
     if any(_candidates(folder, tests)):
         remedy = "Put them in a folder pdfs/ beside the assertions, or pass --files FOLDER."

@@ -10,6 +10,7 @@ from parseval_tui.datasets import load_dataset
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import dumps
 from parseval_tui.model import UNRESOLVED, Dataset, Item
+from parseval_tui.setup.benchmark import benchmark_config
 from parseval_tui.setup.candidates import Candidate, candidates
 from parseval_tui.setup.field_rules import infer_fields
 from parseval_tui.setup.find_gold import GoldReader, find_documents, find_gold
@@ -54,6 +55,10 @@ class FirstConfig:
 
 
 def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
+    if not (given.gold or given.schema or given.task):
+        places = given.config, given.folder, given.files, given.outputs
+        if benchmark := benchmark_config(*places, count_pages):
+            return FirstConfig(*benchmark)
     found = candidates(given.folder, {*given.outputs, *filter(None, [given.schema])})
     reader = GoldReader(count_pages, given.id_key, given.task)
     notes: list[str] = []

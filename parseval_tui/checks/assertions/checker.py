@@ -14,8 +14,8 @@ from parseval_tui.checks.assertions.assertion import (
 from parseval_tui.checks.assertions.files import PlacedAssertion, read_assertions
 from parseval_tui.checks.assertions.readings import READINGS
 from parseval_tui.checks.assertions.trials import TRIALS, Fault
-from parseval_tui.checks.checker import Checked, CheckedPart
-from parseval_tui.config.schema import Config, FieldRule
+from parseval_tui.checks.checker import Checked, CheckedPart, Checker
+from parseval_tui.config.schema import Config
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Output
 from parseval_tui.tasks.markdown.limits import PageTooLarge
@@ -25,7 +25,7 @@ from parseval_tui.tasks.task import Case, FieldSpec
 VERSION = 1
 
 
-class AssertionChecker:
+class AssertionChecker(Checker):
     def __init__(self, config: Config, dataset: Dataset) -> None:
         assert config.dataset.assertions is not None
         if task_of(dataset).has_records:
@@ -42,7 +42,7 @@ class AssertionChecker:
         }
         types = {each.assertion.type for each in placed}
         names = [PREFIX + kind for kind in KEYS if kind in types]
-        self.fields = {name: _spec(name, config.fields.get(name, FieldRule())) for name in names}
+        self.fields = {n: FieldSpec(n, "page", "assertions", "credit", 0.0, "score") for n in names}
         self.rules = digest(VERSION, self._rule_set, self._hashes)
         # Showing a cell asks for its page's results several times.
         self._tried = lru_cache(maxsize=16)(self._try)
@@ -114,7 +114,3 @@ def _checked(tried: Sequence[tuple[PlacedAssertion, Fault | None]]) -> Checked:
         cause=causes.most_common(1)[0][0] if causes else "",
         parts=parts,
     )
-
-
-def _spec(name: str, rule: FieldRule) -> FieldSpec:
-    return FieldSpec(name, "page", "assertions", rule.tier, 0.0, "score", rule.feared)

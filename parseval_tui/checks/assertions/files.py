@@ -9,10 +9,9 @@ from parseval_tui.checks.assertions.readings import READINGS
 from parseval_tui.datasets.entries import Entry, composed
 from parseval_tui.datasets.folders import assertion_files
 from parseval_tui.datasets.json_files import read_json
-from parseval_tui.datasets.page_names import PageNames
+from parseval_tui.datasets.page_names import PageNames, place_of
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.model import Item
-from parseval_tui.scoreboard.ledger import document_of
 from parseval_tui.textio import read_text
 
 AUTOMATIC = "baseline"
@@ -84,7 +83,7 @@ def _automatic(
     placed: Sequence[PlacedAssertion], items: Sequence[Item], names: PageNames
 ) -> list[PlacedAssertion]:
     """A `baseline` assertion on the first page of each document that has none."""
-    documents = {item.id: document_of(item) for item in items}
+    documents = {item.id: place_of(item)[0] for item in items}
     written = {documents[each.item]: each.assertion.pdf for each in placed if each.assertion.pdf}
     covered = {documents[each.item] for each in placed if each.assertion.type == "baseline"}
     added = []
