@@ -46,6 +46,12 @@ class NewClause:
     min: float
 
 
+@dataclass(frozen=True, slots=True)
+class DatasetEdit:
+    key: Literal["assertions"]
+    value: str
+
+
 Edit: TypeAlias = FieldEdit | ClauseEdit | NewClause
 
 
@@ -68,7 +74,7 @@ class Draft:
         return parse_config(self.after, self.path)
 
 
-def draft_of(config: Config, edits: Sequence[Edit]) -> Draft:
+def draft_of(config: Config, edits: Sequence[Edit | DatasetEdit]) -> Draft:
     """In memory. Of two edits to one key, the later stands."""
     text = config.places.text
     for edit in edits:
@@ -76,7 +82,7 @@ def draft_of(config: Config, edits: Sequence[Edit]) -> Draft:
     return Draft(config.path, config.places.text, text)
 
 
-def _edited(text: str, edit: Edit, path: Path) -> str:
+def _edited(text: str, edit: Edit | DatasetEdit, path: Path) -> str:
     """The first way of writing the edit that changes that and nothing else."""
     wanted = tomllib.loads(text)
     if isinstance(edit, ClauseEdit):
@@ -106,7 +112,7 @@ def _comparable(data: Mapping[str, Any]) -> str:
     return pformat(data)
 
 
-def _candidates(text: str, edit: Edit) -> Iterator[str]:
+def _candidates(text: str, edit: Edit | DatasetEdit) -> Iterator[str]:
     import tomlkit
 
     declared = tomllib.loads(text).get("fields", {})
@@ -141,10 +147,12 @@ def _with_table(text: str, header: str, keys: str, after: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _apply(root: MutableMapping[str, Any], edit: Edit) -> None:
+def _apply(root: MutableMapping[str, Any], edit: Edit | DatasetEdit) -> None:
     """On plain dicts and on tomlkit's document alike."""
     if isinstance(edit, NewClause):
         _inner(_inner(root, "gate", {}), "require", []).append(_keys(edit))
+    elif isinstance(edit, DatasetEdit):
+        _set(root["dataset"], edit.key, edit.value)
     elif isinstance(edit, ClauseEdit):
         _set(root["gate"]["require"][edit.number], edit.key, edit.value)
     elif (table := _field_table(root.get("fields", {}), edit.field)) is not None:
