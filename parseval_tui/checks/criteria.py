@@ -1,13 +1,29 @@
 """The fields `judge:NAME`: the judge's verdict on each of `[judge.criteria]`."""
 
+import re
 from collections.abc import Mapping
 
 from parseval_tui.checks.checker import Checked, Checker
+from parseval_tui.config.schema import Config
 from parseval_tui.jsonio import digest
-from parseval_tui.model import EMPTY_OUTPUT
+from parseval_tui.model import EMPTY_OUTPUT, Dataset
+from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import Case, FieldSpec
 
 CRITERION = "judge:"
+_NAME = re.compile(r"[\w-]{1,64}")
+
+
+def criteria_checker(config: Config, dataset: Dataset, *_: object) -> Checker | None:
+    criteria = config.judge.criteria if config.judge else {}
+    for name, text in criteria.items():
+        if not _NAME.fullmatch(name):
+            cause, remedy = f'"{name}" cannot name a criterion', "Use letters, digits, _ and -."
+            raise config.error(cause, remedy, "judge", "criteria", name)
+        if not text.strip():
+            remedy = 'Say what must be true, such as "Every footnote is kept."'
+            raise config.error(f'the criterion "{name}" is empty', remedy, "judge", "criteria", name)
+    return CriteriaChecker(criteria) if criteria and task_of(dataset).is_judged else None
 
 
 class CriteriaChecker(Checker):
