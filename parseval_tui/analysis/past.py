@@ -8,11 +8,10 @@ from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.workspace import Workspace
-from parseval_tui.model import Output, Outputs
+from parseval_tui.model import EMPTY_OUTPUT, Output, Outputs
 from parseval_tui.pipelines.frozen import content_of, kept_outputs
 from parseval_tui.pipelines.history import run_outputs
 from parseval_tui.pipelines.index import PastRuns
-from parseval_tui.model import EMPTY_OUTPUT
 from parseval_tui.pipelines.judging import Judgements, is_judged
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.store.evaluations import Kept, list_evaluations

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from parseval_tui.audit.auditor import Auditor
-from parseval_tui.pipelines.index import ResultIndex
 from parseval_tui.model import EMPTY_OUTPUT
+from parseval_tui.pipelines.index import ResultIndex
 from parseval_tui.pipelines.judging import judgement_of
 from parseval_tui.pipelines.recipes import MODEL, PROMPT, Recipe, judge_key, judge_recipe
 from parseval_tui.pipelines.reuse import filed_under

@@ -22,7 +22,9 @@ def criteria_checker(config: Config, dataset: Dataset, *_: object) -> Checker | 
             raise config.error(cause, remedy, "judge", "criteria", name)
         if not text.strip():
             remedy = 'Say what must be true, such as "Every footnote is kept."'
-            raise config.error(f'the criterion "{name}" is empty', remedy, "judge", "criteria", name)
+            raise config.error(
+                f'the criterion "{name}" is empty', remedy, "judge", "criteria", name
+            )
     return CriteriaChecker(criteria) if criteria and task_of(dataset).is_judged else None
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from parseval_tui.checks.checker import Checker
+from parseval_tui.checks.criteria import criteria_checker
 from parseval_tui.checks.rules.checker import RuleChecker
 from parseval_tui.checks.scorer import ScorerWithChecks
 from parseval_tui.config.schema import Config
@@ -22,8 +23,18 @@ def _record_rules(config: Config, dataset: Dataset, scorer: Scorer, _: Documents
     return RuleChecker(config, dataset, scorer.form)
 
 
+def _assertions(config: Config, dataset: Dataset, *_: object) -> Checker | None:
+    if config.dataset.assertions is None:
+        return None
+    from parseval_tui.checks.assertions.checker import AssertionChecker
+
+    return AssertionChecker(config, dataset)
+
+
 CHECKS: dict[str, Callable[[Config, Dataset, Scorer, Documents], Checker | None]] = {
     "rules": _record_rules,
+    "assertions": _assertions,
+    "criteria": criteria_checker,
 }
 """Each gives None for a project that it does not apply to."""
 

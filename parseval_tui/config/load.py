@@ -11,7 +11,7 @@ from parseval_tui.config.pipelines import (
     PIPELINE_KINDS,
     CommandPipeline,
     FeatureSettings,
-    ModelSettings,
+    JudgeSettings,
     Pipeline,
     RoutePipeline,
 )
@@ -41,7 +41,7 @@ TABLES: Mapping[str, Any] = {
     "composed": Mix,
     "gate": GateSettings,
     "review": ReviewSettings,
-    "judge": ModelSettings,
+    "judge": JudgeSettings,
     "features": FeatureSettings,
     "keys": Mapping[str, str],
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from parseval_tui.config.keys import key
-from parseval_tui.config.pipelines import FeatureSettings, ModelSettings, Pipeline
+from parseval_tui.config.pipelines import FeatureSettings, JudgeSettings, Pipeline
 from parseval_tui.config.places import Places
 from parseval_tui.config.wildcards import matching
 from parseval_tui.errors import ConfigError, suggest
@@ -42,6 +42,10 @@ class DatasetSettings:
     null_values: tuple[str, ...] = key("Spellings of “not on the document”, in any case.", ())
     scoring: Literal["strict", "omnidocbench"] | None = key(
         "The rule set for pages: `omnidocbench` for its JSON, otherwise `strict`.", None
+    )
+    assertions: Path | None = key("Facts about pages: a `.jsonl` file, or a folder of them.", None)
+    assertion_rules: Literal["strict", "olmocr"] = key(
+        "How assertions are tried: `olmocr` gives that benchmark's verdicts.", "strict"
     )
 
 
@@ -161,7 +165,7 @@ class Config:
     composed: Mix = field(default_factory=Mix)
     gate: GateSettings = field(default_factory=GateSettings)
     review: ReviewSettings = field(default_factory=ReviewSettings)
-    judge: ModelSettings | None = None
+    judge: JudgeSettings | None = None
     features: FeatureSettings | None = None
     keys: Mapping[str, str] = field(default_factory=dict)
     """The console's key for an action, by the action's id."""

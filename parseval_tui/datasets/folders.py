@@ -73,7 +73,7 @@ def output_names(folder: Path) -> list[str]:
 
 
 def repeat_names(folder: Path) -> list[str]:
-    """The outputs at any depth that are named as olmOCR-bench does, unless others are at the top."""
+    """The outputs at any depth with olmOCR-bench's names, unless others are at the top."""
     top = with_suffix(file_names(folder), MARKDOWN_SUFFIXES)
     if top and not any(map(REPEAT.fullmatch, top)):
         return []

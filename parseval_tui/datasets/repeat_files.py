@@ -35,7 +35,9 @@ def repeat_outputs(
     for id, own in repeats.items():
         entries = [folders.read_file(folder, name) for _, name in sorted(own)]
         first, *others = (
-            unreadable(id, entry.flaw) if entry.flaw else read_output(id, entry.data, task_of(dataset))
+            unreadable(id, entry.flaw)
+            if entry.flaw
+            else read_output(id, entry.data, task_of(dataset))
             for entry in entries
         )
         failed = next((each for each in (first, *others) if each.error), None)

@@ -10,7 +10,7 @@ from parseval_tui.jsonio import Json, digest, dumps, loads
 
 Table = Mapping[str, Json]
 
-_OF_DATASET = ("absent", "locale", "locale_key", "null_values", "scoring")
+_OF_DATASET = ("absent", "locale", "locale_key", "null_values", "scoring", "assertion_rules")
 _SUBJECT = ("field", "metric", "each", "where", "baseline")
 _LINES = ("min", "max", "max_drop", "min_items", "confidence")
 _TIERS = ("noise", "credit", "gate")
@@ -40,7 +40,7 @@ _NO_KINDER: Mapping[str, Callable[[Json, Json], bool]] = {
     "match": lambda _, new: new == "exact",
     "order": lambda _, new: new == "sequence",
     "currency": lambda _, new: new == "required",
-    "scoring": lambda _, new: new == "strict",
+    **dict.fromkeys(("scoring", "assertion_rules"), lambda _, new: new == "strict"),
     "absent": lambda _, new: new == "error",
     **dict.fromkeys(("feared", "pattern", "number"), lambda _, __: True),
 }

@@ -9,7 +9,15 @@ from parseval_tui.config.pipelines import ModelSettings
 from parseval_tui.datasets.checked_json import UnreadableError, parse
 from parseval_tui.documents import Documents
 from parseval_tui.jsonio import Json, dumps
-from parseval_tui.model import EMPTY_OUTPUT, CriterionVerdict, Dataset, Item, Judgement, Output, Outputs
+from parseval_tui.model import (
+    EMPTY_OUTPUT,
+    CriterionVerdict,
+    Dataset,
+    Item,
+    Judgement,
+    Output,
+    Outputs,
+)
 from parseval_tui.pipelines.features import is_blank
 from parseval_tui.pipelines.frozen import exported_lines
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
@@ -22,7 +30,9 @@ from parseval_tui.store.store import Store
 _WORDS = {"true": True, "false": False, "invalid": None}
 _THINKING = re.compile(r"\s*<(think|thinking)>.*?</\1>", re.DOTALL)
 _FENCE = re.compile(r"```(?:json)?(.*)```", re.DOTALL | re.IGNORECASE)
-_BARE_WORD = re.compile(r'(?<!\\)("is_(?:accurate|met)"\s*:\s*)(true|false|invalid)\b', re.IGNORECASE)
+_BARE_WORD = re.compile(
+    r'(?<!\\)("is_(?:accurate|met)"\s*:\s*)(true|false|invalid)\b', re.IGNORECASE
+)
 
 
 def read_judgement(reply: str) -> Judgement:

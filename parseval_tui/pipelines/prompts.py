@@ -3,7 +3,12 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from parseval_tui.config.pipelines import FeatureSettings, JudgeSettings, ModelPipeline, ModelSettings
+from parseval_tui.config.pipelines import (
+    FeatureSettings,
+    JudgeSettings,
+    ModelPipeline,
+    ModelSettings,
+)
 from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, digest, dumps, loads

@@ -106,7 +106,7 @@ class StrictReading(OlmocrReading):
 
     @cached_property
     def tables(self) -> list[LinkedTable]:
-        tables = []
+        tables: list[LinkedTable] = []
         for block in (block for block in self.blocks if block.rows):
             if block.raw[:6].lower() == "<table":
                 tables += map(self._shown_table, html_tables(block.raw, keep_markup=True))

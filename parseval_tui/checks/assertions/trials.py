@@ -139,7 +139,9 @@ def _math(assertion: Assertion, page: OlmocrReading) -> Fault | None:
         return None
     if not formulas:
         return Fault("there is no formula", "flattened" if page.text.strip() else "missing")
-    near = process.extractOne(sought, formulas[: len(written)], scorer=fuzz.ratio, score_cutoff=_NEAR)
+    near = process.extractOne(
+        sought, formulas[: len(written)], scorer=fuzz.ratio, score_cutoff=_NEAR
+    )
     return Fault("it differs", "misread", written[near[2]]) if near else Fault("no formula has it")
 
 

@@ -67,6 +67,8 @@ def _output(project: Project, pipeline: str, id: str) -> Output | None:
         outputs = project.evaluate(pipeline).outputs
     except ParsevalError:
         return None
-    return None if id in outputs.untried and id not in outputs.by_id else outputs.by_id.get(
-        id, Output(id, error="no output")
+    return (
+        None
+        if id in outputs.untried and id not in outputs.by_id
+        else outputs.by_id.get(id, Output(id, error="no output"))
     )
