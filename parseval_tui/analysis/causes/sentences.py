@@ -17,7 +17,7 @@ _OF_VALUES: _Phrases = {
     "other": ("are wrong in some other way", "are {}"),
     "format": ("differ only in format", "differ only in {}"),
     "extra-text": ("have extra text", "have extra text {} them"),
-    "cut-short": ("are cut short", "are cut short at the {}"),
+    "cut-short": ("are cut short", "are cut short {}"),
     "misread": ("have a few characters misread", ""),
     "scale": ("are off by a power of ten", "are {}"),
     "sign": ("have the wrong sign", ""),
@@ -80,9 +80,9 @@ def sentence(spec: FieldSpec, cause: str, details: Counter[str], stratum: str = 
         said = f"{spec.name} {_singular(said)} in {plural(count, 'item')}"
     else:
         said = f"{_values(spec.name, count)} {said if count > 1 else _singular(said)}"
-    common = [f"{n:,} {_detail(cause, d)}" for d, n in details.most_common(_SHOWN_DETAILS) if d]
-    if len(details) > 1 and common:
-        said += f" ({', '.join(common)})"
+    named = [(detail, n) for detail, n in details.most_common() if detail][:_SHOWN_DETAILS]
+    if len(details) > 1:
+        said += f" ({', '.join(_share(cause, *each) for each in named)})"
     return f"{said}, {stratum}." if stratum else f"{said}."
 
 
@@ -110,6 +110,14 @@ def phrase(spec: FieldSpec, cause: str, details: Counter[str]) -> str:
 
 def _detail(cause: str, detail: str) -> str:
     return f'beside "{detail}"' if cause == "elsewhere" else detail
+
+
+def _share(cause: str, detail: str, count: int) -> str:
+    """Such as `8 the subtotal`."""
+    start = {"other-field": "the ", "format": "in ", "failed": "× "}.get(cause, "")
+    if cause == "scale":
+        start = "is " if count == 1 else "are "
+    return f"{count:,} {start}{_detail(cause, detail)}"
 
 
 def _singular(said: str) -> str:

@@ -21,6 +21,12 @@ _SWITCHES = {
     "ignore_spacing": "spacing",
     "ignore_punctuation": "punctuation",
 }
+_LOST = {
+    "before": "at the start",
+    "after": "at the end",
+    "around": "at both ends",
+    "inside": "in the middle",
+}
 _READ_AS = ("date", "number", "money", "bool")
 _LONGEST_FIGURE = 40
 
@@ -95,8 +101,7 @@ class ValueCauses:
         if where := spelling.surplus(gold, output):
             return self._cause("extra-text", where)
         if where := spelling.surplus(output, gold):
-            lost = {"before": "start", "after": "end"}.get(where, "middle")
-            return self._cause("cut-short", "ends" if where == "around" else lost)
+            return self._cause("cut-short", _LOST[where])
         return None
 
     def misread(self) -> CellCause | None:
@@ -108,7 +113,8 @@ class ValueCauses:
             else:
                 spellings.append((str(gold), str(output)))
         # What no longer reads as its type cannot be some other value of that type.
-        is_figure = self._readings is not None or not TYPES[self._kind].read
+        is_typed = TYPES[self._kind].read or self._is_date_as_text()
+        is_figure = self._readings is not None or not is_typed
         for texts in spellings:
             if self._kind != "bool" and spelling.is_misread(*texts, is_figure=is_figure):
                 return CellCause(
@@ -121,9 +127,9 @@ class ValueCauses:
         gold, output = self._texts
         if self._readings is not None:
             is_zero = type(number := self._readings[1].first) is Decimal and not number
-            return self._cause("missing", "0 in its place") if is_zero else None
+            return self._cause("missing", "given as 0") if is_zero else None
         if spelling.is_stray(gold, output):
-            return self._cause("missing", "stray characters in its place")
+            return self._cause("missing", "given as stray characters")
         if spelling.overlap(gold, output):
             is_longer = len(output) > len(gold)
             return self._cause("extra-text" if is_longer else "cut-short")
@@ -141,6 +147,9 @@ class ValueCauses:
         """A field with no declared type holds dates and amounts as texts."""
         is_short = max(map(len, self._texts)) <= _LONGEST_FIGURE
         return self._comparer.declared is None and is_short and all(map(_has_figure, self._texts))
+
+    def _is_date_as_text(self) -> bool:
+        return self._may_be_retyped() and self._comparer.read(self._gold, "date") is not None
 
     def _read(self, kind: str) -> Readings | None:
         gold = self._comparer.read(self._gold, kind)
