@@ -8,9 +8,8 @@ from parseval_tui.config.schema import Config
 from parseval_tui.jsonio import digest
 from parseval_tui.model import EMPTY_OUTPUT, Dataset
 from parseval_tui.tasks.table import task_of
-from parseval_tui.tasks.task import Case, FieldSpec
+from parseval_tui.tasks.task import CRITERION, Case, FieldSpec
 
-CRITERION = "judge:"
 _NAME = re.compile(r"[\w-]{1,64}")
 
 

@@ -27,6 +27,8 @@ class PageNames:
             known = ["/".join(path[-1 - pdf.count("/") :]) for path in list(self._pages)[:2000]]
             raise InputError(f'the dataset has no document "{pdf}"', suggest(pdf[:200], known))
         items = [item for path in paths for item in self._pages[path].get(page, ())]
+        # A whole document stands for its first page only where that is no item itself.
+        items = [item for item in items if item.page] or items
         if not items:
             remedy = "Pages count from 1. Correct the number, or add the page."
             raise InputError(f'the dataset has no page {page} of "{pdf}"', remedy)

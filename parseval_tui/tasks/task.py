@@ -12,9 +12,16 @@ from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings
 
 IS_ACCURATE = "is_accurate"
+CRITERION = "judge:"
+"""With a criterion's name appended, its field."""
 
 Content: TypeAlias = Literal["record", "page"]
 """A JSON record, or a page's text."""
+
+
+def is_judges(field: str) -> bool:
+    """Whether a cell of it shows something of the judge's reply."""
+    return field == IS_ACCURATE or field.startswith(CRITERION)
 
 
 class DocumentFacts(Protocol):

@@ -33,6 +33,7 @@ _ENLARGE = KeyAction("enlarge", "z", "Enlarge the cell or the page")
 _PARTS = KeyAction("parts", "enter", "Go into the rows, entries or blocks")
 _RAW_REPLY = KeyAction("raw_reply", "R", "Show the raw reply")
 _COPY = KeyAction("copy", "y", "Copy the id, gold and output")
+_ASSERT = KeyAction("assert", "A", "Assert something about this page")
 _NEXT_ITEM = KeyAction("next_item", "] s", "Next item", "turn(1)")
 _PREVIOUS_ITEM = KeyAction("previous_item", "[", "Previous item", "turn(-1)")
 _OPEN = KeyAction("compare_open", "enter", "Compare the two, or open their changed cells", "open")
@@ -113,6 +114,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         _PARTS,
         KeyAction("show", "v", "Next filter: wrong, unreviewed, reviewed…"),
         KeyAction("search", "/", "Search ids, fields, values and causes"),
+        _ASSERT,
         _RAW_REPLY,
         _COPY,
         _ENLARGE,
@@ -122,7 +124,17 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("to_fields", "i", "List the fields again"),
         KeyAction("find_item", "/", "Filter items by id"),
     ),
-    "Document": (_NEXT_ITEM, _PREVIOUS_ITEM, _PARTS, _RAW_REPLY, _COPY, _ENLARGE),
+    "Document": (_NEXT_ITEM, _PREVIOUS_ITEM, _PARTS, _ASSERT, _RAW_REPLY, _COPY, _ENLARGE),
+    "Assertions": (
+        KeyAction("assert_present", "a", "This must be there", "assert('present')"),
+        KeyAction("assert_absent", "x", "This must not be there", "assert('absent')"),
+        KeyAction("assert_order", "b", "This comes before the one that you pick next"),
+        KeyAction("assert_heading", "d", "This cell stands under a heading"),
+        KeyAction("retype", "e", "Edit the text first"),
+        KeyAction("next_text", "v", "Next text: other outputs, the gold, the PDF's own"),
+        KeyAction("find_text", "/", "Go to the line that has a text"),
+        KeyAction("undo_assertion", "u", "Take the last one out again"),
+    ),
     "Page": (
         KeyAction("page_view", "t", "Switch between text and image", "page('toggle_view')"),
         KeyAction("zoom_in", "+ =", "Zoom in", "page('zoom_in')"),
@@ -218,6 +230,7 @@ CONTEXTS: Mapping[str, Sequence[str]] = {
     "review": ("Verdicts", "Remarks", "Cells", "Page", "Sharing", "Moving", "Everywhere"),
     "items": ("Items", "Sharing", "Moving", "Everywhere"),
     "document": ("Verdicts", "Remarks", "Document", "Page", "Sharing", "Moving", "Everywhere"),
+    "assertions": ("Assertions", "Page", "Moving", "Everywhere"),
     "audit": ("Audit", "Remarks", "Page", "Moving", "Everywhere"),
     "causes": ("Causes", "Moving", "Everywhere"),
     "judge": ("Judge", "Sharing", "Moving", "Everywhere"),

@@ -9,7 +9,9 @@ from rich.text import Text
 from parseval_tui.jsonio import dumps
 from parseval_tui.pages.target import Target
 from parseval_tui.tasks.cells import Cell
+from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend.cells import RawReply
+from parseval_tui.tui.drawing.assertions import assertion_blocks
 from parseval_tui.tui.drawing.diff import differences, shown, with_figures
 from parseval_tui.tui.drawing.page import page_blocks
 from parseval_tui.tui.drawing.parts import part_blocks, sides
@@ -41,6 +43,8 @@ def cell_blocks(cell: Cell, width: int) -> Iterator[TextBlock]:
         )
     if cell.detail:
         yield from page_blocks(cell, cell.detail, width)
+    elif cell.type == "page" and cell.parts:
+        yield from assertion_blocks(cell, width)
     elif cell.type in ("page", "judge"):
         yield from () if cell.failed else _judged(cell, width)
     elif cell.parts:
@@ -113,7 +117,10 @@ def _values(cell: Cell, width: int) -> Iterator[TextBlock]:
 def _judged(cell: Cell, width: int) -> Iterator[TextBlock]:
     stressed: set[str] = set()
     if cell.type == "judge":
-        said = {"right": ("✓ accurate", "good"), "wrong": ("✗ not accurate", "bad")}
+        word = "accurate" if cell.field == IS_ACCURATE else "met"
+        said = {"right": (f"✓ {word}", "good"), "wrong": (f"✗ not {word}", "bad")}
+        if cell.field != IS_ACCURATE:
+            yield TextBlock(_labelled("asked", Text(shown(value_text(cell.gold))), width))
         verdict = plain(*said.get(cell.machine, ("? unjudged", "doubt")))
         yield TextBlock(_labelled("judge", verdict, width))
         yield TextBlock(_labelled("reason", Text(shown(cell.reason, lines=True)), width))

@@ -26,6 +26,12 @@ from parseval_tui.wording import plural
 
 _KINDS = {"line": "  ", "cell": "│ ", "formula": "∑ "}
 _MOST_LINES = 2
+_CHOICES = (
+    ("assert_present", "must be there"),
+    ("assert_absent", "must not"),
+    ("assert_order", "comes before…"),
+    ("assert_heading", "stands under a heading"),
+)
 
 
 class AssertionsScreen(PageScreen):
@@ -34,6 +40,7 @@ class AssertionsScreen(PageScreen):
     def __init__(self, cell: Cell, pipeline: str, near: str = "") -> None:
         """The cursor starts on the piece that is most like `near`."""
         super().__init__()
+        self.set_class(cell.file is None, "-pageless")
         self._cell, self._pipeline, self._near = cell, pipeline, near
         self._texts: dict[str, list[Piece]] | None = None
         self._title = ""
@@ -50,14 +57,11 @@ class AssertionsScreen(PageScreen):
     def hints(self) -> Sequence[tuple[str, str]]:
         if self._first:
             return [("assert_order", "comes after it"), ("back", "cancel"), ("next_text", "text")]
-        piece = self.pieces.current
+        undo = [("undo_assertion", "undo")] if self._added else []
         return [
-            *[("assert_present", "must"), ("assert_absent", "must not")],
-            *[("assert_order", "before"), ("assert_heading", "under")][
-                :: -1 if piece and piece.kind == "cell" else 1
-            ],
-            *[("undo_assertion", "undo")] * bool(self._added),
-            *[("retype", "edit"), ("next_text", "other text"), ("back", "back")],
+            *undo,
+            *[("retype", "edit text"), ("next_text", "other text"), ("find_text", "find")],
+            *[("back", "back"), ("zoom_in", "zoom"), ("page_view", "text/image")],
         ]
 
     def top(self, width: int) -> list[Text]:
@@ -89,18 +93,33 @@ class AssertionsScreen(PageScreen):
             if piece and heading.strip():
                 self._add({"type": "table", "cell": piece.text, "top_heading": heading})
 
+        # It is asked for, as the heading that the output has may be the very mistake.
         if piece := self.pieces.current:
-            self.open_prompt(Prompt("must stand under:", piece.heading, entered=add))
+            self.open_prompt(Prompt("under the column heading:", piece.heading, entered=add))
 
     def action_retype(self) -> None:
         def keep(text: str) -> None:
             if piece and text.strip() and self._texts:
-                self._texts[self._title][self.pieces.cursor] = replace(piece, text=text.strip())
+                pieces = self._texts[self._title]
+                pieces[self.pieces.cursor] = replace(piece, text=text.strip())
                 self._follow_cursor()
                 self.redraw()
 
         if piece := self.pieces.current:
             self.open_prompt(Prompt("text:", piece.text, entered=keep))
+
+    def action_find_text(self) -> None:
+        def find(text: str) -> None:
+            rows, at = self.pieces.rows, self.pieces.cursor + 1
+            for place in (*range(at, len(rows)), *range(min(at, len(rows)))):
+                if text.casefold() in rows[place].text.casefold():
+                    self.pieces.go_to(place)
+                    self.redraw()
+                    return
+            key = self.key_for("next_text")
+            self.console.tell(f"This text does not have it. {key} shows the page's other texts.")
+
+        self.open_prompt(Prompt("find:", "", entered=find))
 
     def action_next_text(self) -> None:
         if self._texts and (piece := self.pieces.current):
@@ -182,9 +201,12 @@ class AssertionsScreen(PageScreen):
             yield fitted(plain(f'"{self._first.text}"'), width)
             key = self.key_for("assert_order")
             yield from wrapped(f"Move to what must come after it, and press {key}.", width)
-        elif not self._added:
-            yield rule("Assertions", width)
-            hint = "Pick a line or cell, and press a key to add what must be true of it."
+            return
+        yield rule("Assert that this", width)
+        choices = (joined((self.key_for(id), "accent"), f" {words}") for id, words in _CHOICES)
+        yield from wrapped(joined(*choices, gap="  "), width)
+        if not self._added:
+            hint = "It is saved to a file, and tried on every output of this page from now on."
             yield from wrapped(plain(hint, "muted"), width)
         else:
             last = self._added[-1]

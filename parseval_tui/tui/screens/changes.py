@@ -6,7 +6,7 @@ from functools import partial
 from rich.text import Text
 
 from parseval_tui.analysis.comparison import ChangedCell
-from parseval_tui.tasks.task import IS_ACCURATE
+from parseval_tui.tasks.task import is_judges
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long, opening_target
@@ -124,7 +124,7 @@ class ChangesScreen(AnalysisScreen, PageScreen):
             await super().action_back()
 
     def _painted(self, change: ChangedCell) -> None:
-        if change.field == IS_ACCURATE and change.id not in self._seen:
+        if is_judges(change.field) and change.id not in self._seen:
             self._seen.add(change.id)
             self.live.send(analysis.saw_judge, *self._sides, change.id)
 

@@ -16,7 +16,7 @@ from parseval_tui.model import Action
 from parseval_tui.pages.target import Target
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.cells import Cell, CellLine, Part
-from parseval_tui.tasks.task import IS_ACCURATE
+from parseval_tui.tasks.task import is_judges
 from parseval_tui.tui.backend import cells, remarks
 from parseval_tui.tui.backend.cells import CellKey, CellQueue, Listing, key_of, line_of
 from parseval_tui.tui.drawing.banner import brief_banner
@@ -39,6 +39,7 @@ from parseval_tui.tui.drawing.text import (
 )
 from parseval_tui.tui.drawing.verdicts import GIVEN, is_fault, queue_line, verdict_words
 from parseval_tui.tui.keymap import GROUPS, KeyAction
+from parseval_tui.tui.screens.assertions import AssertionsScreen
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.page import PageScreen
 from parseval_tui.tui.screens.palette import PaletteScreen
@@ -132,6 +133,8 @@ class ReviewScreen(PageScreen):
             page = [("zoom_in", "zoom"), ("page_view", "text/image"), ("next_page", "page")]
             return [*verdicts[:2], *page, ("recentre", "recentre"), ("enlarge", "enlarge")]
         has_parts = self.pane is self.lines and self.cell and is_long(self.cell)
+        if self.cell and self.cell.type in ("page", "judge"):
+            verdicts[2] = "assert", "assert"
         return [
             *[*verdicts, ("next_cell", "skip"), ("undo", "undo")],
             *[("parts", "go in")] * bool(has_parts),
@@ -170,7 +173,7 @@ class ReviewScreen(PageScreen):
 
     def painted(self, line: CellLine) -> None:
         """A tick in the list tells the judge's verdict as well as words do."""
-        if line.field == IS_ACCURATE and line.id not in self._seen:
+        if is_judges(line.field) and line.id not in self._seen:
             self._seen.add(line.id)
             self.live.send(cells.saw_judge, self.queue.pipeline, line.id)
 
@@ -294,6 +297,16 @@ class ReviewScreen(PageScreen):
             self.lines.go_to(place)
         self.saver.look_anew(self.cell)
 
+    def action_assert(self) -> None:
+        if (cell := self.cell) is None:
+            return
+        if cell.type not in ("page", "judge"):
+            self.console.tell(f"Assertions are about pages. {self.key_for('pin')} pins this cell.")
+            return
+        place = self.body.current.target if self.body.current else self._opening(cell)
+        near = (place.gold or place.output or "") if place else ""
+        self.app.push_screen(AssertionsScreen(cell, self.queue.pipeline, near))
+
     def action_show(self) -> None:
         self.set_queue(replace(self.queue, show=following(_FILTERS, self.queue.show)))
 
@@ -411,7 +424,7 @@ class ReviewScreen(PageScreen):
                 if self._seen:  # The same ticks may be about other outputs now.
                     self._seen.clear()
                     self.lines.refresh()
-                if listing.lines and listing.lines[0].field == IS_ACCURATE:
+                if listing.lines and is_judges(listing.lines[0].field):
                     self.add_class("-long")  # Before a list that has no room is drawn, and seen.
                 self.lines.show(listing.lines, from_top=not is_same)
                 self._shown_queue = wanted[0]
