@@ -137,6 +137,16 @@ class Output:
     evidence: Mapping[str, Evidence] = field(default_factory=dict)
     cached: bool = False
     """It was answered from a cache, so its latency says nothing about the pipeline."""
+    confidences: Mapping[str, float] = field(default_factory=dict)
+    """By field. A column has the least of its rows."""
+
+    def confidence_in(self, name: str) -> float | None:
+        """Of a table, the least of its columns."""
+        if name in self.confidences:
+            return self.confidences[name]
+        below = (each for key, each in self.confidences.items() if key.startswith(f"{name}."))
+        return min(below, default=None)
+
     repeats: tuple[str, ...] = ()
     """Further tries at the same page. An assertion passes if it does on most of them all."""
 

@@ -8,11 +8,16 @@ from typing import Literal, TypeAlias
 from parseval_tui.config.keys import key
 from parseval_tui.jsonio import Json
 
+VendorName: TypeAlias = Literal[
+    "azure", "textract", "documentai", "reducto", "openai-batch", "anthropic-batch", "label-studio"
+]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class PipelineSettings:
     """The keys that every kind of pipeline takes."""
 
+    format: VendorName | None = key("Whose replies the outputs are.", None)
     rename: Mapping[str, str] = key("Maps this pipeline's dotted keys onto the gold's.", {})
     record_key: str | None = key("The key that holds the record, if not `output`.", None)
     version: str | None = key("Any text. Changing it makes earlier outputs outdated.", None)

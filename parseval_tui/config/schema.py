@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from parseval_tui.config.keys import key
-from parseval_tui.config.pipelines import FeatureSettings, JudgeSettings, Pipeline
+from parseval_tui.config.pipelines import FeatureSettings, JudgeSettings, Pipeline, VendorName
 from parseval_tui.config.places import Places
 from parseval_tui.config.wildcards import matching
 from parseval_tui.errors import ConfigError, suggest
@@ -34,6 +34,7 @@ class DatasetSettings:
     splits: Path | None = key("The file that `split` writes. Default: `splits.jsonl`.", None)
     id_key: str | None = key("The key or column that holds the id, if not `id`.", None)
     record_key: str | None = key("The key that holds the record, if not `gold`.", None)
+    format: VendorName | None = key("Whose export the gold is.", None)
     locale: str | None = key("Settles `1,234` and `03/04/2024`, for example `en_US`.", None)
     locale_key: str | None = key("A meta key that holds each item's locale.", None)
     absent: Literal["error", "null"] = key(

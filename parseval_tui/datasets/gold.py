@@ -18,6 +18,7 @@ from parseval_tui.datasets.omnidocbench import annotated_items, is_annotated
 from parseval_tui.datasets.passed_over import passed_over_notes
 from parseval_tui.datasets.tables import Names
 from parseval_tui.datasets.unwrap import kind_of, unwrap_record
+from parseval_tui.datasets.vendors.table import as_gold, own_id_key, vendor_entries
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import digest_in_parts
 from parseval_tui.machine import without_garbage_collection
@@ -82,10 +83,17 @@ def _items(
         return page_items(folder, [path.name], count_pages), False
     else:
         known = (*declared, *meta_keys(settings), settings.record_key or "gold", *ITEM_KEYS)
-        entries = read_entries(path, Names(settings.id_key or "id", known))
+        entries = read_entries(path, Names(own_id_key(settings.format, settings.id_key), known))
     for entry in entries:
         if entry.flaw:
             _unwrap_or_refuse(entry)
+    if settings.format:
+        has_records = task is None or task.has_records
+        keys = settings.id_key, settings.record_key
+        lines = vendor_entries(
+            settings.format, entries, *keys, has_records=has_records, labels=True
+        )
+        entries, settings = list(map(as_gold, lines)), replace(settings, record_key="gold")
     files = settings.files.absolute() if settings.files else None
     if is_annotated(entries):
         return annotated_items(entries, folder, files), True

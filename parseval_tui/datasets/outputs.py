@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from parseval_tui.config.pipelines import VendorName
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.datasets.entries import (
     MISSING,
@@ -28,6 +29,7 @@ from parseval_tui.datasets.replies import (
 from parseval_tui.datasets.spreadsheet_values import refuse_date_serials, refuse_mixed_marks
 from parseval_tui.datasets.tables import Names, cell_value
 from parseval_tui.datasets.unwrap import unwrap_record
+from parseval_tui.datasets.vendors.table import MISFIT, has_only_labels, own_id_key, vendor_entries
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json
 from parseval_tui.machine import without_garbage_collection
@@ -46,6 +48,7 @@ def load_outputs(
     ignore_unknown: bool = False,
     null_values: Collection[str] = (),
     known_fields: Collection[str] = (),
+    form: VendorName | None = None,
 ) -> dict[str, Output]:
     """Outputs by item id. One that cannot be read has an `error`; a bad file is an `InputError`.
 
@@ -60,7 +63,11 @@ def load_outputs(
         else:
             nested = _dotted_names(dataset) if _is_table(path) else ()
             known = (*known_fields, *nested, record_key or "output", *NOTE_KEYS, *FAILURE_KEYS)
-            entries = read_entries(path, Names(id_key or "id", known))
+            entries = read_entries(path, Names(own_id_key(form, id_key), known))
+        if form:
+            entries = _vendors_lines(form, entries, dataset, id_key, record_key)
+            named = _by_id(entries, "id", dataset, ignore_unknown).items()
+            return {id: read_output(id, e.data, task_of(dataset), "output") for id, e in named}
         key = id_key_in([entry for entry in entries if entry.name is None], id_key)
         lines = _OutputLines(entries, dataset, key, record_key, null_values, known_fields)
         outputs = {
@@ -73,6 +80,25 @@ def load_outputs(
             refuse_mixed_marks(dataset, outputs, known_fields, path)
             refuse_date_serials(dataset, outputs, path)
         return outputs
+
+
+def _vendors_lines(
+    form: VendorName,
+    entries: Sequence[Entry],
+    dataset: Dataset,
+    id_key: str | None,
+    record_key: str | None,
+) -> list[Entry]:
+    """A `format` or `record_key` that fits no reply is a slip in gates.toml."""
+    has_records, labels = task_of(dataset).has_records, has_only_labels(form, entries)
+    lines = vendor_entries(
+        form, entries, id_key, record_key, has_records=has_records, labels=labels
+    )
+    errors = [line.data.get("error", "") for line in lines]
+    slips = (MISFIT, f'unreadable output: "{record_key}" is missing')
+    if lines and all(error.startswith(slips) for error in errors):
+        raise lines[0].error(errors[0], "Check the pipeline's `format` and `record_key`.")
+    return lines
 
 
 class _OutputLines:

@@ -65,7 +65,7 @@ def _line(row: dict[str, Any]) -> dict[str, Json]:
 def _kept(content: bytes) -> Path | None:
     """In the user's cache, under a name that follows from its content."""
     suffix = next((s for start, s in _SUFFIXES.items() if content.startswith(start)), None)
-    if suffix is None or content.isascii() and suffix != ".pdf":
+    if suffix is None or (content.isascii() and suffix != ".pdf"):
         return None
     folder = platformdirs.user_cache_path("parseval-tui") / "documents"
     path = folder / f"{hashlib.sha256(content).hexdigest()[:24]}{suffix}"

@@ -1,6 +1,6 @@
 """A pipeline's `rename`: its own dotted keys mapped onto the gold's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from parseval_tui.jsonio import Json
@@ -18,8 +18,9 @@ def rename_keys(output: Output, rename: Mapping[str, str]) -> Output:
     """
     if not rename or not isinstance(output.value, dict):
         return output
+    moved: dict[str, str] = {}
     try:
-        value = _renamed(output.value, "", "", rename)
+        value = _renamed(output.value, "", "", rename, moved)
     except _RenameError as error:
         return replace(output, value=None, error=f"cannot rename: {error}")
     return replace(
@@ -27,7 +28,18 @@ def rename_keys(output: Output, rename: Mapping[str, str]) -> Output:
         value=value,
         abstained_fields=frozenset(_new_name(name, rename) for name in output.abstained_fields),
         evidence={_new_name(name, rename): place for name, place in output.evidence.items()},
+        confidences=least_by_name(
+            (moved.get(name) or _new_name(name, rename), confidence)
+            for name, confidence in output.confidences.items()
+        ),
     )
+
+
+def least_by_name(confidences: Iterable[tuple[str, float]]) -> dict[str, float]:
+    least: dict[str, float] = {}
+    for name, confidence in confidences:
+        least[name] = min(confidence, least.get(name, confidence))
+    return least
 
 
 def _new_name(name: str, rename: Mapping[str, str]) -> str:
@@ -41,8 +53,13 @@ def _new_name(name: str, rename: Mapping[str, str]) -> str:
     return f"{parent}.{last}" if parent else last  # renamed to "", a record's keys move to the top
 
 
-def _renamed(record: dict[str, Json], old: str, new: str, rename: Mapping[str, str]) -> Json:
-    """One record or row, whose keys stand below the prefix `old` and end up below `new`."""
+def _renamed(
+    record: dict[str, Json], old: str, new: str, rename: Mapping[str, str], moved: dict[str, str]
+) -> Json:
+    """One record or row, whose keys stand below the prefix `old` and end up below `new`.
+
+    `moved` gains the new name of each.
+    """
     result: dict[str, Json] = {}
     for name, value in _leaves(record, old):
         target = _new_name(name, rename)
@@ -51,9 +68,12 @@ def _renamed(record: dict[str, Json], old: str, new: str, rename: Mapping[str, s
             if "." in target and not target.startswith(old):
                 raise _RenameError(f'"{name}" cannot leave its row to become "{target}"')
             target = new + target.removeprefix(old)
+        moved[name] = target
         if isinstance(value, list):
             value = [
-                _renamed(row, f"{name}.", f"{target}.", rename) if isinstance(row, dict) else row
+                _renamed(row, f"{name}.", f"{target}.", rename, moved)
+                if isinstance(row, dict)
+                else row
                 for row in value
             ]
         _put(result, target.removeprefix(new), value, target)

@@ -1,16 +1,19 @@
 """One output, from a command, a model or a line of a file, and the notes that come with it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
+from parseval_tui.config.pipelines import VendorName
 from parseval_tui.datasets.checked_json import TOO_LARGE, UnreadableError
 from parseval_tui.datasets.entries import MISSING, lookup
 from parseval_tui.datasets.evidence import read_evidence
 from parseval_tui.datasets.limits import MAX_RECORD_CHARS
 from parseval_tui.datasets.page_lists import joined_pages
+from parseval_tui.datasets.rename import least_by_name
 from parseval_tui.datasets.tables import cell_value
 from parseval_tui.datasets.unwrap import kind_of, unwrap_record
+from parseval_tui.datasets.vendors.table import vendor_line
 from parseval_tui.jsonio import Json, dumps
 from parseval_tui.model import Output
 from parseval_tui.tasks.task import Task
@@ -31,12 +34,17 @@ _NO = frozenset({"", "false", "no", "0", "null", "none", "nan", "[]", "{}"})
 _RARE_NOTES = (NOTE_KEYS | FAILURE_KEYS) - {"error", "latency_s", "cost_usd"}
 
 
-def read_output(id: str, raw: Json, task: Task, record_key: str | None = None) -> Output:
+def read_output(
+    id: str, raw: Json, task: Task, record_key: str | None = None, form: VendorName | None = None
+) -> Output:
     """A command's stdout or a model's reply as an output. What cannot be read is a failed item.
 
     With `record_key`, the reply is an object like a line of an outputs file.
     """
     try:
+        if form:
+            line = vendor_line(form, raw, record_key, has_records=task.has_records)
+            return noted_output(id, line.get("output"), line, task, "output")
         if record_key:
             line = unwrap_record(raw)
             return noted_output(id, lookup(line, record_key), line, task, record_key)
@@ -87,7 +95,20 @@ def noted_output(id: str, raw: Json, notes: Mapping[str, Json], task: Task, key:
         abstained_fields,
         evidence,
         "cached" in notes and _word(notes["cached"]) in _YES,
+        least_by_name(_confidences(cell_value(notes.get("confidence")), "")),
     )
+
+
+def _confidences(raw: Json, name: str) -> Iterator[tuple[str, float]]:
+    """Those of single fields, which may be nested as the record is."""
+    if isinstance(raw, dict):
+        for key, inner in raw.items():
+            yield from _confidences(inner, f"{name}.{key}" if name else key)
+    elif isinstance(raw, list):
+        for entry in raw:
+            yield from _confidences(entry, name)
+    elif name and (number := _number(raw)) is not None:
+        yield name, number
 
 
 def _value(raw: Json, task: Task) -> Json:

@@ -10,7 +10,12 @@ from dataclasses import dataclass, field
 from importlib.metadata import PackageNotFoundError
 from pathlib import Path
 
-from parseval_tui.config.pipelines import CodePipeline, OutputsPipeline, RoutePipeline
+from parseval_tui.config.pipelines import (
+    CodePipeline,
+    OutputsPipeline,
+    PipelineSettings,
+    RoutePipeline,
+)
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.datasets.formats import read_entries
@@ -85,7 +90,7 @@ def check_export(
             found.lacking.append("the export's first line")
         for whole in wholes.values():
             if whole["route"] != _route(config, name) or len(whole["parts"]) != len(makers):
-                found.changed.append("`route`, `rename` or `record_key`")
+                found.changed.append("`route`, `format`, `rename` or `record_key`")
                 continue
             written = [*whole["written"], portable(path.absolute(), config.folder)]
             for maker, parts in zip(makers, whole["parts"], strict=True):
@@ -155,6 +160,8 @@ def _route(config: Config, name: str) -> str:
     pipeline = config.pipelines[name]
     if isinstance(pipeline, RoutePipeline):
         return digest([(branch.where, _route(config, branch.use)) for branch in pipeline.route])
+    if isinstance(pipeline, PipelineSettings) and pipeline.format:
+        return digest(pipeline.record_key, pipeline.rename, pipeline.format)
     return digest(pipeline.record_key, pipeline.rename)
 
 

@@ -82,6 +82,7 @@ class FrozenOutputs:
             ignore_unknown=settings.ignore_unknown,
             null_values=self._config.dataset.null_values,
             known_fields=(*self._config.fields, *settings.rename),
+            form=settings.format,
         )
         if added := wider.items[len(self._dataset.items) :]:
             self._whole = [item.file for item in added if item.file and item.id in outputs]
@@ -95,6 +96,8 @@ def output_line(output: Output) -> dict[str, Json]:
     """The line of an outputs file that reads back as this output."""
     line = {"id": output.id, "output": output.value}
     line |= {key: note for key in _EXPORTED_NOTES if (note := getattr(output, key)) is not None}
+    if output.confidences:
+        line["confidence"] = dict(output.confidences)
     if output.abstained or output.abstained_fields:
         line["abstained"] = output.abstained or sorted(output.abstained_fields)
     if output.evidence:

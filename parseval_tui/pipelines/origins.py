@@ -1,7 +1,7 @@
 """Which files frozen outputs are read from, whatever paths and links lead to them."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from parseval_tui.config.pipelines import OutputsPipeline, Pipeline, RoutePipeline
@@ -11,6 +11,7 @@ from parseval_tui.datasets.folders import read_file
 from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.output_folders import output_files
 from parseval_tui.datasets.tables import Names
+from parseval_tui.datasets.vendors.table import VENDOR_FORMATS, has_only_labels
 from parseval_tui.model import Dataset
 from parseval_tui.pipelines.whole_documents import with_documents
 from parseval_tui.tasks.table import task_of
@@ -61,8 +62,9 @@ def _sources(config: Config, name: str, replacement: Path | None) -> list[Output
     """One for each branch. None stands for a pipeline that is run."""
     pipeline = config.pipelines[name]
     if replacement:
-        key = pipeline.record_key if isinstance(pipeline, OutputsPipeline) else None
-        return [OutputsPipeline(outputs=replacement, record_key=key)]
+        if isinstance(pipeline, OutputsPipeline):
+            return [replace(pipeline, outputs=replacement)]
+        return [OutputsPipeline(outputs=replacement)]
     if isinstance(pipeline, RoutePipeline):
         used = dict.fromkeys(branch.use for branch in pipeline.route)
         return [source for use in used for source in _sources(config, use, None)]
@@ -103,11 +105,14 @@ def _identity(path: Path) -> Hashable:
 def _has_own_key(settings: DatasetSettings, source: OutputsPipeline, file: Path) -> bool:
     """One table may have the gold in one column and the outputs in another."""
     key, gold_key = source.record_key or "output", settings.record_key or "gold"
-    if key == gold_key:
+    form = settings.format
+    if key == gold_key or (form and source.format != form):
         return False
     if source.outputs.is_dir():
         entries = [read_file(file.parent, file.name)]
     else:
         entries = read_entries(file, Names(settings.id_key or "id", (key, gold_key)))
+    if form and VENDOR_FORMATS[form].labels:
+        return not has_only_labels(form, entries)
     lines = [entry.data for entry in entries if isinstance(entry.data, dict)]
     return all(any(lookup(line, each) is not MISSING for line in lines) for each in (key, gold_key))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from parseval_tui.config.pipelines import PythonPipeline
+from parseval_tui.config.pipelines import PipelineSettings, PythonPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import read_output, rename_keys
 from parseval_tui.datasets.page_lists import joined_pages
@@ -31,7 +31,9 @@ def output_of(id: str, result: Result, task: Task, maker: Maker | None) -> Outpu
     elif maker is None:
         output = read_output(id, result.text, task)
     else:
-        output = rename_keys(read_output(id, result.text, task, maker.record_key), maker.rename)
+        form = maker.format if isinstance(maker, PipelineSettings) else None
+        output = read_output(id, result.text, task, maker.record_key, form)
+        output = rename_keys(output, maker.rename)
     # What a command says of its own latency and cost is closer to the truth than our clock.
     return replace(
         output,

@@ -77,6 +77,8 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
         return _from_schema(given, dataset)
     if settings.id_key:
         notes.append(f"Ids: under {settings.id_key}, such as {dataset.items[0].id}.")
+    if settings.format:
+        notes.append(f"The gold is read in the format {settings.format}.")
     if settings.record_key:
         notes.append(f'The gold is read from "{settings.record_key}".')
 

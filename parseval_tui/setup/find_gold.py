@@ -18,6 +18,7 @@ from parseval_tui.setup.candidates import Candidate, document_folders
 from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import gold_id_key, has_own_ids
 from parseval_tui.setup.record_keys import gold_record_key
+from parseval_tui.setup.vendor_formats import replies_in
 from parseval_tui.setup.words import words
 from parseval_tui.tasks.table import task_named, task_of
 from parseval_tui.tasks.task import Content
@@ -50,8 +51,15 @@ class GoldReader:
         is_pages = "page" in kinds and self.wants_pages
         if path.suffix.lower() not in folders.DOCUMENT_SUFFIXES and not is_pages:
             found = glimpse(path)
-            id_key = self._id_key(path, found, others)
-            settings = replace(settings, id_key=id_key, record_key=gold_record_key(found, id_key))
+            replies = replies_in(found)
+            if replies and replies.have_ids:
+                settings = replace(settings, id_key=self.id_key, format=replies.format)
+            else:
+                id_key = self._id_key(path, found, others)
+                key = gold_record_key(found, id_key)
+                settings = replace(settings, id_key=id_key, record_key=key)
+                if replies and not (key or replies.record_key or "gold" in found.keys):
+                    settings = replace(settings, format=replies.format)
         if len(kinds) > 1 and self.task is None:
             remedy = "Say which is the gold with --task fields or --task markdown."
             raise InputError("the folder has both JSON and markdown", remedy, path)
@@ -169,7 +177,10 @@ def _tried(paths: Sequence[Path], reader: GoldReader) -> tuple[list[Path], dict[
     readable, errors = [], {}
     for path in paths:
         try:
-            if "output" not in glimpse(path).keys and task_of(reader.read(path)[1]).gold:
+            found = glimpse(path)
+            replies = replies_in(found)
+            is_outputs = "output" in found.keys or (replies and not replies.have_labels)
+            if not is_outputs and task_of(reader.read(path)[1]).gold:
                 readable.append(path)
         except InputError as error:
             errors[path] = error

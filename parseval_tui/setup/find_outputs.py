@@ -8,6 +8,7 @@ from pathlib import Path
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import DatasetSettings
 from parseval_tui.datasets import load_outputs, rename_keys
+from parseval_tui.datasets.entries import Entry
 from parseval_tui.datasets.folders import stem
 from parseval_tui.datasets.output_folders import output_files
 from parseval_tui.errors import InputError
@@ -20,6 +21,7 @@ from parseval_tui.setup.id_keys import shared_id_key
 from parseval_tui.setup.likeness import repeats_gold
 from parseval_tui.setup.record_keys import Place, record_places, text_places
 from parseval_tui.setup.renames import guess_renames
+from parseval_tui.setup.vendor_formats import Replies, replies_in
 from parseval_tui.setup.words import words
 from parseval_tui.tasks.table import task_of
 from parseval_tui.wording import some_of
@@ -96,6 +98,11 @@ def _outputs_at(candidate: Candidate, dataset: Dataset, *, is_gold: bool) -> lis
     found = glimpse(path)
     if is_named and not found.entries:
         return [FoundOutputs(OutputsPipeline(outputs=path), {})]
+    if replies := replies_in(found):
+        one = _of_vendor(path, found, replies, dataset)
+        if not one.by_id:
+            raise _NotOutputsError(other_ids)
+        return [one]
     if not found.is_folder and not shared_id_key(found, ids)[1]:
         raise _NotOutputsError(other_ids)
     places = _places(found, dataset)
@@ -131,7 +138,32 @@ def _outputs_at(candidate: Candidate, dataset: Dataset, *, is_gold: bool) -> lis
 def read_outputs(path: Path, dataset: Dataset) -> list[FoundOutputs]:
     """Of a path that the user named as outputs: a pipeline for each place that could hold them."""
     found = glimpse(path)
+    if replies := replies_in(found):
+        return [_of_vendor(path, found, replies, dataset)]
     return _read(path, found, _places(found, dataset), dataset)
+
+
+def _of_vendor(path: Path, found: Glimpse, replies: Replies, dataset: Dataset) -> FoundOutputs:
+    form, key = replies.format, replies.record_key
+    ids = {item.id for item in dataset.items}
+    id_key = None if replies.have_ids else shared_id_key(found, ids)[0]
+    by_id = load_outputs(
+        path, dataset, id_key=id_key, record_key=key, ignore_unknown=True, form=form
+    )
+    if replies.have_ids and (fields := top_level_fields(dataset)):
+        # A model may wrap its record. Of several places, the user must choose.
+        written = Glimpse([Entry(output.value, path) for output in by_id.values()], False)
+        places = [place for place in record_places(written, fields) if not place.is_gold]
+        key = places[0].record_key if len(places) == 1 else None
+    total = len(found.entries)
+    if found.is_folder:
+        total = len(output_files(path, dataset, ignore_unknown=False))
+    pipeline = OutputsPipeline(
+        outputs=path, format=form, id_key=id_key, ignore_unknown=len(by_id) < total
+    )
+    one = _at(pipeline, Place(key), dataset)
+    under = f', from "{key}"' if key else ""
+    return replace(one, notes=(f"Read in the format {form}{under}.", *one.notes))
 
 
 def _places(found: Glimpse, dataset: Dataset) -> list[Place]:
@@ -183,6 +215,7 @@ def _at(pipeline: OutputsPipeline, place: Place, dataset: Dataset) -> FoundOutpu
         record_key=place.record_key,
         ignore_unknown=pipeline.ignore_unknown,
         known_fields=(*fields, *place.rename),
+        form=pipeline.format,
     )
     rename, notes = place.rename, []
     if fields and not rename:

@@ -44,7 +44,7 @@ def strata_columns(
 
     Where there are outputs, those are the columns that no output has.
     """
-    if not task_of(dataset).has_records or settings.path.is_dir():
+    if not task_of(dataset).has_records or settings.path.is_dir() or settings.format:
         return ()
     keys = glimpse(settings.path).keys
     record_key = settings.record_key or next((key for key in keys if folded(key) == "gold"), None)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
+from parseval_tui.config.pipelines import VendorName
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.datasets.entries import MISSING, Entry, id_key_in, id_of, lookup
 from parseval_tui.datasets.unwrap import unwrap_record
@@ -13,6 +14,7 @@ from parseval_tui.datasets.vendors.extracted import (
     FailedReplyError,
     Tree,
     VendorFormat,
+    message_of,
     notes_of,
     plain,
 )
@@ -22,7 +24,7 @@ from parseval_tui.datasets.vendors.reducto import REDUCTO
 from parseval_tui.datasets.vendors.textract import TEXTRACT
 from parseval_tui.jsonio import Json
 
-VENDOR_FORMATS: Mapping[str, VendorFormat] = {
+VENDOR_FORMATS: Mapping[VendorName, VendorFormat] = {
     "azure": AZURE,
     "textract": TEXTRACT,
     "documentai": DOCUMENTAI,
@@ -33,11 +35,12 @@ VENDOR_FORMATS: Mapping[str, VendorFormat] = {
 }
 
 _MISSHAPEN = (LookupError, TypeError, AttributeError, ValueError, ArithmeticError)
+MISFIT = "unreadable output: not in the format"
 _KEPT = ("latency_s", "cost_usd", "cached", "file", "page", "meta")
 
 
 def vendor_line(
-    form: str, raw: Json, record_key: str | None, *, has_records: bool, labels: bool = False
+    form: VendorName, raw: Json, record_key: str | None, *, has_records: bool, labels: bool = False
 ) -> dict[str, Json]:
     """A line with an `output` or an `error`.
 
@@ -45,25 +48,28 @@ def vendor_line(
     lines needs no such key, so there it leads to the record within what the model wrote.
     """
     vendor = VENDOR_FORMATS[form]
+    kept: dict[str, Json] = {}
     try:
         line = reply = unwrap_record(raw)
-        if not vendor.id_key and (record_key or "output" in line):
+        if not vendor.id_key:
+            kept = {key: line[key] for key in _KEPT if key in line}
             if line.get("error"):
-                return {"error": line["error"]}
-            reply = unwrap_record(_under(line, record_key or "output"))
+                raise FailedReplyError(message_of(line["error"]))
+            if record_key or "output" in line:
+                reply = unwrap_record(_under(line, record_key or "output"))
         read = vendor.labels if labels and vendor.labels else vendor.record
         tree = read(reply) if has_records else _text(vendor, read, reply)
         if vendor.id_key and record_key:
             tree = _under(tree, record_key)
-        kept = {key: line[key] for key in _KEPT if key in line and not vendor.id_key}
         return {**kept, "output": plain(tree), **notes_of(tree)}
     except FailedReplyError as error:
-        return {"error": str(error)}
+        failure = str(error)
     except UnreadableError as error:
-        return {"error": f"unreadable output: {error}"}
+        failure = f"unreadable output: {error}"
     except _MISSHAPEN as error:
         detail = f"it has no {error}" if isinstance(error, KeyError) else str(error)
-        return {"error": f"unreadable output: not in the format {form}: {detail}"}
+        failure = f"{MISFIT} {form}: {detail}"
+    return {**kept, "error": failure}
 
 
 def _under(record: Json, key: str) -> Json:
@@ -82,19 +88,19 @@ def _text(vendor: VendorFormat, read: Callable[[Json], Tree], reply: Json) -> Js
     return values[0]
 
 
-def has_only_labels(form: str, entries: Sequence[Entry]) -> bool:
+def has_only_labels(form: VendorName, entries: Sequence[Entry]) -> bool:
     """Of a whole file: an item that lacks its output must not be given people's labels."""
     vendor = VENDOR_FORMATS[form]
     lines = (entry.data for entry in entries if isinstance(entry.data, dict))
     return vendor.labels is not None and not any(map(vendor.has_output, lines))
 
 
-def own_id_key(form: str | None, id_key: str | None) -> str:
+def own_id_key(form: VendorName | None, id_key: str | None) -> str:
     return id_key or (form and VENDOR_FORMATS[form].id_key) or "id"
 
 
 def vendor_entries(
-    form: str,
+    form: VendorName,
     entries: Sequence[Entry],
     id_key: str | None,
     record_key: str | None,

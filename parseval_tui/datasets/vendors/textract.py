@@ -102,7 +102,12 @@ def _answers(blocks: Json) -> Iterator[tuple[str, Tree]]:
 
 
 def _text(reply: Json) -> str:
-    return "\n".join(b["Text"] for b in _whole(reply)["Blocks"] if b["BlockType"] == "LINE")
+    """With a form feed between pages."""
+    lines = [block for block in _whole(reply)["Blocks"] if block["BlockType"] == "LINE"]
+    pages: dict[int, list[str]] = {b.get("Page", 1): [] for b in reply["Blocks"]}
+    for line in lines:
+        pages[line.get("Page", 1)].append(line["Text"])
+    return "\f".join("\n".join(pages[number]) for number in sorted(pages))
 
 
 TEXTRACT = VendorFormat(
