@@ -3,7 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import cached_property
+from decimal import Decimal
+from functools import cached_property, lru_cache
+from typing import cast
 
 from parseval_tui.analysis.causes import spelling
 from parseval_tui.analysis.causes.kinds import CellCause, ItemCauses
@@ -177,7 +179,7 @@ class RecordCauses:
 
     def _copied(self, pair: Pair) -> CellCause | None:
         """Another field's value in another spelling, or with other text around it."""
-        if type(pair.output) is not str:
+        if type(pair.output) is not str or len(pair.output) < spelling.SHORTEST_PART:
             return None
         day = read_date(pair.output)
         for other in self._pairs:
@@ -189,9 +191,11 @@ class RecordCauses:
         return None
 
     def _elsewhere(self, pair: Pair) -> CellCause | None:
+        if not self._text:
+            return None
         comparer = pair.field.comparer(self._locale)
         kind, output = comparer.type_of(pair.gold), pair.output
-        if not self._text or not TYPES[kind].is_printed or len(as_text(output)) < _TELLING:
+        if not TYPES[kind].is_printed or len(as_text(output)) < _TELLING:
             return None
         if not self._document.holds(comparer, output, kind):
             return None
@@ -203,21 +207,17 @@ class RecordCauses:
 
     def _key(self, field: Field, value: Json) -> Hashable:
         """Equal for equal values, also of fields of different types."""
-        if isinstance(value, _NESTED):
-            return repr(value)
-        comparer = field.comparer(self._locale)
-        if comparer.absent(value):
-            return None
-        kind = comparer.type_of(value)
-        reading = comparer.read(value, kind)
-        return reading.first if reading else comparer.text(value, kind)
+        return _keyer(field, self._locale)(value)
 
     @cached_property
     def _owners(self) -> dict[Hashable, list[Pair]]:
         owners: dict[Hashable, list[Pair]] = {}
-        for pair in walk(self._pairs):
-            if pair.kind == "value" and pair.mark.gold and type(pair.gold) is not bool:
-                owners.setdefault(self._key(pair.field, pair.gold), []).append(pair)
+        pairs, locale = list(self._pairs), self._locale
+        for pair in pairs:  # It grows, which is much quicker here than `walk`.
+            if pair.parts:
+                pairs += pair.parts
+            elif pair.kind == "value" and pair.mark.gold and type(pair.gold) is not bool:
+                owners.setdefault(_keyer(pair.field, locale)(pair.gold), []).append(pair)
         return owners
 
     @cached_property
@@ -227,6 +227,27 @@ class RecordCauses:
     @cached_property
     def _document(self) -> Haystack:
         return Haystack(self._text)
+
+
+@lru_cache(maxsize=1 << 12)
+def _keyer(field: Field, locale: str | None) -> Callable[[Json], Hashable]:
+    comparer, rule = field.comparer(locale), field.rule
+    is_plain = comparer.declared is None and not (rule.null_values or rule.aliases)
+
+    def key(value: Json) -> Hashable:
+        if is_plain and type(value) in (int, Decimal):
+            return cast(Hashable, value)
+        if is_plain and type(value) is str:
+            return comparer.text(value, "text") if value.strip() else None
+        if isinstance(value, _NESTED):
+            return repr(value)
+        if comparer.absent(value):
+            return None
+        kind = comparer.type_of(value)
+        reading = comparer.read(value, kind)
+        return reading.first if reading else comparer.text(value, kind)
+
+    return key
 
 
 def _unpaired_rows(table: Pair, paired: Sequence[Pair]) -> Iterator[tuple[Pair, CellCause]]:

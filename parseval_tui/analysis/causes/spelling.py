@@ -3,9 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 from rapidfuzz.distance import Indel, Levenshtein
 from rapidfuzz.fuzz import partial_ratio, partial_ratio_alignment
+
+SHORTEST_PART = 8
+"""Characters. A shorter text is like another one by chance."""
 
 _WORD = re.compile(r"\d+|[^\W\d_]+")
 _NO_LETTER = re.compile(r"[\W_]+")
@@ -20,6 +24,7 @@ _LONGEST = 2_000
 """Looking for one text in another costs the product of their lengths."""
 
 
+@lru_cache(maxsize=1 << 8)
 def bare(text: str) -> str:
     """Letters and digits alone, in one case."""
     return _NO_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold())
@@ -80,7 +85,8 @@ def is_stray(gold: str, output: str) -> bool:
 def is_copy(text: str, other: str) -> bool:
     """One is the other, or a long part of it, perhaps misread."""
     shorter, longer = sorted((bare(text), bare(other)), key=len)
-    is_most = 3 * len(shorter) >= 2 * len(longer) and len(shorter) >= 8 and not shorter.isdecimal()
+    is_most = 3 * len(shorter) >= 2 * len(longer) and len(shorter) >= SHORTEST_PART
+    is_most = is_most and not shorter.isdecimal()
     is_long = len(shorter) >= _SHORTEST_COPY and 5 * len(shorter) >= len(longer)
     is_telling = (is_most or is_long) and len(shorter) <= _LONGEST
     return is_telling and partial_ratio(shorter, longer, score_cutoff=_SAME_TEXT) > 0

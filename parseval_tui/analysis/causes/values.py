@@ -43,8 +43,10 @@ class ValueCauses:
         self._comparer = field.comparer(locale)
         self._kind = self._comparer.type_of(gold)
         self._readings = self._read(self._kind)
+        self._is_typed = TYPES[self._kind].read is not None
         if self._readings is None and self._may_be_retyped():
             self._readings = self._read("date") or self._read("money")
+            self._is_typed = self._is_typed or self._comparer.read(gold, "date") is not None
 
     def harmless(self) -> CellCause | None:
         """The same value, written in another way: with the narrowest rule that accepts it."""
@@ -87,8 +89,8 @@ class ValueCauses:
             return self._cause("format", "the locale")
         if gold.first == output.first.copy_negate():
             return self._cause("sign")
-        if _digits(gold.first) == _digits(output.first) != "":
-            power = output.first.adjusted() - gold.first.adjusted()
+        power = output.first.adjusted() - gold.first.adjusted()
+        if power and _digits(gold.first) == _digits(output.first) != "":
             factor = f"{10 ** abs(power):,}" if abs(power) < 10 else f"10^{abs(power)}"
             return self._cause("scale", f"{factor} times too {'large' if power > 0 else 'small'}")
         return None
@@ -113,8 +115,7 @@ class ValueCauses:
             else:
                 spellings.append((str(gold), str(output)))
         # What no longer reads as its type cannot be some other value of that type.
-        is_typed = TYPES[self._kind].read or self._is_date_as_text()
-        is_figure = self._readings is not None or not is_typed
+        is_figure = self._readings is not None or not self._is_typed
         for texts in spellings:
             if self._kind != "bool" and spelling.is_misread(*texts, is_figure=is_figure):
                 return CellCause(
@@ -147,9 +148,6 @@ class ValueCauses:
         """A field with no declared type holds dates and amounts as texts."""
         is_short = max(map(len, self._texts)) <= _LONGEST_FIGURE
         return self._comparer.declared is None and is_short and all(map(_has_figure, self._texts))
-
-    def _is_date_as_text(self) -> bool:
-        return self._may_be_retyped() and self._comparer.read(self._gold, "date") is not None
 
     def _read(self, kind: str) -> Readings | None:
         gold = self._comparer.read(self._gold, kind)
