@@ -8,6 +8,7 @@ from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from parseval_tui.analysis import last_board
 from parseval_tui.analysis.causes.explanation import Explanation
+from parseval_tui.analysis.first_board import first_board
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
@@ -45,7 +46,7 @@ class Live:
     ) -> None:
         self.config = config
         self.pipeline = pipeline
-        self.board = last_board.recall(config.path, pipeline)
+        self.board = last_board.recall(config.path, pipeline) or first_board(config, pipeline)
         self.decision: Decision | None = None
         self.run: RunStatus | None = None
         self.error: ParsevalError | None = None

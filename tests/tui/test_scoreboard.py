@@ -4,6 +4,8 @@ import signal
 import pytest
 
 from parseval_tui.analysis import last_board
+from parseval_tui.analysis.first_board import LARGE_BYTES, first_board
+from parseval_tui.config.load import load_config
 from parseval_tui.project import Project
 from parseval_tui.tui.backend import board
 from tests.projects import Sample
@@ -94,6 +96,19 @@ async def test_last_scores_are_painted_at_once_but_without_a_decision(tmp_path):
         user.app.live.choose("p")
         await user.shows("from last time", "0.250")
         assert "SHIP" not in user.text
+
+
+def test_large_files_never_scored_give_the_scores_of_the_items_that_both_start_with(tmp_path):
+    gold = {f"i{n:03}": {"total": n, "note": "x" * (LARGE_BYTES // 200)} for n in range(200)}
+    outputs = {id: {**record, "total": -1} for id, record in gold.items() if id != "i000"}
+    sample = Sample(tmp_path, gold, outputs)
+    first = first_board(load_config(sample.config), "p")
+    # Nine lines of each fit, of which eight are of the same items.
+    assert (first.items, first.failed, first.provisional) == (8, 0, True)
+    assert {field.name: field.score for field in first.fields} == {"total": 0, "note": 1}
+
+    sample.set_outputs(dict(reversed(outputs.items())))
+    assert first_board(load_config(sample.config), "p") is None
 
 
 def test_a_gate_leaves_its_scores_to_paint_unless_it_decided_on_something_else(tmp_path):

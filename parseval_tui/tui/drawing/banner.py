@@ -36,7 +36,11 @@ def answer(live: Live) -> tuple[Text, str]:
     if live.error:
         return undecided, "The scores shown are the last good ones." if board else ""
     if decision is None or board is None:
-        why = "Reading the data. These scores are from last time." if board else "Reading the data."
+        why = "Reading the data."
+        if board and board.provisional:
+            why += f" These scores are of {wording.plural(board.items, 'item')} only."
+        elif board:
+            why += " These scores are from last time."
         return plain(" … CHECKING ", "undecided"), why
     if decision.answer == "ship" and live.checking:
         return plain(" … CHECKING ", "undecided"), ""
