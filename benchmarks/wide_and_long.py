@@ -68,7 +68,9 @@ def main(folder: Path) -> None:
     report, compare = best_of(3, (*PARSEVAL, "report"), project), best_of(3, COMPARE, project)
     print(f"2,000 fields: gate    {gate}")
     print(f"              report  {report}  {report.cpu / gate.cpu:.1f}× (aim: 2×)")
-    print(f"              compare {compare}  {compare.cpu / gate.cpu / 2:.1f}× a pipeline (aim: 2×)")
+    print(
+        f"              compare {compare}  {compare.cpu / gate.cpu / 2:.1f}× a pipeline (aim: 2×)"
+    )
     print(f"5,000 fields: compare {best_of(1, COMPARE, wide(folder, 5000))}  (aim: 500 MB)")
     project = long(folder, 20_000)
     gate = best_of(3, GATE, project)

@@ -13,6 +13,23 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+def allow_open_files(wanted: int) -> int:
+    """Raises the limit, which is 256 on macOS, as far as it may. Returns the limit."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY or soft >= wanted:
+        return wanted
+    allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+    try:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+    except (OSError, ValueError):
+        return soft
+    return allowed
+
+
 @contextmanager
 def without_garbage_collection() -> Iterator[None]:
     """Reading and scoring make millions of objects and no cycles: collecting doubles the time."""

@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import dataclass
+from datetime import date
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -43,6 +44,14 @@ def price(settings: ModelSettings) -> Price | None:
     listed = entry.get("input_cost_per_token"), entry.get("output_cost_per_token")
     input, output = (b if a is None else a for a, b in zip(given, listed, strict=True))
     return None if input is None or output is None else Price(input, output)
+
+
+def retirement(model: str) -> date | None:
+    """The day from which the provider may no longer serve it."""
+    try:
+        return date.fromisoformat(_entry(model).get("deprecation_date") or "")
+    except ValueError:
+        return None
 
 
 def request_limits(model: str) -> RequestLimits:

@@ -11,6 +11,8 @@ import os
 import re
 import time
 import warnings
+from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any
 
@@ -29,8 +31,10 @@ from collections.abc import Mapping
 
 import litellm
 from litellm.exceptions import BadRequestError, Timeout, UnsupportedParamsError
+from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 
 _OUT_OF_TOKENS = re.compile(r'"stop_?[rR]eason"\s*:\s*"max_tokens"')
+_WIRE: ContextVar["Wire"] = ContextVar("wire")
 _SAMPLE = 40
 
 
@@ -42,16 +46,27 @@ class Wire:
         self._sample = request.images[0][-_SAMPLE:] if request and request.images else None
         self.image_sent: bool | None = None
         """For some providers litellm leaves images out, with no error. None: not seen."""
-        self.cut_off = False
-        """Where it sends a schema to Claude as a tool, it reports every reply as complete."""
+        self.finish_reason = ""
+        """It reports all of Ollama's replies as complete, and Claude's to a schema as a tool."""
 
     def see(self, details: Mapping[str, Any]) -> None:
+        reply = details.get("original_response")
         if details.get("log_event_type") == "pre_api_call":
             body = details.get("additional_args", {}).get("complete_input_dict")
             if self._sample and body:
                 self.image_sent = self._sample in str(body)
-        elif isinstance(reply := details.get("original_response"), str):
-            self.cut_off |= bool(_OUT_OF_TOKENS.search(reply))
+        elif isinstance(reply, str) and _OUT_OF_TOKENS.search(reply):
+            self.finish_reason = "length"
+
+
+async def _see_ollama(response: Any) -> None:
+    """A hook of the HTTP client, as litellm shows these replies to no `logger_fn`."""
+    with suppress(ValueError, AttributeError, LookupError):
+        reply = json.loads(await response.aread())
+        if reply.get("done") is False:
+            _WIRE.get().finish_reason = "unfinished"
+        elif reply.get("done_reason") == "length":
+            _WIRE.get().finish_reason = "length"
 
 
 litellm.suppress_debug_info = True
@@ -67,7 +82,13 @@ gc.collect()
 _ABOUT_THE_SCHEMA = re.compile(r"schema|response_format|output_format|structured", re.IGNORECASE)
 _WRAPPERS = re.compile(r"^(litellm\.\w+: |Timeout( Error:| -) |\w+(Error|Exception)\w*(: | - | ))+")
 _ADVICE = re.compile(r"\. Handle with `litellm\.\w+`\.$")
-_BROKEN_OFF = re.compile(r"error|abort|cancel|malformed|insufficient", re.IGNORECASE)
+_NO_REASON = re.compile(r"(request contains an )?invalid[ _]argument\.?", re.IGNORECASE)
+_FINISH_REASONS = {
+    "content_filter": r"filter|recitation|safety|sensitive",
+    "error": r"error|abort|cancel|malformed|insufficient|time_?out",
+    "repetition": r"repetition",
+    "length": r"length|limit|max_\w*tokens|incomplete",
+}
 
 
 class Client:
@@ -84,6 +105,8 @@ class Client:
         # litellm cannot know the models of llama.cpp or vLLM, which take a schema for any.
         self._guessing = not listed and self._provider == "openai" and bool(settings.api_base)
         self._takes_schema = (listed or self._guessing) and "response_format" not in self._options
+        self._schema_has_worked = False
+        self._http: AsyncHTTPHandler | None = None
         self._sends_images = self._provider == "gigachat"  # as uploads, outside the body
 
     async def ask(self, request: Request, key: str | None) -> Reply:
@@ -98,12 +121,21 @@ class Client:
             # Providers take only a part of JSON Schema. The instructions state the shape too.
             reply = await self._send(replace(request, schema=None), key)
             self._takes_schema = False  # Only now is it clear that the page was not at fault.
-        self._guessing = False
+        else:
+            self._schema_has_worked = True
         return reply
+
+    async def close(self) -> None:
+        if self._http:
+            await self._http.client.aclose()
 
     async def _send(self, request: Request, key: str | None) -> Reply:
         wire = Wire(None if self._sends_images else request)
         arguments = {**self._arguments(request, key), "logger_fn": wire.see}
+        if self._provider in ("ollama", "ollama_chat"):
+            self._http = self._http or AsyncHTTPHandler(event_hooks={"response": [_see_ollama]})
+            arguments["client"] = self._http
+            _WIRE.set(wire)
         try:
             async with asyncio.timeout(self._settings.timeout_s):
                 response = await litellm.acompletion(**arguments)
@@ -119,8 +151,10 @@ class Client:
 
     def _blames_schema(self, fault: ProviderFault) -> bool:
         named = bool(_ABOUT_THE_SCHEMA.search(fault.message))
+        if self._schema_has_worked:
+            return named and fault.kind == "rejected"
         if fault.kind == "rejected":
-            return named or self._guessing
+            return named or self._guessing or bool(_NO_REASON.fullmatch(fault.message))
         return named and self._guessing and fault.kind in ("server error", "settings")
 
     def _fault(self, error: Exception) -> ProviderFault:
@@ -138,7 +172,8 @@ class Client:
             return ProviderFault("settings", "api_base must begin with https:// or http://")
         response_headers = getattr(getattr(error, "response", None), "headers", None)
         headers = getattr(error, "litellm_response_headers", None) or response_headers or {}
-        fault = classify(status, message or type(error).__name__, headers, time.time())
+        message = message or type(error).__name__
+        fault = classify(status, message, headers, time.time(), _body(error))
         return (
             ProviderFault("settings", fault.message)
             if refuses_option(fault, self._options)
@@ -182,7 +217,7 @@ class Client:
         hidden = response._hidden_params
         return Reply(
             text=(choice.message.content or "") if choice else "",
-            finish_reason="length" if wire.cut_off else _finish_reason(choice),
+            finish_reason=wire.finish_reason or _finish_reason(choice),
             model=response.model or "",
             input_tokens=tokens and tokens[0],
             output_tokens=tokens and tokens[1],
@@ -205,11 +240,19 @@ async def close_connections() -> None:
     untyped.in_memory_llm_clients_cache.flush_cache()
 
 
+def _body(error: BaseException | None) -> str:
+    """litellm wraps the error of OpenAI's SDK, which has it."""
+    while error is not None and not getattr(error, "body", None):
+        error = error.__context__
+    return str(getattr(error, "body", ""))
+
+
 def _finish_reason(choice: Any) -> str:
     """litellm turns a provider's "error", and any reason that it does not know, into "stop"."""
     fields = getattr(choice, "provider_specific_fields", None) or {}
-    if _BROKEN_OFF.search(str(fields.get("native_finish_reason"))):
-        return "error"
+    for reason, pattern in _FINISH_REASONS.items():
+        if re.search(pattern, str(fields.get("native_finish_reason")), re.IGNORECASE):
+            return reason
     return str(choice.finish_reason) if choice else ""
 
 

@@ -18,7 +18,8 @@ _LONGEST_WAIT_S = 300
 """A provider that asks for more patience than this has run out of quota."""
 
 _SPENT = re.compile(
-    r"insufficient[_ ](quota|credit|balance)|per[ _-]?day|daily|credit balance|spend(ing)? limit",
+    r"insufficient[_ ](quota|credit|balance)|per[ _-]?day|daily|credit balance|spend(ing)? limit|"
+    r"usage limit|(key|budget) limit exceeded|budget has been exceeded|prepayment|billing.hard",
     re.IGNORECASE,
 )
 # Gemini words its limit for the minute just as OpenAI words an empty account.
@@ -38,6 +39,35 @@ _BAD_MODEL = re.compile(
 _BAD_OPTION = re.compile(
     r"unsupported|not support|unknown|unrecogni[sz]ed|not permitted|deprecated", re.IGNORECASE
 )
+# These name an option and a rule for it. A limit that counts the input is about one page.
+_BAD_VALUE = re.compile(
+    r"max_?(completion_|output_?)?tokens\W.{0,40}(too large|>|must be|supported range)|"
+    r"\b(temperature|top_[pk])\W.{0,60}(thinking|must be|cannot both)",
+    re.IGNORECASE,
+)
+_COUNTS_INPUT = re.compile(r"context|input|prompt", re.IGNORECASE)
+_CROWDED = "in_flight_budget_exhausted"
+_SIGN_IN = "Sign in again, as with `gcloud auth application-default login` or `aws sso login`."
+_SET_UP: tuple[tuple[str, Kind, str], ...] = (
+    (
+        r"Google Cloud SDK not found|No module named 'google",
+        "settings",
+        "Run `pip install google-auth` where parseval-tui is installed.",
+    ),
+    (
+        r"Reauthentication is needed|invalid_grant|default credentials were not found|"
+        r"Unable to (locate|load) (vertex )?credentials|ExpiredToken|ACCESS_TOKEN_EXPIRED|"
+        r"(token|session|credentials)\b[\w ]{0,60} (is|has|have|are still) expired",
+        "key",
+        _SIGN_IN,
+    ),
+    (
+        r"FAILED_PRECONDITION|(location|country|territory) (is )?not supported",
+        "settings",
+        "Check the account's billing, and the regions that the provider serves.",
+    ),
+)
+"""Faults of the machine or the account, which come with any status. Each has its remedy."""
 _FLAGGED = re.compile(r"moderation|flagged|content[ _]policy", re.IGNORECASE)
 _NO_CONNECTION = re.compile(
     r"connection (error|refused|reset)|cannot connect|disconnected", re.IGNORECASE
@@ -46,18 +76,39 @@ _DELAY = re.compile(r'retryDelay\\?"\s*:\s*\\?"([\d.]+)s')
 
 
 class ProviderFault(Exception):
-    def __init__(self, kind: Kind, message: str, retry_after_s: float | None = None) -> None:
+    def __init__(
+        self,
+        kind: Kind,
+        message: str,
+        retry_after_s: float | None = None,
+        *,
+        remedy: str = "",
+        is_crowded: bool = False,
+    ) -> None:
         super().__init__(message)
         self.kind = kind
         self.message = message
         self.retry_after_s = retry_after_s
+        self.remedy = remedy
+        self.is_crowded = is_crowded
+        """It was refused only because other calls are in flight."""
 
 
 def classify(
-    status: int | None, message: str, headers: Mapping[str, str], now: float
+    status: int | None, message: str, headers: Mapping[str, str], now: float, body: str = ""
 ) -> ProviderFault:
+    """`body` is the error as it was sent, where litellm's message keeps only a part."""
     wait = _retry_after({name.lower(): value for name, value in headers.items()}, message, now)
-    return ProviderFault(_kind(status, message, wait), _words(message), wait)
+    words = _words(message)
+    if _CROWDED in message + body:
+        return ProviderFault("rate limit", words, wait, is_crowded=True)
+    for pattern, kind, remedy in _SET_UP:
+        if re.search(pattern, message, re.IGNORECASE):
+            return ProviderFault(kind, words, remedy=remedy)
+    kind = _kind(status, message, wait)
+    if kind == "rejected" and _BAD_VALUE.search(words) and not _COUNTS_INPUT.search(words):
+        kind = "settings"
+    return ProviderFault(kind, words, wait)
 
 
 def refuses_option(fault: ProviderFault, options: Iterable[str]) -> bool:

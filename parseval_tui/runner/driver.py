@@ -9,7 +9,7 @@ import signal
 import threading
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -22,11 +22,12 @@ from parseval_tui.runner.functions import WrongGuess
 from parseval_tui.runner.job import Halt, Job
 from parseval_tui.runner.lanes import Lanes, Renders
 from parseval_tui.runner.plan import Call, Plan, Work
+from parseval_tui.runner.refusals import Held, Refusals
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.secrets import Secrets
 from parseval_tui.runner.status import RunStatus
 from parseval_tui.runner.writer import RunWriter
-from parseval_tui.store.results import Link, Result, Stored
+from parseval_tui.store.results import Link, Result, Stage, Stored
 from parseval_tui.store.store import Store
 
 OnProgress: TypeAlias = Callable[[Sequence[RunStatus]], None]
@@ -58,6 +59,7 @@ class _Visit:
     renders: Renders
     called: bool = False
     failed: bool = False
+    obtained: dict[Stage, Stored] = field(default_factory=dict)
 
 
 class _Driver:
@@ -71,6 +73,7 @@ class _Driver:
         self._secrets = Secrets(work.config)
         self._jobs: list[Job] = []
         self._pending: dict[str, asyncio.Event] = {}
+        self._refusals = Refusals()
         self._lanes: Lanes
 
     async def run(self, plans: list[Plan]) -> list[RunStatus]:
@@ -119,9 +122,14 @@ class _Driver:
             _one_of_each_document_first(self._work.items) if is_whole else self._work.items
         )
 
+        held: list[_Visit] = []
+
         async def guarded(one: _Visit) -> None:
             with self._halting(one.job):
-                await visit(one)
+                try:
+                    await visit(one)
+                except Held:
+                    held.append(replace(one, renders=Renders(one.renders.document)))
 
         async def take_items() -> None:
             for item in items:
@@ -138,6 +146,13 @@ class _Driver:
 
         at_once = self._lanes.items_at_once(self._work.request.repeats)
         await asyncio.gather(*(take_items() for _ in range(at_once)))
+        while held:
+            self._refusals.release()
+            again, held = held, []
+            for start in range(0, len(again), at_once):
+                some = again[start : start + at_once]
+                tasks = [one.job.start(guarded(one)) for one in some if not one.job.halted]
+                await asyncio.gather(*tasks, return_exceptions=True)
 
     async def _visit(self, visit: _Visit) -> None:
         plan = visit.job.plan
@@ -174,6 +189,8 @@ class _Driver:
 
     async def _obtain(self, visit: _Visit, call: Call) -> Stored:
         """From the store, from another visit that is making the same call, or by calling."""
+        if call.step.stage in visit.obtained:
+            return visit.obtained[call.step.stage]
         job, plan = visit.job, visit.job.plan
         link = Link(job.run, call.step.stage, call.item.id, call.repeat)
         key = plan.key(call)
@@ -197,6 +214,7 @@ class _Driver:
         if error is not None:
             job.count_failure(link.stage, link.item, stored.result.cause or "unreadable", error)
             visit.failed = True
+        visit.obtained[link.stage] = stored
         return stored
 
     async def _call(self, visit: _Visit, call: Call, key: str, link: Link) -> Stored:
@@ -208,7 +226,10 @@ class _Driver:
 
         set_aside = partial(save, f"changed:{key}", None)  # Nothing asks for that key.
         visit.called = True
-        result = await self._lanes.call(job, call, visit.renders, set_aside)
+        result = self._refusals.held(key)
+        if result is None:
+            result = await self._lanes.call(job, call, visit.renders, set_aside)
+        self._refusals.check(call, key, result)
         # A command may have written a file that it names, which is part of the key.
         key = job.plan.key(call)
         if self._work.documents.digest(call.item.file) != visit.renders.document:

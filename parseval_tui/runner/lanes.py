@@ -13,7 +13,7 @@ from parseval_tui.config.pipelines import BuiltinPipeline, CodePipeline, ModelSe
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.llm.catalogue import request_limits
 from parseval_tui.llm.messages import Request
-from parseval_tui.machine import cores
+from parseval_tui.machine import allow_open_files, cores
 from parseval_tui.pages import PageError
 from parseval_tui.pipelines.features import is_blank, read_features
 from parseval_tui.pipelines.judging import read_judgement
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
 
 _RENDER_TIMEOUT_S = 300
 _RENDERER_BYTES = 130_000_000
+_OPEN_FILES = 10_240
+"""The most that every macOS allows."""
 
 
 @dataclass(slots=True)
@@ -52,6 +54,10 @@ class Lanes:
         self._renderers = PageWorkers(_RENDERER_BYTES)
         self._render_threads = ThreadPoolExecutor(min(cores(), 4))
         slots = asyncio.Semaphore(cores())
+        steps = {step for plan in plans for step in plan.steps.values()}
+        models = sum(isinstance(step.settings, ModelSettings) for step in steps)
+        # Each call holds a socket. Half of the files are left for the store, pages and commands.
+        sockets = max(allow_open_files(_OPEN_FILES) // 2 // max(models, 1), 1)
         for plan in plans:
             for step in plan.steps.values():
                 settings = step.settings
@@ -60,7 +66,7 @@ class Lanes:
                 elif step not in self._lanes:
                     accounts = accounts_of(settings, self._accounts)
                     rotation = Rotation(settings.model, accounts, writer.count_request)
-                    self._lanes[step] = ModelLane(settings, rotation)
+                    self._lanes[step] = ModelLane(settings, rotation, sockets)
 
     def items_at_once(self, repeats: int) -> int:
         """Twice what fills the widest lane, so that calls waiting to retry leave no slot idle.
@@ -95,6 +101,8 @@ class Lanes:
         for lane in self._lanes.values():
             if isinstance(lane, LocalLane):
                 lane.close()
+            else:
+                await lane.close()
         if any(isinstance(lane, ModelLane) and lane.is_used for lane in self._lanes.values()):
             from parseval_tui.llm.client import close_connections
 

@@ -26,6 +26,8 @@ _UNREACHABLE_AFTER = 50
 """Items in a row that could not connect."""
 _UNFINISHED = {
     "length": ("cut off", "the reply was cut off: raise max_tokens in `options`"),
+    "repetition": ("cut off", "the reply was cut off, as the model kept repeating itself"),
+    "unfinished": ("cut off", "the server sent the reply before it was done"),
     "content_filter": ("filtered", "the provider's content filter withheld the reply"),
     "error": ("broken off", "the provider failed in the middle of the reply"),
 }
@@ -52,8 +54,8 @@ class _Attempts:
 
 
 class ModelLane:
-    def __init__(self, settings: ModelSettings, rotation: Rotation) -> None:
-        self.concurrency = concurrency_of(settings)
+    def __init__(self, settings: ModelSettings, rotation: Rotation, sockets: int) -> None:
+        self.concurrency = min(concurrency_of(settings), sockets)
         self._settings = settings
         self._rotation = rotation
         self._slots = asyncio.Semaphore(self.concurrency)
@@ -92,6 +94,11 @@ class ModelLane:
                 wait = pause
             job.retried[failure[0]] += 1
             await asyncio.sleep(wait)
+
+    async def close(self) -> None:
+        loading = self._loading
+        if loading and loading.done() and not loading.cancelled() and not loading.exception():
+            await loading.result().close()
 
     async def _attempt(
         self, job: Job, client: "Client", request: Request, attempts: _Attempts
@@ -138,7 +145,9 @@ class ModelLane:
             self._give_up(f"The model {self._settings.model} cannot be used", fault, remedy)
 
     def _give_up(self, cause: str, fault: ProviderFault, remedy: str) -> None:
-        self._fatal = Halt("failed", f"{cause}: {fault.message.rstrip('.')}. {remedy}")
+        self._fatal = Halt(
+            "failed", f"{cause}: {fault.message.rstrip('.')}. {fault.remedy or remedy}"
+        )
         raise self._fatal
 
     def _wait_after(self, fault: ProviderFault, attempts: _Attempts, began: float) -> float | None:
@@ -149,7 +158,8 @@ class ModelLane:
         if fault.kind == "rate limit":
             # Being told to wait is no failure of the item, unless others are being served.
             attempts.refusals += 1
-            if attempts.refusals > 2 * retries + 2 and self._last_reply > began:
+            is_singled_out = self._last_reply > began and not fault.is_crowded
+            if attempts.refusals > 2 * retries + 2 and is_singled_out:
                 return None
             return backoff(1 if fault.retry_after_s else attempts.refusals)
         attempts.failures += 1

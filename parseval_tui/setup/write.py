@@ -23,11 +23,11 @@ _OTHER_PIPELINES = """\
 # [pipelines.mine]
 # command = ["python", "parse.py", "{file}"]
 # [pipelines.flash]
-# model = "gemini/gemini-2.5-flash\""""
+# model = "gemini/gemini-3.8-flash\""""
 _JUDGE = """\
 # To have a model compare each page with its markdown, add:
 # [judge]
-# model = "gemini/gemini-2.5-pro\""""
+# model = "gemini/gemini-3.1-pro-preview\""""
 _TIERS = (
     '# Give a field that must never be wrong tier = "gate", and one that does not matter "noise".'
 )

@@ -1,4 +1,4 @@
-"""A provider on loopback that speaks three wire formats and injects faults."""
+"""A provider on loopback that speaks several wire formats and injects faults."""
 
 import asyncio
 import json
@@ -15,6 +15,14 @@ MODELS = {
     "gemini": "gemini/gemini-2.5-flash",
 }
 _PATHS = {"openai": "/v1", "anthropic": "", "gemini": "/v1beta"}
+_WIRES = {
+    "completions": "openai",
+    "messages": "anthropic",
+    "generateContent": "gemini",
+    "api/chat": "ollama",
+    "api/generate": "ollama",
+    "converse": "bedrock",
+}
 
 
 @dataclass
@@ -48,6 +56,8 @@ class Error:
     status: int
     message: str = "something broke"
     headers: dict = field(default_factory=dict)
+    more: dict = field(default_factory=dict)
+    """Other keys of the error's body."""
 
 
 HANG, DROP, HTML = "hang", "drop", "html"
@@ -88,8 +98,9 @@ class Provider:
         self.port = self._runner.addresses[0][1]
 
     async def _handle(self, request):
-        wires = {"completions": "openai", "messages": "anthropic", "generateContent": "gemini"}
-        wire = next(wire for end, wire in wires.items() if request.path.endswith(end))
+        wire = next((wire for end, wire in _WIRES.items() if request.path.endswith(end)), None)
+        if wire is None:
+            raise web.HTTPNotFound
         names = ("authorization", "x-api-key", "x-goog-api-key")
         key = next((request.headers[n] for n in names if n in request.headers), "")
         key = key.removeprefix("Bearer ") or request.query.get("key", "")
@@ -105,7 +116,7 @@ class Provider:
         if step == HTML:
             return web.Response(text="<html>Just a moment</html>", content_type="text/html")
         if isinstance(step, Error):
-            error = {"message": step.message, "type": "error", "code": step.status}
+            error = {"message": step.message, "type": "error", "code": step.status, **step.more}
             return web.json_response({"error": error}, status=step.status, headers=step.headers)
         step = step if isinstance(step, Text) else Text(step)
         await asyncio.sleep(step.delay_s)
@@ -158,4 +169,16 @@ def _gemini(step):
     }
 
 
-_BODIES = {"openai": _openai, "anthropic": _anthropic, "gemini": _gemini}
+def _ollama(step):
+    ending = {"done": True, "done_reason": "length" if step.cut_off else "stop"}
+    return {
+        "model": "served-model",
+        "response": step.text,
+        "message": {"role": "assistant", "content": step.text},
+        "prompt_eval_count": 1000,
+        "eval_count": 50,
+        **({"done": False} if step.finish == "not done" else ending),
+    }
+
+
+_BODIES = {"openai": _openai, "anthropic": _anthropic, "gemini": _gemini, "ollama": _ollama}

@@ -227,3 +227,10 @@ def test_page_that_hangs_or_crashes_its_worker_fails_alone():
     assert workers.call(60, os.getpid) == pid
     workers.close()
     assert not psutil.pid_exists(pid)
+
+
+def test_python_command_prints_utf8_where_it_would_choose_cp1252(bench, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    bench.records("a", command=python("""print('{"total": "\\u2264 5"}')"""))
+    bench.run()
+    assert bench.collect().by_id["a"].value == {"total": "≤ 5"}

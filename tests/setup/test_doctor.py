@@ -152,6 +152,16 @@ def test_run_does_not_repeat_a_key_in_place_of_its_variable_either(sample):
     assert KEY not in ran.out + ran.err + sample.cli("runs").out
 
 
+def test_deprecated_model_is_a_warning(sample, monkeypatch):
+    monkeypatch.setenv("GEMINI_API_KEY", KEY)
+    table = {"gemini/old": {"deprecation_date": "2020-01-02"}}
+    monkeypatch.setattr("parseval_tui.llm.catalogue._table", lambda: table)
+    add_pipeline(sample, 'model = "gemini/old"')
+    assert "deprecated since 2020-01-02" in finding(sample, "model", "warning", 0)
+    table["gemini/old"]["deprecation_date"] = "2999-01-02"
+    assert "deprecated since" not in sample.cli("doctor").out
+
+
 def test_key_copied_with_its_quotes_is_noticed(sample, monkeypatch):
     monkeypatch.setenv("GEMINI_API_KEY", f'"{KEY}"')
     add_pipeline(sample, 'model = "gemini/gemini-2.5-flash"')

@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterator
+from datetime import date
 
 from parseval_tui.config.pipelines import ModelSettings
 from parseval_tui.config.schema import Config
-from parseval_tui.llm.catalogue import price
+from parseval_tui.llm.catalogue import price, retirement
 from parseval_tui.pipelines.recipes import is_secret_option
 from parseval_tui.runner.secrets import is_pasted_key
 from parseval_tui.setup.doctor.diagnosis import Diagnosis
@@ -42,6 +43,9 @@ def check_keys(config: Config) -> Iterator[Diagnosis]:
             text = f"{name}: the price of {settings.model} is not known, so costs show as n/a."
             remedy = "Check its spelling, or set input_cost_per_token and output_cost_per_token."
             yield Diagnosis("price", "warning", text, remedy)
+        if (day := retirement(settings.model)) and day <= date.today():
+            text = f"{name}: {settings.model} is deprecated since {day}, so calls may fail."
+            yield Diagnosis("model", "warning", text, "Choose a newer model.")
 
 
 def _check_variable(name: str, variable: str) -> Diagnosis:
