@@ -1,13 +1,15 @@
 """Users' text: read however it was saved, and shown without its control characters acting."""
 
 import csv
+import difflib
 import io
 import os
 import re
 import shutil
 import unicodedata
 from codecs import BOM_UTF16_BE
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
@@ -18,6 +20,7 @@ from parseval_tui.jsonio import Json, dumps
 MAX_FILE_BYTES = 2**30
 
 _NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,](\d*))?")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _MARK = "\ufeff"
 # Among all that it knows, the library misreads short cp1252 files.
 _ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -75,8 +78,13 @@ def read_text(path: Path) -> str:
         raise InputError(cause, "Save it as UTF-8.", path, line) from None
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """All or nothing. The file keeps its permissions, and a link its target. Raises `OSError`."""
+def write_atomically(
+    path: Path, data: bytes, last_check: Callable[[], object] = lambda: None
+) -> None:
+    """All or nothing. The file keeps its permissions, and a link its target. Raises `OSError`.
+
+    `last_check` may raise, once the slow part is done and just before the file is replaced.
+    """
     path = path.resolve()
     draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}")
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -88,6 +96,7 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.write(data)
             file.flush()
             os.fsync(file.fileno())
+        last_check()
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -103,6 +112,18 @@ def encoded_like(data: bytes, text: str) -> bytes:
     if data.startswith(BOM_UTF16_BE):  # Python's `utf_16` would write the other byte order.
         original, encoding = _MARK, "utf_16_be"
     return (_MARK + text if original.startswith(_MARK) else text).encode(encoding)
+
+
+def with_endings(original: str, edited: str) -> str:
+    """An untouched line keeps its own ending; the others get the file's usual one."""
+    old, new = _LINE.findall(original), _LINE.findall(edited)
+    endings = Counter(re.findall(r"\r\n|\r|\n", original))
+    usual = max(endings, key=endings.__getitem__, default="\n")
+    plain = [re.sub(r"\r\n?", "\n", line) for line in old]
+    lines = [line.replace("\n", usual) for line in new]
+    for at, to, size in difflib.SequenceMatcher(None, plain, new, False).get_matching_blocks():
+        lines[to : to + size] = old[at : at + size]
+    return "".join(lines)
 
 
 def _decoded(data: bytes) -> tuple[str, str]:

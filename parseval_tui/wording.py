@@ -9,7 +9,16 @@ from math import inf
 from rich.cells import cell_len
 
 from parseval_tui.config.schema import Clause
-from parseval_tui.gate.decision import SLACK, Answer, Check, ClauseResult, Decision, Veto, side
+from parseval_tui.gate.decision import (
+    SLACK,
+    Answer,
+    Check,
+    ClauseResult,
+    Decision,
+    Veto,
+    Waiting,
+    side,
+)
 from parseval_tui.jsonio import Json, dumps
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.costs import Costs
@@ -20,6 +29,11 @@ from parseval_tui.store.evaluations import Versions
 from parseval_tui.textio import visible
 
 ANSWERS: Mapping[Answer, str] = {"ship": "SHIP", "no-ship": "NO-SHIP", "undecided": "CANNOT DECIDE"}
+WOULD: Mapping[Answer, str] = {
+    "ship": "this ships",
+    "no-ship": "this does not ship",
+    "undecided": "the gate cannot decide",
+}
 ANSWER_SYMBOLS: Mapping[Answer, str] = {"ship": "✓", "no-ship": "✗", "undecided": "?"}
 HOLDS_SYMBOLS: Mapping[bool | None, str] = {True: "✓", False: "✗", None: "?"}
 _MOST_CHANGES = 8
@@ -170,7 +184,16 @@ def warnings(decision: Decision) -> list[str]:
     if len(changes) > _MOST_CHANGES:
         more = f"… and {len(changes) - _MOST_CHANGES:,} more changes, which `gate --json` lists."
         changes[_MOST_CHANGES:] = [more]
-    return [*map(doubt_text, decision.doubts), *changes]
+    waiting = [waiting_text(decision.waiting)] if decision.waiting else []
+    return [*waiting, *map(doubt_text, decision.doubts), *changes]
+
+
+def waiting_text(waiting: Waiting) -> str:
+    verb, them = ("is", "it") if waiting.corrections == 1 else ("are", "them")
+    return (
+        f"{plural(waiting.corrections, 'correction')} {verb} waiting; with {them}, "
+        f"{WOULD[waiting.answer]}. `parseval-tui apply` writes {them} into the gold."
+    )
 
 
 def counts_line(board: Scoreboard) -> str:

@@ -24,6 +24,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
 from parseval_tui.gate.decision import Decision
+from parseval_tui.review.desk.waiting import with_waiting
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.tasks.cells import Cell
 
@@ -93,6 +94,10 @@ class Analyst(Facade):
     def propose_rule(self, groups: Sequence[CauseGroup]) -> ProposedRule:
         """One rule that accepts these causes, tried on every pipeline. `save` takes its draft."""
         return propose_rule(self._evaluator, groups)
+
+    def advised(self, evaluation: Evaluation, decision: Decision) -> Decision:
+        """With the causes behind its next steps, and the corrections that are waiting."""
+        return with_waiting(self._evaluator, evaluation, with_causes(evaluation, decision))
 
     def fault(self, cell: Cell) -> Fault:
         """A wrong cell's first wrong part, with what to look for on the page."""
@@ -169,7 +174,7 @@ class Analyst(Facade):
 
         `replacement` is the file that took the place of the pipeline's outputs, if one did.
         """
-        decision = with_causes(evaluation, decision or evaluation.decision())
+        decision = self.advised(evaluation, decision or evaluation.decision())
         board = board or evaluation.scoreboard(intervals=True)
         return dossier_of(
             evaluation, decision, board, crops=crops, replacement=optional_path(replacement)

@@ -7,6 +7,7 @@ import typer
 
 from parseval_tui import __version__
 from parseval_tui.cli import exits
+from parseval_tui.cli.apply import apply
 from parseval_tui.cli.audit import audit, findings, queue, sample
 from parseval_tui.cli.compare import compare
 from parseval_tui.cli.console import open_console
@@ -34,7 +35,7 @@ app = typer.Typer(
 for commands in (
     (gate, explain, report, run, stop, runs),
     (compare, trend, repeats, split),
-    (verdict, queue, findings, sample, audit),
+    (verdict, apply, queue, findings, sample, audit),
     (init, demo, doctor, prune, schema),
 ):
     for command in commands:

@@ -7,7 +7,6 @@ from typing import Annotated
 
 import typer
 
-from parseval_tui.analysis.causes.advice import with_causes
 from parseval_tui.cli import exits
 from parseval_tui.cli.options import ConfigOption, JsonOption, PipelineOption, VerdictsOption, Whose
 from parseval_tui.cli.report_files import ReportFiles
@@ -65,8 +64,8 @@ def gate(
             files.write_error(error)
             _print_undecided(error, as_json)
             raise typer.Exit(exits.ERROR) from None
-        with suppress(Exception):  # The causes are not worth a decision.
-            decision = with_causes(evaluation, decision)
+        with suppress(Exception):  # Advice is not worth a decision.
+            decision = project.analysis.advised(evaluation, decision)
         _print_decision(decision, board, as_json)
         analyst = project.analysis
         dossier = partial(analyst.dossier, evaluation, decision, board, replacement=outputs)

@@ -3,7 +3,6 @@
 import difflib
 import re
 import tomllib
-from collections import Counter
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from typing import Any, Literal, TypeAlias
 from parseval_tui.config.load import parse_config
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ConfigError
-from parseval_tui.textio import decode, encoded_like, write_atomically
+from parseval_tui.textio import decode, encoded_like, with_endings, write_atomically
 
 Switch: TypeAlias = Literal["ignore_case", "ignore_punctuation", "ignore_spacing"]
 """The keys of a field that are true or false."""
@@ -198,9 +197,6 @@ def _set(table: MutableMapping[str, Any], key: str, value: object) -> None:
         body.extend(reversed(trailing))
 
 
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-
-
 def save(draft: Draft) -> None:
     """All or nothing, and only over the text that the draft was made from."""
     draft.config()
@@ -208,7 +204,7 @@ def save(draft: Draft) -> None:
         data = draft.path.read_bytes()
         original = _as_drafted(draft, data)
         if draft.after != draft.before:
-            write_atomically(draft.path, encoded_like(data, _with_endings(original, draft.after)))
+            write_atomically(draft.path, encoded_like(data, with_endings(original, draft.after)))
     except UnicodeEncodeError as error:
         cause = f'its encoding has no "{error.object[error.start : error.end]}"'
         raise ConfigError(cause, "Save it as UTF-8 and try again.", draft.path) from None
@@ -224,15 +220,3 @@ def _as_drafted(draft: Draft, data: bytes) -> str:
             return text
     remedy = "Nothing was saved. Look at the changes again, then save."
     raise ConfigError("has changed since these edits were made", remedy, draft.path)
-
-
-def _with_endings(original: str, edited: str) -> str:
-    """An untouched line keeps its own ending; the others get the file's usual one."""
-    old, new = _LINE.findall(original), _LINE.findall(edited)
-    endings = Counter(re.findall(r"\r\n|\r|\n", original))
-    usual = max(endings, key=endings.__getitem__, default="\n")
-    plain = [re.sub(r"\r\n?", "\n", line) for line in old]
-    lines = [line.replace("\n", usual) for line in new]
-    for at, to, size in difflib.SequenceMatcher(None, plain, new, False).get_matching_blocks():
-        lines[to : to + size] = old[at : at + size]
-    return "".join(lines)

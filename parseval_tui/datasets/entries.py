@@ -12,6 +12,7 @@ from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.datasets.unwrap import json_in
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json, dumps
+from parseval_tui.tasks.fields.records import is_row
 
 MISSING: Any = object()
 
@@ -60,6 +61,18 @@ def opened(value: Json) -> Json:
         with suppress(UnreadableError):
             return json_in(value)
     return value
+
+
+def with_key(record: dict[str, Json], name: str, value: Json) -> dict[str, Json]:
+    """A copy with a dotted name set, nested as the record nests it."""
+    if name not in record:
+        for key, inner in record.items():
+            if name.startswith(f"{key}.") and is_row(inner):
+                return {**record, key: with_key(inner, name.removeprefix(f"{key}."), value)}
+        head, _, rest = name.partition(".")
+        if rest and record.get(head) is None:
+            return {**record, head: with_key({}, rest, value)}
+    return {**record, name: value}
 
 
 def without(record: Mapping[str, Json], keys: Collection[str]) -> dict[str, Json]:

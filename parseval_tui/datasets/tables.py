@@ -12,7 +12,7 @@ from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json
 from parseval_tui.textio import unguarded
 
-_OWN_EXPORTS = frozenset({"exported_from", "verified"})
+OWN_EXPORTS = frozenset({"exported_from", "verified"})
 """Columns that show a table to be ours, with an apostrophe before text like a formula."""
 _TOTALS = re.compile(r"(grand |sub-?)?totals?:?|sum:?|summe:?|gesamt:?|average:?")
 
@@ -70,7 +70,7 @@ def table_entries(rows: Sequence[Row], path: Path, names: Names) -> list[Entry]:
     columns = _columns(header, path, names)
     # Files that were joined repeat their header.
     body = [row for row in rows[position + 1 :] if row[1] != header[1]]
-    if _OWN_EXPORTS.intersection(columns):
+    if OWN_EXPORTS.intersection(columns):
         body = [(n, [unguarded(c) if isinstance(c, str) else c for c in row]) for n, row in body]
     entries = [_entry(row, columns, path) for row in body]
     if entries:

@@ -73,6 +73,15 @@ class Veto:
 
 
 @dataclass(frozen=True, slots=True)
+class Waiting:
+    """Corrections that the gold does not hold yet."""
+
+    corrections: int
+    answer: Answer
+    """What the gate would say once they are written."""
+
+
+@dataclass(frozen=True, slots=True)
 class Decision:
     answer: Answer
     pipeline: str
@@ -90,3 +99,4 @@ class Decision:
     """Those that block first."""
     changes: tuple[str, ...] = ()
     """What has made the gate easier since the last evaluation that the store knows."""
+    waiting: Waiting | None = None

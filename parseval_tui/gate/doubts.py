@@ -69,7 +69,7 @@ DOUBTS: Mapping[DoubtCode, DoubtKind] = {
     ),
     "gold-disputed": DoubtKind(
         'A gated cell has a correction or "gold is wrong" that the gold does not reflect yet.',
-        "Write the mended gold with `parseval-tui export gold`, or withdraw the remark.",
+        "Correct it and run `parseval-tui apply`, or withdraw the remark.",
     ),
 }
 

@@ -51,6 +51,8 @@ def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
         "veto": [asdict(veto) for veto in decision.veto],
         "doubts": [_doubt(doubt) for doubt in decision.doubts],
         "changes": decision.changes,
+        "waiting": decision.waiting
+        and {"corrections": decision.waiting.corrections, "decision": decision.waiting.answer},
         "next_steps": decision.next_steps,
         "notes": board.notes,
     }

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import Decimal
 
+from parseval_tui.datasets.entries import with_key
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, loads
 from parseval_tui.model import UNRESOLVED
@@ -76,7 +77,7 @@ class CorrectedRecord:
         for cell in cells:
             value = self._value(cell, "", is_draft)
             if value is not cell.gold:
-                gold = _with(gold, cell.field, value)
+                gold = with_key(gold, cell.field, value)
         return gold
 
     def _value(self, target: Cell | Part, address: str, is_draft: bool) -> Json:
@@ -125,7 +126,7 @@ class CorrectedRecord:
         for cell in part.parts:
             value = self._value(cell, cell.address, is_draft)
             if value is not cell.gold:
-                row = _with(row or {}, cell.field.removeprefix(f"{part.field}."), value)
+                row = with_key(row or {}, cell.field.removeprefix(f"{part.field}."), value)
         return row
 
     def _said(self, target: Cell | Part, address: str) -> Json:
@@ -152,15 +153,3 @@ def _disputes_gold(remark: Remark) -> bool:
 
 def _unresolved(why: str, remarks: Sequence[Remark]) -> Json:
     return {UNRESOLVED: next((r.verdict.note for r in reversed(remarks) if r.verdict.note), why)}
-
-
-def _with(record: dict[str, Json], name: str, value: Json) -> dict[str, Json]:
-    """A copy with a dotted name set, nested as the record nests it."""
-    if name not in record:
-        for key, inner in record.items():
-            if name.startswith(f"{key}.") and is_row(inner):
-                return {**record, key: _with(inner, name.removeprefix(f"{key}."), value)}
-        head, _, rest = name.partition(".")
-        if rest and record.get(head) is None:
-            return {**record, head: _with({}, rest, value)}
-    return {**record, name: value}

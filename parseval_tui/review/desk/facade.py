@@ -12,10 +12,12 @@ from parseval_tui.audit.auditor import Auditor
 from parseval_tui.audit.blind import AuditProgress, blinded, progress
 from parseval_tui.audit.report import AuditReport, audit_report
 from parseval_tui.audit.sampling import bind_sample, draw_sample
+from parseval_tui.datasets.rewriting.saving import save_rewrites
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
 from parseval_tui.model import Action, Verdict
 from parseval_tui.review.desk import sharing
+from parseval_tui.review.desk.applying import GoldEdit, gold_edit
 from parseval_tui.review.desk.corrections import correction_value
 from parseval_tui.review.desk.findings import Findings, findings
 from parseval_tui.review.desk.gold import GoldSet, draft_gold, grown_gold
@@ -158,6 +160,17 @@ class ReviewDesk(Facade):
         if draft:
             return draft_gold(self._evaluator, pipeline, folder)
         return grown_gold(self._evaluator.evaluate(pipeline), self._book, folder, everything)
+
+    @fresh
+    def gold_edit(self, pipeline: str | None = None) -> GoldEdit:
+        """What `apply` would write. Its `answer` is about this pipeline."""
+        return gold_edit(self._evaluator, pipeline)
+
+    def apply(self, edit: GoldEdit) -> Path | None:
+        """Write it into the user's gold, unless that has changed since. Gives the backup."""
+        if edit.obstacle:
+            raise InputError(edit.obstacle)
+        return save_rewrites(edit.rewrites, edit.path)
 
     def export(self) -> Records:
         """Every verdict and sample, which from now on count as exported."""

@@ -1,0 +1,40 @@
+"""`parseval-tui apply`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from parseval_tui.cli.options import ConfigOption, PipelineOption
+from parseval_tui.cli.streams import print_lines, print_note
+from parseval_tui.errors import InputError
+from parseval_tui.project import Project
+from parseval_tui.textio import visible
+from parseval_tui.wording import WOULD
+
+
+def apply(
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Write without asking.")] = False,
+    config: ConfigOption = None,
+    pipeline: PipelineOption = None,
+) -> None:
+    """Show the corrections and labels that are waiting, and write them into your gold."""
+    with Project.load(config) as project:
+        edit = project.review.gold_edit(pipeline)
+        print_lines(map(visible, edit.diff))
+        for why in edit.left:
+            print_note(f"not written: {why}")
+        if not edit.changes:
+            print_lines(["Nothing to write: no correction or label is waiting."])
+            return
+        if edit.obstacle:  # Before the question, which it would make pointless.
+            raise InputError(edit.obstacle)
+        print_lines(["", f"With these changes, {WOULD[edit.answer]}."] if edit.answer else [""])
+        if not yes:
+            print_lines([visible(f"Write {edit.summary} to {edit.path}? [y/N]")])
+            if not sys.stdin or sys.stdin.readline().strip().lower() not in ("y", "yes"):
+                raise InputError("nothing was written", "Answer y, or pass --yes.")
+        backup = project.review.apply(edit)
+        lines = [f"Wrote {edit.summary} to {edit.path}."]
+        lines += [f"The old gold is in {backup}."] if backup else []
+        print_lines(map(visible, lines))
