@@ -222,3 +222,8 @@ def test_respelled_text_reads_as_the_new_value(old, new, indent):
     text = json.dumps(old, indent=indent)
     assert json.loads(respelled(text, new, JsonStyle.of(text))) == new
     assert respelled(text, old, JsonStyle.of(text)) == text
+
+
+def test_a_correction_must_parse_also_where_there_are_checks(sample):
+    sample.set_toml('[fields.total]\ntype = "money"\n[checks.paid]\nrule = "total > 0"')
+    assert sample.cli("verdict", "a", "total", "correct", "--value", "banana").code == 2

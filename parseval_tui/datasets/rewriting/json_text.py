@@ -63,7 +63,7 @@ def inside(text: str, span: Span) -> list[Span]:
 
 
 def _values_from(text: str, position: int) -> list[Span]:
-    spans = []
+    spans: list[Span] = []
     while True:
         gap = _BETWEEN.match(text, position)
         start = gap.end() if gap else position

@@ -9,7 +9,6 @@ from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tasks.fields.fields import Field, Table
 from parseval_tui.tasks.fields.records import NameClash, flatten, is_marker, is_row
 from parseval_tui.tasks.fields.rules import item_locale
-from parseval_tui.tasks.fields.scorer import FieldsScorer
 from parseval_tui.wording import brief
 
 _WANTED = {
@@ -29,8 +28,8 @@ class GoldTypes:
 
     @classmethod
     def of(cls, workspace: Workspace, id: str) -> "GoldTypes":
-        scorer = workspace.scorer
-        fields = scorer.form.fields if isinstance(scorer, FieldsScorer) else {}
+        form = getattr(workspace.scorer, "form", None)  # Also of a scorer with checks.
+        fields = form.fields if form else {}
         return cls(fields, item_locale(workspace.config, workspace.items[id]))
 
     def objection(self, target: Cell | Part, value: Json) -> str | None:

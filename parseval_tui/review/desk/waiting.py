@@ -53,7 +53,8 @@ class Mended:
         """The new gold of the items that change."""
         new: dict[str, Json] = {}
         for (id, name), cell in self.cells.items():
-            new[id] = with_key(new.get(id, golds[id]), name, cell.new) if name else cell.new
+            gold = new[id] if id in new else golds[id]
+            new[id] = with_key(gold, name, cell.new) if name else cell.new
         return new
 
 
