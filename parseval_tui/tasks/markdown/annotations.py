@@ -38,6 +38,8 @@ class Annotation:
     order: float = 0
     """0 for a block that stands outside the reading order."""
     box: Box | None = None
+    is_ignored: bool = False
+    """The annotators marked it as not to be scored."""
 
     @property
     def is_furniture(self) -> bool:
@@ -143,4 +145,5 @@ def _annotation(entry: Json) -> Annotation:
     box = (min(xs), min(ys), max(xs), max(ys)) if has_box else None
     text = "" if content is None else str(content)
     order = float(entry.get("order") or 0)  # pandas writes NaN for a missing one
-    return Annotation(category, text, order if isfinite(order) else 0, box)
+    is_ignored = entry.get("ignore") is True
+    return Annotation(category, text, order if isfinite(order) else 0, box, is_ignored)

@@ -18,7 +18,7 @@ from parseval_tui.tasks.markdown.limits import (
 from parseval_tui.tasks.markdown.scanning import Scanner, admit
 from parseval_tui.tasks.markdown.strict.characters import fold
 from parseval_tui.tasks.markdown.strict.formula import as_text, formula_rows
-from parseval_tui.tasks.markdown.strict.inline import dollar_math, is_prose, plain_text
+from parseval_tui.tasks.markdown.strict.inline import ATTRIBUTES, dollar_math, is_prose, plain_text
 from parseval_tui.tasks.markdown.strict.mathml import math_to_latex
 from parseval_tui.tasks.markdown.strict.paragraphs import paragraphs
 from parseval_tui.tasks.markdown.strict.table_syntax import (
@@ -36,6 +36,7 @@ _START = re.compile(
     r"|(?=[<\\$`])(?:(?P<html>(?i:<table(?=[\s>])[^<>]*+>))"
     r"|<math\b(?=[^<>]*display=.?block)(?P<math>[^<>]*+)>"
     rf"|(?P<tabular>\\begin\{{{TABULAR}\}})|\\begin\{{(?P<environment>{_DISPLAYS})\}}"
+    rf"|<(?P<unseen>(?i:head|style|script)){ATTRIBUTES}>|(?P<meta><(?i:meta)(?=\s){ATTRIBUTES}>)"
     r"|(?P<comment><!--)|(?P<display>\$\$|\\\[)|(?P<dollar>\$)|\\[\\$]|`[^`\n]++`)",
     re.M,
 )
@@ -127,15 +128,24 @@ class _Reader:
             return self._add(start, table.end, blocks)
         if found["tabular"]:
             return self._take_tabular(start)
-        if found["comment"]:
-            close = self._finder.find("-->", found.end())
-            return found.end() if close == len(self._text) else self._skip(start, close + 3)
+        if found["comment"] or found["unseen"] or found["meta"]:
+            return self._take_unseen(found)
         if found["dollar"]:
             math = dollar_math(self._text, start)
             return math.end() if math and "\n" not in math[1] else found.end()
         if found["display"] or found["environment"] or found["math"] is not None:
             return self._take_formula(found)
         return found.end()
+
+    def _take_unseen(self, found: re.Match[str]) -> int:
+        """One that is never closed is text."""
+        if found["meta"]:
+            return self._skip(*found.span())
+        closer = "-->" if found["comment"] else f"</{found['unseen']}>"
+        close = self._finder.find(closer, found.end())
+        if close == len(self._text):
+            return found.end()
+        return self._skip(found.start(), close + len(closer))
 
     def _skip(self, start: int, end: int) -> int:
         self._prose.append(self._text[self._taken : start])
@@ -235,6 +245,12 @@ def _holds_block(code: str) -> bool:
     return any(found[kind] is not None for found in _START.finditer(code) for kind in kinds)
 
 
+def _cell_text(markdown: str) -> str:
+    """Without the dots that lead the eye from a label to its figures."""
+    text = plain_text(markdown.replace("$$", "$") if markdown.count("$$") == 2 else markdown)
+    return text.removesuffix("....").rstrip() or text
+
+
 def _as_seen(rows: Rows) -> Rows:
     """Cells in plain text, with the spans that a browser gives them."""
     seen: list[list[TableCell]] = []
@@ -243,9 +259,7 @@ def _as_seen(rows: Rows) -> Rows:
         left = len(rows) - top
         cells = [
             TableCell(
-                plain_text(
-                    cell.text.replace("$$", "$") if cell.text.count("$$") == 2 else cell.text
-                ),
+                _cell_text(cell.text),
                 min(cell.colspan or 1, MAX_COLSPAN),
                 min(cell.rowspan or left, left),
             )

@@ -23,6 +23,7 @@ _MAX_DEPTH = 8
 _PROSE = re.compile(r"(?<![\\\w])[a-zA-Z]{2,}+\s[a-z]{3,}+\s[a-z]{2}")
 _CLOSES_IN_WORD = re.compile(r"[^\s*]++\*")
 _STRUCK_ON = re.compile(r"(?<=[^\s~])~~(\s*+)~~(?=[^\s~])")
+_TASK_BOX = re.compile(r"^\[([ xX])\](?= |$)", re.M)
 _TABLE_TAGS = "table|thead|tbody|tfoot|tr|td|th|colgroup|col"
 _STYLE_TAGS = "b|i|u|s|em|strong|span|font|a|mark|small|big|code|tt|ins|del|strike|img|wbr"
 _TARGET = r"""\((?:[^()\n]|\([^()\n]*+\))*+\)"""
@@ -56,6 +57,8 @@ _MARKUP = re.compile(
 
 def plain_text(markdown: str) -> str:
     text = _render(markdown, 0)
+    if "[" in text:
+        text = _TASK_BOX.sub(lambda box: "☐" if box[1] == " " else "☑", text)
     # What is struck out keeps its `~~`, once around each stretch.
     return fold(_STRUCK_ON.sub(r"\1", text) if "~~" in text else text)
 

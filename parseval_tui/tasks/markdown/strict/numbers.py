@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from parseval_tui.tasks.markdown.strict.blocks import Block
+from parseval_tui.tasks.markdown.strict.numbering import with_numbering
 from parseval_tui.tasks.page_detail import Numbers
 
 # After one of these a hyphen joins a range or a name, as in 3-5 and COVID-19.
@@ -37,6 +38,7 @@ def compare_numbers(
 
     Nor is a list's numbering, which only one side may have written as a list.
     """
+    gold, output = with_numbering(gold, output)
     owed, given = numbers_in(gold), numbers_in(output)
     missed = owed - given - _list_numbers(output, but=gold)
     invented = given - owed - numbers_in(optional) - _list_numbers([*gold, *optional], but=output)

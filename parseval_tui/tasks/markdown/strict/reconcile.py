@@ -12,6 +12,7 @@ from rapidfuzz.process import extract, extractOne
 from parseval_tui.tasks.markdown.limits import WorkLimit
 from parseval_tui.tasks.markdown.strict.blocks import Block, formula_blocks
 from parseval_tui.tasks.markdown.strict.characters import fold, squeeze
+from parseval_tui.tasks.markdown.strict.numbering import with_numbering
 from parseval_tui.tasks.markdown.strict.signs import with_signs
 
 _CONTEXT = 24
@@ -29,6 +30,7 @@ def reconcile(
 ) -> tuple[list[Block], list[Block]]:
     output = _without_furniture(output, gold, furniture, budget)
     gold, output = _find_formulas(gold, output, budget), _find_formulas(output, gold, budget)
+    gold, output = with_numbering(gold, output)
     gold, output = _restore_marks(gold, output, budget), _restore_marks(output, gold, budget)
     gold, output = with_signs(gold, output), with_signs(output, gold)
     broken = _broken_words(gold) | _broken_words(output)

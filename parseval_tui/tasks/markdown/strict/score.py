@@ -33,11 +33,17 @@ from parseval_tui.tasks.page_detail import (
 
 _Partners: TypeAlias = list[tuple[Block | None, Block | None]]
 
+_SAME_BLOCK = 0.6
+
 
 def compare_page(gold: Json, output: str) -> PageDetail:
-    owed, furniture = _read_gold(gold)
+    owed, furniture, ignored = read_gold(gold)
     budget = WorkLimit(sum(len(block.text) for block in owed))
-    owed, given = reconcile(owed, read_blocks(output, "output"), furniture, budget)
+    blocks = read_blocks(output, "output")
+    given = without_ignored(blocks, owed, ignored, budget)
+    if len(blocks) - len(given) < len(ignored):  # It may be a line inside another block.
+        furniture += ignored
+    owed, given = reconcile(owed, given, furniture, budget)
     text = match_text(_of_kind(owed, "text"), _of_kind(given, "text"), budget)
     partners = {kind: _pair_up(owed, given, kind, budget) for kind in ("formula", "table")}
     formulas = _both_sides(owed, given, "formula", partners["formula"])
@@ -61,15 +67,38 @@ def compare_page(gold: Json, output: str) -> PageDetail:
     return PageDetail(scores, tuple(text.pairs), formula_pairs, tuple(tables), order, numbers)
 
 
-def _read_gold(gold: Json) -> tuple[list[Block], list[Block]]:
-    """The blocks that the output owes, and those that it may give or leave out."""
+def read_gold(gold: Json) -> tuple[list[Block], list[Block], list[Block]]:
+    """The blocks that the output owes. Then two kinds that it may give or leave out: the page's
+    furniture, and those that are marked to be ignored."""
     if isinstance(gold, str):
-        return read_blocks(gold, "gold"), []
+        return read_blocks(gold, "gold"), [], []
     annotations = read_annotations(gold)
+    body = [block for block in annotations if not block.is_furniture]
     return (
-        annotated_blocks(block for block in annotations if not block.is_furniture),
+        annotated_blocks(block for block in body if not block.is_ignored),
         annotated_blocks(block for block in annotations if block.is_furniture),
+        annotated_blocks(block for block in body if block.is_ignored),
     )
+
+
+def without_ignored(
+    output: list[Block], owed: Sequence[Block], ignored: Sequence[Block], budget: WorkLimit
+) -> list[Block]:
+    """Less the block most like each ignored one, unless the output needs it for an owed one."""
+
+    def alike(block: Block, blocks: Sequence[Block]) -> dict[int, float]:
+        keys = {i: _key(blocks[i]) for i in _indices(blocks, block.kind)}
+        own = _key(block)
+        budget.compare(len(own), sum(map(len, keys.values())))
+        found = {i: similarity(own, key) for i, key in keys.items()}
+        return {i: share for i, share in found.items() if share >= _SAME_BLOCK}
+
+    kept = list(output)
+    for block in ignored:
+        given = alike(block, kept)
+        if len(given) > len(alike(block, owed)):
+            del kept[max(given, key=given.__getitem__)]
+    return kept
 
 
 def _of_kind(blocks: Sequence[Block], kind: str) -> list[Block]:
@@ -85,7 +114,9 @@ def _squeezed(rows: Rows) -> Rows:
 
 
 def _key(block: Block | None) -> Sequence[str]:
-    """What is compared of a formula or table. No cell holds the control characters used here."""
+    """What is compared of a block. No cell holds the control characters used here."""
+    if block and block.kind == "text":
+        return squeeze(block.text)
     if block is None or block.kind == "formula":
         return block.tokens if block else ()
 
