@@ -16,6 +16,7 @@ from parseval_tui.evaluation.blockers import gate_blocker
 from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.gold_doubts import GoldDoubts, own_gold_doubts
 from parseval_tui.evaluation.listing import FILTERS, Shown, cell_lines
+from parseval_tui.evaluation.shared_fields import refuse_foreign_outputs
 from parseval_tui.evaluation.summary import summarise
 from parseval_tui.evaluation.workload import accept_threshold, workload_of
 from parseval_tui.evaluation.workspace import Workspace
@@ -138,6 +139,8 @@ class Evaluation:
         with without_garbage_collection():
             outputs = self._given or self.collector.collect(files_changed=files_changed)
             cases = self._cases(outputs)
+            if self._given is None:
+                refuse_foreign_outputs(self.pipeline, self.rubric, cases.values())
             changed = [case for id, case in cases.items() if _differs(self.cases.get(id), case)]
             # Of a few changes, hashing all the outputs would take longer than scoring them.
             content = None if self.cases else content_of(case.output for case in changed)
@@ -258,7 +261,10 @@ class Evaluation:
             return {}
         if self._baseline is None:
             raise InputError("a clause has a baseline, which these outputs were scored without")
-        return {name: self._baseline(name) for name in names}
+        baselines = {name: self._baseline(name) for name in names}
+        for name, each in baselines.items():
+            refuse_foreign_outputs(name, each.rubric, each.cases.values(), is_baseline=True)
+        return baselines
 
     def _facts(self, baselines: Mapping[str, "Evaluation"]) -> Facts:
         workspace, book = self.workspace, self.book
