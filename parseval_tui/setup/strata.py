@@ -12,6 +12,7 @@ from parseval_tui.setup.candidates import Candidate
 from parseval_tui.setup.find_outputs import FoundOutputs
 from parseval_tui.setup.glimpse import glimpse
 from parseval_tui.setup.id_keys import shared_id_key
+from parseval_tui.setup.vendor_formats import replies_in
 from parseval_tui.setup.words import vocabulary, words
 from parseval_tui.tasks.table import task_of
 
@@ -86,8 +87,9 @@ def with_meta_table(
         if path.is_dir() or path in used or is_other or candidate.is_schema:
             continue
         try:
-            id_key, shared = shared_id_key(glimpse(path), ids)
-            if not shared or (id_key and settings.id_key not in (None, id_key)):
+            seen = glimpse(path)
+            id_key, shared = shared_id_key(seen, ids)
+            if not shared or replies_in(seen) or (id_key and settings.id_key not in (None, id_key)):
                 continue
             if set(useful_strata(join_meta(dataset.items, path, id_key, ()))) - own:
                 return replace(settings, meta=path, id_key=id_key or settings.id_key)

@@ -26,6 +26,9 @@ class Initialised:
         self.config = tomllib.loads(self.path.read_text(encoding="utf-8"))
         self.pipelines = self.config["pipelines"]
 
+    def cli(self, *arguments):
+        return cli(*arguments, "--config", self.path)
+
     def gate(self):
         return cli("gate", "--config", self.path).code
 

@@ -42,7 +42,7 @@ def _fields(fields: Json, pages: Json) -> dict[str, Tree]:
     for name, field in fields.items():
         record[name] = _field(field or {}, pages)
         if code := ((field or {}).get("valueCurrency") or {}).get("currencyCode"):
-            record[f"{name}_currency"] = code
+            record[f"{name}_currency"] = Extracted(code, confidence_of(field.get("confidence")))
     return record
 
 

@@ -57,7 +57,7 @@ def _entities(entities: Json, document: Json, parent: str) -> Iterator[tuple[str
         confidence = confidence_of(entity.get("confidence"))
         yield name, Extracted(value, confidence, *_place(entity, document))
         if code := _get(_get(normal, "moneyValue", {}), "currencyCode"):
-            yield f"{name}_currency", code
+            yield f"{name}_currency", Extracted(code, confidence)
 
 
 def _typed(normal: Json) -> Json:

@@ -52,7 +52,8 @@ def _fields(fields: Json) -> dict[str, Tree]:
         name, found = _name(field), field.get("ValueDetection") or {}
         pairs.append((name, _extracted(found.get("Text"), found, field.get("PageNumber"))))
         if code := (field.get("Currency") or {}).get("Code"):
-            pairs.append((f"{name}_currency", code))
+            confidence = confidence_of(field["Currency"].get("Confidence"), 100)
+            pairs.append((f"{name}_currency", Extracted(code, confidence)))
     return gathered(pairs)
 
 
