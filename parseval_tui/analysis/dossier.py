@@ -65,7 +65,10 @@ def dossier_of(
     replacement: Path | None = None,
 ) -> Dossier:
     """`replacement` is the file that took the place of the pipeline's outputs, if one did."""
-    has_confidence = any(case.output.confidence is not None for case in evaluation.cases.values())
+    has_confidence = any(
+        case.output.confidence is not None or case.output.confidences
+        for case in evaluation.cases.values()
+    )
     return Dossier(
         decision=decision,
         board=board,

@@ -1,7 +1,7 @@
 """How much people would have to review, were confident outputs accepted unseen.
 
 An item is accepted when its confidence reaches the threshold, it abstained on nothing and it breaks
-no rule. It is an error when it is not complete.
+no rule. It is an error when it is not complete. A single field can be judged in the same way.
 """
 
 from collections.abc import Collection, Iterable, Mapping
@@ -9,8 +9,10 @@ from dataclasses import dataclass
 from itertools import groupby
 from math import fsum, inf
 
+from parseval_tui.model import Output
 from parseval_tui.scoreboard.costs import median
 from parseval_tui.scoreboard.ledger import Scenario, Scored
+from parseval_tui.tasks.tally import ItemScore, Tally, item_tally
 
 _BINS = 10
 
@@ -55,7 +57,7 @@ class Threshold:
 
 @dataclass(frozen=True, slots=True)
 class Load:
-    """The workload of the reported items, or of one stratum of them."""
+    """The workload of the reported items, of one stratum of them, or of one field."""
 
     by: str
     value: str
@@ -77,6 +79,12 @@ class Workload:
     """`held-out` or `all`."""
     whole: Load
     strata: tuple[Load, ...]
+    fields: tuple[Load, ...] = ()
+    """Of those that have confidences of their own, each at its own threshold."""
+
+    @property
+    def has_confidence(self) -> bool:
+        return bool(self.whole.bins or self.fields)
 
 
 def is_complete(entry: Scored, scenario: Scenario = "shown", machine: bool = False) -> bool:
@@ -91,7 +99,39 @@ def _standing(entry: Scored) -> float:
         or output.abstained_fields
         or any(t.counts.abstained or t.counts.broken for t in entry.machine.shown)
     )
-    return -inf if held_back or output.confidence is None else output.confidence
+    if held_back:
+        return -inf
+    if output.confidence is not None:
+        return output.confidence
+    if not output.confidences:
+        return -inf
+    # A vendor's further fields, which nobody scores, must not send an item to review.
+    given = (output.confidence_in(t.field) for t in entry.machine.shown if _has_value(t))
+    return min((-inf if each is None else each for each in given), default=-inf)
+
+
+def _has_value(cell: Tally) -> bool:
+    """Whether the output has one."""
+    counts = cell.counts
+    return bool(counts.with_both or counts.invented or counts.mismatched)
+
+
+def field_alone(entries: Iterable[Scored], field: str) -> list[Scored]:
+    """The items that have a cell of this field, as if it were their only one."""
+
+    def narrowed(score: ItemScore) -> ItemScore:
+        cells = [cell for cell in score.shown if cell.field == field]
+        is_right = not score.error and all(cell.outcome in ("right", "empty") for cell in cells)
+        return ItemScore((*cells, item_tally(is_right, True)), error=score.error)
+
+    alone = []
+    for entry in entries:
+        if any(t.field == field and t.outcome != "unresolved" for t in entry.machine.shown):
+            output = Output(entry.item.id, confidence=entry.output.confidence_in(field))
+            alone.append(
+                Scored(entry.item, output, narrowed(entry.machine), narrowed(entry.reviewed))
+            )
+    return alone
 
 
 def accepted(entries: Iterable[Scored], threshold: float | None) -> list[Scored]:

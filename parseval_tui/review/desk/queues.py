@@ -125,6 +125,19 @@ def _unresolved(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLi
                 yield CellLine(id, cell.field, cell.score, cell.outcome, None, failed)
 
 
+def _least_confident(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    """Right ones too, as the gold may be the pipeline's draft. A table stands for its columns."""
+    fields, known = evaluation.rubric.fields, {}
+    if not any(case.output.confidences for case in evaluation.cases.values()):
+        return
+    for line in evaluation.cell_lines():
+        if fields[line.field].weight and not (fields[line.field].table or line.human):
+            confidence = evaluation.cases[line.id].output.confidence_in(line.field)
+            if confidence is not None:
+                known[line] = confidence
+    yield from sorted(known, key=known.__getitem__)
+
+
 def _between_reviewers(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
     words = defaultdict(set)
     for remark in all_remarks(evaluation, evaluator.verdicts.book, ["ruling", "gold"]):
@@ -159,12 +172,14 @@ def _line(cell: Cell) -> CellLine:
 
 _JUDGED = tuple(name for name, task in TASKS.items() if task.is_judged)
 _WITH_GOLD = tuple(name for name in TASKS if name not in _JUDGED)
+_WITH_RECORDS = tuple(name for name, task in TASKS.items() if task.has_records)
 _FINDERS: Mapping[Queue, Callable[[Evaluator, Evaluation], Iterable[CellLine]]] = {
     Queue("wrong", "Wrong cells, worst field first"): _wrong,
     Queue("blocking", "Cells that block the gate"): _blocking,
     Queue("numbers", "Passed, but the numbers differ", _JUDGED): _passed_with_wrong_numbers,
     Queue("judge", "The judge against blind labels", _JUDGED): _against_the_judge,
     Queue("gold", "All pipelines agree against the gold", _WITH_GOLD): (_against_the_gold),
+    Queue("confidence", "Least confident cells", _WITH_RECORDS): _least_confident,
     Queue("unresolved", "Unresolved, or the gold is wrong"): _unresolved,
     Queue("reviewers", "Reviewers disagree"): _between_reviewers,
     Queue("pinned", "Pinned cells"): _pinned,

@@ -8,7 +8,7 @@ from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.scoreboard.workload import Load, Workload
 from parseval_tui.tui.drawing.plot import MARGIN, Plot
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, wrapped
-from parseval_tui.wording import THIN, THIN_LEGEND, seconds_text, share_text
+from parseval_tui.wording import THIN, THIN_LEGEND, seconds_text, share_text, some_of
 
 _NO_CONFIDENCE = (
     "These outputs have no confidence, so none can be accepted unseen and there is nothing to "
@@ -21,7 +21,7 @@ def summary_lines(workload: Workload, width: int) -> list[Text]:
     threshold, at = workload.threshold, workload.whole.operating
     if not at.items:
         return wrapped("Nothing is scored yet.", width)
-    if not workload.whole.bins:
+    if not workload.has_confidence:
         return wrapped(_NO_CONFIDENCE, width)
     allowed = share_text(workload.max_error)
     if threshold.value is None:
@@ -42,6 +42,22 @@ def summary_lines(workload: Workload, width: int) -> list[Text]:
         source = "Chosen on dev" if threshold.chosen_on == "dev" else "Set in gates.toml"
         how = f"{source}, reported on {workload.reported_on} items.", "muted"
     return wrapped(joined(found, how), width)
+
+
+def field_lines(workload: Workload, width: int) -> list[Text]:
+    unseen, seen = [], []
+    for each in reversed(workload.fields):
+        at = each.operating
+        if at.accepted and (at.auto_error or 0) <= workload.max_error + 1e-9:
+            unseen.append(f"{each.value} from {at.threshold:g}")
+        else:
+            seen.append(each.value)
+    said = [
+        joined((title, "strong"), f" {some_of(names)}. ")
+        for title, names in (("May go unseen:", unseen), ("Always review:", seen))
+        if names
+    ]
+    return wrapped(joined(*said), width) if said else []
 
 
 def curve_lines(workload: Workload, load: Load, width: int, height: int) -> list[Text]:
@@ -78,19 +94,22 @@ def reliability_lines(load: Load, width: int, height: int) -> list[Text]:
     ]
 
 
-def load_header(names: int, width: int) -> list[Text]:
+def load_header(names: int, width: int, has_fields: bool) -> list[Text]:
     titles = (
         f"{'items':>6}  {'to review':>9} {'accepted wrong':>15}  {'to correct':>10} {'time':>8}"
     )
-    heading = rule("By stratum", width, THIN_LEGEND)
-    return [heading, plain(f"{'stratum':{_names(names, width)}}{titles}", "muted")]
+    heading = rule("By field and stratum" if has_fields else "By stratum", width, THIN_LEGEND)
+    first = "" if has_fields else "stratum"
+    return [heading, plain(f"{first:{_names(names, width)}}{titles}", "muted")]
 
 
-def load_line(load: Load, max_error: float, names: int, width: int) -> Text:
+def load_line(load: Load, max_error: float, names: int, width: int, is_field: bool) -> Text:
     at = load.operating
     wrong = f"{at.errors:,}/{at.accepted:,} {share_text(at.auto_error):>5}" if at.accepted else "–"
     seconds = load.correction_time_s
     label = joined((f"{load.by} ", "muted"), load.value) if load.by else plain("all", "strong")
+    if is_field and at.threshold is not None:
+        label = joined(label, (f" ≥ {at.threshold:g}", "muted"))
     return joined(
         fitted(label, _names(names, width)),
         f"{at.items:6,}",

@@ -38,7 +38,7 @@ class WorkloadScreen(AnalysisScreen):
         yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        if not (self._workload and self._workload.whole.bins):
+        if not (self._workload and self._workload.has_confidence):
             return super().hints()
         other = "errors against review" if self._shows_reliability else "reliability"
         plot = [("workload_plot", other)] * (self.app.size.width < _BOTH_FROM)
@@ -49,8 +49,12 @@ class WorkloadScreen(AnalysisScreen):
 
     def present(self) -> None:
         found = self._workload = None if self.problem else self._workload
-        loads = [found.whole, *found.strata] if found and found.whole.operating.items else []
+        loads = []
+        if found and found.whole.operating.items:
+            loads = [found.whole, *found.fields, *found.strata]
         self._names = widest(f"{load.by} {load.value}" for load in loads)
+        if found and found.fields:
+            self._names += len(" ≥ 0.999")
         self.loads.show(loads, self.problem)
 
     def action_plot(self) -> None:
@@ -59,14 +63,19 @@ class WorkloadScreen(AnalysisScreen):
 
     def _summary(self, width: int) -> list[Text]:
         lines = drawing.summary_lines(self._workload, width - 2) if self._workload else []
-        return [joined(" ", line) for line in (rule("Review workload", width - 2), *lines[:4])]
+        lines = [rule("Review workload", width - 2), *lines[:4], *self._fields(width)]
+        return [joined(" ", line) for line in lines]
+
+    def _fields(self, width: int) -> list[Text]:
+        return drawing.field_lines(self._workload, width - 2)[:2] if self._workload else []
 
     def _plots(self, width: int) -> list[Text]:
         found, load = self._workload, self.loads.current
-        if not (found and load and found.whole.bins):
+        if not (found and load and found.has_confidence):
             return []
         rows = self.app.size.height
-        height = max(min(rows - 8 - min(len(self.loads.rows), rows // 4), 24), 5)
+        taken = 8 + len(self._fields(width)) + min(len(self.loads.rows), rows // 4)
+        height = max(min(rows - taken, 24), 5)
         if width >= _BOTH_FROM:
             half = (width - 5) // 2
             curve = drawing.curve_lines(found, load, half, height)
@@ -78,8 +87,10 @@ class WorkloadScreen(AnalysisScreen):
         return [joined(" ", line) for line in lines]
 
     def _header(self, width: int) -> list[Text]:
-        return drawing.load_header(self._names, width) if self.loads.rows else []
+        has_fields = bool(self._workload and self._workload.fields)
+        return drawing.load_header(self._names, width, has_fields) if self.loads.rows else []
 
     def _line(self, load: Load, width: int) -> Text:
         max_error = self._workload.max_error if self._workload else 0
-        return drawing.load_line(load, max_error, self._names, width)
+        is_field = bool(self._workload and any(load is each for each in self._workload.fields))
+        return drawing.load_line(load, max_error, self._names, width, is_field)
