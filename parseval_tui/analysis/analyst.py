@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from parseval_tui.analysis.causes.acceptance import ProposedRule, propose_rule
 from parseval_tui.analysis.causes.advice import with_causes
@@ -13,9 +14,11 @@ from parseval_tui.analysis.dossier import Dossier, dossier_of
 from parseval_tui.analysis.faults import Fault, fault_of
 from parseval_tui.analysis.heat_map import HeatMap, heat_map
 from parseval_tui.analysis.history import keep
+from parseval_tui.analysis.output_pairs import OutputPair, output_pair
 from parseval_tui.analysis.overview import Overview, overview
 from parseval_tui.analysis.past import evaluation_of
 from parseval_tui.analysis.repeats import Spread, spread
+from parseval_tui.analysis.routing import Routing, routing
 from parseval_tui.analysis.trend import Trend, trend
 from parseval_tui.analysis.what_if import ListRule, WhatIf, list_rules, what_if
 from parseval_tui.arguments import AnyPath, as_keys, optional_path
@@ -24,7 +27,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
 from parseval_tui.gate.decision import Decision
-from parseval_tui.review.desk.waiting import with_waiting
+from parseval_tui.review.desk.waiting import waiting
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.tasks.cells import Cell
 
@@ -76,6 +79,18 @@ class Analyst(Facade):
         return next(iter(first), None), next(iter(second), None)
 
     @fresh
+    def output_pair(self, a: str, b: str, id: str) -> OutputPair:
+        """What both sides gave for one item."""
+        return output_pair(self.side(a), self.side(b), id)
+
+    @fresh
+    def routing(
+        self, by: Sequence[str], field: str | None = None, *, machine: bool = False
+    ) -> Routing:
+        """All pipelines by stratum, on the headline or one field, and a route between them."""
+        return routing(self._evaluator, as_keys(by), field, machine)
+
+    @fresh
     def explain(
         self, pipeline: str | None = None, *, machine: bool = False, ocr: bool = False
     ) -> Explanation:
@@ -97,7 +112,8 @@ class Analyst(Facade):
 
     def advised(self, evaluation: Evaluation, decision: Decision) -> Decision:
         """With the causes behind its next steps, and the corrections that are waiting."""
-        return with_waiting(self._evaluator, evaluation, with_causes(evaluation, decision))
+        found = decision.waiting or waiting(self._evaluator, evaluation)
+        return replace(with_causes(evaluation, decision), waiting=found)
 
     def fault(self, cell: Cell) -> Fault:
         """A wrong cell's first wrong part, with what to look for on the page."""

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
+from parseval_tui.analysis.output_pairs import differing_ids
 from parseval_tui.analysis.overview import Standing, standing_of, tilt_notes
 from parseval_tui.config.schema import Tier
 from parseval_tui.errors import InputError
@@ -89,6 +90,8 @@ class Comparison:
     strata: tuple[StratumDifference, ...]
     cells: tuple[ChangedCell, ...]
     notes: tuple[str, ...]
+    differing: tuple[str, ...] = ()
+    """The items whose outputs differ: first those where no cell changed."""
 
 
 _CHANGES: tuple[Change, ...] = ("broken", "worse", "better", "fixed")
@@ -141,6 +144,7 @@ def compare(a: Compared, b: Compared, by: Sequence[str] = ()) -> Comparison:
         tuple(sorted(strata, key=lambda s: (*_rank(s.headline), s.by, s.value))),
         tuple(cells),
         (*tilted, *_notes(standings, len(ids), len(workspace.items))),
+        tuple(sorted(differing_ids(a.evaluation, b.evaluation), key=lambda id: bool(changed[id]))),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import compress, product
 
 from parseval_tui.analysis.overview import Overview, overview
 from parseval_tui.config.edit import Draft, Edit, FieldEdit, draft_of
@@ -29,6 +29,15 @@ class FieldSettings:
     order: str | None
     lens: str
     lenses: tuple[str, ...]
+    ignore_case: bool | None = None
+    ignore_spacing: bool | None = None
+    ignore_punctuation: bool | None = None
+
+    @property
+    def ignores(self) -> str | None:
+        """Such as `case,spacing`."""
+        switches = self.ignore_case, self.ignore_spacing, self.ignore_punctuation
+        return ",".join(compress(("case", "spacing", "punct"), switches)) or None
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,4 +113,7 @@ def _settings(workspace: Workspace, spec: FieldSpec) -> FieldSettings:
         order=field.rule.order if field and field.shape == "list" else None,
         lens=spec.lens,
         lenses=_LENSES[spec.family],
+        ignore_case=field.rule.ignore_case if field else None,
+        ignore_spacing=field.rule.ignore_spacing if field else None,
+        ignore_punctuation=field.rule.ignore_punctuation if field else None,
     )

@@ -15,7 +15,9 @@ from parseval_tui.errors import InputError, suggest
 from parseval_tui.project import Project
 from parseval_tui.reports.analysis_json import comparison_json, overview_json
 from parseval_tui.reports.causes import changes_json
-from parseval_tui.reports.comparison_text import comparison_lines, overview_lines
+from parseval_tui.reports.comparison_text import comparison_lines, output_pair_lines, overview_lines
+from parseval_tui.reports.json_report import FORMAT
+from parseval_tui.reports.routing import routing_json, routing_lines
 
 _SIDE = "A pipeline: NAME, NAME@RUN or NAME@previous."
 
@@ -27,19 +29,34 @@ def compare(
     ] = None,
     config: ConfigOption = None,
     by: Annotated[
-        str | None, typer.Option(metavar="KEYS", help="Further meta keys to pair by: a or a,b.")
+        str | None,
+        typer.Option(metavar="KEYS", help="Meta keys to break scores down by: a or a,b."),
     ] = None,
-    field: Annotated[str | None, typer.Option(help="List only this field's cells.")] = None,
+    field: Annotated[
+        str | None, typer.Option(help="Only this field's cells, or its score with --by.")
+    ] = None,
     cells: Annotated[int, typer.Option(min=0, metavar="N", help="Changed cells to show.")] = 10,
+    item: Annotated[
+        str | None, typer.Option(metavar="ID", help="Show how A's and B's outputs differ there.")
+    ] = None,
     verdicts: VerdictsOption = Whose.reviewed,
     as_json: JsonOption = False,
 ) -> None:
-    """Pair B with A: differences, and the cells fixed and broken. With neither, all pipelines."""
+    """Pair B with A: differences, and the cells fixed and broken. With neither, all pipelines.
+
+    `--by KEY` with neither names the winner in each stratum, and proposes a route.
+    """
     machine = verdicts is Whose.machine
     with Project.load(config, meta_keys=split_keys(by)) as project:
         analyst = project.analysis
-        if a is not None:
-            b = b or project.config.pipeline_name()
+        b = b or ("" if a is None else project.config.pipeline_name())
+        if a is not None and item is not None:
+            pair = analyst.output_pair(a, b, item)
+            if as_json:
+                print_json({"format": FORMAT, "id": item, "a": pair.a, "b": pair.b})
+            else:
+                print_lines(output_pair_lines(pair, a, b))
+        elif a is not None:
             comparison = analyst.compare(a, b, by=split_keys(by), machine=machine)
             listed = _cells_of(comparison, field)
             causes = analyst.cause_changes(a, b, machine=machine)
@@ -48,8 +65,16 @@ def compare(
             else:
                 shown = shown_cells(analyst, comparison, listed, cells, machine)
                 print_lines(comparison_lines(comparison, shown, causes))
-        elif by or field:
-            raise InputError("--by and --field are for a pair", "Name two pipelines.")
+        elif item is not None:
+            raise InputError("--item is for a pair", "Name two pipelines.")
+        elif split_keys(by):
+            found = analyst.routing(split_keys(by), field, machine=machine)
+            if as_json:
+                print_json(routing_json(found))
+            else:
+                print_lines(routing_lines(found))
+        elif field:
+            raise InputError("--field is for a pair, or for --by", "Name two pipelines.")
         else:
             _print_overview(analyst.overview(machine=machine), as_json)
 

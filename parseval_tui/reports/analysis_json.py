@@ -31,6 +31,7 @@ def comparison_json(comparison: Comparison) -> dict[str, Json]:
             for stratum in comparison.strata
         ],
         "cells": comparison.cells,
+        "differing": comparison.differing,
         "notes": comparison.notes,
     }
 

@@ -1,5 +1,6 @@
 """What `compare` prints."""
 
+import difflib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -7,8 +8,10 @@ from parseval_tui import wording as figures
 from parseval_tui.analysis.causes.changes import CauseChanges
 from parseval_tui.analysis.changed_cells import ShownCell
 from parseval_tui.analysis.comparison import Comparison, Difference
+from parseval_tui.analysis.output_pairs import OutputPair
 from parseval_tui.analysis.overview import Overview, Standing
 from parseval_tui.reports.causes import change_lines
+from parseval_tui.textio import visible
 from parseval_tui.wording import aligned, paragraphs, plural, score_text
 
 _MOST_FIELDS = 40
@@ -49,6 +52,7 @@ def comparison_lines(
             [
                 f"{b} against {a}: {change}",
                 f"{plural(comparison.items, 'item')} paired. Cells: {', '.join(cells)}.",
+                *_unscored_differences(comparison),
                 *(f"Note: {note}" for note in comparison.notes),
             ],
             aligned(_summary([comparison.a, comparison.b], headline.name), "<>>"),
@@ -58,6 +62,20 @@ def comparison_lines(
             list(_cells(comparison, shown)),
         ]
     )
+
+
+def output_pair_lines(pair: OutputPair, a: str, b: str) -> list[str]:
+    lines = difflib.unified_diff(pair.a, pair.b, f"{a} {pair.id}", f"{b} {pair.id}", lineterm="")
+    return list(map(visible, lines)) or ["The two outputs are the same."]
+
+
+def _unscored_differences(comparison: Comparison) -> Iterator[str]:
+    rescored = {cell.id for cell in comparison.cells}
+    if ids := [id for id in comparison.differing if id not in rescored]:
+        yield visible(
+            f"The outputs differ with the same scores in {plural(len(ids), 'item')}: "
+            f"{figures.some_of(ids, 3)}. See --item."
+        )
 
 
 def _caveat(standing: Standing) -> str:

@@ -68,6 +68,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Review": (
         KeyAction("queues", "Q", "Show the queues of cells to review", "app.visit('queues')"),
         KeyAction("findings", "f", "Show what review has found", "app.visit('findings')"),
+        KeyAction("apply", "a", "Apply corrections and labels to your gold"),
         KeyAction("audit", "A", "Audit the judge blind", "app.visit('audit')"),
         KeyAction("judge", "J", "Show the judge against people", "app.visit('judge')"),
     ),
@@ -165,6 +166,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         _OPEN,
         _SWAP,
         KeyAction("compare_mark", "space", "Take this one as side A", "mark"),
+        KeyAction("compare_winners", "s", "Show each stratum's winner, and a route", "winners"),
         KeyAction("compare_right", "l right", "Next column", "column(1)"),
         KeyAction("compare_left", "h left", "Previous column", "column(-1)"),
     ),
@@ -173,7 +175,9 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         _SWAP,
         KeyAction("compare_key", "s", "Next stratum key", "stratum_key"),
         KeyAction("compare_show", "v", "Switch between broken and fixed cells", "show"),
+        KeyAction("compare_outputs", "o", "Read the outputs that differ side by side", "outputs"),
     ),
+    "Outputs": (_NEXT_ITEM, _PREVIOUS_ITEM),
     "Changed cells": (
         KeyAction("next_change", "s ]", "Next changed cell", "step(1)"),
         KeyAction("previous_change", "[", "Previous changed cell", "step(-1)"),
@@ -186,6 +190,11 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("edit_match", "m", "Exact or partial match", "cycle('match')"),
         KeyAction("edit_order", "o", "Sequence or set", "cycle('order')"),
         KeyAction("edit_lens", "l", "Next lens", "cycle('lens')"),
+        KeyAction("edit_case", "c", "Ignore case, or not", "switch('ignore_case')"),
+        KeyAction("edit_spacing", "s", "Ignore spacing, or not", "switch('ignore_spacing')"),
+        KeyAction(
+            "edit_punctuation", "p", "Ignore punctuation, or not", "switch('ignore_punctuation')"
+        ),
         KeyAction("edit_more", "+ =", "Raise the weight or the line", "nudge(1)"),
         KeyAction("edit_less", "-", "Lower the weight or the line", "nudge(-1)"),
         KeyAction("edit_type", "enter", "Type the weight or the line", "type"),
@@ -193,7 +202,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("edit_undo", "u", "Undo the last change", "undo"),
         KeyAction("edit_save", "S", "Show the diff, to save it to gates.toml", "save"),
     ),
-    "Diff": (KeyAction("confirm_save", "y", "Save to gates.toml", "confirm"),),
+    "Diff": (KeyAction("confirm_save", "y", "Save these changes", "confirm"),),
     "Trend": (
         KeyAction("trend_mark", "space", "Take this point as side A", "mark"),
         KeyAction("trend_compare", "enter", "Compare with side A, or the point before", "compare"),
@@ -242,6 +251,7 @@ CONTEXTS: Mapping[str, Sequence[str]] = {
     "compare": ("Compare", "Moving", "Everywhere"),
     "pair": ("Pair", "Moving", "Everywhere"),
     "changes": ("Changed cells", "Page", "Moving", "Everywhere"),
+    "outputs": ("Outputs", "Page", "Moving", "Everywhere"),
     "what_if": ("What if", "Moving", "Everywhere"),
     "diff": ("Diff", "Moving", "Everywhere"),
     "trend": ("Trend", "Moving", "Everywhere"),

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
 from parseval_tui.analysis import last_board
@@ -16,7 +17,7 @@ from parseval_tui.processes.workers import WorkerDied
 from parseval_tui.project import Project
 from parseval_tui.runner.status import RunStatus
 from parseval_tui.scoreboard.results import Scoreboard
-from parseval_tui.tui.backend import board, causes
+from parseval_tui.tui.backend import board, causes, remarks
 from parseval_tui.tui.backend.channel import Channel
 
 P = ParamSpec("P")
@@ -74,6 +75,7 @@ class Live:
         self._by: tuple[str, ...] = ()
         self._unbounded: list[board.Batch] = []
         self._causes: Literal["due", "begun", "known"] = "known"
+        self._is_waiting_due = False
         self._chores: list[Callable[[Project, str], bool | None]] = []
 
     @property
@@ -206,6 +208,7 @@ class Live:
                 self._unbounded = board.batches_of(view.board)
             self.config, self.board, self.decision = view.config, view.board, view.decision
             self.pipeline, self.keys = view.board.pipeline, view.keys
+            self._is_waiting_due = True
         if self.is_running:
             self.explanation, self._causes = None, "due"
         if afresh or news.changed:
@@ -227,7 +230,8 @@ class Live:
 
     def _has_time_for_chores(self) -> bool:
         busy = self.is_running or self.error or self.checking
-        if busy or not (self._chores or self._unbounded or self._causes != "known"):
+        is_due = self._causes != "known" or self._is_waiting_due
+        if busy or not (self._chores or self._unbounded or is_due):
             return False
         return not self.is_reviewing or self._has_urgent_chore()
 
@@ -257,7 +261,18 @@ class Live:
             self.explanation, self._causes = found, "known"
             self._changed()
 
+    async def _add_waiting(self) -> None:
+        decision, self._is_waiting_due = self.decision, False
+        with contextlib.suppress(ParsevalError):  # The next look says what is wrong.
+            found = await self.ask(remarks.waiting, self.pipeline)
+            if found and decision and decision is self.decision:
+                self.decision = replace(decision, waiting=found)
+                self._changed()
+
     async def _do_chore(self) -> None:
+        if self._is_waiting_due and not self._has_urgent_chore():
+            await self._add_waiting()
+            return
         if self._unbounded and not self._has_urgent_chore():
             await self._add_intervals()
             return

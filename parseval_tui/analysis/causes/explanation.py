@@ -8,8 +8,8 @@ from parseval_tui.analysis.causes.groups import CauseGroup, grouped, own_cells
 from parseval_tui.analysis.causes.items import causes_by_item, forget_causes
 from parseval_tui.analysis.causes.kinds import ItemCauses
 from parseval_tui.analysis.causes.mending import GateTrial, gain_of
-from parseval_tui.analysis.causes.page_text import read_scans
 from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.page_text import read_scans
 from parseval_tui.gate.advice import cells_against
 from parseval_tui.gate.decision import Answer
 from parseval_tui.machine import without_garbage_collection

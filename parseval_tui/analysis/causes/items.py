@@ -7,13 +7,13 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from parseval_tui.analysis.causes.kinds import CellCause, ItemCauses
-from parseval_tui.analysis.causes.page_text import page_text
 from parseval_tui.analysis.causes.pages import PageCauses, number_causes
 from parseval_tui.analysis.causes.records import REJECTED, RecordCauses
 from parseval_tui.checks.scorer import ScorerWithChecks
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.forks import in_forks
+from parseval_tui.evaluation.page_text import page_text
 from parseval_tui.model import Output
 from parseval_tui.scoreboard.ledger import Scored
 from parseval_tui.tasks import markdown

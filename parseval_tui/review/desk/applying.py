@@ -55,7 +55,7 @@ def gold_edit(evaluator: Evaluator, pipeline: str | None) -> GoldEdit:
         rewrites = files.rewrites(_new_golds(mended, evaluator, files))
     except InputError as error:
         return GoldEdit(path, changes, left, obstacle=str(error))
-    answer = answer_with(mended, evaluator, evaluation, evaluation.decision())
+    answer = answer_with(mended, evaluator, evaluation)
     return GoldEdit(path, changes, left, tuple(rewrites), answer=answer)
 
 

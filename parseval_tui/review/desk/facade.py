@@ -15,6 +15,7 @@ from parseval_tui.audit.sampling import bind_sample, draw_sample
 from parseval_tui.datasets.rewriting.saving import save_rewrites
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
+from parseval_tui.gate.decision import Waiting
 from parseval_tui.model import Action, Verdict
 from parseval_tui.review.desk import sharing
 from parseval_tui.review.desk.applying import GoldEdit, gold_edit
@@ -23,6 +24,7 @@ from parseval_tui.review.desk.findings import Findings, findings
 from parseval_tui.review.desk.gold import GoldSet, draft_gold, grown_gold
 from parseval_tui.review.desk.gold_types import GoldTypes
 from parseval_tui.review.desk.queues import Queue, queue_lines, queues_of
+from parseval_tui.review.desk.waiting import waiting
 from parseval_tui.review.verdicts.actions import RETRACTIONS, TOPICS
 from parseval_tui.review.verdicts.orphans import orphans
 from parseval_tui.review.verdicts.recording import Recorded
@@ -160,6 +162,11 @@ class ReviewDesk(Facade):
         if draft:
             return draft_gold(self._evaluator, pipeline, folder)
         return grown_gold(self._evaluator.evaluate(pipeline), self._book, folder, everything)
+
+    @fresh
+    def waiting(self, pipeline: str | None = None) -> Waiting | None:
+        """The corrections that the gold does not hold yet, and the gate's answer with them."""
+        return waiting(self._evaluator, self._evaluator.evaluate(pipeline))
 
     @fresh
     def gold_edit(self, pipeline: str | None = None) -> GoldEdit:

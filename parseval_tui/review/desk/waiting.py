@@ -10,7 +10,7 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.evaluation.gold_doubts import draft_ids
 from parseval_tui.evaluation.workspace import workspace_of
-from parseval_tui.gate.decision import Answer, Decision, Waiting
+from parseval_tui.gate.decision import Answer, Waiting
 from parseval_tui.jsonio import Json, canonical, digest, loads
 from parseval_tui.review.desk.gold_types import GoldTypes
 from parseval_tui.review.verdicts.remarks import Remark, cells_named, item_remarks, remarked_ids
@@ -77,16 +77,14 @@ def corrections(evaluator: Evaluator, first: Evaluation) -> Mended:
     return mended
 
 
-def with_waiting(evaluator: Evaluator, evaluation: Evaluation, decision: Decision) -> Decision:
-    if decision.waiting or not (mended := corrections(evaluator, evaluation)).cells:
-        return decision
-    answer = answer_with(mended, evaluator, evaluation, decision)
-    return replace(decision, waiting=Waiting(len(mended.changes), answer))
+def waiting(evaluator: Evaluator, evaluation: Evaluation) -> Waiting | None:
+    mended = corrections(evaluator, evaluation)
+    if not mended.cells:
+        return None
+    return Waiting(len(mended.changes), answer_with(mended, evaluator, evaluation))
 
 
-def answer_with(
-    mended: Mended, evaluator: Evaluator, evaluation: Evaluation, decision: Decision
-) -> Answer:
+def answer_with(mended: Mended, evaluator: Evaluator, evaluation: Evaluation) -> Answer:
     now = evaluation.workspace
     golds = mended.laid_over({id: now.items[id].gold for id, _ in mended.cells})
     items = tuple(replace(i, gold=golds[i.id]) if i.id in golds else i for i in now.dataset.items)
@@ -102,8 +100,9 @@ def answer_with(
     except ParsevalError:
         return "undecided"
     # Outputs that are handed over carry no history, and other gold lifts no doubt about that.
-    is_held = any(d.blocks and d.code not in _ABOUT_THE_GOLD for d in decision.doubts)
-    return "undecided" if answer == "ship" and is_held else answer
+    doubts = evaluation.decision().doubts if answer == "ship" else ()
+    is_held = any(doubt.blocks and doubt.code not in _ABOUT_THE_GOLD for doubt in doubts)
+    return "undecided" if is_held else answer
 
 
 def _add(mended: Mended, evaluation: Evaluation) -> None:

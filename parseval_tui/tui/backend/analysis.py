@@ -5,7 +5,9 @@ from dataclasses import replace
 
 from parseval_tui.analysis.comparison import Comparison
 from parseval_tui.analysis.heat_map import HeatMap
+from parseval_tui.analysis.output_pairs import OutputPair
 from parseval_tui.analysis.overview import Overview, Standing
+from parseval_tui.analysis.routing import Routing
 from parseval_tui.analysis.trend import Trend
 from parseval_tui.analysis.what_if import WhatIf
 from parseval_tui.config import edit as saving
@@ -41,6 +43,14 @@ def cell_pair(
     project: Project, a: str, b: str, id: str, field: str
 ) -> tuple[Cell | None, Cell | None]:
     return project.analysis.cell_pair(a, b, id, field)
+
+
+def output_pair(project: Project, a: str, b: str, id: str) -> OutputPair:
+    return project.analysis.output_pair(a, b, id)
+
+
+def routings(project: Project, keys: Sequence[str]) -> list[Routing]:
+    return [project.analysis.routing([key]) for key in keys]
 
 
 def saw_judge(project: Project, a: str, b: str, id: str) -> None:

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from parseval_tui.analysis.causes.cells import category_for, with_cause_as_reason
+from parseval_tui.gate.decision import Waiting
 from parseval_tui.model import Verdict
 from parseval_tui.project import Project
+from parseval_tui.review.desk.applying import GoldEdit
 from parseval_tui.review.desk.findings import Findings
 from parseval_tui.review.verdicts.authorship import author
 from parseval_tui.review.verdicts.recording import Recorded
@@ -73,6 +75,18 @@ def queues(project: Project, pipeline: str) -> list[NamedQueue]:
 
 def findings(project: Project, pipeline: str) -> Findings:
     return project.review.findings(pipeline)
+
+
+def gold_edit(project: Project, pipeline: str) -> GoldEdit:
+    return project.review.gold_edit(pipeline)
+
+
+def apply(project: Project, edit: GoldEdit) -> Path | None:
+    return project.review.apply(edit)
+
+
+def waiting(project: Project, pipeline: str) -> Waiting | None:
+    return project.review.waiting(pipeline)
 
 
 def unexported(project: Project) -> int:

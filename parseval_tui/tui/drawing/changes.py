@@ -1,12 +1,15 @@
 """A cell that changed between two sides: gold, A and B."""
 
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 
 from rich.text import Text
 
 from parseval_tui.analysis.comparison import ChangedCell
+from parseval_tui.analysis.output_pairs import OutputPair
 from parseval_tui.tasks.cells import Cell
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long
+from parseval_tui.tui.drawing.diff import differences
 from parseval_tui.tui.drawing.parts import sides
 from parseval_tui.tui.drawing.text import (
     TextBlock,
@@ -15,6 +18,7 @@ from parseval_tui.tui.drawing.text import (
     plain,
     rule,
     shortened,
+    side_by_side,
     widest,
     wrapped,
 )
@@ -67,3 +71,20 @@ def _values(names: Sequence[str], pair: Pair, wrong: Cell, width: int) -> Iterat
     if wrong.reason:
         lead = fitted(plain("error" if wrong.failed else "why", "muted"), room + 2)
         yield TextBlock(wrapped(plain(wrong.reason[:600], "bad"), width, lead))
+
+
+def output_blocks(names: Sequence[str], pair: OutputPair, width: int) -> Iterator[TextBlock]:
+    """The lines that differ, with two on either side."""
+    half = (width - 3) // 2
+    titles = ([joined((f"{'AB'[n]} ", "accent"), (name, "strong"))] for n, name in enumerate(names))
+    yield TextBlock([rule(pair.id, width), *side_by_side(next(titles), next(titles), half)])
+    for number, group in enumerate(SequenceMatcher(None, pair.a, pair.b).get_grouped_opcodes(2)):
+        if number:
+            yield TextBlock([plain("┄" * width, "faint")])
+        for tag, start, end, first, last in group:
+            left, right = differences(
+                "\n".join(pair.a[start:end]), "\n".join(pair.b[first:last]), prose=True
+            )
+            lead = plain("  ") if tag == "equal" else plain("≠ ", "doubt")
+            lines = wrapped(left, half, lead), wrapped(right, half, lead)
+            yield TextBlock(side_by_side(*lines, half))

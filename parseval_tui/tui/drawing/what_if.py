@@ -55,6 +55,8 @@ def settings_of(base: WhatIf, tried: WhatIf, outcome: BeforeAfter) -> list[Setti
 
 
 def setting_text(value: str | float | None) -> str:
+    if isinstance(value, bool):
+        return "true" if value else "false"
     return "" if value is None else value if isinstance(value, str) else f"{value:.10g}"
 
 
@@ -97,6 +99,7 @@ def setting_widths(settings: Sequence[Setting]) -> dict[str, int]:
     fields = [setting.after for setting in settings]
     lenses = widest((lens for field in fields for lens in (field.lens, *field.lenses)), 4)
     rooms = {"tier": 8, "weight": 7, "match": 9, "order": 10, "lens": lenses + 1}
+    rooms["ignores"] = widest((field.ignores or "" for field in fields), 6) + 2
     used = {key: n for key, n in rooms.items() if any(getattr(f, key) is not None for f in fields)}
     return {"name": widest((field.name for field in fields), 5) + 2, **used}
 

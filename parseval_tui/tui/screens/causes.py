@@ -18,7 +18,7 @@ from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.screens.base import ConsoleScreen
-from parseval_tui.tui.screens.diff import DiffScreen
+from parseval_tui.tui.screens.diff import RulesDiff
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
@@ -104,7 +104,7 @@ class CausesScreen(ConsoleScreen):
             proposed = await self.live.ask(causes.propose_rule, groups)
             if self.is_active:
                 effects = partial(effect_blocks, proposed)
-                await self.app.push_screen(DiffScreen(proposed.draft, lambda: None, effects))
+                await self.app.push_screen(RulesDiff(proposed.draft, lambda: None, effects))
         finally:
             self._is_proposing = False
 

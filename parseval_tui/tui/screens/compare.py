@@ -1,17 +1,20 @@
 """All pipelines in one table. Any two of them open as a pair."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
 
 from parseval_tui.analysis.overview import FieldRow, Overview, Standing
+from parseval_tui.reports.routing import routing_lines
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.comparison import OverviewTable
-from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
+from parseval_tui.tui.drawing.text import joined, paragraphs, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen
+from parseval_tui.tui.screens.text import TextScreen
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 from parseval_tui.wording import decision_summary
@@ -42,7 +45,8 @@ class CompareScreen(AnalysisScreen):
     def hints(self) -> Sequence[tuple[str, str]]:
         opens = "pair with its last run" if self._a == self._b else "pair B with A"
         keys = [("compare_right", "choose B"), ("compare_mark", "take as A")]
-        return [("compare_open", opens), *keys, ("back", "back"), ("compare_swap", "swap")]
+        more = [("compare_winners", "by stratum"), ("back", "back"), ("compare_swap", "swap")]
+        return [("compare_open", opens), *keys, *more]
 
     async def fetch(self) -> None:
         if self._overview is None:
@@ -69,6 +73,19 @@ class CompareScreen(AnalysisScreen):
     async def action_open(self) -> None:
         a = f"{self._a}@previous" if self._a == self._b else self._a
         await self.app.push_screen(PairScreen(a, self._b))
+
+    def action_winners(self) -> None:
+        async def show() -> None:
+            found = await self.live.ask(analysis.routings, self.live.keys)
+            text = "\n\n".join("\n".join(routing_lines(each)) for each in found)
+            if self.is_active:
+                title = "The winner in each stratum"
+                await self.app.push_screen(TextScreen(title, partial(paragraphs, text), text))
+
+        if self.live.keys:
+            self.load(show)
+        else:
+            self.console.tell('To break scores down, set strata = ["KEY"] under [dataset].')
 
     async def on_row_list_chosen(self) -> None:
         await self.action_open()

@@ -19,6 +19,7 @@ from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, widest, w
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.changes import ChangesScreen
+from parseval_tui.tui.screens.outputs import OutputsScreen
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
 from parseval_tui.wording import THIN_LEGEND, plural
@@ -52,6 +53,7 @@ class PairScreen(AnalysisScreen):
         this, other = ("fixed", "broken") if self._gains_first else ("broken", "fixed")
         return [
             *[("compare_open", f"{this} cells"), ("compare_show", f"{other} first")],
+            ("compare_outputs", "outputs"),
             *[("next_pane", "pane"), ("compare_swap", "swap"), ("back", "back")],
             ("compare_key", "stratum key"),
         ]
@@ -98,11 +100,21 @@ class PairScreen(AnalysisScreen):
         if not (row and (found := self._found)):
             return
         cells = [cell for cell in found.cells if row.field in ("", cell.field)]
+        if not found.cells and found.differing:
+            await self.action_outputs()
+            return
         if not cells:
             self.console.tell("No cell changed here.")
             return
         sides, where = (found.a.pipeline, found.b.pipeline), dict(filter(None, [row.stratum]))
         await self.app.push_screen(ChangesScreen(sides, cells, where, gains=self._gains_first))
+
+    async def action_outputs(self) -> None:
+        if (found := self._found) and found.differing:
+            sides, rescored = (found.a.pipeline, found.b.pipeline), {c.id for c in found.cells}
+            await self.app.push_screen(OutputsScreen(sides, found.differing, rescored))
+        elif found:
+            self.console.tell("The two sides have the same outputs.")
 
     async def on_row_list_chosen(self) -> None:
         await self.action_open()
@@ -151,6 +163,8 @@ class PairScreen(AnalysisScreen):
         said = [plural(self._found.items, "item")]
         said += [f"{counts[word]:,} {word}" for word in ("broken", "fixed")]
         said += [f"{counts[word]:,} {word}" for word in ("worse", "better") if counts[word]]
+        if self._found.differing and not counts:
+            said.append(f"other outputs in {len(self._found.differing):,}")
         table = DifferenceTable(self._labels, self._reach, width)
         return [rule("B against A", width, ", ".join(said)), table.header("field")]
 

@@ -11,6 +11,7 @@ from parseval_tui import wording
 from parseval_tui.analysis.causes.groups import CauseGroup
 from parseval_tui.scoreboard.ranking import lowest_first, worst_first
 from parseval_tui.scoreboard.results import THIN_BELOW
+from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.board import WHOLE
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import banner, headline, veto_lines
@@ -30,6 +31,7 @@ from parseval_tui.tui.drawing.text import hints_line, joined, plain, rule, sprea
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.screens.causes import queue_of, why_no_causes
+from parseval_tui.tui.screens.diff import GoldDiff
 from parseval_tui.tui.screens.items import ItemsScreen
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import RowList
@@ -92,8 +94,9 @@ class ScoreboardScreen(ConsoleScreen):
 
     def hints(self) -> Sequence[tuple[str, str]]:
         fold = [("fold", "fold")] if self._is_tree else []
+        apply = [("apply", "apply")] if self.live.decision and self.live.decision.waiting else []
         return [
-            *[("review", "review"), *fold, ("causes", "explain"), ("items", "items")],
+            *[("review", "review"), *fold, *apply, ("causes", "explain"), ("items", "items")],
             *[("next_pipeline", "pipeline"), ("run", "run")],
             *(() if self._lists_screens else _SCREENS),
             *[("stratum_key", "strata"), ("lens", "lens")],
@@ -138,6 +141,16 @@ class ScoreboardScreen(ConsoleScreen):
             self.console.tell(f"Press {self.key_for('review')} on a field to see its pages.")
         else:
             await self.app.push_screen(ItemsScreen())
+
+    def action_apply(self) -> None:
+        async def show() -> None:
+            edit = await self.live.ask(remarks.gold_edit, self.live.pipeline)
+            if not edit.changes:
+                self.console.tell(next(iter(edit.left), "No correction or label is waiting."))
+            elif self.is_active:
+                await self.app.push_screen(GoldDiff(edit))
+
+        self.load(show)
 
     def action_pipeline(self, step: int) -> None:
         names = list(self.live.config.pipelines)

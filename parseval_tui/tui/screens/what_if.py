@@ -13,7 +13,7 @@ from textual.containers import Container
 
 from parseval_tui import wording
 from parseval_tui.analysis.what_if import WhatIf
-from parseval_tui.config.edit import Edit, FieldEdit
+from parseval_tui.config.edit import Edit, FieldEdit, Switch
 from parseval_tui.errors import ParsevalError
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing import what_if as drawing
@@ -30,7 +30,7 @@ from parseval_tui.tui.edits import Line, UnsavedEdits, choices_of, place_of
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.base import following
-from parseval_tui.tui.screens.diff import DiffScreen
+from parseval_tui.tui.screens.diff import RulesDiff
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
@@ -84,6 +84,8 @@ class WhatIfScreen(AnalysisScreen):
             return [*moves * (self.pane is self.clauses), *last, ("next_pane", "pane")]
         row = self.fields.current
         keys = [key for key in ("match", "order", "lens") if row and choices_of(row.after, key)]
+        if row and row.after.ignore_case is not None:
+            keys += ["case", "spacing", "punctuation"]
         return [
             *[("edit_tier", "tier"), ("edit_more", "weight"), *last],
             *[(f"edit_{key}", key) for key in keys],
@@ -152,6 +154,15 @@ class WhatIfScreen(AnalysisScreen):
         else:
             self.console.tell(f"{field.name} has no {key} to change.")
 
+    def action_switch(self, key: Switch) -> None:
+        if self.pane is not self.fields or (row := self.fields.current) is None:
+            return
+        name, now = row.after.name, getattr(row.after, key)
+        if now is None:
+            self.console.tell("Only the fields of a record have that switch.")
+        else:
+            self._make(FieldEdit(name, key, not self.edits.value(FieldEdit(name, key, now))))
+
     def action_nudge(self, step: int) -> None:
         if edit := self._number():
             self._set(self.edits.nudged(edit, step))
@@ -177,7 +188,7 @@ class WhatIfScreen(AnalysisScreen):
         if not self.is_answered:
             self._wants_diff = True
         elif self._tried and self._tried.draft.diff and not self.problem:
-            self.app.push_screen(DiffScreen(self._tried.draft, self.edits.steps.clear))
+            self.app.push_screen(RulesDiff(self._tried.draft, self.edits.steps.clear))
         else:
             self.console.tell("There is nothing to save.")
 
