@@ -24,7 +24,8 @@ async def test_answer_worst_field_strata_and_feared_sentence_are_on_the_first_sc
         await user.shows("total by vendor")
         assert "scan true" not in user.text
 
-        user.press("tab", "j", "enter")
+        await user.shows("3 totals are wrong")
+        user.press("tab", "tab", "j", "enter")
         await user.sees("c")
         assert [line.id for line in user.screen.lines.rows] == ["c", "d"]
 
