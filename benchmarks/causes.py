@@ -17,7 +17,7 @@ def main() -> None:
     invoices = int(sys.argv[1]) if len(sys.argv) > 1 else 10_000
     compile_package()
     with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
+        folder = Path(temporary, "invoices")
         write_project(folder, invoices)
         failing = folder / "failing.toml"
         failing.write_text((folder / "gates.toml").read_text() + FAILING_CLAUSE)

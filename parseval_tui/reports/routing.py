@@ -30,7 +30,10 @@ def routing_lines(routing: Routing) -> list[str]:
     contests = [*routing.strata[:_MOST_STRATA], routing.whole]
     names = [showing.pipeline for showing in routing.whole.showings]
     rows = [[",".join(routing.by), "items", *names, "winner", "per 1,000"], *map(_row, contests)]
-    table = list(wording.aligned(rows, "<>" + ">" * len(names) + "<>"))
+    sides = "<>" + ">" * len(names) + "<>"
+    if all(each.cost_per_1000_usd is None for c in contests for each in c.showings):
+        rows, sides = [row[:-1] for row in rows], sides[:-1]
+    table = list(wording.aligned(rows, sides))
     if (more := len(routing.strata) - _MOST_STRATA) > 0:
         table.insert(-1, f"… and {more:,} more (see --json)")
     if any(contest.items < THIN_BELOW for contest in contests):

@@ -1,6 +1,6 @@
 """The rule that accepts a harmless difference, and what it would do to every pipeline."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any, cast
@@ -8,9 +8,10 @@ from typing import Any, cast
 from parseval_tui.analysis.causes.groups import CauseGroup
 from parseval_tui.analysis.faults import fault_of
 from parseval_tui.config.edit import Draft, FieldEdit, draft_of
+from parseval_tui.config.patterns import fields_matching
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
-from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.gate.decision import Answer
 
 _EXAMPLES = 3
@@ -75,15 +76,28 @@ def propose_rule(evaluator: Evaluator, groups: Sequence[CauseGroup]) -> Proposed
             raise InputError(cause, "Accept its cells one at a time, or mend the pipeline.")
     name = pattern_for([group.field for group in groups])
     keys = {key: value for group in groups for key, value in (group.rule or {}).items()}
-    edits = [FieldEdit(name, cast(Any, key), value) for key, value in keys.items()]
-    draft = draft_of(evaluator.config, edits)
-    tried, effects = evaluator.variant(draft.config()), []
+    try:
+        draft, tried = _tried(evaluator, name, keys)
+    except InputError:
+        # A table declares its field, which all gold must then mention. A pattern declares none.
+        fields = evaluator.workspace.scorer.rubric.fields
+        pattern = min(f"{name}*", f"*{name}", key=lambda each: len(fields_matching(each, fields)))
+        draft, tried = _tried(evaluator, pattern, keys)
+    effects = []
     for pipeline in evaluator.config.pipelines:
         try:
             effects.append(_effect(evaluator.evaluate(pipeline), tried.evaluate(pipeline)))
         except ParsevalError as error:
             effects.append(RuleEffect(pipeline, problem=error.cause))
     return ProposedRule(draft, tuple(effects))
+
+
+def _tried(
+    evaluator: Evaluator, name: str, keys: Mapping[str, str | bool]
+) -> tuple[Draft, Variant]:
+    edits = [FieldEdit(name, cast(Any, key), value) for key, value in keys.items()]
+    draft = draft_of(evaluator.config, edits)
+    return draft, evaluator.variant(draft.config())
 
 
 def _effect(before: Evaluation, after: Evaluation) -> RuleEffect:

@@ -73,12 +73,12 @@ def _sentences(evaluation: Evaluation, facts: Facts, result: ClauseResult) -> li
         return []
     groups.sort(key=lambda group: (-len(group.ids), group.key))
     sample = [f"In a sample of {most} of the {len(ids):,} items:"] if len(ids) > most else []
-    texts = _as_explained(evaluation, most) if len(among) < len(evaluation.cases) else {}
+    texts = _as_explained(evaluation, most)
     return [*sample, *(texts.get((g.key, frozenset(g.ids)), g.text) for g in groups[:_SHOWN])]
 
 
 def _as_explained(evaluation: Evaluation, most: int) -> dict[object, str]:
-    """Only among all items can a cause be seen to lie in the stratum that a clause is about."""
+    """The sentences of `explain`, which looks for a stratum among all items and all causes."""
     entries = evaluation.ledger.whole.entries
     if len(entries) > most:
         return {}
