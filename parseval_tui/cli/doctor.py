@@ -77,15 +77,8 @@ def _check_graphics() -> Diagnosis:
     except ParsevalError as error:
         return Diagnosis.of_error("graphics", error, "warning")
     if graphics.protocol == "unknown":
-        return Diagnosis(
-            "graphics", "ok", "the terminal is asked when you first open a sharp image"
-        )
+        return Diagnosis("graphics", "ok", "the console asks the terminal whether it has sixel")
     if graphics.protocol == "none":
-        remedy = (
-            "For kitty or iTerm2, `set -g allow-passthrough on`; sixel needs tmux 3.4 or later."
-            if graphics.in_tmux
-            else "If the terminal has graphics, set PARSEVAL_GRAPHICS to kitty, iterm2 or sixel."
-        )
         text = "No sharp images here. Pages are still shown as text and in half-blocks."
-        return Diagnosis("graphics", "warning", text, remedy)
+        return Diagnosis("graphics", "warning", text, graphics.why_not)
     return Diagnosis("graphics", "ok", f"sharp images through {graphics.protocol}")

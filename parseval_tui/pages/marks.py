@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 from typing import TypeAlias
 
 from parseval_tui.model import Box
@@ -12,6 +13,9 @@ Side: TypeAlias = str
 
 MARK_COLOURS: dict[Side, tuple[int, int, int]] = {"gold": (230, 145, 0), "output": (0, 110, 255)}
 """Amber and blue stay apart under every common kind of colour blindness."""
+
+_DIGITS = "75557 26227 71747 71317 55711 74717 74757 71122 75757 75717".split()  # noqa: SIM905
+"""Five rows each, of three dots in octal."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,21 +39,38 @@ def draw_marks(raster: Raster, area: Box, marks: Iterable[Mark], pen: int) -> Ra
     samples = bytearray(raster.samples)
     across, down = raster.width / (area[2] - area[0]), raster.height / (area[3] - area[1])
 
-    def paint(xs: range, ys: range, side: Side, along_x: bool) -> None:
+    def paint(xs: range, ys: range, colour: tuple[int, int, int], dashed_along: str = "") -> None:
         for y in range(max(ys.start, 0), min(ys.stop, raster.height)):
             for x in range(max(xs.start, 0), min(xs.stop, raster.width)):
-                if side == "gold" or (x if along_x else y) // pen % 5 < 3:
+                if not dashed_along or (x if dashed_along == "x" else y) // pen % 5 < 3:
                     at = 3 * (y * raster.width + x)
-                    samples[at : at + 3] = MARK_COLOURS[side]
+                    samples[at : at + 3] = colour
 
+    def number(digit: int, left: int, top: int, colour: tuple[int, int, int]) -> None:
+        paint(range(left, left + 5 * pen), range(top, top + 7 * pen), colour)
+        for row, column in product(range(5), range(3)):
+            if int(_DIGITS[digit][row]) & 4 >> column:
+                x, y = left + (column + 1) * pen, top + (row + 1) * pen
+                paint(range(x, x + pen), range(y, y + pen), (255, 255, 255))
+
+    taken = set()
     for mark in marks:
         side = drawn_as(mark.side)
-        gap = pen * (2 if side == "gold" else 3)
+        colour, gap = MARK_COLOURS[side], pen * (2 if side == "gold" else 3)
         left, right = (round((x - area[0]) * across) for x in mark.box[::2])
         top, bottom = (round((y - area[1]) * down) for y in mark.box[1::2])
         # Wider at the sides, where OCR's box may cut into a figure.
         xs, ys = range(left - gap - 2, right + gap + 2), range(top - gap, bottom + gap)
         for edge in (slice(pen), slice(-pen, None)):
-            paint(xs, ys[edge], side, along_x=True)
-            paint(xs[edge], ys, side, along_x=False)
+            paint(xs, ys[edge], colour, "" if side == "gold" else "x")
+            paint(xs[edge], ys, colour, "" if side == "gold" else "y")
+        # A picture in half blocks is too coarse for a number, and gets it as text.
+        if mark.side.isdecimal() and pen > 1 and right > 0 and left < raster.width:
+            x, y = min(max(left - 3 * pen, 0), raster.width), top - 10 * pen
+            y = y if y >= 0 or bottom < 0 else bottom + 3 * pen
+            for digit in mark.side:
+                while (x, y) in taken:
+                    x += 5 * pen
+                taken.add((x, y))
+                number(int(digit), x, y, colour)
     return Raster(raster.width, raster.height, bytes(samples))

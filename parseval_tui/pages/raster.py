@@ -25,11 +25,7 @@ class Raster:
         deflater = zlib.compressobj(2)
         packed = b"".join([*map(deflater.compress, bands), deflater.flush()])
         header = struct.pack(">IIBBBBB", self.width, self.height, 8, 2, 0, 0, 0)
-        chunks = (b"IHDR" + header, b"IDAT" + packed, b"IEND")
-        return b"\x89PNG\r\n\x1a\n" + b"".join(
-            struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-            for chunk in chunks
-        )
+        return png_file(b"IHDR" + header, b"IDAT" + packed)
 
     def turned_back(self, turn: int) -> "Raster":
         """Turned anticlockwise by quarter turns."""
@@ -40,3 +36,11 @@ class Raster:
             columns = range(stride - 3 + channel, -1, -3)
             samples[channel::3] = b"".join(self.samples[at::stride] for at in columns)
         return Raster(self.height, self.width, bytes(samples)).turned_back(turn - 1)
+
+
+def png_file(*chunks: bytes) -> bytes:
+    """Each chunk starts with its name."""
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        for chunk in (*chunks, b"IEND")
+    )

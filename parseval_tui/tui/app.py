@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from rich.console import RenderableType
 from textual import events
 from textual.app import App
 from textual.message import Message
@@ -17,9 +18,10 @@ from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.textio import visible
 from parseval_tui.tui.backend.cells import CellKey, CellQueue
 from parseval_tui.tui.backend.channel import Channel
-from parseval_tui.tui.keyboard import WORD_KEYS, as_two_keys, keep_escapes
+from parseval_tui.tui.keyboard import WORD_KEYS, as_two_keys, read_keys_apart_from
 from parseval_tui.tui.keymap import GROUPS, KeyAction, Keymap
 from parseval_tui.tui.live import Live
+from parseval_tui.tui.preview.canvas import Canvas
 from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.screens.audit import AuditScreen
 from parseval_tui.tui.screens.base import ConsoleScreen
@@ -78,7 +80,8 @@ class Console(App[None], inherit_bindings=False):
     def __init__(self, channel: Channel, pipeline: str) -> None:
         super().__init__()
         config = channel.config
-        keep_escapes()
+        self.canvas = Canvas(self)
+        read_keys_apart_from(self.canvas.questions)
         self.keymap = Keymap(config)
         self.live = Live(channel, config, pipeline, self._show_news, self._tell_once)
         self.drawer = Drawer()
@@ -113,9 +116,18 @@ class Console(App[None], inherit_bindings=False):
     def on_unmount(self) -> None:
         for loop in self._loops:
             loop.cancel()
+        self.canvas.clear()
         self.drawer.close()
 
+    def _display(self, screen: Screen[Any], renderable: RenderableType | None) -> None:
+        """Textual's public hook does not say which cells were written."""
+        super()._display(screen, renderable)
+        if renderable is not None:
+            self.canvas.painted(renderable)
+
     async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Resize):
+            self.canvas.measure()
         if not isinstance(event, events.Key | events.Paste):
             await super().on_event(event)
             return

@@ -147,7 +147,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("next_page", "> .", "Next page", "page('turn_page(1)')"),
         KeyAction("previous_page", "< ,", "Previous page", "page('turn_page(-1)')"),
         KeyAction("recentre", "c", "Recentre on gold or output", "page('recentre')"),
-        KeyAction("sharp", "i", "Show a sharp image (kitty, iTerm2, sixel)", "page('sharp')"),
+        KeyAction("sharp", "i", "Switch the sharp image on or off", "page('sharp')"),
         KeyAction("open_page", "o", "Open the page in your viewer", "page('open')"),
     ),
     "Strata": (

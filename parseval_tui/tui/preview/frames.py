@@ -38,18 +38,31 @@ class Move:
 
 
 @dataclass(frozen=True, slots=True)
+class Pixels:
+    """What a terminal with graphics has, across and down."""
+
+    cell: tuple[int, int] = 8, 16
+    most: tuple[int, int] = 2400, 2400
+    """In one picture."""
+
+
+_USUAL_PIXELS = Pixels()
+
+
+@dataclass(frozen=True, slots=True)
 class Draw:
     """Draw the view that these moves lead to. With no view, start at the values."""
 
     target: Target
     size: tuple[int, int]
-    """In cells, or in pixels for a graphics protocol."""
+    """In cells."""
     medium: Medium
     ocr_cache: Path
     modes: tuple[Mode, Mode] = ("text", "image")
     """How to open a page that has text, and a scan."""
     view: Viewport | None = None
     moves: tuple[Move, ...] = ()
+    pixels: Pixels = _USUAL_PIXELS
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,6 +111,14 @@ class Sighting:
 
 
 @dataclass(frozen=True, slots=True)
+class Picture:
+    protocol: GraphicsProtocol
+    cells: tuple[int, int]
+    """The columns and rows that it fills."""
+    data: str
+
+
+@dataclass(frozen=True, slots=True)
 class Frame:
     view: Viewport
     pages: int
@@ -109,8 +130,8 @@ class Frame:
     next_ocr: int | None
     """A page whose OCR would improve this frame."""
     lines: tuple[tuple[StyledText, ...], ...] = ()
-    graphic: bytes = b""
-    """In place of lines, for a graphics protocol: escape sequences, each ending in a newline."""
+    picture: Picture | None = None
+    """In place of lines."""
 
 
 def look_of(side: Side) -> str:

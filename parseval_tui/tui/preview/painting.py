@@ -15,8 +15,8 @@ from parseval_tui.pages.marks import Mark, Side, draw_marks
 from parseval_tui.pages.raster import Raster
 from parseval_tui.pages.render import page_raster
 from parseval_tui.pages.words import turned_back
-from parseval_tui.tui.preview.frames import StyledText, Viewport, look_of
-from parseval_tui.tui.preview.protocols import ENCODERS
+from parseval_tui.tui.preview.frames import Picture, StyledText, Viewport, look_of
+from parseval_tui.tui.preview.protocols import encoded
 from parseval_tui.tui.preview.scene import GUTTER, Scene
 
 _CAPTION_ROWS = 8
@@ -74,8 +74,15 @@ def _caption(scene: Scene, view: Viewport) -> tuple[tuple[StyledText, ...], ...]
     return ((("OCR:", "gutter") if scene.words.ocr else gutter, *runs),)
 
 
-def paint_graphic(path: Path, scene: Scene, view: Viewport) -> bytes:
-    return ENCODERS[scene.medium](_picture(path, scene, view))
+def paint_picture(path: Path, scene: Scene, view: Viewport) -> Picture:
+    from parseval_tui.tui.preview.shades import shaded  # It loads numpy.
+
+    assert scene.medium != "blocks" and scene.medium != "dots"
+    raster, (across, down) = _picture(path, scene, view), scene.terminal.cell
+    cells = -(-raster.width // across), -(-raster.height // down)
+    # The terminal stretches all but sixel over whole cells, which would blur it.
+    size = None if scene.medium == "sixel" else (cells[0] * across, cells[1] * down)
+    return Picture(scene.medium, cells, encoded(shaded(raster, size), scene.medium))
 
 
 def _picture(path: Path, scene: Scene, view: Viewport) -> Raster:
@@ -84,13 +91,14 @@ def _picture(path: Path, scene: Scene, view: Viewport) -> Raster:
     area = left / width, top / height, right / width, bottom / height
     across = max(1, round((right - left) * view.scale))
     down = max(2, round((bottom - top) * view.scale / 2) * 2)  # A cell is two pixels high.
+    across, down = min(across, scene.pixels[0]), min(down, scene.pixels[1])
     size = (down, across) if words.turn % 2 else (across, down)
     raster = page_raster(path, view.page, turned_back(area, -words.turn), *size)
     raster = raster.turned_back(words.turn)
     marks = [Mark(turned_back(place.box, words.turn), place.side) for place in scene.places]
     if scene.in_cells:
         return draw_marks(levelled(raster), area, marks, pen=1)
-    return draw_marks(raster, area, marks, pen=2)
+    return draw_marks(raster, area, marks, pen=max(scene.terminal.cell[0] // 4, 2))
 
 
 def _text_lines(scene: Scene, column: int, row: int) -> tuple[tuple[StyledText, ...], ...]:

@@ -9,13 +9,15 @@ from parseval_tui.pages.find import Finder
 from parseval_tui.pages.grid import GridWord, WordGrid, lay_out
 from parseval_tui.pages.locate import PageReading, Place
 from parseval_tui.pages.words import PageWords, centre
-from parseval_tui.tui.preview.frames import Medium, Viewport
+from parseval_tui.tui.preview.frames import Medium, Pixels, Viewport
+from parseval_tui.tui.preview.protocols import MOST_ROWS
 
 GUTTER = 3
 _PIXELS_IN_A_CELL = {"blocks": (1, 2), "dots": (2, 4)}
 # Below these widths in pixels, a 6 and an 8 look alike.
 _LETTER_PIXELS = {"blocks": 6.5, "dots": 9.0}
 _SHARP_LETTER_PIXELS = 8.0
+_SQUEEZE = 0.7
 _MOST_ZOOM = 5  # Times the readable scale.
 
 
@@ -26,6 +28,7 @@ class Scene:
     """Those on this page."""
     size: tuple[int, int]
     medium: Medium
+    terminal: Pixels
 
     @property
     def words(self) -> PageWords:
@@ -37,8 +40,15 @@ class Scene:
 
     @property
     def pixels(self) -> tuple[int, int]:
-        across, down = _PIXELS_IN_A_CELL.get(self.medium, (1, 1))
-        return self.size[0] * across, self.size[1] * down
+        if self.in_cells:
+            across, down = _PIXELS_IN_A_CELL[self.medium]
+            return self.size[0] * across, self.size[1] * down
+        (across, down), (widest, highest) = self.terminal.cell, self.terminal.most
+        columns = max(min(self.size[0], widest // across), 1)
+        rows = max(min(self.size[1], highest // down, MOST_ROWS), 1)
+        # Sixel is drawn six pixels at a time, and must not reach into the line below.
+        spare = rows * down % 6 if self.medium == "sixel" else 0
+        return columns * across, max(rows * down - spare, 1)
 
     @property
     def columns(self) -> int:
@@ -65,7 +75,12 @@ class Scene:
         # With nothing to measure: a receipt has some 45 letters to the line, and a letter 100.
         width, height = self.words.upright_size
         letter = median(widths) if widths else width / (45 if height > 1.6 * width else 100)
-        return _LETTER_PIXELS.get(self.medium, _SHARP_LETTER_PIXELS) / max(letter, 0.5)
+        letter = max(letter, 0.5)
+        if self.in_cells:
+            return _LETTER_PIXELS[self.medium] / letter
+        # Letters as large as the terminal's own, or a little smaller if whole lines then fit.
+        scale = max(self.terminal.cell[0], _SHARP_LETTER_PIXELS) / letter
+        return self.width_scale if _SQUEEZE * scale <= self.width_scale < scale else scale
 
     def area(self, view: Viewport) -> Box:
         """What the image view shows, in upright points."""
@@ -78,7 +93,7 @@ class Scene:
         """The view, kept on the page, and with both ways of giving its position in agreement."""
         most = max(self.readable_scale() * _MOST_ZOOM, self.width_scale)
         view = replace(view, scale=min(max(view.scale, self.whole_scale), most))
-        if view.mode == "image" or not self.words.words or not self.in_cells:
+        if view.mode == "image" or not self.words.words:
             return replace(view, mode="image", corner=None)
         column, row = view.corner or self._corner_around(view.centre)
         column = max(0, min(column, self.grid.width - self.columns))

@@ -9,7 +9,7 @@ from pathlib import Path
 from parseval_tui.pages import PageError
 from parseval_tui.pages.target import Target
 from parseval_tui.tui.preview.drawer import Drawer
-from parseval_tui.tui.preview.frames import Draw, Frame, Medium, Mode, Move, Recognise
+from parseval_tui.tui.preview.frames import Draw, Frame, Medium, Mode, Move, Pixels, Recognise
 
 _AHEAD = 4
 _STUCK_S = 3.0
@@ -29,6 +29,7 @@ class Session:
         self._reader = Drawer(patience_s=150)
         self._size = 0, 0
         self._medium: Medium = "blocks"
+        self._pixels = Pixels()
         self._modes: tuple[Mode, Mode] = "text", "image"
         self._request: Draw | None = None
         """The present position, and the moves from it that are not yet drawn."""
@@ -61,12 +62,19 @@ class Session:
             self._ahead.append(target)
             self._to_draw.set()
 
-    def resize(self, size: tuple[int, int], medium: Medium) -> None:
-        self._size, self._medium = size, medium
+    def resize(self, size: tuple[int, int], medium: Medium, pixels: Pixels) -> None:
+        if (size, medium, pixels) == (self._size, self._medium, self._pixels):
+            return
+        # A scale is in pixels, and these are of another size.
+        rescale = (Move("readable"),) if medium != self._medium else ()
+        self._size, self._medium, self._pixels = size, medium, pixels
         if request := self._request:
             view = request.view
             view = replace(view, corner=None) if view and view.side else view
-            self._request = replace(request, size=size, medium=medium, view=view)
+            moves = (*request.moves, *rescale) if view else request.moves
+            self._request = replace(
+                request, size=size, medium=medium, pixels=pixels, view=view, moves=moves
+            )
             self._redraw()
 
     def move(self, move: Move) -> None:
@@ -75,7 +83,8 @@ class Session:
             self._redraw()
 
     def opening(self, target: Target) -> Draw:
-        return Draw(target, self._size, self._medium, self.ocr_cache, self._modes)
+        size, medium, pixels = self._size, self._medium, self._pixels
+        return Draw(target, size, medium, self.ocr_cache, self._modes, pixels=pixels)
 
     async def keep_drawing(self) -> None:
         while await self._to_draw.wait():

@@ -26,7 +26,7 @@ from parseval_tui.tui.preview.frames import (
     Sighting,
     Viewport,
 )
-from parseval_tui.tui.preview.painting import paint_graphic, paint_lines
+from parseval_tui.tui.preview.painting import paint_lines, paint_picture
 from parseval_tui.tui.preview.scene import Scene
 
 _ZOOM_STEP = 1.4
@@ -87,7 +87,7 @@ class _Viewer:
     def scene(self, page: int) -> Scene:
         reading = read_page(self.path, page, self.request.ocr_cache)
         here = tuple(place for place in self.places if place.page == page)
-        return Scene(reading, here, self.request.size, self.request.medium)
+        return Scene(reading, here, self.request.size, self.request.medium, self.request.pixels)
 
     def start(self) -> Viewport:
         if self.places:
@@ -104,7 +104,7 @@ class _Viewer:
                 scale = view.scale * _ZOOM_STEP ** (move.step if view.mode == "image" else 0)
                 view = replace(view, mode="image", scale=scale)
             case "readable":
-                view = replace(view, mode="image", scale=scene.readable_scale())
+                view = replace(view, scale=scene.readable_scale())
             case "toggle":
                 mode: Mode = "text" if view.mode == "image" else "image"
                 view = replace(view, mode=mode, corner=None)
@@ -132,9 +132,9 @@ class _Viewer:
             frame = replace(frame, ocr="wanted", next_ocr=waiting[0])
         elif scene.reading.awaits_ocr:
             frame = replace(frame, ocr="unavailable")
-        if scene.in_cells:
+        if scene.in_cells or view.mode == "text":
             return replace(frame, lines=paint_lines(self.path, scene, view))
-        return replace(frame, graphic=paint_graphic(self.path, scene, view))
+        return replace(frame, picture=paint_picture(self.path, scene, view))
 
     def _awaits_ocr(self, page: int) -> bool:
         try:
@@ -170,7 +170,7 @@ class _Viewer:
         left, top, right, bottom = box = scene.words.upright(place.box)
         width, height = scene.pixels[0] / scale, scene.pixels[1] / scale
         x, y = centre(box)
-        mode = self.request.modes[scene.reading.scan] if scene.in_cells else "image"
+        mode = self.request.modes[scene.reading.scan]
         if right - left > width or bottom - top > height:
             x, y = min(x, left + 0.45 * width), min(y, top + 0.4 * height)
             if (index := self._disputed_word(scene, place)) is not None:

@@ -1,9 +1,7 @@
 """The pane itself. It binds no keys: the keymap calls its actions."""
 
 import asyncio
-import sys
 import textwrap
-from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,24 +9,29 @@ from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 from textual import events
-from textual.app import SuspendNotSupported
+from textual.geometry import Region
 from textual.strip import Strip
 from textual.widget import Widget
 
-from parseval_tui.errors import ParsevalError
 from parseval_tui.pages import PageError
 from parseval_tui.pages.target import Target
 from parseval_tui.textio import visible
+from parseval_tui.tui.preview.canvas import Canvas, Placement
 from parseval_tui.tui.preview.drawer import Drawer
-from parseval_tui.tui.preview.frames import Draw, Export, Frame, Move, StyledText, look_of
-from parseval_tui.tui.preview.graphics import Graphics, detect_graphics
+from parseval_tui.tui.preview.frames import (
+    Export,
+    Frame,
+    Medium,
+    Move,
+    Picture,
+    Pixels,
+    StyledText,
+    look_of,
+)
 from parseval_tui.tui.preview.opening import fetch_command, open_in_viewer, save_page
 from parseval_tui.tui.preview.session import Session
 
 _LOOKS = ("gold", "output", "both", "odd", "even", "gutter", "status")
-_NO_GRAPHICS = (
-    "This terminal shows no kitty, iTerm2 or sixel graphics. If it can, set PARSEVAL_GRAPHICS."
-)
 _OCR = {"": "", "done": "OCR", "wanted": "OCR…", "unavailable": "no Tesseract"}
 _SHORTEST_NAME = 8
 
@@ -53,12 +56,13 @@ class Preview(Widget, can_focus=True):
     }
     """
 
-    def __init__(self, ocr_cache: Path, drawer: Drawer) -> None:
+    def __init__(self, ocr_cache: Path, drawer: Drawer, canvas: Canvas) -> None:
         """The drawer outlives the pane, so that the next one need not start its own."""
         super().__init__()
-        self._graphics: Graphics | None = None
+        self._canvas = canvas
+        self._picture: Picture | None = None
         self._styles: dict[str, Style] = {}
-        self._session = Session(ocr_cache, self.refresh, drawer)
+        self._session = Session(ocr_cache, self._show_change, drawer)
 
     @property
     def frame(self) -> Frame | None:
@@ -104,18 +108,31 @@ class Preview(Widget, can_focus=True):
         self._session.move(Move("recentre"))
 
     def action_sharp(self) -> None:
-        frame, target = self.frame, self._session.target
-        if frame is None or target is None:
-            return
-        request = self._session.opening(target)
-        if frame.view.side is None:
-            request = replace(request, view=frame.view, moves=(Move("readable"),))
-        try:
-            self._show_sharp(request)
-        except SuspendNotSupported:
-            self._tell(_NO_GRAPHICS)
-        except ParsevalError as error:
-            self._tell(str(error))
+        """From text to the sharp image, and from there to half blocks and back."""
+        frame, canvas = self.frame, self._canvas
+        is_text = frame is not None and frame.view.mode == "text"
+        canvas.want(is_text or canvas.protocol is None)
+        if canvas.is_wanted and canvas.protocol is None:
+            self._tell(canvas.graphics.why_not)
+        elif is_text:
+            self._session.move(Move("toggle"))
+
+    def placement(self) -> Placement | None:
+        """Where the picture belongs on the screen, unless something is in its way."""
+        if self._picture is None:
+            return None
+        room, (columns, rows) = self._room(), self._picture.cells
+        region = Region(room.x + (room.width - columns) // 2, room.y, columns, rows)
+        return Placement(region, self._picture) if room.contains_region(region) else None
+
+    def fit(self) -> None:
+        """Draw for the room and the graphics that there are now."""
+        graphics, protocol = self._canvas.graphics, self._canvas.protocol
+        is_text = protocol is None or (self.frame is not None and self._picture is None)
+        size = self.size - (0, 1) if is_text else self._room().size
+        medium: Medium = protocol or ("dots" if self.app.no_color else "blocks")
+        if size.area:
+            self._session.resize(size, medium, Pixels(graphics.cell, graphics.most))
 
     def action_open(self) -> None:
         frame, target = self.frame, self._session.target
@@ -124,6 +141,7 @@ class Preview(Widget, can_focus=True):
             self.run_worker(self._open(job, target.file), group="open")
 
     def on_mount(self) -> None:
+        self._canvas.panes.append(self)
         # Not Textual's workers: these never finish, and others wait for all workers to.
         work = self._session.keep_drawing(), self._session.keep_reading()
         self._loops = [asyncio.create_task(loop) for loop in work]
@@ -132,13 +150,13 @@ class Preview(Widget, can_focus=True):
             loop.add_done_callback(lambda done: done.cancelled() or self.call_later(done.result))
 
     def on_unmount(self) -> None:
+        self._canvas.panes.remove(self)
         for loop in self._loops:
             loop.cancel()
         self._session.close()
 
     def on_resize(self) -> None:
-        size = self.size.width, self.size.height - 1
-        self._session.resize(size, "dots" if self.app.no_color else "blocks")
+        self.fit()
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
         event.stop()
@@ -163,6 +181,21 @@ class Preview(Widget, can_focus=True):
             runs = [(line, "") for line in self._error_lines(shown)[y : y + 1]]
         segments = [Segment(text, base + self._style(look)) for text, look in runs if text]
         return Strip(segments).adjust_cell_length(self.size.width, base)
+
+    def _show_change(self) -> None:
+        before, self._picture = self._picture, self.frame and self.frame.picture
+        if before and before == self._picture:
+            # Only the status line, as writing over the picture would mean sending it again.
+            self.refresh(Region(0, self.size.height - 1, self.size.width, 1))
+        else:
+            self.refresh()
+
+    def _room(self) -> Region:
+        """On the screen: above the status line, and above any notice that lies over the pane."""
+        room = self.content_region.shrink((0, 0, 1, 0))
+        notices = (toast.region for toast in self.screen.query("Toast"))
+        floor = min((each.y for each in notices if each.overlaps(room)), default=room.bottom)
+        return Region(room.x, room.y, room.width, max(floor - room.y, 0))
 
     def _style(self, look: str) -> Style:
         """Those of the theme are slow to work out, so they are kept until it changes."""
@@ -192,27 +225,6 @@ class Preview(Widget, can_focus=True):
         parts = f"✗ {error.cause}. {error.remedy}", str(error.file or "")
         width = max(self.size.width - 2, 1)
         return ["", *(f" {line}" for part in parts for line in textwrap.wrap(visible(part), width))]
-
-    def _show_sharp(self, request: Draw) -> None:
-        self._graphics = self._graphics or detect_graphics()
-        if self._graphics.protocol == "none" or sys.platform == "win32":
-            raise SuspendNotSupported
-        # Windows could not import it.
-        from parseval_tui.tui.preview.sharp import bare_terminal, browse, probe
-
-        # Nothing may be raised inside: Textual would not take the terminal back.
-        problem: Exception | None = SuspendNotSupported()
-        with self.app.suspend():
-            try:
-                with bare_terminal() as terminal:
-                    found = self._graphics = probe(terminal, self._graphics)
-                    if found.protocol != "none" and found.protocol != "unknown":
-                        draw = self._session.drawer.ask
-                        problem = browse(terminal, found.protocol, found.in_tmux, request, draw)
-            except OSError as error:
-                problem = PageError(f"The terminal cannot be used ({error.strerror})")
-        if problem:
-            raise problem
 
     async def _open(self, job: Export, document: Path) -> None:
         png = await asyncio.to_thread(self._session.drawer.ask, job)

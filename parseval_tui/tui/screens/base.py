@@ -17,6 +17,7 @@ from parseval_tui.tui.backend.cells import CellKey, CellQueue
 from parseval_tui.tui.drawing.text import LOOKS, hints_line
 from parseval_tui.tui.keymap import KeyAction, Keymap
 from parseval_tui.tui.live import Live
+from parseval_tui.tui.preview.canvas import Canvas
 from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
@@ -35,6 +36,7 @@ class ScreenHost(Protocol):
     keymap: Keymap
     live: Live
     drawer: Drawer
+    canvas: Canvas
     pressed_at: float
     undoable: list[tuple[Recorded, CellKey]]
 

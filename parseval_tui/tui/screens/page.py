@@ -18,7 +18,7 @@ class PageScreen(ConsoleScreen):
         self.values: Sequence[Sheet] = ()
         """The panes beside the page: a list, and what is under its cursor."""
         ocr_cache = store_folder(self.live.config.folder) / "ocr"
-        self.preview = Preview(ocr_cache, self.console.drawer)
+        self.preview = Preview(ocr_cache, self.console.drawer, self.console.canvas)
 
     def top(self, width: int) -> list[Text]:
         raise NotImplementedError
