@@ -12,6 +12,7 @@ _GREYS = 8
 _HUES = 6
 _GREY_SPREAD = 48
 _DARKEST_PAPER = 160
+_DARKEN = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,8 @@ def shaded(raster: Raster, size: tuple[int, int] | None = None) -> Shaded:
     greys = (red + 2 * green + blue) // 4
     # Paper counts as white, or its grain would be most of what is sent.
     paper = max(int(np.percentile(greys[::4, ::4], 75)), _DARKEST_PAPER)
-    levels = np.minimum(np.rint(np.arange(256) * (_GREYS - 1) / paper), _GREYS - 1)
+    # And faint print is darkened, as eight greys would lose it.
+    levels = np.rint(np.minimum(np.arange(256) / paper, 1) ** _DARKEN * (_GREYS - 1))
     shades = levels.astype(np.uint8)[greys]
     colours: list[tuple[int, ...]] = [(255 * n // (_GREYS - 1),) * 3 for n in range(_GREYS)]
     colours += MARK_COLOURS.values()
