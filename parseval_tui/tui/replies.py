@@ -15,8 +15,8 @@ _STRING = r"\x1b(?:_G|\]\d+;|P[>!]\||P\d[$+]r)[^\x07\x1b\r]*"
 _REPLY = re.compile(rf"\x1b\[(?:\?[\d;]*[cS]|[468];\d+;\d+t)|{_STRING}(?:\x07|\x1b\\)")
 _UNFINISHED = re.compile(rf"(?:\x1b\[[0-?]+[ -/]*|{_STRING}\x1b?)\Z")
 """No key sends this and no more, so the rest is on its way."""
-_UNCLEAR = re.compile(r"\x1b\[?\Z")
-"""Escape, or the start of a reply."""
+_UNCLEAR = re.compile(r"\x1b(?:[\[_]|\]\d*|P[>!\d]?[$+]?)?\Z")
+"""Escape and a key or two, or the start of a reply."""
 _PATIENCE_S = 1.0
 
 

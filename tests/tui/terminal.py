@@ -10,21 +10,24 @@ import pyte
 
 PATIENCE_S = 60
 
-# Were one of these queries sent, its reply would reach the console as keys: a, f, r and more.
+# Unless the console takes these replies out, they reach it as keys: a, f, r and more.
 _REPLIES = {
     rb"\x1b\[0?c": b"\x1b[?62;4c",
     rb"\x1b\](1[01]);\?": b"\x1b]11;rgb:afaf/afaf/afaf\x1b\\",
     rb"\x1b\[>0?q": b"\x1bP>|xterm(390)\x1b\\",
 }
 _NOT_EMULATED = re.compile(rb"\x1b\[[<>=][\d;]*u|\x1b\[\?\d+\$p")
+PICTURE = re.compile(rb"\x1b(?:P0;1q|_G|\]1337;)[^\x1b\x07]*(?:\x1b\\|\x07)")
+_PART_OF_A_PICTURE = re.compile(rb"\x1b(?:[P_\]][^\x1b\x07]*\x1b?)?\Z")
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(80, 24)):
-        self.received = b""
+    def __init__(self, *arguments, size=(80, 24), answers=True, **variables):
+        self.received = self._unfinished = b""
+        self._replies = _REPLIES if answers else {}
         self._screen = pyte.Screen(*size)
         self._stream = pyte.ByteStream(self._screen)
-        environment = {**os.environ, "PYTHONUTF8": "1"}
+        environment = {**os.environ, "PYTHONUTF8": "1", **variables}
         self.process = pexpect.spawn(
             sys.executable, list(map(str, arguments)), dimensions=size[::-1], env=environment
         )
@@ -54,9 +57,12 @@ class Terminal:
         except pexpect.TIMEOUT:
             return False
         self.received += data
+        data = PICTURE.sub(b"", self._unfinished + data)
+        cut = part.start() if (part := _PART_OF_A_PICTURE.search(data)) else len(data)
+        data, self._unfinished = data[:cut], data[cut:]
         self._stream.feed(_NOT_EMULATED.sub(b"", data))
-        for query, reply in _REPLIES.items():
-            if re.search(query, data):
+        for query, reply in self._replies.items():
+            for _ in re.findall(query, data):
                 self.process.send(reply)
         return True
 

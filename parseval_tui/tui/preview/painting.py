@@ -20,6 +20,7 @@ from parseval_tui.tui.preview.protocols import encoded
 from parseval_tui.tui.preview.scene import GUTTER, Scene
 
 _CAPTION_ROWS = 8
+_MOST_BYTES = 1_000_000  # tmux and iTerm2 drop a longer sequence.
 _LEAST_RANGE = 90  # Stretching further would turn the grain of blank paper into ink.
 _GREY_SPREAD = 110  # Below it, colour is mostly the fringe of a scanner.
 _DARKEN = 1.4  # A stroke thinner than a pixel comes out pale.
@@ -74,23 +75,26 @@ def _caption(scene: Scene, view: Viewport) -> tuple[tuple[StyledText, ...], ...]
     return ((("OCR:", "gutter") if scene.words.ocr else gutter, *runs),)
 
 
-def paint_picture(path: Path, scene: Scene, view: Viewport) -> Picture:
+def paint_picture(path: Path, scene: Scene, view: Viewport, shrink: float = 1) -> Picture:
     from parseval_tui.tui.preview.shades import shaded  # It loads numpy.
 
     assert scene.medium != "blocks" and scene.medium != "dots"
-    raster, (across, down) = _picture(path, scene, view), scene.terminal.cell
+    raster, (across, down) = _picture(path, scene, view, shrink), scene.terminal.cell
     cells = -(-raster.width // across), -(-raster.height // down)
     # The terminal stretches all but sixel over whole cells, which would blur it.
     size = None if scene.medium == "sixel" else (cells[0] * across, cells[1] * down)
-    return Picture(scene.medium, cells, encoded(shaded(raster, size), scene.medium))
+    data = encoded(shaded(raster, size), scene.medium)
+    if len(data) > _MOST_BYTES:
+        return paint_picture(path, scene, view, shrink * 0.75)
+    return Picture(scene.medium, cells, data)
 
 
-def _picture(path: Path, scene: Scene, view: Viewport) -> Raster:
+def _picture(path: Path, scene: Scene, view: Viewport, shrink: float = 1) -> Raster:
     words = scene.words
     (left, top, right, bottom), (width, height) = scene.area(view), words.upright_size
     area = left / width, top / height, right / width, bottom / height
-    across = max(1, round((right - left) * view.scale))
-    down = max(2, round((bottom - top) * view.scale / 2) * 2)  # A cell is two pixels high.
+    across = max(1, round((right - left) * view.scale * shrink))
+    down = max(2, round((bottom - top) * view.scale * shrink / 2) * 2)  # A cell is two pixels high.
     across, down = min(across, scene.pixels[0]), min(down, scene.pixels[1])
     size = (down, across) if words.turn % 2 else (across, down)
     raster = page_raster(path, view.page, turned_back(area, -words.turn), *size)

@@ -17,7 +17,7 @@ _PIXELS_IN_A_CELL = {"blocks": (1, 2), "dots": (2, 4)}
 # Below these widths in pixels, a 6 and an 8 look alike.
 _LETTER_PIXELS = {"blocks": 6.5, "dots": 9.0}
 _SHARP_LETTER_PIXELS = 8.0
-_SQUEEZE = 0.7
+_SQUEEZE = 0.6
 _MOST_ZOOM = 5  # Times the readable scale.
 
 
@@ -78,8 +78,8 @@ class Scene:
         letter = max(letter, 0.5)
         if self.in_cells:
             return _LETTER_PIXELS[self.medium] / letter
-        # Letters as large as the terminal's own, or a little smaller if whole lines then fit.
-        scale = max(self.terminal.cell[0], _SHARP_LETTER_PIXELS) / letter
+        # Letters a little larger than the terminal's own, or smaller if whole lines then fit.
+        scale = max(1.2 * self.terminal.cell[0], _SHARP_LETTER_PIXELS) / letter
         return self.width_scale if _SQUEEZE * scale <= self.width_scale < scale else scale
 
     def area(self, view: Viewport) -> Box:

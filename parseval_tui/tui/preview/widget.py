@@ -183,7 +183,7 @@ class Preview(Widget, can_focus=True):
         return Strip(segments).adjust_cell_length(self.size.width, base)
 
     def _show_change(self) -> None:
-        before, self._picture = self._picture, self.frame and self.frame.picture
+        before, self._picture = self._picture, self.frame.picture if self.frame else None
         if before and before == self._picture:
             # Only the status line, as writing over the picture would mean sending it again.
             self.refresh(Region(0, self.size.height - 1, self.size.width, 1))

@@ -1,6 +1,9 @@
 import tempfile
 from pathlib import Path
 
+from textual._context import active_app
+
+from parseval_tui.tui.preview.canvas import Canvas
 from parseval_tui.tui.preview.drawer import Drawer
 from parseval_tui.tui.preview.widget import Preview
 
@@ -10,7 +13,7 @@ class OwnPreview(Preview):
 
     def __init__(self):
         self._folder, self._drawer = tempfile.TemporaryDirectory(), Drawer()
-        super().__init__(Path(self._folder.name), self._drawer)
+        super().__init__(Path(self._folder.name), self._drawer, Canvas(active_app.get()))
 
     def on_unmount(self):
         self._drawer.close()
