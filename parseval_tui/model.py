@@ -23,8 +23,13 @@ Action: TypeAlias = Literal[
     "note",
     "seen",
     "forfeit",
+    "label",
+    "label-none",
+    "label-unresolved",
+    "unlabel",
 ]
-"""Only `accept` and `reject` change a cell's score. `review.actions` says what the others do."""
+"""`accept` and `reject` change a cell's score, and a label gives it its gold. `review.actions` says
+what the others do."""
 DoubtCode: TypeAlias = Literal[
     "stale-outputs",
     "draft-gold",
@@ -44,6 +49,9 @@ Box: TypeAlias = tuple[float, float, float, float]
 
 A box whose four values are all at most 1 is in shares of the page's width and height.
 """
+
+KeyPath: TypeAlias = tuple[str, ...]
+"""A dotted name, after those of the tables that it is a column of."""
 
 NO_STRATUM = "(none)"
 NOTHING_REPLACED = "none"
@@ -90,6 +98,8 @@ class Item:
     source: Path | None = None
     """The file that this item was read from and, below, its line there: the place of an error."""
     line: int | None = None
+    ruled_out: Mapping[str, tuple[Json, ...]] | None = None
+    """By unlabelled field: the document has a value, and it is none of these."""
 
     def strata(self, key: str) -> tuple[str, ...]:
         """The item's strata under one meta key: several where the value is a list."""
@@ -119,6 +129,10 @@ class Dataset:
     """The gold is OmniDocBench's JSON."""
     notes: tuple[str, ...] = ()
     """What its reader passed over."""
+    has_unlabelled: bool = False
+    """A key that an item's gold lacks is a cell with no gold yet."""
+    output_keys: frozenset[KeyPath] = frozenset()
+    """These are then fields too. Only scorers get them: a prompt must not depend on outputs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -214,7 +228,7 @@ class Verdict:
     seconds: float | None = None
     """How long the reviewer looked at the cell."""
     value: str = ""
-    """Of a correction: what the gold should be, as JSON."""
+    """Of a correction or label: what the gold should be, as JSON."""
     row_keys: str = ""
     """Of a verdict on a row or column: each table's `key` when it was given, as JSON."""
     judged: str = ""

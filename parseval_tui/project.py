@@ -19,6 +19,7 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.decision import Decision
+from parseval_tui.labelling.desk import LabellingDesk
 from parseval_tui.model import Action, Dataset
 from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.review.verdicts.recording import Recorded
@@ -50,6 +51,8 @@ class Project:
         """Starts, stops and reports on runs: the only way to call a model or a command."""
         self.review = ReviewDesk(self._evaluator)
         """Audits, queues, remarks, and verdicts and gold going in and out."""
+        self.labelling = LabellingDesk(self._evaluator)
+        """Which cells to label next, and labels on them."""
         self.analysis = Analyst(self._evaluator)
         """Comparisons, the trend, what-ifs and reports."""
 

@@ -119,6 +119,8 @@ def clause_line(clause: Clause) -> str:
     words = [f"{sign} {line:.15g}" for sign, line in lines if line is not None]
     if clause.max_drop is not None:
         words.append(f"≥ {clause.baseline} − {clause.max_drop:.15g}")
+    elif clause.baseline:
+        words[-1] += f" against {clause.baseline}"
     sure = f" at {clause.confidence * 100:.6g}%" if clause.confidence else ""
     return ", ".join(words) + sure
 
@@ -159,7 +161,8 @@ def decision_summary(decision: Decision) -> str:
     on_split = f" on {decision.split}" if decision.split else ""
     of_all = f"of {plural(len(holds), 'clause')}{on_split}"
     if decision.answer == "no-ship":
-        return f"{holds.count(False)} {of_all} {'fails' if holds.count(False) == 1 else 'fail'}."
+        fail = "fails" if holds.count(False) == 1 else "fail"
+        return f"{holds.count(False)} {of_all} {fail}. {sample_text(decision)}".rstrip()
     if decision.answer == "undecided" and None not in holds:
         codes = dict.fromkeys(doubt.code for doubt in decision.doubts if doubt.blocks)
         there = "there is a doubt" if len(codes) == 1 else "there are doubts"
@@ -169,7 +172,17 @@ def decision_summary(decision: Decision) -> str:
             f"{holds.count(None)} {of_all} {'is' if holds.count(None) == 1 else 'are'} undecided."
         )
     resting = " This rests on human verdicts." if decision.rests_on_verdicts else ""
-    return f"Every clause holds{on_split}.{resting}"
+    return f"Every clause holds{on_split}.{resting} {sample_text(decision)}".rstrip()
+
+
+def sample_text(decision: Decision) -> str:
+    """Empty unless the answer rests on a sample."""
+    if (sampled := decision.sampled) is None:
+        return ""
+    size = f"{plural(sampled.labels, 'label')} for {plural(sampled.items, 'item')}"
+    if sampled.is_of_run:
+        size = f"{sampled.labels:,} of {plural(sampled.items, 'item')}"
+    return f"This rests on a sample of {size}, at a risk of {sampled.risk * 100:.6g}%."
 
 
 def doubt_text(doubt: Doubt) -> str:
@@ -185,7 +198,18 @@ def warnings(decision: Decision) -> list[str]:
         more = f"… and {len(changes) - _MOST_CHANGES:,} more changes, which `gate --json` lists."
         changes[_MOST_CHANGES:] = [more]
     waiting = [waiting_text(decision.waiting)] if decision.waiting else []
-    return [*waiting, *map(doubt_text, decision.doubts), *changes]
+    return [*waiting, *map(doubt_text, decision.doubts), *_tries(decision), *changes]
+
+
+def _tries(decision: Decision) -> list[str]:
+    if decision.sampled is None or not decision.earlier_tries:
+        return []
+    tries = decision.earlier_tries + 1
+    together = min(tries * decision.sampled.risk, 1) * 100
+    return [
+        f"This is try {tries:,} on a sample, after other outputs or rules. Each try spends the "
+        f"risk again: together, up to {together:.6g}%."
+    ]
 
 
 def waiting_text(waiting: Waiting) -> str:
@@ -203,6 +227,7 @@ def counts_line(board: Scoreboard) -> str:
         items = f"{board.items:,} of {plural(board.dataset_items, 'item')}"
     counts = [items, f"{board.failed:,} failed", f"{unresolved_count(board):,} unresolved"]
     rarer = {"abstained": board.abstained, "unjudged": board.unjudged, "reviewed": board.reviewed}
+    rarer["unlabelled"] = board.unlabelled
     return ", ".join(counts + [f"{count:,} {word}" for word, count in rarer.items() if count])
 
 

@@ -26,6 +26,7 @@ from parseval_tui.config.edit import Draft, Edit, save
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
+from parseval_tui.evaluation.sampling import tried_samples
 from parseval_tui.gate.decision import Decision
 from parseval_tui.review.desk.waiting import waiting
 from parseval_tui.scoreboard.results import Scoreboard
@@ -135,6 +136,15 @@ class Analyst(Facade):
         with suppress(ParsevalError):
             return keep(evaluation, decision or evaluation.decision(), board, replaced=replaced)
         return False
+
+    @fresh
+    def keep_try(self, pipeline: str | None = None) -> None:
+        """Keep the first evaluation on each sample, so that later ones can count it."""
+        with suppress(ParsevalError):
+            evaluation = self._evaluator.evaluate(pipeline)
+            sample = evaluation.sample()
+            if sample and sample not in tried_samples(evaluation.workspace, evaluation.pipeline):
+                self.keep(evaluation)
 
     @fresh
     def trend(self, pipeline: str | None = None, *, last: int = 30, machine: bool = False) -> Trend:

@@ -13,6 +13,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.workspace import workspace_of
 from parseval_tui.pipelines.frozen import FrozenOutputs
+from parseval_tui.review.verdicts.book import Book
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.store.store import Store
 from parseval_tui.tasks.table import task_of
@@ -55,14 +56,15 @@ def _scored(config: Config, pipeline: str, folder: Path) -> Scoreboard | None:
     documents = Documents(folder)
     with closing(documents.cache), Store.read(folder) as store:
         dataset = load_dataset(config.dataset, documents.page_count, list(config.fields))
-        if not task_of(dataset).has_records:
+        if dataset.has_unlabelled or not task_of(dataset).has_records:
             return None
         outputs = FrozenOutputs(config, dataset, pipeline, documents).read(files_changed=True)
         # An item whose output is further down has not failed.
         paired = tuple(item for item in dataset.items if item.id in outputs.by_id)
         if not paired:
             return None
-        workspace = workspace_of(config, replace(dataset, items=paired), store, documents)
+        head = replace(dataset, items=paired)
+        workspace = workspace_of(config, head, store, documents, Book(), frozenset())
         evaluation = Evaluation(workspace, pipeline, None, given=outputs)
         evaluation.follow_outputs()
         return replace(evaluation.scoreboard(), provisional=True, notes=())

@@ -66,6 +66,7 @@ def keep(
             terms=terms_of(workspace.config),
             gated=len(workspace.gated),
             fields=len(workspace.scorer.rubric.fields),
+            sample=evaluation.sample(),
         )
         return evaluations.add_evaluation(store, kept)
 

@@ -16,6 +16,7 @@ from parseval_tui.cli.explain import explain
 from parseval_tui.cli.export import export, importing
 from parseval_tui.cli.gate import gate
 from parseval_tui.cli.init import demo, init
+from parseval_tui.cli.label import SETTINGS, label
 from parseval_tui.cli.options import ConfigOption, PipelineOption
 from parseval_tui.cli.prune import prune
 from parseval_tui.cli.report import report
@@ -40,6 +41,7 @@ for commands in (
 ):
     for command in commands:
         app.command()(command)
+app.command(context_settings=SETTINGS)(label)
 app.add_typer(export, name="export")
 app.add_typer(importing, name="import")
 

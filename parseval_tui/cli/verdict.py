@@ -1,7 +1,7 @@
 """`parseval-tui verdict`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -17,8 +17,10 @@ from parseval_tui.textio import read_text, visible
 if TYPE_CHECKING:
     TypedAction = Action
 else:
-    # The audit alone records the two that are left out.
-    TypedAction = Literal[tuple(a for a in get_args(Action) if a not in ("seen", "forfeit"))]
+    # The audit and `label` record those that are left out.
+    TypedAction = Literal[
+        tuple(a for a in TOPICS if TOPICS[a] in ("ruling", "gold", "pin", "note"))
+    ]
 
 
 def verdict(

@@ -26,7 +26,7 @@ CHECK = "check:"
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class DatasetSettings:
-    path: Path = key("The gold: a file or a folder.")
+    path: Path = key("The gold, as a file or a folder. Or a folder of documents.")
     files: Path | None = key("A folder that holds each item's document as `<id>.<ext>`.", None)
     task: str | None = key("What is scored. Left out, it is inferred from the gold.", None)
     strata: tuple[str, ...] = key("Keys of an item's meta to break scores down by.", ())
@@ -37,7 +37,7 @@ class DatasetSettings:
     format: VendorName | None = key("Whose export the gold is.", None)
     locale: str | None = key("Settles `1,234` and `03/04/2024`, for example `en_US`.", None)
     locale_key: str | None = key("A meta key that holds each item's locale.", None)
-    absent: Literal["error", "null"] = key(
+    absent: Literal["error", "null", "unlabelled"] = key(
         "What it means when an item's gold lacks a declared field.", "error"
     )
     null_values: tuple[str, ...] = key("Spellings of “not on the document”, in any case.", ())
@@ -125,7 +125,7 @@ class Clause:
         low=0.5,
         high=0.9999,
     )
-    baseline: str | None = key("Another pipeline, for `max_drop`.", None)
+    baseline: str | None = key("Another pipeline, for `max_drop` or `net_broken`.", None)
     max_drop: float | None = key("How far the metric may be below the baseline's.", None)
     pattern: str | None = None
     """What gates.toml has as its `field`, if this is one of the clauses that a pattern means."""
@@ -138,6 +138,12 @@ class GateSettings:
     pipeline: str | None = key("The pipeline to decide on, when there are several.", None)
     split: str | None = key("Decide on this split alone: `dev` or `held-out`.", None)
     require: tuple[Clause, ...] = key("The clauses, each a `[[gate.require]]` table.", ())
+    risk: float | None = key(
+        "Lets the gate decide from a sample, with at most this chance of a wrong answer.",
+        None,
+        above=0,
+        high=0.5,
+    )
     strict: bool = key("Every doubt turns SHIP into CANNOT DECIDE, not only the gravest.", False)
     allow: tuple[DoubtCode, ...] = key("Doubts that are shown but never block.", ())
 

@@ -69,17 +69,28 @@ class DocumentFinder:
         return index
 
 
+def _ids(names: Sequence[str]) -> dict[str, str]:
+    """Each file's stem. Files that share one keep their whole relative name instead."""
+    stems = Counter(map(stem, names))
+    return {
+        name: composed(os.fsencode(name).decode(errors="replace"))
+        if stems[stem(name)] > 1
+        else stem(name)
+        for name in names
+    }
+
+
+def document_items(folder: Path, names: Sequence[str]) -> list[Item]:
+    """An item for each document, however many pages it has."""
+    return [Item(id, file=folder / name, source=folder / name) for name, id in _ids(names).items()]
+
+
 def page_items(
     folder: Path, names: Sequence[str], count_pages: Callable[[Path], int]
 ) -> list[Item]:
-    """An item for each page. Files that share a stem keep their whole relative name instead."""
-    stems = Counter(map(stem, names))
     items = []
-    for name in names:
+    for name, document in _ids(names).items():
         path = folder / name
-        document = stem(name)
-        if stems[document] > 1:
-            document = composed(os.fsencode(name).decode(errors="replace"))
         try:
             pages = count_pages(path) if name.lower().endswith((".pdf", ".tif", ".tiff")) else 1
         except ParsevalError:

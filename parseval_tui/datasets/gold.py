@@ -9,7 +9,7 @@ from pathlib import Path
 from parseval_tui.config.schema import DatasetSettings
 from parseval_tui.datasets import folders
 from parseval_tui.datasets.checked_json import UnreadableError
-from parseval_tui.datasets.document_files import DocumentFinder, page_items
+from parseval_tui.datasets.document_files import DocumentFinder, document_items, page_items
 from parseval_tui.datasets.entries import Entry, repeated_id
 from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.gold_lines import ITEM_KEYS, GoldLines, meta_keys
@@ -48,15 +48,36 @@ def load_dataset(
         _refuse_repeats(items)
         if annotated and given and given.gold == "record":
             raise InputError("OmniDocBench has no records", 'Set task = "markdown".', settings.path)
-        task = given or task_for("page" if annotated else _content_of(items))
-        if task.gold is None or not annotated:
+        has_gaps = settings.absent == "unlabelled"
+        content = "page" if annotated else _content_of(items) or ("record" if has_gaps else None)
+        task = given or task_for(content)
+        has_unlabelled = task.gold == "record" and (has_gaps or _are_documents(items))
+        if has_unlabelled:
+            items += _documents_without_gold(settings, items)
+            items = [item if type(item.gold) is dict else _with_record(item) for item in items]
+        elif task.gold is None or not annotated:
             items = _with_gold_for(task, items)
         if settings.meta:
             items = join_meta(items, settings.meta, settings.id_key, meta_keys(settings))
-        content = sorted(((item.id, item.gold, item.meta) for item in items), key=itemgetter(0))
-        checksum = digest_in_parts(content)
+        hashed = sorted(((item.id, item.gold, item.meta) for item in items), key=itemgetter(0))
         notes = () if annotated else passed_over_notes(settings, items)
-        return Dataset(task.name, tuple(items), checksum, annotated and task.gold == "page", notes)
+        annotated = annotated and task.gold == "page"
+        checksum = digest_in_parts(hashed)
+        return Dataset(task.name, tuple(items), checksum, annotated, notes, has_unlabelled)
+
+
+def _are_documents(items: Sequence[Item]) -> bool:
+    return all(item.file is not None and item.source == item.file for item in items)
+
+
+def _documents_without_gold(settings: DatasetSettings, items: Sequence[Item]) -> list[Item]:
+    """Those beside a folder's gold files. Left out, they would make a sample the whole set."""
+    folder = settings.path.absolute()
+    if not folder.is_dir() or _are_documents(items):
+        return []
+    names = folders.with_suffix(folders.file_names(folder, deep=True), folders.DOCUMENT_SUFFIXES)
+    ids, files = {item.id for item in items}, {item.file for item in items}
+    return [d for d in document_items(folder, names) if d.id not in ids and d.file not in files]
 
 
 def _items(
@@ -68,6 +89,13 @@ def _items(
     """The items, and whether they are OmniDocBench's."""
     path = settings.path.absolute()
     folder = path if path.is_dir() else path.parent
+    wants_records = task.gold == "record" if task else settings.absent == "unlabelled"
+
+    def of_documents(names: Sequence[str]) -> list[Item]:
+        if wants_records:
+            return document_items(folder, names)
+        return page_items(folder, names, count_pages)
+
     if folder == path:
         names = _gold_names(path, settings, task)
         if not names:
@@ -77,10 +105,10 @@ def _items(
             if (task and task.gold) or not documents:
                 names = folders.with_suffix(folders.file_names(path), (".txt",))
             if not names:
-                return page_items(path, documents, count_pages), False
+                return of_documents(documents), False
         entries = [folders.read_file(path, name) for name in names]
     elif path.suffix.lower() in folders.DOCUMENT_SUFFIXES and path.exists():
-        return page_items(folder, [path.name], count_pages), False
+        return of_documents([path.name]), False
     else:
         known = (*declared, *meta_keys(settings), settings.record_key or "gold", *ITEM_KEYS)
         entries = read_entries(path, Names(own_id_key(settings.format, settings.id_key), known))
@@ -161,7 +189,8 @@ def _with_gold_for(task: Task, items: list[Item]) -> list[Item]:
         return [item if item.gold is None else replace(item, gold=None) for item in items]
     if all(item.gold is None for item in items):
         cause = f'the task is "{task.name}", but no item has gold'
-        raise InputError(cause, 'Add the gold, or set task = "judge".', items[0].source)
+        instead = 'absent = "unlabelled"' if task.has_records else 'task = "judge"'
+        raise InputError(cause, f"Add the gold, or set {instead}.", items[0].source)
     if task.gold == "record":
         return [item if type(item.gold) is dict else _with_record(item) for item in items]
     for item in items:

@@ -20,6 +20,11 @@ def meta_keys(settings: DatasetSettings) -> tuple[str, ...]:
     return (*settings.strata, *filter(None, [settings.locale_key]))
 
 
+def _filled_in(row: dict[str, Json]) -> dict[str, Json]:
+    """A sheet cannot leave a key out. A blank is a cell that nobody has labelled yet."""
+    return {key: None if cell == "null" else cell for key, cell in row.items() if cell is not None}
+
+
 class GoldLines:
     """Reads the lines or rows of one file, or the files of one folder."""
 
@@ -92,6 +97,8 @@ class GoldLines:
         own = set(self._declared & ITEM_KEYS)
         own |= {key for key in ("meta", "evidence") if not isinstance(line.get(key), dict | None)}
         record = without(line, self._about - self._declared - own)
+        if entry.tabular and self._settings.absent == "unlabelled":
+            record = _filled_in(record)
         return record or None, without(line, own) if own else line
 
     def _document(self, id: str, line: dict[str, Json]) -> tuple[Path | None, int | None]:

@@ -12,10 +12,11 @@ from parseval_tui.audit.auditor import Auditor
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.batches import score_cases
-from parseval_tui.evaluation.blockers import gate_blocker
+from parseval_tui.evaluation.blockers import blocker, gate_blocker
 from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.gold_doubts import GoldDoubts, own_gold_doubts
 from parseval_tui.evaluation.listing import FILTERS, Shown, cell_lines
+from parseval_tui.evaluation.sampling import labels_seed, survey_of, tried_samples
 from parseval_tui.evaluation.shared_fields import refuse_foreign_outputs
 from parseval_tui.evaluation.summary import summarise
 from parseval_tui.evaluation.workload import accept_threshold, workload_of
@@ -23,6 +24,8 @@ from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.conjunction import decide
 from parseval_tui.gate.decision import Decision
 from parseval_tui.gate.measurements import Facts
+from parseval_tui.gate.net_broken import NET_BROKEN
+from parseval_tui.gate.survey import Survey
 from parseval_tui.jsonio import Json
 from parseval_tui.machine import without_garbage_collection
 from parseval_tui.model import Doubt, Output, Outputs, Renamed
@@ -80,6 +83,10 @@ class Evaluation:
         self._machine: dict[str, ItemScore] = {}
         self._content: str | None = None
         self._origins: Origins | None = None
+        self._survey: tuple[object, Survey, str] | None = None
+        """With what it was made from, and its seed."""
+        self._version = object()
+        """Another one whenever the outputs change."""
         self._gold_doubts = GoldDoubts(workspace, book, self.ledger, self)
         self.auditor = Auditor(
             pipeline,
@@ -148,6 +155,8 @@ class Evaluation:
             dropped = self.cases.keys() - cases.keys()
             moved = replace(outputs, by_id={}) != replace(self.outputs, by_id={})
             self.outputs, self.cases, self._content = outputs, cases, content
+            if changed or dropped or moved:
+                self._version = object()
             self.auditor.outputs = outputs
             self._machine.update(zip((case.item.id for case in changed), scores, strict=True))
             if self._grounding is not None:
@@ -160,7 +169,12 @@ class Evaluation:
         return bool(changed or dropped or moved)
 
     def follow_verdicts(self, ids: Collection[str]) -> None:
-        """Lay the verdicts over these items again."""
+        """Lay the labels and verdicts over these items again."""
+        for id in ids if self.workspace.dataset.has_unlabelled else ():
+            case = self.cases.get(id)
+            if case and case.item is not (item := self.workspace.labels.of(id).item):
+                case = self.cases[id] = case._replace(item=item)
+                self._machine[id] = self.workspace.scorer.score(self._readable(case))
         self.ledger.update([self._scored(self.cases[id]) for id in ids if id in self.cases])
 
     def ground(self, limit: int | None = None) -> bool:
@@ -191,10 +205,28 @@ class Evaluation:
         blockers = (
             gate_blocker(workspace, each.pipeline, each.outputs, each.cases, facts.pins)
             for each in (self, *baselines.values())
+            if not (each is self and facts.survey and facts.survey.untried)
         )
         why_not = next(filter(None, blockers), None)
         decision = decide(facts, workspace.config, self.pipeline, why_not, self._doubts(baselines))
-        return replace(decision, split=workspace.split, changes=self.changes)
+        if decision.answer == "undecided" and facts.survey and facts.survey.untried:
+            unfinished = blocker(workspace, self.pipeline, self.outputs)
+            decision = replace(decision, blocker=decision.blocker or unfinished)
+        tries = 0
+        if decision.sampled:
+            tries = len(tried_samples(workspace, self.pipeline) - {self.sample()})
+        return replace(decision, split=workspace.split, changes=self.changes, earlier_tries=tries)
+
+    def survey(self) -> Survey | None:
+        """None where every cell is known, and no clause has `net_broken`."""
+        return self._surveyed(self._baselines())
+
+    def sample(self) -> str:
+        """Names the sample that the gate reads. Empty until it has begun to read one."""
+        survey = self.survey()
+        if survey is None or self._survey is None or not (survey.risk and survey.size()):
+            return ""
+        return self._survey[2]
 
     def rerolled(self) -> set[str]:
         """The wrong items that were given another chance, while the right ones kept their luck."""
@@ -281,7 +313,31 @@ class Evaluation:
             correction_seconds=seconds,
             threshold=cache(partial(accept_threshold, workspace, self.ledger, gating=True)),
             audit=self.auditor,
+            survey=self._surveyed(baselines),
         )
+
+    def _surveyed(self, baselines: Mapping[str, "Evaluation"]) -> Survey | None:
+        workspace, untried = self.workspace, self._left_untried()
+        has_unlabelled = workspace.dataset.has_unlabelled
+        has_net = any(clause.metric == NET_BROKEN for clause in workspace.config.gate.require)
+        if not (has_unlabelled or has_net or untried):
+            return None
+        source = untried, [each._version for each in (self, *baselines.values())]
+        if self._survey is None or self._survey[0] != source:
+            seed = ""
+            if untried:
+                seed = self.run_seed()
+            elif has_unlabelled:
+                seed = labels_seed(workspace, self.pipeline, self.outputs.by_id)
+            ledgers = {name: each.ledger for name, each in baselines.items()}
+            self._survey = source, survey_of(workspace, self.ledger, ledgers, seed, untried), seed
+        return self._survey[1]
+
+    def _left_untried(self) -> frozenset[str]:
+        return frozenset()
+
+    def run_seed(self) -> str:
+        return ""
 
     def _doubts(self, baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
         """All but those about the clauses themselves, which the gate finds."""
@@ -307,7 +363,7 @@ class Evaluation:
         return failed.union(line.id for line in then.cell_lines(show="wrong"))
 
     def _cases(self, outputs: Outputs) -> dict[str, Case]:
-        cases = {}
+        cases, labels = {}, self.workspace.labels
         # Once the gated split is whole, a narrower run of the other one must not hide it.
         selection = None if outputs.untried.isdisjoint(self.workspace.gated) else outputs.selection
         for item in self.workspace.dataset.items:
@@ -316,12 +372,15 @@ class Evaluation:
                 continue
             if item.id not in outputs.untried or (output and outputs.outdated):
                 output = output or Output(item.id, error="no output")
-                cases[item.id] = Case(item, output, outputs.judgements.get(item.id))
+                labelled = labels.of(item.id).item if item.id in labels.ids else item
+                cases[item.id] = Case(labelled, output, outputs.judgements.get(item.id))
         return cases
 
     def _machine_scores(self, cases: Sequence[Case], content: str | None) -> list[ItemScore]:
         scorer, cache = self.workspace.scorer, self.workspace.documents.cache
-        hashes = content and (self.workspace.dataset.checksum, content)
+        # The dataset's checksum does not cover the gold that labels give.
+        labelled = {c.item.id: c.item.gold for c in cases if c.item.id in self.workspace.labels.ids}
+        hashes = content and (self.workspace.dataset.checksum, content, labelled)
         try:
             return score_cases(scorer, cases, cache, hashes)
         except AmbiguousKeys as error:
@@ -374,7 +433,7 @@ def _answer(outputs: Outputs, id: str) -> object:
 
 
 def _differs(old: Case | None, new: Case) -> bool:
-    if old is None or old.judgement != new.judgement:
+    if old is None or old.judgement != new.judgement or old.item is not new.item:
         return True
     # Not `==` on values, under which true equals 1.
     return old.output is not new.output and not (new.failed and old.output == new.output)

@@ -13,10 +13,11 @@ from parseval_tui.datasets import input_files
 from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.output_fields import OutputFields
 from parseval_tui.evaluation.watch import Watch, dataset_files, document_files, rests_on_documents
 from parseval_tui.evaluation.workspace import Workspace, read_dataset, workspace_of
 from parseval_tui.machine import without_garbage_collection
-from parseval_tui.model import Action, Dataset
+from parseval_tui.model import Action, Dataset, Verdict
 from parseval_tui.pipelines.features import with_features
 from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.pipelines.opened import opened_files
@@ -105,7 +106,8 @@ class Evaluator:
                 for name in {clause.baseline for clause in self.config.gate.require} - {None}:
                     self.evaluate(name, machine=machine)
             watches = [*self._watches, *(watch for _, watch in self._evaluations.values())]
-            if not any(watch.changed() for watch in watches):
+            is_whole = evaluation.workspace is self.workspace
+            if is_whole and not any(watch.changed() for watch in watches):
                 return evaluation
             self.refresh()
         remedy = "Try again when whatever writes them has finished."
@@ -120,6 +122,8 @@ class Evaluator:
         """
         key = self.config.pipeline_name(pipeline), outputs, machine
         if key not in self._evaluations:
+            self._output_fields.add(*key[:2])
+            self._follow_fields(files=not self._is_held, has_run=False)
             book = None if machine else self.verdicts.book
             watch = self._watch_outputs(*key[:2])
             baseline = partial(self.evaluate, machine=machine)
@@ -151,6 +155,7 @@ class Evaluator:
                 self._follow_features()
             self._follow_verdicts()
             try:
+                self._follow_fields(files=files, has_run=has_run)
                 self._follow_outputs(files, has_run)
             except ParsevalError as error:
                 self._unreadable = error
@@ -159,12 +164,19 @@ class Evaluator:
         return self.revision != before
 
     def variant(self, config: Config) -> "Variant":
-        return Variant(workspace_of(config, self.dataset, self._store, self._documents), self)
+        return Variant(self._workspace(config, self.dataset, self._output_fields), self)
 
     def judge(
         self, cell: Cell, action: Action, part: Part | None = None, **details: Any
     ) -> Recorded:
         return self._applied(self.verdicts.record(cell, action, part, **details))
+
+    def label(self, labels: Sequence[Verdict]) -> list[Recorded]:
+        """They are on disk, and in every score, when this returns."""
+        recorded = self.verdicts.label(labels)
+        for evaluation, _ in self._evaluations.values():
+            evaluation.follow_verdicts({label.id for label in labels})
+        return recorded
 
     def undo(self, recorded: Recorded) -> Recorded:
         return self._applied(self.verdicts.undo(recorded))
@@ -185,9 +197,27 @@ class Evaluator:
             if rests_on_documents(config):
                 documents = document_files(self._plain)
                 self._watches.append(Watch(lambda: documents))
-            workspace = workspace_of(config, self._featured(config), self._store, self._documents)
+            dataset = self._featured(config)
+            fields = OutputFields(config, dataset, self._store, self._documents)
+            workspace = self._workspace(config, dataset, fields)
+        self._output_fields = fields
         self.verdicts.names = CellNames(workspace.items, workspace.scorer.rubric.fields)
         return workspace
+
+    def _workspace(self, config: Config, dataset: Dataset, fields: OutputFields) -> Workspace:
+        book = self.verdicts.book
+        return workspace_of(config, dataset, self._store, self._documents, book, fields.keys)
+
+    def _rebuild(self, dataset: Dataset) -> None:
+        self.workspace = self._workspace(self.config, dataset, self._output_fields)
+        self._evaluations = {}
+        self.revision += 1
+
+    def _follow_fields(self, *, files: bool, has_run: bool) -> None:
+        """A key that an output gains is a field that nobody has labelled."""
+        self._output_fields.follow(files=files, has_run=has_run)
+        if self._output_fields.keys != self.workspace.output_keys:
+            self._rebuild(self.dataset)
 
     def _featured(self, config: Config) -> Dataset:
         return with_features(config, self._plain, self._store, self._documents, self._meta_keys)
@@ -196,9 +226,7 @@ class Evaluator:
         """A run of the `[features]` model moves pages between strata."""
         if self.config.features is None or (dataset := self._featured(self.config)) == self.dataset:
             return
-        self.workspace = workspace_of(self.config, dataset, self._store, self._documents)
-        self._evaluations = {}
-        self.revision += 1
+        self._rebuild(dataset)
 
     def _reload(self) -> None:
         try:

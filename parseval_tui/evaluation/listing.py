@@ -15,6 +15,7 @@ Shown: TypeAlias = Literal["all", "wrong", "unreviewed", "reviewed", "right", "o
 _DIGITS = re.compile(r"[0-9]+")
 _FAULTS = ("wrong", "ambiguous", "unjudged")
 _ORDER = {"wrong": 0, "ambiguous": 0, "unjudged": 1, "right": 2, "unresolved": 3, "empty": 4}
+_ORDER["unlabelled"] = 5
 
 FILTERS: Mapping[Shown, Callable[[CellLine], bool]] = {
     "all": lambda line: True,
@@ -22,7 +23,7 @@ FILTERS: Mapping[Shown, Callable[[CellLine], bool]] = {
     "unreviewed": lambda line: line.verdict in _FAULTS and not line.human and not line.failed,
     "reviewed": lambda line: line.human is not None,
     "right": lambda line: line.verdict == "right",
-    "open": lambda line: line.verdict in ("ambiguous", "unjudged", "unresolved"),
+    "open": lambda line: line.verdict in ("ambiguous", "unjudged", "unresolved", "unlabelled"),
     "failed": lambda line: line.failed,
 }
 

@@ -34,6 +34,8 @@ def summarise(
     if outputs.selection is not None and ledger.whole.entries.keys() <= outputs.selection:
         notes.append(f"These scores are of the latest selection only: {whole.n:,} items.")
     notes += [*outputs.warnings, *workspace.notes, *_ambiguities(remarkable)]
+    if any(counts.unlabelled for counts in totals.values()):
+        notes.append("Scores cover the labelled cells only.")
     unscored = Counter(key for entry in remarkable for key in entry.machine.unscored_keys)
     interval, fields = None, field_scores(rubric, ledger.whole)
     if uncertainty:

@@ -25,6 +25,10 @@ class Watch:
         """Since it was made."""
         return self._read() != self._stamps
 
+    def again(self) -> "Watch":
+        """From now on."""
+        return Watch(self._paths)
+
     def _read(self) -> list[tuple[Path, Stamp | None]] | None:
         try:
             return [(path, stamp(path)) for path in self._paths()]

@@ -10,14 +10,18 @@ from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
 from parseval_tui.errors import suggest
 from parseval_tui.evaluation import splits
+from parseval_tui.evaluation.labels import Labels
 from parseval_tui.evaluation.meta_notes import left_out, meta_notes
 from parseval_tui.gate.clauses import check_clauses, with_clauses_spelled_out
 from parseval_tui.jsonio import digest
-from parseval_tui.model import Dataset, Doubt, Item
+from parseval_tui.model import Dataset, Doubt, Item, KeyPath
 from parseval_tui.pipelines.features import model_feature_names
 from parseval_tui.pipelines.recipes import judge_recipe
+from parseval_tui.review.verdicts.book import Book
 from parseval_tui.scoreboard.ledger import Where, is_within
 from parseval_tui.store.store import Store
+from parseval_tui.tasks.fields.fields import Form
+from parseval_tui.tasks.fields.scorer import FieldsScorer
 from parseval_tui.tasks.table import TASKS, task_of
 from parseval_tui.tasks.task import Scorer
 
@@ -42,6 +46,11 @@ class Workspace:
     """The ids that the gate decides on: those of `split`, or all."""
     notes: tuple[str, ...]
     doubts: tuple[Doubt, ...]
+    form: Form | None
+    """Of records."""
+    labels: Labels
+    output_keys: frozenset[KeyPath]
+    """Those that are fields, as the gold has gaps."""
 
 
 def read_dataset(config: Config, documents: Documents) -> Dataset:
@@ -52,8 +61,16 @@ def read_dataset(config: Config, documents: Documents) -> Dataset:
     return splits.with_splits(dataset, splits.read_splits(config))
 
 
-def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Documents) -> Workspace:
-    scorer = task_of(dataset).scorer(config, dataset, documents)
+def workspace_of(
+    config: Config,
+    dataset: Dataset,
+    store: Store,
+    documents: Documents,
+    book: Book,
+    output_keys: frozenset[KeyPath],
+) -> Workspace:
+    scorer = task_of(dataset).scorer(config, replace(dataset, output_keys=output_keys), documents)
+    form = scorer.form if isinstance(scorer, FieldsScorer) else None
     scorer = with_checks(config, dataset, scorer, documents)
     reading = {name: replace(spec, feared="") for name, spec in scorer.rubric.asked.items()}
     judged = _judged_by(config, dataset, documents) if task_of(dataset).is_judged else None
@@ -75,6 +92,7 @@ def workspace_of(config: Config, dataset: Dataset, store: Store, documents: Docu
     return Workspace(
         *(config, dataset, items, scorer, store, documents, signature),
         *(strata, split, scope, gated, notes, tuple(doubts)),
+        *(form, Labels(config, form, items, documents, book), output_keys),
     )
 
 

@@ -7,6 +7,7 @@ from parseval_tui.config.schema import Clause
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import SLACK, Check, ClauseResult
 from parseval_tui.gate.measurements import Facts, read
+from parseval_tui.gate.open_checks import open_check
 from parseval_tui.gate.thresholds import (
     Baseline,
     against_baseline,
@@ -24,20 +25,28 @@ def try_clause(facts: Facts, clause: Clause, implied: bool) -> ClauseResult:
     where = (*scope_of(clause, facts.scope), *where_of(clause.where))
     by = [clause.each] if clause.each else []
     groups = facts.ledger.groups(by, where)
-    baselines = baselines_by_stratum(facts, clause.baseline, by, where) if clause.baseline else {}
+    is_drop = clause.baseline and clause.max_drop is not None
+    baselines = baselines_by_stratum(facts, clause.baseline or "", by, where) if is_drop else {}
+    if facts.survey and facts.survey.untried:
+        # A stratum counts though the run has reached none of its items.
+        unseen = (() if label is None else (label,) for label in facts.survey.strata(clause))
+        groups = {**dict.fromkeys(unseen, Slice()), **groups}
     checks = []
     for labels, items in groups.items():
-        check = _check(facts, items, baselines.get(labels) or Baseline(Slice(), Slice()), clause)
-        if labels and check.value is None and _has_nothing_to_find(facts, clause, items):
-            check = replace(check, passed_over=True, reason="its gold has no value")
+        baseline = baselines.get(labels) or Baseline(Slice(), Slice())
+        check = open_check(facts, items, baseline, clause, labels[0] if labels else None)
+        if check is None:
+            check = _check(facts, items, baseline, clause)
+            if labels and check.value is None and _has_nothing_to_find(facts, clause, items):
+                check = replace(check, passed_over=True, reason="its gold has no value")
         checks.append(replace(check, stratum=labels[0]) if labels else check)
     checks.sort(key=lambda check: _severity(clause, check))
     if not checks or checks[0].passed_over:
         reason = "no stratum has a value to measure" if checks else "no item is in it"
         return ClauseResult(clause, implied, Check(None, None, 0, None, reason), tuple(checks))
     if checks[0].holds:
-        said = "; ".join(caveats(facts, clause, checks, groups.values()))
-        checks[0] = replace(checks[0], reason=said)
+        said = (checks[0].reason, *caveats(facts, clause, checks, groups.values()))
+        checks[0] = replace(checks[0], reason="; ".join(filter(None, said)))
     return ClauseResult(clause, implied, checks[0], tuple(checks) if clause.each else ())
 
 

@@ -7,6 +7,7 @@ from parseval_tui.config.patterns import fields_matching
 from parseval_tui.config.schema import Clause, Config
 from parseval_tui.errors import suggest
 from parseval_tui.gate.measurements import SPECIAL, scale_of
+from parseval_tui.gate.net_broken import NET_BROKEN
 from parseval_tui.model import NO_STRATUM, Item
 from parseval_tui.scoreboard.ledger import Where, where_of
 from parseval_tui.scoreboard.metrics import FIELD_METRICS, dataset_metric_names
@@ -87,7 +88,10 @@ def check_clauses(
     for number, clause in zip(places_of(config.gate.require), config.gate.require, strict=True):
         place = ("gate", "require", number)
         _check_metric(config, rubric, clause, place)
-        _check_lines(config, rubric, clause, place)
+        if clause.metric == NET_BROKEN:
+            _check_net_broken(config, clause, place)
+        else:
+            _check_lines(config, rubric, clause, place)
         _check_baseline(config, rubric, clause, place)
         if clause.each is not None:
             check_meta_key(config, clause.each, keys, *place, "each")
@@ -108,11 +112,14 @@ def check_meta_key(config: Config, key: str, keys: set[str], *place: str | int) 
 def _check_metric(
     config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
 ) -> None:
+    if clause.field is None and clause.metric == NET_BROKEN:
+        remedy = 'Name one, or write field = "*" for each of them.'
+        raise config.error(f"{NET_BROKEN} needs a field", remedy, *place, "metric")
     if clause.field is None:
         special = [name for name in SPECIAL if name != "corrected" or rubric.task.is_judged]
         known, subject = [*dataset_metric_names(rubric), *special], "a clause with no field"
     elif clause.field in rubric.fields:
-        known = ["score", *FIELD_METRICS[rubric.fields[clause.field].family]]
+        known = ["score", *FIELD_METRICS[rubric.fields[clause.field].family], NET_BROKEN]
         subject = f'"{clause.field}"'
     else:
         remedy = suggest(clause.field, rubric.fields)
@@ -140,16 +147,32 @@ def _check_lines(
         raise config.error(cause, "Leave `confidence` out.", *place, "confidence")
 
 
+def _check_net_broken(config: Config, clause: Clause, place: tuple[str | int, ...]) -> None:
+    if clause.baseline is None or clause.max is None:
+        remedy = 'Write, say, baseline = "old" and max = 0.01.'
+        raise config.error(f"{NET_BROKEN} needs a `baseline` and a `max`", remedy, *place)
+    for key in ("min", "max_drop", "confidence"):
+        if getattr(clause, key) is not None:
+            remedy = "Leave it out. To decide from a sample, set `risk` under [gate]."
+            raise config.error(f"{NET_BROKEN} takes no `{key}`", remedy, *place, key)
+    if not -1 <= clause.max < 1:
+        cause = f"max = {clause.max:g}, but {NET_BROKEN} is a share from -1 to 1"
+        raise config.error(cause, "Write 0.01 for 1%.", *place, "max")
+
+
 def _check_baseline(
     config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
 ) -> None:
-    if (clause.baseline is None) != (clause.max_drop is None):
+    is_net = clause.metric == NET_BROKEN
+    if not is_net and (clause.baseline is None) != (clause.max_drop is None):
         raise config.error("`baseline` and `max_drop` go together", "Give both.", *place)
     if clause.baseline is None:
         return
     if clause.baseline not in config.pipelines:
         remedy = suggest(clause.baseline, config.pipelines)
         raise config.error(f'there is no pipeline "{clause.baseline}"', remedy, *place, "baseline")
+    if is_net:
+        return
     if scale_of(rubric, clause) != "score" or (clause.metric in SPECIAL and not clause.field):
         cause = f"{clause.metric} cannot be held against a baseline"
         raise config.error(cause, "Give it a min or max of its own.", *place, "max_drop")

@@ -7,7 +7,7 @@ from parseval_tui.config.schema import Config
 from parseval_tui.gate.advice import next_steps
 from parseval_tui.gate.checks import try_clause
 from parseval_tui.gate.clauses import implied_clauses, with_defaults
-from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision
+from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision, Sampled
 from parseval_tui.gate.doubts import weigh
 from parseval_tui.gate.measurements import Facts
 from parseval_tui.gate.veto import veto_test
@@ -50,7 +50,21 @@ def decide(
         and _answer([try_clause(unaided, *clause) for clause in clauses]) != "ship",
         next_steps=next_steps(facts, results),
         doubts=doubts,
+        sampled=_sampled(facts, results, answer),
     )
+
+
+def _sampled(facts: Facts, results: Sequence[ClauseResult], answer: Answer) -> Sampled | None:
+    """One clause that fails for certain makes NO-SHIP certain."""
+    checks = [check for result in results for check in result.strata or [result.worst]]
+    if answer == "ship":
+        is_sampled = any(check.sampled for check in checks)
+    else:
+        is_sampled = answer == "no-ship" and all(c.sampled for c in checks if c.holds is False)
+    survey = facts.survey
+    if not (is_sampled and survey and survey.risk):
+        return None
+    return Sampled(survey.risk, survey.size(), len(survey.order), bool(survey.untried))
 
 
 def _answer(results: Sequence[ClauseResult]) -> Answer:

@@ -42,6 +42,12 @@ class Check:
     """With `confidence`, the one-sided bound nearest its line: for `max_drop`, of the drop."""
     more_needed: int | None = None
     """About how many more documents, or audit labels, would settle it if the value stays."""
+    unknown: int = 0
+    """The unlabelled cells, or untried items, that it could still depend on."""
+    obstacle: str = ""
+    """Why no sample can show that it holds, and what to write instead."""
+    sampled: bool = False
+    """A sample settled it, and not all of its items."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +88,18 @@ class Waiting:
 
 
 @dataclass(frozen=True, slots=True)
+class Sampled:
+    """The sample that an answer rests on."""
+
+    risk: float
+    labels: int
+    """Its cells. Of an unfinished run, its items."""
+    items: int
+    """All that the answer speaks for."""
+    is_of_run: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Decision:
     answer: Answer
     pipeline: str
@@ -99,4 +117,7 @@ class Decision:
     """Those that block first."""
     changes: tuple[str, ...] = ()
     """What has made the gate easier since the last evaluation that the store knows."""
+    sampled: Sampled | None = None
+    earlier_tries: int = 0
+    """Samples of this pipeline's other outputs or rules that the store knows. Each spent `risk`."""
     waiting: Waiting | None = None

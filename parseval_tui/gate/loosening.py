@@ -31,6 +31,7 @@ def _is_cut(old: Json, new: Json) -> bool:
 _NO_KINDER: Mapping[str, Callable[[Json, Json], bool]] = {
     **dict.fromkeys(("min", "min_items", "confidence", "threshold", "strict"), _is_raised),
     **dict.fromkeys(("max", "max_drop"), _is_lowered),
+    "risk": lambda old, new: _is_raised(new, old),
     **dict.fromkeys(("aliases", "allow"), _is_cut),
     **dict.fromkeys(
         ("ignore_case", "ignore_punctuation", "ignore_spacing"), lambda _, new: not new
@@ -53,7 +54,7 @@ def terms_of(config: Config) -> str:
     tables = {
         "[dataset]": {name: getattr(config.dataset, name) for name in _OF_DATASET},
         "[composed]": asdict(config.composed),
-        "[gate]": {name: gate[name] for name in ("split", "strict", "allow")},
+        "[gate]": {name: gate[name] for name in ("split", "strict", "allow", "risk")},
         "[review]": {"max_error": config.review.max_error},
     }
     fields = {name: _given(rule) for name, rule in {**config.fields, **config.patterns}.items()}

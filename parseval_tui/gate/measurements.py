@@ -7,6 +7,8 @@ from math import inf
 from typing import Literal, Protocol
 
 from parseval_tui.config.schema import Clause
+from parseval_tui.gate.net_broken import NET_BROKEN
+from parseval_tui.gate.survey import Survey
 from parseval_tui.scoreboard import workload
 from parseval_tui.scoreboard.costs import costs, median, percentile_95
 from parseval_tui.scoreboard.intervals import Bound, Bounds, bounds, share_bounds
@@ -62,6 +64,8 @@ class Facts:
     audit: JudgeCorrection | None = None
     levelled: dict[str, Ledger] = field(default_factory=dict)
     """The baselines without one-sided verdicts, kept by the first clause that needs each."""
+    survey: Survey | None = None
+    """Where cells may be unlabelled, items may stay untried or a clause has `net_broken`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +91,8 @@ def read(facts: Facts, items: Slice, clause: Clause) -> Measurement:
 def scale_of(rubric: Rubric, clause: Clause) -> Scale:
     if clause.field is None and clause.metric in SPECIAL:
         return SPECIAL[clause.metric][0]
+    if clause.metric == NET_BROKEN:
+        return "share"
     if is_count(rubric, clause.field, clause.metric):
         return "amount"
     return "share" if clause.metric == "failed_share" else "score"

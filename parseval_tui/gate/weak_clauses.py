@@ -7,8 +7,8 @@ from parseval_tui.gate.measurements import Facts, scale_of
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import Scored, is_within, where_of
 from parseval_tui.scoreboard.metrics import ASSERTIONS
-from parseval_tui.tasks.tally import NOTHING
-from parseval_tui.tasks.task import IS_ACCURATE, Rubric
+from parseval_tui.tasks.tally import NOTHING, Counts
+from parseval_tui.tasks.task import IS_ACCURATE, FieldSpec, Rubric
 
 _COUNTED_BY = {
     "invented": {"exact", "partial", "precision", "f1", "row_f1", "fp", "invented"},
@@ -84,7 +84,9 @@ def _unguarded(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:
         tables = list(_tables_around(rubric, name))
         places = [("invented", name), *(("duplicates", each) for each in (name, *tables))]
         for fault, field in places:
-            if (fault, field) in reported or not getattr(items.totals().get(field, NOTHING), fault):
+            if (fault, field) in reported or not _may_have(
+                items.totals().get(field, NOTHING), fault, rubric.fields[field]
+            ):
                 continue
             guards = [where_of(c.where) for c in clauses if _counts(rubric, c, field, fault)]
             if () in guards:
@@ -92,12 +94,13 @@ def _unguarded(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:
             ids = [
                 id
                 for id, entry in items.entries.items()
-                if _has(entry, field, fault)
+                if _has(entry, rubric.fields[field], fault)
                 if not any(is_within(entry.item, where) for where in guards)
             ]
             if ids:
                 reported.add((fault, field))
-                yield _uncounted(name, field, fault, ids)
+                is_sure = getattr(items.totals()[field], fault)
+                yield _uncounted(name, field, fault, ids, "has" if is_sure else "may have")
 
 
 def _tables_around(rubric: Rubric, name: str) -> Iterator[str]:
@@ -114,13 +117,19 @@ def _counts(rubric: Rubric, clause: Clause, field: str, fault: str) -> bool:
     return clause.field == field and metric in _COUNTED_BY[fault] and line is not None
 
 
-def _has(entry: Scored, field: str, fault: str) -> bool:
-    return any(cell.field == field and getattr(cell.counts, fault) for cell in entry.tallies())
+def _may_have(counts: Counts, fault: str, spec: FieldSpec) -> bool:
+    """A value that is not labelled yet may turn out to be the fault."""
+    is_possible = fault == "invented" or spec.family == "rows"
+    return bool(getattr(counts, fault) or (is_possible and counts.offered_values))
 
 
-def _uncounted(gate_field: str, field: str, fault: str, ids: Sequence[str]) -> Doubt:
+def _has(entry: Scored, spec: FieldSpec, fault: str) -> bool:
+    return any(c.field == spec.name and _may_have(c.counts, fault, spec) for c in entry.tallies())
+
+
+def _uncounted(gate_field: str, field: str, fault: str, ids: Sequence[str], has: str) -> Doubt:
     on = f"item {ids[0]}" if len(ids) == 1 else f"{len(ids):,} items, such as {ids[0]}"
-    subject = "it has" if field == gate_field else f"{field} has"
+    subject = f"{'it' if field == gate_field else field} {has}"
     text = f"{gate_field} is gate-tier, and {subject} {_FAULT_NAMES[fault]} on {on}"
     remedy = f'No clause counts them: add one with field = "{field}" and metric = "exact".'
     return Doubt("unguarded", text, remedy)

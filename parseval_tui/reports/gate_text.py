@@ -76,6 +76,10 @@ def _next_steps(decision: Decision, board: Scoreboard) -> Iterator[str]:
     if decision.blocker or all(result.holds for result in decision.clauses):
         return
     yield "Look at next:"
+    checks = (check for result in decision.clauses for check in result.strata or [result.worst])
+    if decision.answer == "undecided" and any(c.unknown and c.holds is None for c in checks):
+        yield "  Label what it needs: press L in the console, or run `parseval-tui label`."
+        return
     yield from (f"  {step}" for step in decision.next_steps)
     causes, others = commonest_causes(board.failures, _MOST_FAILURES)
     for cause in causes:

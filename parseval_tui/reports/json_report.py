@@ -47,6 +47,8 @@ def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
         **_counts(board),
         "split": decision.split,
         "rests_on_verdicts": decision.rests_on_verdicts,
+        "sampled": sampled_json(decision),
+        "earlier_tries": decision.earlier_tries,
         "clauses": [_clause(result) for result in decision.clauses],
         "veto": [asdict(veto) for veto in decision.veto],
         "doubts": [_doubt(doubt) for doubt in decision.doubts],
@@ -58,9 +60,14 @@ def decision_json(decision: Decision, board: Scoreboard) -> dict[str, Json]:
     }
 
 
+def sampled_json(decision: Decision) -> Json:
+    sampled = decision.sampled
+    return sampled and {"risk": sampled.risk, "labels": sampled.labels, "items": sampled.items}
+
+
 def error_json(message: str) -> dict[str, Json]:
     """What `gate --json` prints when there is nothing to decide on."""
-    empty: dict[str, Json] = {"clauses": [], "veto": [], "doubts": []}
+    empty: dict[str, Json] = {"clauses": [], "veto": [], "doubts": [], "sampled": None}
     return {"format": FORMAT, "decision": "undecided", "error": message, **empty}
 
 
@@ -80,6 +87,7 @@ def _counts(board: Scoreboard) -> dict[str, Json]:
         "abstained": board.abstained,
         "unresolved": unresolved_count(board),
         **({"unjudged": board.unjudged} if board.is_judged else {}),
+        "unlabelled": board.unlabelled,
         "reviewed": board.reviewed,
     }
 
@@ -94,6 +102,7 @@ def _field(field: FieldScore) -> dict[str, Json]:
         "machine_score": field.machine_score,
         "n": field.n,
         "wrong": field.wrong,
+        "unlabelled": field.unlabelled,
         **field.metrics,
         **_interval(field.interval),
     }

@@ -11,6 +11,7 @@ from parseval_tui.jsonio import Json
 from parseval_tui.model import Item, Output, stratum_label
 from parseval_tui.scoreboard.metrics import Totals
 from parseval_tui.tasks.tally import (
+    ANY,
     NOTHING,
     ONE,
     Counts,
@@ -69,6 +70,7 @@ Where: TypeAlias = tuple[tuple[str, frozenset[str]], ...]
 
 _SCENARIOS: tuple[Scenario, ...] = ("shown", "best", "worst", "ideal")
 _INVENTED = Counts(n=1, fp=ONE, invented=1, failed=1)
+_AS_ITS_GOLD = Counts(unlabelled=1, offered=1, offered_values=ANY)
 
 
 class Scored(msgspec.Struct, frozen=True):
@@ -91,7 +93,12 @@ def _as_if_right(missed: tuple[Tally, ...]) -> tuple[Tally, ...]:
         *(
             tally(t.field, "right", 1.0, Counts(1, 1, ONE, t.counts.fn, right=t.counts.fn // ONE))
             for t in missed
-            if t.score is not None
+            if t.score is not None and not t.counts.unmeasured
+        ),
+        *(
+            tally(t.field, "unlabelled", None, _AS_ITS_GOLD)
+            for t in missed
+            if t.counts.unlabelled or t.counts.unmeasured
         ),
         item_tally(True, False),
     )
@@ -181,6 +188,8 @@ class Ledger:
         self.whole = Slice()
         self.remarkable: dict[str, Scored] = {}
         """The few items with more to tell than counts, so that no summary reads them all."""
+        self.changed: list[str] = []
+        """The id of each item that was ever added, replaced or dropped, for those who follow."""
         self._groupings: dict[tuple[tuple[str, ...], Where], dict[tuple[str, ...], Slice]] = {}
         self._failed: dict[str, Scored] = {}
         """As they were given. In the totals they also invent the fields of `_invented`."""
@@ -202,7 +211,8 @@ class Ledger:
 
     def _change(self, scored: Collection[Scored], dropped: Iterable[str]) -> None:
         entries = self.whole.entries
-        ids = chain(dropped, (entry.item.id for entry in scored))
+        ids = [*dropped, *(entry.item.id for entry in scored)]
+        self.changed += ids
         removed = [entries[id] for id in ids if id in entries]
         self.whole.change(removed, scored)
         for entry in removed:

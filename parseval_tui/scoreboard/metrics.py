@@ -91,7 +91,7 @@ FIELD_METRICS: Mapping[str, Mapping[str, Metric]] = {
 
 _PARTS = ("exact", "partial", "f1")
 _OF_ITEMS = {
-    "complete": _EXACT,
+    "complete": Metric(lambda c: c.exact, lambda c: c.n - c.unlabelled),
     "failed": Metric(lambda c: c.failed - c.abstained),
     "abstained": Metric(lambda c: c.abstained),
     "unjudged": Metric(lambda c: c.open),
@@ -226,6 +226,8 @@ def highest_count(
 def dataset_metrics(rubric: Rubric, totals: Totals) -> dict[str, float | None]:
     score = headline(rubric, totals)
     complete = measure(rubric, totals, None, "complete")
+    if not complete and totals.get(ITEM, NOTHING).unlabelled:
+        complete = None  # One label can show an item wrong, but only all of them show it right.
     checked = {name: measure(rubric, totals, None, name) for name in _of_checks(rubric)}
     return {"score": score, rubric.headline: score, "complete": complete, **checked}
 

@@ -34,7 +34,7 @@ def tilts(rubric: Rubric, a: Ledger, b: Ledger, scenario: Scenario = "shown") ->
     first, second = a.whole.entries, b.whole.entries
     for id in sorted(a.remarkable.keys() | b.remarkable.keys()):
         if id in first and id in second and not first[id].machine.error:
-            tilt = _tilt(rubric, first[id], second[id], scenario)
+            tilt = tilt_of(rubric, first[id], second[id], scenario)
             if tilt.fields:
                 yield tilt
 
@@ -51,7 +51,7 @@ def levelled(ledger: Ledger, found: list[Tilt]) -> Ledger:
     return level
 
 
-def _tilt(rubric: Rubric, a: Scored, b: Scored, scenario: Scenario) -> Tilt:
+def tilt_of(rubric: Rubric, a: Scored, b: Scored, scenario: Scenario) -> Tilt:
     said_a, said_b = dict(a.reviewed.reviewed), dict(b.reviewed.reviewed)
     if not (said_a or said_b):
         return Tilt(a.item.id, (), (), ())

@@ -48,6 +48,7 @@ def field_scores(rubric: Rubric, items: Slice, *, sparse: bool = False) -> tuple
                 wrong=counts.n - counts.exact,
                 metrics=field_metrics(spec, counts),
                 table=spec.table,
+                unlabelled=counts.unlabelled,
             )
         )
     return worst_first(scores)

@@ -37,6 +37,8 @@ class FieldScore:
     """The rows field that this one is a column of."""
     interval: Interval | None = None
     """The 95% interval of the score, where intervals were asked for."""
+    unlabelled: int = 0
+    """Cells with no gold yet. They are in none of the figures above."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,3 +102,8 @@ class Scoreboard:
     has_records: bool = False
     is_judged: bool = False
     """Traits of its task: outputs are records; there is no gold, but a judge."""
+
+    @property
+    def unlabelled(self) -> int:
+        """Cells with no gold yet. A table is one cell."""
+        return sum(field.unlabelled for field in self.fields if field.table is None)

@@ -79,7 +79,7 @@ class Cache:
 
     def _connect(self) -> sqlite3.Connection:
         if self._connection is None:
-            self._prepare_folder()
+            prepare_folder(self._path.parent)
             connection = sqlite3.connect(self._path, timeout=0.2, check_same_thread=False)
             try:
                 connection.execute("PRAGMA synchronous = OFF")
@@ -92,7 +92,8 @@ class Cache:
             self._connection = connection
         return self._connection
 
-    def _prepare_folder(self) -> None:
-        if not self._path.parent.exists():
-            self._path.parent.mkdir(parents=True)
-            (self._path.parent / ".gitignore").write_text("*\n")
+
+def prepare_folder(folder: Path) -> None:
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        (folder / ".gitignore").write_text("*\n")

@@ -53,6 +53,8 @@ class Kept:
     """As JSON, the clauses and rules. Release 0.2 kept neither these nor the two counts below."""
     gated: int = 0
     fields: int = 0
+    sample: str = ""
+    """Names the sample that the gate had begun to read, if any."""
 
 
 def last_fingerprint(store: Store, pipeline: str, machine: bool) -> str | None:

@@ -82,5 +82,7 @@ class Cell:
     """The item's verdicts that were given under other keys, or on other spellings."""
     table: Sides | None = None
     """Of a column: its outermost table, which a reject records."""
+    lacks_gold: bool = False
+    """It is unlabelled, or all that is known is that some values are wrong."""
     cause: str = ""
     """Where a check states it: one of those that `explain` names."""

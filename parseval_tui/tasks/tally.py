@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import msgspec
 
-Outcome: TypeAlias = Literal["right", "wrong", "ambiguous", "unjudged", "unresolved", "empty"]
+Outcome: TypeAlias = Literal[
+    "right", "wrong", "ambiguous", "unjudged", "unresolved", "empty", "unlabelled"
+]
 Human: TypeAlias = Literal["accept", "reject"]
 Rulings: TypeAlias = Mapping[tuple[str, str, str], Human]
 """The verdicts that stand on one item, by field, part and the hash of the content judged."""
@@ -15,6 +17,9 @@ Rulings: TypeAlias = Mapping[tuple[str, str, str], Human]
 ONE = 1 << 60
 """Part credit is kept in whole units of 1/ONE, so sums are exact: the same in any order, and
 unchanged by taking an item out and putting it back."""
+
+ANY = 10**12
+"""Stands for a number of values that has no limit."""
 
 ITEM = "\0item"
 """The field of a tally about the item as a whole. Its `exact` says that the item is complete."""
@@ -56,6 +61,14 @@ class Counts(NamedTuple):
     """Places that outputs cite, and those that hold the value."""
     broken: int = 0
     """Rules that the output breaks, which send it to review."""
+    unlabelled: int = 0
+    """Cells with no gold yet, which are in no other count. Of ITEM: items that may be complete."""
+    offered: int = 0
+    """Those of them whose output has a value."""
+    unmeasured: int = 0
+    """Cells that are known to be wrong, but not by how much."""
+    offered_values: int = 0
+    """The output's values in both kinds."""
 
 
 NOTHING = Counts()

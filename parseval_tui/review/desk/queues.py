@@ -145,7 +145,11 @@ def _between_reviewers(evaluator: Evaluator, evaluation: Evaluation) -> Iterator
         if verdict.action in ("accept", "reject", "correct"):
             about = _line(remark.cell), verdict.part, verdict.action == "correct"
             words[about].add((verdict.action, verdict.value))
-    return (line for (line, _, _), said in words.items() if len(said) > 1)
+    yield from (line for (line, _, _), said in words.items() if len(said) > 1)
+    labels = evaluation.workspace.labels
+    for id in sorted(labels.ids & evaluation.cases.keys()):
+        if conflicts := labels.of(id).conflicts:
+            yield from map(_line, evaluation.cells_of(id, conflicts))
 
 
 def _against_the_judge(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:

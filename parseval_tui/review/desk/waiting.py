@@ -90,7 +90,8 @@ def answer_with(mended: Mended, evaluator: Evaluator, evaluation: Evaluation) ->
     items = tuple(replace(i, gold=golds[i.id]) if i.id in golds else i for i in now.dataset.items)
     dataset = replace(now.dataset, items=items, checksum=digest(now.dataset.checksum, golds))
     try:
-        then = workspace_of(now.config, dataset, now.store, now.documents)
+        book = evaluator.verdicts.book
+        then = workspace_of(now.config, dataset, now.store, now.documents, book, now.output_keys)
         baseline = Variant(then, evaluator).evaluate
         tried = Evaluation(
             then, evaluation.pipeline, evaluation.book, given=evaluation.outputs, baseline=baseline

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias
 
 from parseval_tui.model import Action, Verdict
 
-Topic: TypeAlias = Literal["ruling", "label", "gold", "pin", "note", "seen"]
+Topic: TypeAlias = Literal["ruling", "label", "gold", "pin", "note", "seen", "value"]
 
 TOPICS: Mapping[Action, Topic] = {
     "accept": "ruling",
@@ -22,6 +22,11 @@ TOPICS: Mapping[Action, Topic] = {
     "seen": "seen",
     # A sampled page that nobody can label blind any more counts as wrong in the audit.
     "forfeit": "label",
+    # The gold of a cell that has none: a value, none of the outputs' values, or ambiguous.
+    "label": "value",
+    "label-none": "value",
+    "label-unresolved": "value",
+    "unlabel": "value",
 }
 RETRACTIONS: Mapping[Topic, Action] = {
     "ruling": "clear",
@@ -30,6 +35,7 @@ RETRACTIONS: Mapping[Topic, Action] = {
     "pin": "unpin",
     "note": "note",
     "seen": "seen",
+    "value": "unlabel",
 }
 CATEGORIES: Mapping[str, str] = {
     "ocr": "OCR error",

@@ -12,6 +12,7 @@ from parseval_tui.review.verdicts.actions import CATEGORIES, RETRACTIONS, TOPICS
 from parseval_tui.review.verdicts.authorship import author, time_after
 from parseval_tui.review.verdicts.book import Book, Subject, subject_of
 from parseval_tui.review.verdicts.files import read_verdict_file
+from parseval_tui.review.verdicts.labels import unreplaced_labels
 from parseval_tui.review.verdicts.names import CellNames
 from parseval_tui.review.verdicts.records import Records, records_of
 from parseval_tui.review.verdicts.sample import Sample, read_sample, sample_text
@@ -107,10 +108,25 @@ class Verdicts:
         )
         return self._append(verdict, cell.renamed)
 
+    def label(self, labels: Sequence[Verdict]) -> list[Recorded]:
+        """All or none. Each gets its time here, and replaces its author's on that cell."""
+        recorded = []
+        for label in labels:
+            said = unreplaced_labels(self.book, label.id)
+            own = [v for v in said if (v.field, v.author) == (label.field, label.author)]
+            times = sorted({each.time for each in own})
+            time, replaces = time_after(max(times, default=None)), " ".join(times)
+            timed = replace(label, time=time, replaces=replaces or NOTHING_REPLACED)
+            recorded.append(Recorded(timed, own[-1] if own else None))
+        self._write([each.verdict for each in recorded])
+        return recorded
+
     def undo(self, recorded: Recorded) -> Recorded:
         """Verdicts are never deleted: this appends the one that stood before, or a retraction."""
         verdict = recorded.verdict
         blank = _retraction(verdict)
+        if TOPICS[verdict.action] == "value":
+            return self.label([replace(recorded.replaced or blank, seconds=None)])[0]
         steps = [recorded.replaced or blank]
         if verdict.blind or verdict.action == "clear":
             label = recorded.replaced_label or blank
@@ -174,13 +190,16 @@ class Verdicts:
         if verdict.blind or topic == "label":
             earlier += [sample.time for sample in self.book.samples]
         verdict = replace(verdict, time=time_after(max(earlier, default=None)), replaces=replaces)
+        self._write([verdict])
+        return Recorded(verdict, replaced, label)
+
+    def _write(self, verdicts: Sequence[Verdict]) -> None:
         # `export verdicts > FILE` empties the file before it can be read, so the store keeps what
         # others have committed.
         others = Records() if self._kept is self.committed else self.committed
-        self.keep(others | Records(frozenset([verdict])))
+        self.keep(others | Records(frozenset(verdicts)))
         self._kept = self.committed
-        self.book.add([verdict])
-        return Recorded(verdict, replaced, label)
+        self.book.add(verdicts)
 
     def _read_store(self, verdict: int, sample: int) -> tuple[list[Verdict], list[Sample]]:
         verdicts, verdict = verdicts_after(self._store, verdict)
@@ -234,6 +253,11 @@ def _check(cell: Cell, part: Part | None, action: Action, category: str, blind: 
     if not isinstance(cell, Cell):
         raise InputError(f"{cell!r} is not a cell", "Get one from `evaluate().cell(id, field)`.")
     target = part or cell
+    if TOPICS[action] == "value":
+        raise InputError(f'"{action}" is a label', "Give it through `project.labelling`.")
+    if cell.lacks_gold and action in ("accept", "reject", "correct", "gold-wrong", "unresolved"):
+        cause = f'"{cell.field}" on item "{cell.id}" has no gold yet'
+        raise InputError(cause, "Give it a label, as with `parseval-tui label ID FIELD VALUE`.")
     if action == "accept" and cell.failed:
         cause = f'item "{cell.id}" failed, so its cells cannot be accepted'
         raise InputError(cause, "Mend its output, or run it again.")

@@ -71,8 +71,10 @@ def read_line(line: Json) -> Verdict | Sample:
         raise ValueError(f'"{texts["action"]}" is not an action')
     if not texts["content"].strip() and TOPICS[action] != "pin":
         raise ValueError('it has no "content", which ties it to the values that were judged')
-    if action == "correct":
+    if action in ("correct", "label"):
         loads(texts["value"])
+    if action == "label-none" and not isinstance(loads(texts["value"]), list):
+        raise ValueError('its "value" is not a list of the values that are wrong')
     if texts["row_keys"]:
         read_row_keys(texts["row_keys"])
     if texts["judged"]:

@@ -13,7 +13,7 @@ from parseval_tui.tasks.fields.verdicts import cell_content, cell_values, part_c
 from parseval_tui.tasks.tally import NOTHING, ItemScore, Outcome, Tally, tally
 from parseval_tui.tasks.task import Case
 
-_WORST_FIRST: tuple[Outcome, ...] = ("wrong", "ambiguous", "right", "unresolved")
+_WORST_FIRST: tuple[Outcome, ...] = ("wrong", "ambiguous", "right", "unresolved", "unlabelled")
 
 
 def field_cell(
@@ -27,6 +27,7 @@ def field_cell(
     row_keys: str,
     table: Pair,
     rows: Mapping[int, Sequence[Pair]],
+    lacks_gold: bool,
 ) -> Cell:
     """`table` is the outermost one that a column lies in. `rows` is `enclosing_rows`."""
     first, item = pairs[0], case.item
@@ -60,6 +61,7 @@ def field_cell(
         parts=_parts(pairs if is_column else first.parts, reasons, rows),
         row_keys=row_keys,
         table=sides(table) if is_column else None,
+        lacks_gold=lacks_gold,
     )
 
 
@@ -113,6 +115,8 @@ def _status(
     pair: Pair, reason: str
 ) -> Literal["matched", "moved", "missed", "invented", "duplicate"]:
     mark = machine_mark(pair)
+    if mark.outcome == "unlabelled":
+        return "matched"
     if mark is marks.DUPLICATE_ROW:
         return "duplicate"
     if reason == OUT_OF_ORDER:

@@ -43,7 +43,7 @@ class RecordComparer:
 
     def record(self, table: Table, gold: Flat, output: Flat) -> list[Pair]:
         """A pair for each field that the gold mentions or the output fills."""
-        return self._cells(table, self._opened(table, gold), self._opened(table, output))
+        return self._cells(table, self.opened(table, gold), self.opened(table, output))
 
     def pair(self, field: Field, gold: Json, output: Json) -> Pair:
         if type(gold) in _SINGLE and type(output) in _SINGLE and not self._abstained:
@@ -54,6 +54,11 @@ class RecordComparer:
         elif is_abstention(output) or field.name in self._abstained:
             return self._abstention(field, gold, output)
         return self._by_shape(field, gold, output)
+
+    def missed(self, field: Field, output: Json) -> Grade:
+        """The mark of an output with no value, where the document has one."""
+        has_abstained = is_abstention(output) or field.name in self._abstained
+        return marks.ABSTAINED if has_abstained else MISSING
 
     def _by_shape(self, field: Field, gold: Json, output: Json) -> Pair:
         absent = field.absence.absent
@@ -126,7 +131,7 @@ class RecordComparer:
             return WRONG
         return marks.AMBIGUOUS if "ambiguous" in outcomes else RIGHT
 
-    def _opened(self, table: Table, record: Flat) -> Flat:
+    def opened(self, table: Table, record: Flat) -> Flat:
         """Flat, with what stands in place of a nested record passed on to the fields inside it."""
         if table.leaves.issuperset(record):
             return record
@@ -217,7 +222,7 @@ class RecordComparer:
         columns, filled, opened = table.columns, [], []
         for row in rows:
             if is_row(row):
-                flat = self._opened(table, row)
+                flat = self.opened(table, row)
                 for name, value in flat.items():
                     if not columns.get(name, field).absence.absent(value):
                         filled.append(row)

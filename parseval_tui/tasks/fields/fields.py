@@ -68,3 +68,4 @@ class Form:
     """All of them, columns too, by full name."""
     missing_is_null: bool
     notes: tuple[str, ...] = ()
+    has_unlabelled: bool = False

@@ -10,6 +10,7 @@ from parseval_tui.config.schema import Config, FieldRule
 from parseval_tui.errors import InputError, ParsevalError, suggest
 from parseval_tui.model import Dataset, Item
 from parseval_tui.tasks.fields.fields import Field, Form, Table
+from parseval_tui.tasks.fields.output_keys import add_output_keys
 from parseval_tui.tasks.fields.own_comparison import own_function
 from parseval_tui.tasks.fields.records import NameClash, flatten, records_around
 from parseval_tui.tasks.fields.rules import (
@@ -38,24 +39,29 @@ def build_form(config: Config, dataset: Dataset) -> Form:
     if max(Counter(_columns(shapes)).values(), default=0) > 1:
         _check_clashes(config, dataset, default)
     check_locales(config, dataset)
-    notes = _add_declared(config, shapes)
-    missing_is_null = config.dataset.absent == "null"
-    if not missing_is_null:
+    has_unlabelled = dataset.has_unlabelled
+    notes = _add_declared(config, shapes, has_unlabelled)
+    missing_is_null = config.dataset.absent == "null" and not has_unlabelled
+    if not (missing_is_null or has_unlabelled):
         _check_mentions(config, dataset)
     record = _table(_with_patterns(config, shapes), shapes, default, None)
+    if not record.columns and has_unlabelled:
+        remedy = 'Declare one, such as [fields.total] with type = "money".'
+        raise config.error("there is no gold, no output and no field", remedy, "dataset")
     if not record.columns:
         raise InputError("the gold has no fields", "Check `record_key`.", config.dataset.path)
     fields: dict[str, Field] = {}
     for field in _all_fields(record):
         if field.name not in fields or field.parent:
             fields[field.name] = field
-    return Form(record, fields, missing_is_null, tuple(notes))
+    return Form(record, fields, missing_is_null, tuple(notes), has_unlabelled)
 
 
 def _shapes(config: Config, dataset: Dataset, default: FieldRule) -> Shapes:
     shapes = Shapes(config.fields, default, "")
     for start in range(0, len(dataset.items), _AT_ONCE):
         _observe(shapes, dataset.items[start : start + _AT_ONCE])
+    add_output_keys(shapes, dataset.output_keys, config.fields)
     return shapes
 
 
@@ -115,14 +121,16 @@ def _clash(item: Item, name: object) -> ParsevalError:
     return gold_error(item, f'has two keys that are both named "{name}"', "Rename one of them.")
 
 
-def _add_declared(config: Config, shapes: Shapes) -> list[str]:
+def _add_declared(config: Config, shapes: Shapes, has_unlabelled: bool) -> list[str]:
     """Place the declared fields that no gold has, where that is allowed, with a note on each."""
     parents = {record for name in _columns(shapes) for record in records_around(name)}
     known = parents.union(_columns(shapes))
     notes = []
     for name in sorted(config.fields):
         table, column = _innermost(shapes, name)
-        if name not in known:
+        if name not in known and has_unlabelled:
+            table.kinds[column] = {}
+        elif name not in known:
             around = [record for record in records_around(name) if record in known]
             # Gold that is always null or [] there cannot say which names are inside.
             unknowable = around and around[-1] not in parents and _is_empty(shapes, around[-1])

@@ -30,6 +30,10 @@ EMPTY = Grade("empty")
 UNRESOLVED = Grade("unresolved")
 INEXACT_ROW = Grade("wrong", 1, 1, ONE)
 DUPLICATE_ROW = Grade("wrong")
+UNLABELLED = Grade("unlabelled")
+UNLABELLED_VALUE = Grade("unlabelled", output=1)
+RULED_OUT = Grade("wrong", 1, 1)
+"""A person has said that the document has another value, but not which."""
 
 FAULTS = ("wrong", "ambiguous")
 

@@ -23,6 +23,7 @@ _FIXED = {
     marks.ABSTAINED: "abstained",
     marks.LOST: "the item failed",
     marks.DUPLICATE_ROW: "duplicate",
+    marks.RULED_OUT: "the document has another value",
     marks.AMBIGUOUS: "reads two ways: set `locale`",
 }
 _SHAPES: dict[type, str] = {list: "a list", dict: "a record"}

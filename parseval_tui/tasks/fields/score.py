@@ -24,6 +24,7 @@ from parseval_tui.tasks.fields.own_comparison import ComparisonError
 from parseval_tui.tasks.fields.pairing import Unpairable
 from parseval_tui.tasks.fields.pairs import Pair, walk
 from parseval_tui.tasks.fields.records import NameClash
+from parseval_tui.tasks.fields.unlabelled import unlabelled_pairs, with_unlabelled
 from parseval_tui.tasks.fields.verdicts import apply_rulings
 from parseval_tui.tasks.tally import (
     Ambiguity,
@@ -53,6 +54,8 @@ class Compared:
     unscored: set[str]
     error: str | None
     """Why the item failed: its output says so, or is too large to score."""
+    unlabelled: Sequence[Pair] = ()
+    """The fields that have no gold, which are not among `pairs`."""
 
 
 def compare_item(
@@ -80,8 +83,13 @@ def compare_item(
         cause = f'the output for "{item.id}" has two keys that are both named "{clash}"'
         raise AmbiguousKeys(cause, "Rename one of them.") from None
     failed = failure is not None
+    unlabelled: list[Pair] = []
+    if form.has_unlabelled:
+        unlabelled = unlabelled_pairs(comparison, form, item, {} if failed else output.value, pairs)
+        open_fields = {pair.field for pair in unlabelled}
+        pairs = [pair for pair in pairs if pair.field not in open_fields]
     if rulings is not None or (failed and form.missing_is_null):
-        present = {pair.field for pair in pairs}
+        present = {pair.field for pair in (*pairs, *unlabelled)}
         named = {name for name, _, _ in rulings or () if not failed}.union(also or ())
         pairs += [
             comparison.pair(column, None, None)
@@ -91,10 +99,10 @@ def compare_item(
     if rulings is not None:
         apply_rulings(pairs, {} if failed else rulings)
     if failed:
-        for pair in walk(pairs):
+        for pair in walk((*pairs, *unlabelled)):
             if pair.mark is marks.MISSING:
                 pair.mark = pair.machine = marks.ABSTAINED if output.abstained else marks.LOST
-    return Compared(pairs, comparison.ambiguities, comparison.unscored, failure)
+    return Compared(pairs, comparison.ambiguities, comparison.unscored, failure, unlabelled)
 
 
 def _pairs(
@@ -128,7 +136,20 @@ def score_item(
     """`might_invent` are the top-level keys that an output which is lost is held against."""
     compared = compare_item(form, item, output, locale, rulings)
     if compared.error is not None:
-        return _failed_score(form, compared, output, might_invent)
+        score = _failed_score(form, compared, output, might_invent)
+    else:
+        score = _score(form, compared, item, output, locale, rulings)
+    return with_unlabelled(score, compared.unlabelled) if compared.unlabelled else score
+
+
+def _score(
+    form: Form,
+    compared: Compared,
+    item: Item,
+    output: Output,
+    locale: str | None,
+    rulings: Rulings | None,
+) -> ItemScore:
     shown = _tallies(form, compared.pairs)
     best = None
     ambiguities: tuple[Ambiguity, ...] = ()

@@ -52,12 +52,14 @@ class FieldsScorer:
             (settings.absent, settings.locale, settings.locale_key),
             {name: _rule(field) for name, field in fields.items()},
             *_other_rules(self.form, self.form.record),
+            *(["unlabelled"] if dataset.has_unlabelled else []),
         )
 
     def context(self, case: Case) -> object:
         output = case.output
         failure = (output.error, sorted(self._might_invent(case))) if case.failed else None
-        return self._locale(case), failure, output.abstained, sorted(output.abstained_fields)
+        context = self._locale(case), failure, output.abstained, sorted(output.abstained_fields)
+        return (*context, case.item.ruled_out) if case.item.ruled_out else context
 
     def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
         locale, keys = self._locale(case), self._might_invent(case)
@@ -71,13 +73,16 @@ class FieldsScorer:
         reasons = Reasons(compared.pairs, locale)
         machine = self.score(case)
         reviewed = self.score(case, rulings) if rulings else machine
-        cells, rows = cell_pairs(compared.pairs), enclosing_rows(compared.pairs)
+        every = [*compared.pairs, *compared.unlabelled]
+        cells, rows = cell_pairs(every), enclosing_rows(every)
+        open_fields = {pair.field.name for pair in compared.unlabelled}
         return [
             field_cell(
                 *(case, pairs, machine, reviewed, reasons, locale, document),
                 row_keys=row_keys_text(self.form, name),
                 table=cells[outermost(self.form, name).name][0],
                 rows=rows,
+                lacks_gold=outermost(self.form, name).name in open_fields,
             )
             for name, pairs in cells.items()
             if fields is None or name in fields

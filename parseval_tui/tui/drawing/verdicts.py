@@ -29,6 +29,7 @@ _OUTCOMES: Mapping[Outcome, tuple[str, str]] = {
     "unjudged": ("?", "doubt"),
     "unresolved": ("~", "muted"),
     "empty": ("·", "muted"),
+    "unlabelled": ("?", "muted"),
 }
 GIVEN: Mapping[Action, str] = {
     "accept": "accepted",

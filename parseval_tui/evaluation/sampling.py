@@ -1,0 +1,122 @@
+"""The sample of an evaluation. Its order is worked out from the outputs and rules, not stored."""
+
+import hashlib
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache, partial
+
+from parseval_tui.config.schema import Config
+from parseval_tui.errors import StoreError
+from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.gate.clauses import implied_clauses, with_defaults
+from parseval_tui.gate.survey import Survey
+from parseval_tui.jsonio import digest, digest_in_parts, hashed_as
+from parseval_tui.model import Item, Output
+from parseval_tui.scoreboard.ledger import Ledger, Scored
+from parseval_tui.store.evaluations import list_evaluations
+from parseval_tui.tasks.fields.likeness import statement
+from parseval_tui.tasks.fields.rules import item_locale
+from parseval_tui.tasks.fields.unlabelled import unlabelled_fields
+
+
+def shuffled(items: Iterable[Item], seed: str) -> list[Item]:
+    """Alike on every machine, and whatever the order of the dataset's lines."""
+    return sorted(items, key=lambda item: hashlib.sha256(f"{seed} {item.id}".encode()).digest())
+
+
+def rules_hash(config: Config) -> str:
+    """Of what decides whether a cell is right. A reworded `feared` must not draw a new sample."""
+    settings = config.dataset
+    rules = {
+        name: hashed_as(replace(rule, feared="", weight=1.0, given=frozenset()), ())
+        for name, rule in {**config.fields, **config.patterns}.items()
+    }
+    checks = {name: (check.rule, check.when) for name, check in config.checks.items()}
+    reading = settings.locale, settings.locale_key, settings.null_values
+    return digest(rules, checks, reading, settings.scoring, settings.assertion_rules)
+
+
+def values_hash(outputs: Mapping[str, Output], ids: Iterable[str]) -> str:
+    """Timings, costs and the wording of errors are left out, as they change by themselves."""
+    values = {
+        id: (output.value, sorted(output.abstained_fields))
+        for id in ids
+        if (output := outputs.get(id)) and output.error is None and not output.abstained
+    }
+    return digest_in_parts(values)
+
+
+def labels_seed(workspace: Workspace, pipeline: str, outputs: Mapping[str, Output]) -> str:
+    rename = getattr(workspace.config.pipelines[pipeline], "rename", {})
+    return digest(values_hash(outputs, workspace.gated), dict(rename), rules_hash(workspace.config))
+
+
+def gated_in_order(workspace: Workspace, seed: str) -> list[Item]:
+    """With no seed there is no sample, and any order does."""
+    items = [item for item in workspace.dataset.items if item.id in workspace.gated]
+    return shuffled(items, seed) if seed else items
+
+
+def survey_of(
+    workspace: Workspace,
+    ledger: Ledger,
+    baselines: Mapping[str, Ledger],
+    seed: str,
+    untried: frozenset[str],
+) -> Survey:
+    rubric, form, gate = workspace.scorer.rubric, workspace.form, workspace.config.gate
+
+    @cache
+    def lacking(id: str) -> set[str]:
+        return _unlabelled(workspace, workspace.items[id])
+
+    def labelled(id: str) -> set[str]:
+        fields = set(form.record.columns if form else ())
+        item = workspace.labels.of(id).item
+        return (fields - _unlabelled(workspace, item)).union(item.ruled_out or ())
+
+    return Survey(
+        rubric=rubric,
+        clauses=[*map(with_defaults, gate.require), *implied_clauses(rubric, gate.require)],
+        risk=gate.risk,
+        order=gated_in_order(workspace, seed),
+        ledger=ledger,
+        baselines=baselines,
+        statement=partial(_statement, workspace),
+        lacks_gold=lambda id, field: bool(lacking(id)) if field is None else field in lacking(id),
+        labelled=labelled,
+        has_unlabelled=workspace.dataset.has_unlabelled,
+        only_in_outputs=_only_in_outputs(workspace),
+        untried=untried,
+    )
+
+
+def tried_samples(workspace: Workspace, pipeline: str) -> set[str]:
+    """Those on which the store has seen this pipeline tried."""
+    with suppress(StoreError):  # A damaged trend is not worth a decision.
+        kept = list_evaluations(workspace.store, pipeline).values()
+        return {each.sample for each in kept if each.sample}
+    return set()
+
+
+def _unlabelled(workspace: Workspace, item: Item) -> set[str]:
+    form = workspace.form
+    return {field.name for field in unlabelled_fields(form, item)} if form else set()
+
+
+def _only_in_outputs(workspace: Workspace) -> frozenset[str]:
+    form = workspace.form
+    if form is None or not form.has_unlabelled:
+        return frozenset()
+    in_gold = {key for item in workspace.dataset.items for key in item.gold}
+    undeclared = (name for name, field in form.fields.items() if not field.declared)
+    return frozenset(name for name in undeclared if in_gold.isdisjoint((name, name.split(".")[0])))
+
+
+def _statement(workspace: Workspace, entry: Scored, field: str) -> tuple[Hashable, bool]:
+    form, value = workspace.form, entry.output.value
+    if form is not None and field in form.fields:
+        return statement(form, entry.output, field, item_locale(workspace.config, entry.item))
+    # A page's field, or a check, is read from the whole output.
+    return digest(value), bool(value.strip() if isinstance(value, str) else value)

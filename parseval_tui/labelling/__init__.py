@@ -1,0 +1,1 @@
+"""Which cells to label next, and taking people's labels."""

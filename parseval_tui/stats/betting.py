@@ -1,0 +1,52 @@
+"""A test that may be read after every item: is the mean of N values from 0 to 1 above a threshold?
+
+A gambler bets on each value in turn, drawn without replacement. If the mean is not above the
+threshold the game is fair at best, and the chance that a wealth of 1 ever reaches W is at most 1/W.
+"""
+
+from collections.abc import Mapping
+from math import exp, fsum, log
+
+STAKES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
+"""The share of the wealth that is bet. Each suits another margin, so the wealth is their mean."""
+
+_TINY = 1e-9
+
+
+class Wager:
+    def __init__(self, size: int, threshold: float, goal: float) -> None:
+        self.has_won = False
+        """The wealth has reached the goal, now or earlier."""
+        self._left = size
+        self._owed = size * threshold
+        self._goal = goal
+        self._wealths = [1.0] * len(STAKES)
+
+    def add(self, value: float) -> None:
+        # With nothing owed there is no bet to make: arithmetic settles the question.
+        if not self.has_won and self._owed > _TINY:
+            gain = value * self._left / self._owed - 1
+            pairs = zip(self._wealths, STAKES, strict=True)
+            self._wealths = [wealth * (1 + stake * gain) for wealth, stake in pairs]
+            self.has_won = fsum(self._wealths) >= self._goal * len(STAKES)
+        self._left -= 1
+        self._owed -= value
+
+    def forecast(self, shares: Mapping[float, float]) -> int | None:
+        """About how many more values win it, if they come in these shares. None if none do."""
+        if self.has_won:
+            return 0
+        mean = fsum(value * share for value, share in shares.items())
+        logs = [log(max(wealth, 1e-300)) for wealth in self._wealths]
+        goal, owed, taken = log(self._goal * len(STAKES)), self._owed, 0
+        while taken < self._left:
+            if owed <= _TINY:
+                return taken
+            need, step = owed / (self._left - taken), min(1 + taken // 6, self._left - taken)
+            for place, stake in enumerate(STAKES):
+                growth = (p * log(1 + stake * (x / need - 1)) for x, p in shares.items())
+                logs[place] += step * sum(growth)
+            taken, owed = taken + step, owed - step * mean
+            if sum(exp(min(each - goal, 0)) for each in logs) >= 1:
+                return taken
+        return taken if owed <= _TINY else None
