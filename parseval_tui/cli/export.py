@@ -106,7 +106,7 @@ def gold(
         typer.Option(metavar="FILE", help="A new file. Default: stdout, to save beside the gold."),
     ] = None,
 ) -> None:
-    """A new dataset from the verified and corrected items, with who verified what."""
+    """A new dataset from the labelled, verified and corrected items, with who verified what."""
     with reviewing(config) as project:
         if not draft:
             project.evaluate(pipeline)
@@ -121,6 +121,8 @@ def gold(
     unchecked = " This gold is the pipeline's own output: review it before you gate on it."
     counts = f"{grown.changed:,} with new gold; {grown.left_out:,} left out."
     print_note(f"{said}, {counts}{unchecked if draft else ''}")
+    if project.dataset.has_unlabelled:
+        print_note('note: read it with absent = "unlabelled" under [dataset].')
     if grown.refused:
         count = plural(len(grown.refused), "accepted or corrected value")
         print_note(

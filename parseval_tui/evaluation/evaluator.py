@@ -200,7 +200,8 @@ class Evaluator:
             dataset = self._featured(config)
             fields = OutputFields(config, dataset, self._store, self._documents)
             workspace = self._workspace(config, dataset, fields)
-        self._output_fields = fields
+        # The workspace's own config has each pattern spelled out, for the fields of that moment.
+        self._written, self._output_fields = config, fields
         self.verdicts.names = CellNames(workspace.items, workspace.scorer.rubric.fields)
         return workspace
 
@@ -209,7 +210,7 @@ class Evaluator:
         return workspace_of(config, dataset, self._store, self._documents, book, fields.keys)
 
     def _rebuild(self, dataset: Dataset) -> None:
-        self.workspace = self._workspace(self.config, dataset, self._output_fields)
+        self.workspace = self._workspace(self._written, dataset, self._output_fields)
         self._evaluations = {}
         self.revision += 1
 

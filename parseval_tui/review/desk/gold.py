@@ -13,7 +13,7 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.gold_doubts import DRAFT, draft_ids
 from parseval_tui.jsonio import Json, canonical
-from parseval_tui.model import Dataset, Item, Output
+from parseval_tui.model import Dataset, Item, Output, Verdict
 from parseval_tui.pipelines.frozen import FrozenOutputs
 from parseval_tui.pipelines.judging import is_judged
 from parseval_tui.review.desk.corrections import CorrectedRecord, corrected_page
@@ -39,7 +39,10 @@ class GoldSet:
 
 
 def grown_gold(evaluation: Evaluation, book: Book, folder: Path, everything: bool) -> GoldSet:
-    """With `everything`, items that nobody reviewed keep their gold. `folder` is the new file's."""
+    """With `everything`, items that nobody reviewed keep their gold. `folder` is the new file's.
+
+    Where cells are unlabelled, every item is kept, or a sample would turn into the whole set.
+    """
     dataset = evaluation.workspace.dataset
     reviewed = set(remarked_ids(evaluation, book, _VERIFYING))
     drafts = draft_ids(evaluation.workspace.config, dataset)
@@ -48,14 +51,19 @@ def grown_gold(evaluation: Evaluation, book: Book, folder: Path, everything: boo
     for item in dataset.items:
         remarks = item_remarks(evaluation, book, item.id, _VERIFYING) if item.id in reviewed else []
         old = gold_text(item.gold) if task_of(dataset).gold == "page" else item.gold
+        labelled = evaluation.workspace.labels.of(item.id)
         if remarks:
-            gold = _settled(evaluation, item, remarks, item.id in drafts, refused)
+            gold = _settled(evaluation, labelled.item, remarks, item.id in drafts, refused)
+        elif dataset.has_unlabelled:
+            gold = labelled.item.gold
         else:
             gold = old if everything and item.id not in drafts else None
         if gold is not None:
-            meta = without(item.meta, [DRAFT]) if item.id in drafts else item.meta
+            meta = without(item.meta, [DRAFT]) if remarks and item.id in drafts else item.meta
             line = _line(item, gold, meta, folder)
-            lines.append({**line, "verified": [_credit(remark) for remark in remarks]})
+            said = [label for name in labelled.values for label in labelled.labels[name]]
+            said += [remark.verdict for remark in remarks]
+            lines.append({**line, "verified": list(map(_credit, said))})
             changed += canonical(gold) != canonical(old)
     task = task_for(task_of(dataset).output).name
     return GoldSet(task, tuple(lines), changed, len(dataset.items) - len(lines), tuple(refused))
@@ -124,7 +132,7 @@ def _settled(
     named = listed.union(remark.cell.field for remark in remarks)
     cells = cells_named(evaluation, item.id, (name for name in named if not fields[name].table))
     record = CorrectedRecord(remarks, GoldTypes.of(evaluation.workspace, item.id))
-    gold = record.of(item.gold, cells, is_draft)
+    gold = record.of(item.gold, [cell for cell in cells if not cell.lacks_gold], is_draft)
     refused += [f"item {item.id}: {why}" for why in record.refused]
     return gold
 
@@ -146,6 +154,6 @@ def _relative(path: Path, folder: Path) -> str:
         return path.as_posix()
 
 
-def _credit(remark: Remark) -> dict[str, Json]:
+def _credit(verdict: Verdict) -> dict[str, Json]:
     names = "field", "part", "action", "author", "time", "note"
-    return {name: value for name in names if (value := getattr(remark.verdict, name))}
+    return {name: value for name in names if (value := getattr(verdict, name))}
