@@ -9,7 +9,7 @@ from typing import cast
 
 from parseval_tui.analysis.causes import spelling
 from parseval_tui.analysis.causes.kinds import CellCause, ItemCauses
-from parseval_tui.analysis.causes.values import ValueCauses
+from parseval_tui.analysis.causes.values import ValueCauses, has_figure
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.tasks.fields import grades
 from parseval_tui.tasks.fields.fields import Field
@@ -24,11 +24,14 @@ from parseval_tui.tasks.fields.values import as_text
 REJECTED = "rejected by a reviewer"
 
 _NESTED = (list, dict, NotARecord)
+_SINGLE = (str, int, Decimal)
 _TELLING = 3
 """Characters. A shorter value equals some other value by chance."""
 _MOST_LOOSE_ENTRIES = 30
 _LABEL = re.compile(r"[^\W\d_][^\d]*[^\W\d_]")
 _LONGEST_LABEL = 30
+
+_read_date = lru_cache(maxsize=1 << 12)(read_date)
 
 
 class RecordCauses:
@@ -165,7 +168,10 @@ class RecordCauses:
 
     def _misplaced(self, pair: Pair) -> CellCause | None:
         field, key = pair.field, self._key(pair.field, pair.output)
-        owners = [owner for owner in self._owners.get(key, ()) if owner is not pair]
+        found = self._owners.get(key, ())
+        if type(pair.output) is str and pair.output != key:
+            found = [*found, *self._owners.get(pair.output, ())]
+        owners = [owner for owner in found if owner is not pair]
         if not owners or isinstance(pair.output, bool) or key == self._key(field, pair.gold):
             return None
         if len(as_text(pair.output)) < _TELLING:
@@ -181,11 +187,11 @@ class RecordCauses:
         """Another field's value in another spelling, or with other text around it."""
         if type(pair.output) is not str or len(pair.output) < spelling.SHORTEST_PART:
             return None
-        day = read_date(pair.output)
+        day = _read_date(pair.output) if has_figure(pair.output) else None
         for other in self._pairs:
             if other is pair or type(other.gold) is not str:
                 continue
-            is_same_day = day and not {*day}.isdisjoint(read_date(other.gold) or ())
+            is_same_day = day and not {*day}.isdisjoint(_read_date(other.gold) or ())
             if is_same_day or spelling.is_copy(pair.output, other.gold):
                 return CellCause(pair.field.name, "other-field", other.field.name)
         return None
@@ -211,13 +217,16 @@ class RecordCauses:
 
     @cached_property
     def _owners(self) -> dict[Hashable, list[Pair]]:
+        """By the gold's key; in a field that is not declared, by the gold as it stands."""
         owners: dict[Hashable, list[Pair]] = {}
-        pairs, locale = list(self._pairs), self._locale
+        pairs = list(self._pairs)
         for pair in pairs:  # It grows, which is much quicker here than `walk`.
             if pair.parts:
                 pairs += pair.parts
             elif pair.kind == "value" and pair.mark.gold and type(pair.gold) is not bool:
-                owners.setdefault(_keyer(pair.field, locale)(pair.gold), []).append(pair)
+                is_bare = not pair.field.declared and type(pair.gold) in _SINGLE
+                key = pair.gold if is_bare else self._key(pair.field, pair.gold)
+                owners.setdefault(key, []).append(pair)
         return owners
 
     @cached_property

@@ -24,7 +24,7 @@ _LONGEST = 2_000
 """Looking for one text in another costs the product of their lengths."""
 
 
-@lru_cache(maxsize=1 << 8)
+@lru_cache(maxsize=1 << 12)
 def bare(text: str) -> str:
     """Letters and digits alone, in one case."""
     return _NO_LETTER.sub("", unicodedata.normalize("NFKC", text).casefold())
@@ -84,9 +84,12 @@ def is_stray(gold: str, output: str) -> bool:
 
 def is_copy(text: str, other: str) -> bool:
     """One is the other, or a long part of it, perhaps misread."""
-    shorter, longer = sorted((bare(text), bare(other)), key=len)
-    is_most = 3 * len(shorter) >= 2 * len(longer) and len(shorter) >= SHORTEST_PART
-    is_most = is_most and not shorter.isdecimal()
+    shorter, longer = bare(text), bare(other)
+    if len(shorter) > len(longer):
+        shorter, longer = longer, shorter
+    if len(shorter) < SHORTEST_PART:
+        return False
+    is_most = 3 * len(shorter) >= 2 * len(longer) and not shorter.isdecimal()
     is_long = len(shorter) >= _SHORTEST_COPY and 5 * len(shorter) >= len(longer)
     is_telling = (is_most or is_long) and len(shorter) <= _LONGEST
     return is_telling and partial_ratio(shorter, longer, score_cutoff=_SAME_TEXT) > 0

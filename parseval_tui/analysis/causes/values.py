@@ -1,5 +1,6 @@
 """Why one value is not its gold, as far as the two values alone can tell."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -29,6 +30,7 @@ _LOST = {
 }
 _READ_AS = ("date", "number", "money", "bool")
 _LONGEST_FIGURE = 40
+_FIGURE = re.compile(r"\d")
 
 Readings = tuple[Reading, Reading]
 
@@ -45,8 +47,9 @@ class ValueCauses:
         self._readings = self._read(self._kind)
         self._is_typed = TYPES[self._kind].read is not None
         if self._readings is None and self._may_be_retyped():
-            self._readings = self._read("date") or self._read("money")
-            self._is_typed = self._is_typed or self._comparer.read(gold, "date") is not None
+            is_date = self._comparer.read(gold, "date") is not None
+            self._readings = (self._read("date") if is_date else None) or self._read("money")
+            self._is_typed = self._is_typed or is_date
 
     def harmless(self) -> CellCause | None:
         """The same value, written in another way: with the narrowest rule that accepts it."""
@@ -147,7 +150,7 @@ class ValueCauses:
     def _may_be_retyped(self) -> bool:
         """A field with no declared type holds dates and amounts as texts."""
         is_short = max(map(len, self._texts)) <= _LONGEST_FIGURE
-        return self._comparer.declared is None and is_short and all(map(_has_figure, self._texts))
+        return self._comparer.declared is None and is_short and all(map(has_figure, self._texts))
 
     def _read(self, kind: str) -> Readings | None:
         gold = self._comparer.read(self._gold, kind)
@@ -168,8 +171,8 @@ def _comparer(field: Field, locale: str | None, rule: RuleKeys) -> Comparer:
     return Comparer(replace(field.rule, **keys), conventions(name) if name else None)
 
 
-def _has_figure(text: str) -> bool:
-    return any(map(str.isdecimal, text))
+def has_figure(text: str) -> bool:
+    return _FIGURE.search(text) is not None
 
 
 def _digits(number: Decimal) -> str:
