@@ -11,6 +11,8 @@ from parseval_tui.jsonio import Json, canonical, digest, loads
 from parseval_tui.model import Box, Item
 from parseval_tui.stamps import Stamp, stamp
 from parseval_tui.store.cache import Cache
+from parseval_tui.tasks import REVISION
+from parseval_tui.tasks.text_layer import Phrase, TextLayer, joined
 
 T = TypeVar("T")
 
@@ -24,6 +26,7 @@ class Documents:
         self.cache = Cache(store_folder)
         self._digests: dict[Path, tuple[Stamp, str]] = {}
         self._unwritten: dict[str, bytes] = {}
+        self._last_layer: tuple[str, tuple[TextLayer, bool]] = "", ((), False)
         self._lock = threading.Lock()
 
     def digest(self, path: Path | None) -> str:
@@ -68,6 +71,24 @@ class Documents:
         """As `text`, but empty where the document would have to be opened."""
         known = self._known(self._key(path, "text", page))
         return "" if known is None else cast(str, loads(known))
+
+    def layer(self, path: Path, page: int | None) -> tuple[TextLayer, bool]:
+        """The phrases of one page, or of them all, and whether they hold its content."""
+        if page is None:
+            return joined([self.layer(path, n) for n in range(1, self.page_count(path) + 1)])
+
+        def read() -> tuple[TextLayer, bool]:
+            from parseval_tui.pages.layer import text_layer
+
+            return text_layer(path, page)
+
+        # Each check asks for the page that is being scored.
+        key, (last, layer) = self._key(path, "layer", REVISION, page), self._last_layer
+        if key != last:
+            phrases, is_whole = self._fact(read, path, "layer", REVISION, page)
+            layer = list(map(Phrase._make, phrases)), is_whole
+            self._last_layer = key, layer
+        return layer
 
     def text_in_box(self, path: Path, page: int, box: Box) -> str:
         def read() -> str:

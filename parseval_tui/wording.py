@@ -228,6 +228,7 @@ def counts_line(board: Scoreboard) -> str:
     counts = [items, f"{board.failed:,} failed", f"{unresolved_count(board):,} unresolved"]
     rarer = {"abstained": board.abstained, "unjudged": board.unjudged, "reviewed": board.reviewed}
     rarer["unlabelled"] = board.unlabelled
+    rarer["with no text layer"] = board.no_text_layer
     return ", ".join(counts + [f"{count:,} {word}" for word, count in rarer.items() if count])
 
 

@@ -15,7 +15,7 @@ from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
 from parseval_tui.scoreboard.metrics import measure
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tasks.tally import ITEM, NOTHING, Tally
-from parseval_tui.tasks.task import Rubric
+from parseval_tui.tasks.task import IS_ACCURATE, Rubric
 
 Change: TypeAlias = Literal["broken", "worse", "better", "fixed"]
 """`worse` and `better` are cells that are wrong on both sides, with another score."""
@@ -189,18 +189,19 @@ def _differences(
     for cell in cells:
         counts[cell.field][cell.change] += 1
         counts[None][cell.change] += rubric.fields[cell.field].tier != "noise"
-    subjects = [None, *sorted(names)]
+    subjects = [None, *sorted(n for n in names if not (rubric.stand_in and n == IS_ACCURATE))]
     differing = set(subjects) if a.units.has_pages else _differing(rubric, a, b)
     drawn = [name for name in subjects if name is None or name in differing]
-    found = paired_intervals(rubric, a, b, [(name, "score") for name in drawn])
+    metric = {name: "score" if name else rubric.shown_headline for name in subjects}
+    found = paired_intervals(rubric, a, b, [(name, metric[name]) for name in drawn])
     intervals = dict(zip(drawn, found, strict=True))
     before, after = a.totals(), b.totals()
     headline, *fields = (
         Difference(
-            name=rubric.headline if name is None else name,
+            name=rubric.shown_headline if name is None else name,
             tier=None if name is None else rubric.fields[name].tier,
-            a=measure(rubric, before, name, "score"),
-            b=measure(rubric, after, name, "score"),
+            a=measure(rubric, before, name, metric[name]),
+            b=measure(rubric, after, name, metric[name]),
             interval=intervals.get(name, Interval(0.0, 0.0)),
             fixed=counts[name]["fixed"],
             broken=counts[name]["broken"],

@@ -80,7 +80,7 @@ def _of_part(cell: Cell, path: Sequence[Part], page: Target) -> Fault:
 
 
 def _of_page(cell: Cell, detail: PageDetail, page: Target) -> Fault:
-    if cell.field == "numbers":
+    if cell.field == "numbers" and not (detail.against == "page" and detail.text):
         missed, invented = detail.numbers.missed, detail.numbers.invented
         target = replace(page, gold=next(iter(missed), None), type="number")
         return Fault("", cell.reason, _text(", ".join(missed)), _text(", ".join(invented)), target)
@@ -88,7 +88,8 @@ def _of_page(cell: Cell, detail: PageDetail, page: Target) -> Fault:
         orders = detail.order.gold, detail.order.output
         gold, output = (" ".join(str(entry.number) for entry in side) for side in orders)
         return Fault("", cell.reason, f"blocks {gold}", f"blocks {output}", page)
-    blocks = {"text_block": detail.text, "display_formula": detail.formulas}.get(cell.field)
+    kinds = {"display_formula": detail.formulas, "table": None, "table_teds": None}
+    blocks = kinds.get(cell.field, detail.text)
     if blocks:
         worst = blocks[0]
         texts = [side.raw if side else None for side in (worst.gold, worst.output)]

@@ -14,6 +14,7 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.workspace import workspace_of
 from parseval_tui.pipelines.frozen import FrozenOutputs
 from parseval_tui.review.verdicts.book import Book
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.store.store import Store
 from parseval_tui.tasks.table import task_of
@@ -67,4 +68,4 @@ def _scored(config: Config, pipeline: str, folder: Path) -> Scoreboard | None:
         workspace = workspace_of(config, head, store, documents, Book(), frozenset())
         evaluation = Evaluation(workspace, pipeline, None, given=outputs)
         evaluation.follow_outputs()
-        return replace(evaluation.scoreboard(), provisional=True, notes=())
+        return replace(on_screen(evaluation.scoreboard()), provisional=True, notes=())

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from parseval_tui.config.schema import Tier
 from parseval_tui.errors import InputError, suggest
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
 
@@ -62,6 +63,7 @@ def heat_keys(board: Scoreboard) -> tuple[str, ...]:
 
 
 def heat_map(board: Scoreboard, by: str) -> HeatMap:
+    board = on_screen(board)
     strata = [stratum for stratum in board.strata if stratum.by == by]
     if not strata:
         raise InputError(f'there are no strata by "{by}"', suggest(by, heat_keys(board)))

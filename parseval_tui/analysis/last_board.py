@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from parseval_tui.jsonio import digest
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.store.store import store_folder
 from parseval_tui.textio import write_atomically
@@ -21,7 +22,7 @@ def recall(config_path: Path, pipeline: str) -> Scoreboard | None:
 def remember(config_path: Path, board: Scoreboard) -> None:
     """Scores only: a decision is never shown from memory."""
     with contextlib.suppress(OSError, UnicodeError):
-        write_atomically(_path(config_path, board.pipeline), msgspec.json.encode(board))
+        write_atomically(_path(config_path, board.pipeline), msgspec.json.encode(on_screen(board)))
 
 
 def _path(config_path: Path, pipeline: str) -> Path:

@@ -94,7 +94,8 @@ def spread(evaluator: Evaluator, pipeline: str, run_id: int | None, machine: boo
     changing = Counter(cell.field for cell in cells)
 
     def scores(field: str | None) -> tuple[float | None, ...]:
-        return tuple(measure(rubric, each, field, "score") for each in totals)
+        name = "score" if field else rubric.shown_headline
+        return tuple(measure(rubric, each, field, name) for each in totals)
 
     fields = sorted(
         (ScoreSpread(n, s.tier, scores(n), changing[n]) for n, s in rubric.fields.items()),
@@ -108,7 +109,7 @@ def spread(evaluator: Evaluator, pipeline: str, run_id: int | None, machine: boo
         repeats=run.repeats,
         items=len(ids),
         failed=tuple(each[ITEM].failed - each[ITEM].abstained for each in totals),
-        headline=ScoreSpread(rubric.headline, None, scores(None), len(cells)),
+        headline=ScoreSpread(rubric.shown_headline, None, scores(None), len(cells)),
         fields=tuple(fields),
         cells=tuple(sorted(cells, key=lambda cell: (place[cell.field], cell.id))),
         notes=tuple(_notes(repeats, ids)),

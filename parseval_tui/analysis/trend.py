@@ -79,7 +79,9 @@ def trend(evaluator: Evaluator, pipeline: str, last: int, machine: bool = False)
         before = moment.source if isinstance(moment.source, Kept) else before
     rubric = workspace.scorer.rubric
     fields = _gate_fields(rubric)
-    return Trend(pipeline, workspace.signature, rubric.headline, fields, tuple(points), earlier)
+    return Trend(
+        pipeline, workspace.signature, rubric.shown_headline, fields, tuple(points), earlier
+    )
 
 
 def _as_recorded(store: Store, moment: Moment, before: Kept | None) -> Point:
@@ -126,7 +128,7 @@ def _rescored(evaluator: Evaluator, moment: Moment, point: Point, machine: bool)
     return replace(
         point,
         items=items,
-        headline=measure(rubric, totals, None, "score"),
+        headline=measure(rubric, totals, None, rubric.shown_headline),
         fields={name: measure(rubric, totals, name, "score") for name in _gate_fields(rubric)},
         decision=answer,
         note=f"Only {items:,} of today's {wanted:,} items {had}." if items < wanted else "",

@@ -33,6 +33,8 @@ class Checked:
     """What the output was held against, shown in the gold's place."""
     cause: str = ""
     """Of a wrong cell, where that is clear: one of those that `explain` names."""
+    how: str = ""
+    """The cause in more words, the same for cells that went wrong alike."""
     parts: tuple[CheckedPart, ...] = ()
     """With these, the score is the share of them that passed."""
     found: Json = None

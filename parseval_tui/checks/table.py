@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from parseval_tui.checks.checker import Checker
 from parseval_tui.checks.criteria import criteria_checker
+from parseval_tui.checks.pages.checker import TableValuesChecker, TextLayerChecker
+from parseval_tui.checks.pages.fidelity import ScorerWithFidelity, led_by_fidelity
 from parseval_tui.checks.rules.checker import RuleChecker
 from parseval_tui.checks.scorer import ScorerWithChecks
 from parseval_tui.config.schema import Config
@@ -31,8 +33,16 @@ def _assertions(config: Config, dataset: Dataset, *_: object) -> Checker | None:
     return AssertionChecker(config, dataset)
 
 
+def _of_pages(_: Config, __: Dataset, scorer: Scorer, documents: Documents) -> Checker | None:
+    task = scorer.rubric.task
+    if task.has_records:
+        return None
+    return TextLayerChecker(documents) if task.is_judged else TableValuesChecker()
+
+
 CHECKS: dict[str, Callable[[Config, Dataset, Scorer, Documents], Checker | None]] = {
     "rules": _record_rules,
+    "pages": _of_pages,
     "assertions": _assertions,
     "criteria": criteria_checker,
 }
@@ -42,7 +52,11 @@ CHECKS: dict[str, Callable[[Config, Dataset, Scorer, Documents], Checker | None]
 def with_checks(config: Config, dataset: Dataset, scorer: Scorer, documents: Documents) -> Scorer:
     made = (make(config, dataset, scorer, documents) for make in CHECKS.values())
     checkers = [checker for checker in made if checker is not None]
-    scorer = ScorerWithChecks(config, scorer, checkers) if checkers else scorer
+    if scorer.rubric.task.is_judged:
+        scorer = ScorerWithFidelity(config, scorer, checkers)
+        scorer.rubric = led_by_fidelity(config, scorer.rubric)
+    elif checkers:
+        scorer = ScorerWithChecks(config, scorer, checkers)
     if not scorer.rubric.task.has_records:
         check_page_fields(config, scorer.rubric)
     return scorer

@@ -11,9 +11,9 @@ from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.model import Outputs
 from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
 from parseval_tui.scoreboard.metrics import dataset_metrics
-from parseval_tui.scoreboard.ranking import field_scores, strata, with_intervals
+from parseval_tui.scoreboard.ranking import field_scores, stand_in_interval, strata, with_intervals
 from parseval_tui.scoreboard.results import Failure, Scoreboard
-from parseval_tui.tasks.tally import ITEM, NOTHING
+from parseval_tui.tasks.tally import FIDELITY, ITEM, NOTHING
 from parseval_tui.tasks.task import Rubric
 
 
@@ -67,6 +67,9 @@ def summarise(
         provisional=why_not is not None,
         notes=tuple(dict.fromkeys(notes)),
         interval=interval,
+        stand_in=rubric.stand_in,
+        stand_in_interval=stand_in_interval(rubric, ledger.whole) if uncertainty else None,
+        no_text_layer=whole.n - totals.get(FIDELITY, NOTHING).n if rubric.task.is_judged else 0,
     )
 
 

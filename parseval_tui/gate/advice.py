@@ -11,7 +11,7 @@ from parseval_tui.scoreboard.ledger import Scored, Slice, Where, where_of
 from parseval_tui.scoreboard.metrics import ASSERTIONS, FIELD_METRICS
 from parseval_tui.scoreboard.ranking import field_scores
 from parseval_tui.tasks.tally import Tally
-from parseval_tui.tasks.task import FieldSpec
+from parseval_tui.tasks.task import FIDELITY_FIELDS, FieldSpec
 
 _NAMED = 3
 _OF_FAILED_ITEMS = ("failed", "failed_share", "abstained")
@@ -105,6 +105,8 @@ def _is_in(facts: Facts, clause: Clause, spec: FieldSpec) -> bool:
     headline = facts.rubric.task.headline_field
     if clause.metric == "pinned":
         return True
+    if clause.metric == "fidelity":
+        return spec.name in FIDELITY_FIELDS
     if clause.metric == ASSERTIONS:
         return spec.name.startswith("assert:")
     if headline is not None and clause.metric in ("score", "corrected", facts.rubric.headline):

@@ -13,10 +13,11 @@ _HEAVIEST = 1e9
 
 def headline_line(rubric: Rubric, clauses: Sequence[Clause]) -> float | None:
     """The highest `min` that a clause gives the headline of the whole dataset."""
+    names = (rubric.stand_in,) if rubric.stand_in else ("score", rubric.headline)
     lines = [
         clause.min
         for clause in clauses
-        if clause.field is None and clause.metric in ("score", rubric.headline)
+        if clause.field is None and clause.metric in names
         if clause.min is not None and not clause.where
     ]
     return max(lines, default=None)

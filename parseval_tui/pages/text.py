@@ -11,7 +11,10 @@ from parseval_tui.pages.document import box_in_shares, open_document, open_page,
 from parseval_tui.pages.words import PageWords, Word
 
 # Without the flag that keeps ligatures, "ﬁ" is read as two letters.
-_FLAGS = pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP
+FLAGS = pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP
+
+Entry = tuple[float, float, float, float, str, int, int, int]
+"""A word as pymupdf gives it: its box and text, then the numbers of its block, line and place."""
 
 
 def page_count(path: Path) -> int:
@@ -21,7 +24,7 @@ def page_count(path: Path) -> int:
 
 def page_text(path: Path, page: int) -> str:
     with open_page(path, page) as opened:
-        return str(opened.get_text(flags=_FLAGS))
+        return str(opened.get_text(flags=FLAGS))
 
 
 def text_in_box(path: Path, page: int, box: Box) -> str:
@@ -40,8 +43,8 @@ def page_words(path: Path, page: int) -> PageWords:
     with open_page(path, page) as opened:
         width, height = opened.rect.br
         a, b, c, d, e, f = to_shares(opened)[:]
-        entries = opened.get_text("words", flags=_FLAGS)
-        turn = (_text_turn(entries) + opened.rotation // 90) % 4 if entries else 0
+        entries = opened.get_text("words", flags=FLAGS)
+        turn = (text_turn(entries) + opened.rotation // 90) % 4 if entries else 0
     words = []
     for x0, y0, x1, y1, text, *_ in entries:
         left, right = sorted((a * x0 + c * y0 + e, a * x1 + c * y1 + e))
@@ -50,7 +53,7 @@ def page_words(path: Path, page: int) -> PageWords:
     return PageWords(page, width, height, tuple(words), turn)
 
 
-def _text_turn(entries: list[tuple[float, float, float, float, str, int, int, int]]) -> int:
+def text_turn(entries: list[Entry]) -> int:
     """The way that most lines run, from each word to the next, in quarter turns clockwise."""
     votes = Counter({0: 0})
     for before, after in pairwise(entries):

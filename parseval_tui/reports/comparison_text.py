@@ -89,7 +89,7 @@ def _summary(standings: Sequence[Standing], headline: str) -> list[list[str]]:
         column = {"": standing.pipeline}
         column["decision"] = figures.answer_text(decision.answer if decision else "undecided")
         if board and standing.costs:
-            column[headline] = score_text(board.metrics["score"])
+            column[headline] = score_text(board.metrics[headline])
             if "corrected" in board.metrics:
                 column["corrected"] = score_text(board.metrics["corrected"])
             column["complete"] = score_text(board.metrics["complete"])

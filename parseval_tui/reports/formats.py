@@ -1,7 +1,7 @@
 """The formats of a report. A new one is a renderer and a line in the table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from parseval_tui import wording
 from parseval_tui.analysis.dossier import Dossier
@@ -15,6 +15,7 @@ from parseval_tui.reports.json_report import error_json, scoreboard_json
 from parseval_tui.reports.junit import junit_error, junit_report
 from parseval_tui.reports.markdown import markdown_error, markdown_report
 from parseval_tui.reports.table_text import scoreboard_lines
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.textio import visible
 
@@ -55,6 +56,10 @@ def _table(data: ReportData) -> str:
     return "".join(f"{line}\n" for line in scoreboard_lines(data.board, data.doubts()))
 
 
+def _shown(dossier: Dossier) -> Dossier:
+    return replace(dossier, board=on_screen(dossier.board))
+
+
 def _json(data: ReportData) -> str:
     return printed(scoreboard_json(data.board, data.doubts()))
 
@@ -64,9 +69,11 @@ FORMATS: dict[str, ReportFormat] = {
     "json": ReportFormat(
         _json, lambda why: printed(error_json(why)), shows_grounding=True, shows_notes=False
     ),
-    "markdown": ReportFormat(lambda data: markdown_report(data.dossier()), markdown_error),
-    "html": ReportFormat(lambda data: html_report(data.dossier(crops=True)), html_error),
-    "junit": ReportFormat(lambda data: junit_report(data.decision(), data.board), junit_error),
+    "markdown": ReportFormat(lambda data: markdown_report(_shown(data.dossier())), markdown_error),
+    "html": ReportFormat(lambda data: html_report(_shown(data.dossier(crops=True))), html_error),
+    "junit": ReportFormat(
+        lambda data: junit_report(data.decision(), on_screen(data.board)), junit_error
+    ),
 }
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from parseval_tui import wording
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.wording import aligned, commonest_causes, paragraphs
 
@@ -13,6 +14,7 @@ _MOST_FAILURES = 3
 
 
 def gate_lines(decision: Decision, board: Scoreboard) -> list[str]:
+    board = on_screen(board)
     answer = f"{wording.ANSWER_SYMBOLS[decision.answer]} {wording.ANSWERS[decision.answer]}"
     sections = [
         [

@@ -88,6 +88,7 @@ def _counts(board: Scoreboard) -> dict[str, Json]:
         "unresolved": unresolved_count(board),
         **({"unjudged": board.unjudged} if board.is_judged else {}),
         "unlabelled": board.unlabelled,
+        **({"no_text_layer": board.no_text_layer} if board.is_judged else {}),
         "reviewed": board.reviewed,
     }
 

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from parseval_tui import wording
 from parseval_tui.model import Doubt
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
 from parseval_tui.wording import aligned, commonest_causes, count_text, paragraphs, score_text
 
@@ -15,6 +16,7 @@ _MOST_FAILURES = 10
 
 
 def scoreboard_lines(board: Scoreboard, doubts: Iterable[Doubt] = ()) -> list[str]:
+    board = on_screen(board)
     by_key = groupby(sorted(board.strata, key=lambda stratum: stratum.by), lambda s: s.by)
     sections = [
         [_headline(board), wording.counts_line(board)],
@@ -28,7 +30,7 @@ def scoreboard_lines(board: Scoreboard, doubts: Iterable[Doubt] = ()) -> list[st
 
 def _headline(board: Scoreboard) -> str:
     shown, metrics = [], board.metrics
-    for name in (board.headline, "complete"):
+    for name in filter(metrics.__contains__, (board.headline, "complete")):
         machine = board.machine_metrics[name]
         beside = f" (machine {score_text(machine)})" if machine != metrics[name] else ""
         shown.append(f"{name} {score_text(metrics[name])}{beside}")
@@ -63,7 +65,7 @@ def _fields(board: Scoreboard) -> list[str]:
 
 
 def _strata(board: Scoreboard, by: str, strata: Sequence[Stratum]) -> list[str]:
-    judged = board.is_judged
+    judged = board.shows_judge
     header = [
         by,
         "items",

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import fsum
 from typing import NamedTuple
 
-from parseval_tui.tasks.tally import ASSERTED, ITEM, NOTHING, ONE, REWARD, Counts, total
+from parseval_tui.tasks.tally import ASSERTED, FIDELITY, ITEM, NOTHING, ONE, REWARD, Counts, total
 from parseval_tui.tasks.task import FieldSpec, Rubric
 
 Totals = Mapping[str, Counts]
@@ -118,7 +118,7 @@ def dataset_metric_names(rubric: Rubric) -> list[str]:
 
 def _of_checks(rubric: Rubric) -> list[str]:
     has_assertions = any(spec.family == "assertions" for spec in rubric.fields.values())
-    return [ASSERTIONS] if has_assertions else []
+    return ["fidelity"] * rubric.task.is_judged + [ASSERTIONS] * has_assertions
 
 
 def is_count(rubric: Rubric, field: str | None, name: str) -> bool:
@@ -131,7 +131,7 @@ def is_count(rubric: Rubric, field: str | None, name: str) -> bool:
 def is_share_of_items(rubric: Rubric, field: str | None, name: str) -> bool:
     """Whether each item counts as simply right or wrong in it, as Wilson's interval assumes."""
     if field is None:
-        return name in _OF_ITEMS or (rubric.task.is_judged and name != ASSERTIONS)
+        return name in _OF_ITEMS or (rubric.task.is_judged and name not in (ASSERTIONS, "fidelity"))
     spec = rubric.fields[field]
     metric = field_metric(spec, name)
     is_single = spec.type not in ("list", "rows", "page") and spec.table is None
@@ -146,6 +146,8 @@ def support(rubric: Rubric, totals: Totals, field: str | None, name: str) -> int
         return counts.n
     if name == ASSERTIONS and field is None:
         return totals.get(ASSERTED, NOTHING).with_gold
+    if name == "fidelity":
+        return totals.get(FIDELITY, NOTHING).with_gold
     if name in GROUNDING:
         read = [totals.get(each, NOTHING) for each in ([field] if field else rubric.fields)]
         return min(counts.with_gold, max(c.sought if name == "grounded" else c.cited for c in read))
@@ -161,6 +163,8 @@ def terms(
         return [(1, [Term(1, (field,), field_metric(rubric.fields[field], name))])]
     if name in _OF_ITEMS:
         return [(1, [Term(1, (ITEM,), _OF_ITEMS[name])])]
+    if name == "fidelity":
+        return [(1, [Term(1, (FIDELITY,), _MEAN)])]
     if name == ASSERTIONS:
         groups = sorted(each for each in totals if each.startswith(ASSERTED) and each != ASSERTED)
         return [(1, [Term(1, (group,), _PASSED) for group in groups or [ASSERTED]])]
@@ -224,7 +228,7 @@ def highest_count(
 
 
 def dataset_metrics(rubric: Rubric, totals: Totals) -> dict[str, float | None]:
-    score = headline(rubric, totals)
+    score = measure(rubric, totals, None, "score")
     complete = measure(rubric, totals, None, "complete")
     if not complete and totals.get(ITEM, NOTHING).unlabelled:
         complete = None  # One label can show an item wrong, but only all of them show it right.
@@ -233,12 +237,13 @@ def dataset_metrics(rubric: Rubric, totals: Totals) -> dict[str, float | None]:
 
 
 def headline(rubric: Rubric, totals: Totals, zeroed: Collection[str] = ()) -> float | None:
-    """With the `zeroed` fields wrong in every cell, for the veto test."""
-    if rubric.task.headline_field == REWARD and zeroed:
-        reward = totals.get(REWARD, NOTHING)
-        lost = sum(totals.get(REWARD + name, NOTHING).similarity for name in zeroed)
-        return _MEAN.of(reward._replace(similarity=max(reward.similarity - lost, 0)))
-    return measure(rubric, totals, None, "score", zeroed)
+    """As it is shown. With the `zeroed` fields wrong in every cell, for the veto test."""
+    mean = FIDELITY if rubric.stand_in else rubric.task.headline_field
+    if mean in (REWARD, FIDELITY) and zeroed:
+        whole = totals.get(mean, NOTHING)
+        lost = sum(totals.get(f"{mean}{name}", NOTHING).similarity for name in zeroed)
+        return _MEAN.of(whole._replace(similarity=max(whole.similarity - lost, 0)))
+    return measure(rubric, totals, None, rubric.shown_headline, zeroed)
 
 
 def field_weights(rubric: Rubric, scored: Collection[str]) -> dict[str, float]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from parseval_tui.scoreboard.intervals import Interval, intervals
 from parseval_tui.scoreboard.ledger import Ledger, Slice
@@ -63,6 +64,10 @@ def with_intervals(
     return whole, tuple(replace(f, interval=found) for f, found in zip(fields, each, strict=True))
 
 
+def stand_in_interval(rubric: Rubric, items: Slice) -> Interval | None:
+    return intervals(rubric, items, [(None, rubric.stand_in)])[0] if rubric.stand_in else None
+
+
 def strata(
     rubric: Rubric,
     ledger: Ledger,
@@ -87,11 +92,14 @@ def strata(
             )
             if uncertainty:
                 interval, fields = with_intervals(rubric, items, stratum.fields)
-                stratum = replace(stratum, interval=interval, fields=fields)
+                other = stand_in_interval(rubric, items)
+                stratum = replace(
+                    stratum, interval=interval, fields=fields, stand_in_interval=other
+                )
             found.append(stratum)
-    return tuple(sorted(found, key=_stratum_rank))
+    return tuple(sorted(found, key=partial(_stratum_rank, rubric.shown_headline)))
 
 
-def _stratum_rank(stratum: Stratum) -> tuple[object, ...]:
+def _stratum_rank(headline: str, stratum: Stratum) -> tuple[object, ...]:
     wrong = sum(field.wrong for field in stratum.fields)
-    return *lowest_first(stratum.metrics["score"]), -wrong, stratum.by, stratum.value
+    return *lowest_first(stratum.metrics[headline]), -wrong, stratum.by, stratum.value

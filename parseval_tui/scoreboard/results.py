@@ -53,6 +53,7 @@ class Stratum:
     metrics: Mapping[str, float | None]
     fields: tuple[FieldScore, ...]
     interval: Interval | None = None
+    stand_in_interval: Interval | None = None
 
     @property
     def thin(self) -> bool:
@@ -102,6 +103,15 @@ class Scoreboard:
     has_records: bool = False
     is_judged: bool = False
     """Traits of its task: outputs are records; there is no gold, but a judge."""
+    stand_in: str = ""
+    """The metric that screens show in the headline's place: `fidelity`, where there is no judge."""
+    stand_in_interval: Interval | None = None
+    no_text_layer: int = 0
+    """Pages that the checks against a page's own text had to pass over, such as scans."""
+
+    @property
+    def shows_judge(self) -> bool:
+        return self.is_judged and not self.stand_in
 
     @property
     def unlabelled(self) -> int:

@@ -23,9 +23,9 @@ WAIVERS: Mapping[DoubtCode, str] = {
 def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -> GateSettings:
     """`outputs` are those that the pipeline has so far."""
     if task_of(dataset).is_judged:
-        # Which pages have numbers is not known before a run, so the size has its own clause.
+        # Which pages have a text layer is not known before a run, so the size has its own clause.
         size = Clause(metric="failed_share", max=_MOST_FAILED, min_items=_most(len(dataset.items)))
-        clauses = Clause(field="numbers", min=_FIRST_LINE), size
+        clauses = Clause(metric="fidelity", min=_FIRST_LINE), size
         return GateSettings(pipeline=pipeline, require=clauses, strict=True)
     # `min_items` counts neither failed items nor empty gold.
     with_gold = {item.id for item in dataset.items if _has_value(item.gold)}
@@ -40,7 +40,7 @@ def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -
 
 
 def gate_notes(gate: GateSettings) -> list[str]:
-    metric = "the numbers of each page" if gate.require[0].field else "the headline score"
+    metric = "fidelity to the PDFs' own text" if gate.require[1:] else "the headline score"
     items = plural(gate.require[-1].min_items or 0, "item")
     return [
         f"Gate: {gate.pipeline} must reach {_FIRST_LINE} on {metric}, over at least {items}. "

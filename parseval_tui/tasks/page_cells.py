@@ -53,6 +53,17 @@ def page_tally(field: str, score: float, *, has_gold: bool = True, failed: bool 
     return tally(field, "right" if score == 1 else "wrong", score, counts)
 
 
+def mean_tallies(
+    mean: str, scores: Mapping[str, float], *, has_gold: bool, failed: bool
+) -> list[Tally]:
+    """A page's `REWARD` or `FIDELITY`, and the part that each of these fields has in it."""
+    if not scores:
+        return []
+    whole = page_tally(mean, sum(scores.values()) / len(scores), has_gold=has_gold, failed=failed)
+    parts = {name: Counts(similarity=int(s / len(scores) * ONE)) for name, s in scores.items()}
+    return [whole, *(tally(mean + name, "empty", None, part) for name, part in parts.items())]
+
+
 def is_complete(rubric: Rubric, scores: Mapping[str, float]) -> bool:
     return all(score == 1 or not rubric.fields[name].weight for name, score in scores.items())
 

@@ -103,6 +103,8 @@ class PageDetail:
     tables: tuple[TablePair, ...]
     order: ReadingOrder
     numbers: Numbers
+    against: Literal["gold", "page"] = "gold"
+    """With no gold, the page's own text stands in its place."""
 
     @property
     def in_gold(self) -> frozenset[str]:

@@ -25,6 +25,8 @@ ITEM = "\0item"
 """The field of a tally about the item as a whole. Its `exact` says that the item is complete."""
 REWARD = "\0reward"
 """The field of a page's reward. With a field's name appended: that field's part in it."""
+FIDELITY = "\0fidelity"
+"""The same for its fidelity."""
 ASSERTED = "\0asserted"
 """The field of all of a page's assertions. With a group's name appended: those of that group."""
 

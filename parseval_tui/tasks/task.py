@@ -10,8 +10,11 @@ from parseval_tui.jsonio import Json
 from parseval_tui.model import Box, Dataset, Item, Judgement, Output, Renamed, Verdict
 from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings
+from parseval_tui.tasks.text_layer import TextLayer
 
 IS_ACCURATE = "is_accurate"
+FIDELITY_FIELDS = ("numbers", "words", "figure_rows", "repetition")
+"""Those that hold an output against the page's own text."""
 CRITERION = "judge:"
 """With a criterion's name appended, its field."""
 
@@ -30,6 +33,8 @@ class DocumentFacts(Protocol):
     def digest(self, path: Path | None) -> str: ...
 
     def text(self, path: Path, page: int | None) -> str: ...
+
+    def layer(self, path: Path, page: int | None) -> tuple[TextLayer, bool]: ...
 
     def text_in_box(self, path: Path, page: int, box: Box) -> str: ...
 
@@ -81,6 +86,8 @@ class Rubric:
     """The name of the benchmark whose rules it is scored by, if any."""
     unasked: frozenset[str] = frozenset()
     """The fields of checks that appear by themselves. Only a clause on them bears on a decision."""
+    stand_in: str = ""
+    """The metric that is shown in the headline's place, where nothing can give that a value."""
 
     @property
     def asked(self) -> dict[str, FieldSpec]:
@@ -89,6 +96,10 @@ class Rubric:
     @property
     def headline(self) -> str:
         return self.task.headline
+
+    @property
+    def shown_headline(self) -> str:
+        return self.stand_in or self.task.headline
 
 
 class Case(NamedTuple):

@@ -78,8 +78,8 @@ def test_the_candidates_imperfect_page_cells_are_exactly_the_planted_ones():
         if cell["score"] not in (1, None):
             imperfect.setdefault(cell["id"], set()).add(cell["field"])
     assert imperfect == {
-        "financial-1": {"text_block", "table", "table_teds", "numbers"},
-        "financial-2": {"text_block", "table", "table_teds", "numbers"},
+        "financial-1": {"text_block", "table", "table_teds", "table_values", "numbers"},
+        "financial-2": {"text_block", "table", "table_teds", "table_values", "numbers"},
         "financial-3": {"table", "table_teds"},
         "paper-1": {"display_formula"},
         "manual-1": {"text_block"},

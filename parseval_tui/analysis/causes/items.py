@@ -1,7 +1,7 @@
 """The causes of each item's wrong cells, worked out once for an output and its verdicts."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -10,17 +10,16 @@ from parseval_tui.analysis.causes.kinds import CellCause, ItemCauses
 from parseval_tui.analysis.causes.pages import PageCauses, number_causes
 from parseval_tui.analysis.causes.records import REJECTED, RecordCauses
 from parseval_tui.checks.scorer import ScorerWithChecks
-from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.forks import in_forks
 from parseval_tui.evaluation.page_text import page_text
-from parseval_tui.model import Output
 from parseval_tui.scoreboard.ledger import Scored
 from parseval_tui.tasks import markdown
 from parseval_tui.tasks.fields.grades import FAULTS
 from parseval_tui.tasks.fields.rules import item_locale
 from parseval_tui.tasks.fields.score import compare_item
 from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.judge.scorer import JudgeScorer
 from parseval_tui.tasks.markdown.scorer import MarkdownScorer
 from parseval_tui.tasks.page_detail import FIELDS, Numbers
 from parseval_tui.tasks.tally import Rulings
@@ -87,8 +86,8 @@ def _causes(evaluation: Evaluation, case: Case, rulings: Rulings, opens: bool) -
     found = _of_task(evaluation, case, rulings, wrong, opens)
     scorer = evaluation.workspace.scorer
     if isinstance(scorer, ScorerWithChecks) and not found.keys() >= set(wrong):
-        stated = ((name, each.cause) for name, each in scorer.results(case).items())
-        found |= {name: (CellCause(name, cause),) for name, cause in stated if cause}
+        stated = scorer.results(case).items()
+        found |= {name: (CellCause(name, s.cause, s.how),) for name, s in stated if s.cause}
     overruled = set(wrong) if entry.reviewed is not entry.machine else set()
     overruled -= {cell.field for cell in entry.machine.shown if cell.outcome in FAULTS}
     return {
@@ -114,16 +113,12 @@ def _of_task(
     if isinstance(scorer, MarkdownScorer):
         page = PageCauses(scorer.detail(case), markdown.gold_text(item.gold), output.value)
         return {name: page.of(name) for name in wrong if name in FIELDS}
-    return {"numbers": _of_numbers(text, output)} if "numbers" in wrong else {}
+    if isinstance(scorer, JudgeScorer) and "numbers" in wrong:
+        return {"numbers": _of_numbers(scorer.numbers(case) or Numbers())}
+    return {}
 
 
-def _of_numbers(text: Callable[[], str], output: Output) -> tuple[CellCause, ...]:
-    """With no gold, against the page's own text."""
-    try:
-        page, given = markdown.number_bag(text()), markdown.number_bag(output.value)
-    except ParsevalError:
-        return ()
-    numbers = Numbers(0, tuple((page - given).elements()), tuple((given - page).elements()))
+def _of_numbers(numbers: Numbers) -> tuple[CellCause, ...]:
     counts = Counter(cause for cause, _, _ in number_causes(numbers))
     return tuple(CellCause("numbers", cause) for cause, _ in counts.most_common())
 

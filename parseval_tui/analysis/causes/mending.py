@@ -17,6 +17,7 @@ from parseval_tui.scoreboard.metrics import field_metric
 from parseval_tui.tasks.fields.grades import FAULTS
 from parseval_tui.tasks.page_cells import page_tally
 from parseval_tui.tasks.tally import (
+    FIDELITY,
     ITEM,
     NOTHING,
     ONE,
@@ -92,10 +93,10 @@ def _with_right(
     """With the tallies about the whole item worked out again."""
     fields = rubric.fields
     new = {c.field: _right(c, fields[c.field].family) if c.field in names else c for c in cells}
-    if REWARD in new:
-        parts = (new.get(name.removeprefix(REWARD)) for name in new if name.startswith(REWARD))
+    for mean in new.keys() & {REWARD, FIDELITY}:
+        parts = (new.get(name.removeprefix(mean)) for name in new if name.startswith(mean))
         scores = [part.score for part in parts if part and part.score is not None]
-        new[REWARD] = page_tally(REWARD, sum(scores) / len(scores) if scores else 1.0)
+        new[mean] = page_tally(mean, sum(scores) / len(scores) if scores else 1.0)
     wrong = (fields.get(cell.field) for cell in new.values() if cell.outcome in FAULTS)
     is_complete = not any(spec and spec.weight for spec in wrong)
     whole = new[ITEM].counts

@@ -45,10 +45,10 @@ _OF_PAGES: _Phrases = {
         "headers, footers or page numbers are {}",
     ),
     "repeated": ("{parts} are repeated", ""),
-    "order": ("{parts} are out of order", ""),
+    "order": ("{parts} are out of order", "{}"),
     "flattened": ("{parts} came as plain text", "{} came as plain text"),
     "structure": ("rows and columns are laid out differently", "{}"),
-    "misread": ("characters are misread", ""),
+    "misread": ("characters are misread", "{}"),
 }
 _PARTS = {
     "text_block": "blocks",
@@ -58,6 +58,9 @@ _PARTS = {
     "display_formula": "formulas",
     "numbers": "numbers",
     "words": "words",
+    "figure_rows": "table lines",
+    "repetition": "passages",
+    "table_values": "values",
 }
 _SINGULAR = {"are": "is", "have": "has", "differ": "differs"}
 _NOUNS = {

@@ -17,7 +17,9 @@ from parseval_tui.scoreboard.ranking import field_scores
 from parseval_tui.tasks.cells import Cell, CellLine
 from parseval_tui.tasks.judge.scorer import NUMBERS
 from parseval_tui.tasks.table import TASKS
-from parseval_tui.tasks.task import IS_ACCURATE
+from parseval_tui.tasks.task import FIDELITY_FIELDS, IS_ACCURATE
+
+_NOT_THE_JUDGES = ("complete", "pinned", "fidelity", "assertions")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +57,7 @@ def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine
         gated = {
             key: sorted(labels) for key, labels in scope_of(clause, evaluation.workspace.scope)
         }
-        is_judges = rubric.task.is_judged and clause.metric not in ("complete", "pinned")
+        is_judges = rubric.task.is_judged and clause.metric not in _NOT_THE_JUDGES
         field = clause.field or (IS_ACCURATE if is_judges else None)
         for check in result.strata or (result.worst,):
             if check.holds or check.leaning or check.passed_over:
@@ -65,6 +67,8 @@ def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine
             lines = evaluation.cell_lines(field, where, "unreviewed")
             if clause.metric == "pinned":
                 lines = [line for line in lines if line.field in pins.get(line.id, ())]
+            elif clause.metric == "fidelity":
+                lines = [line for line in lines if line.field in FIDELITY_FIELDS]
             elif field is None:
                 lines = [line for line in lines if rubric.fields[line.field].weight]
             yield from _by_worst_field(evaluation, lines)

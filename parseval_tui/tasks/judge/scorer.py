@@ -1,6 +1,8 @@
 """The `judge` task: an LLM's verdict on a page's markdown, and its numbers against the PDF's."""
 
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 
 from parseval_tui.config.patterns import with_patterns_applied
 from parseval_tui.config.schema import Config
@@ -18,6 +20,7 @@ from parseval_tui.tasks.page_cells import (
     page_tally,
     standing_on,
 )
+from parseval_tui.tasks.page_detail import Numbers
 from parseval_tui.tasks.tally import (
     Counts,
     ItemScore,
@@ -28,11 +31,11 @@ from parseval_tui.tasks.tally import (
     tally,
 )
 from parseval_tui.tasks.task import IS_ACCURATE, Case, DocumentFacts, Task
+from parseval_tui.tasks.text_layer import TextLayer
 
 NUMBERS = "numbers"
 
 _UNJUDGED = tally(IS_ACCURATE, "unjudged", 0.0, Counts(n=1, open=1))
-_SHOWN_NUMBERS = 6
 
 
 class JudgeScorer:
@@ -54,15 +57,15 @@ class JudgeScorer:
         return page, output.error, output.abstained, judgement and judgement.accurate
 
     def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
-        text = self._text(case.item)
-        has_numbers = bool(text and markdown.number_bag(text))
+        found = self.numbers(case)
+        has_numbers = bool(found and (found.matched or found.missed))
         if case.failed:
-            return self._failed(case, bool(text), has_numbers)
+            return self._failed(case, found is not None, has_numbers)
         scores: dict[str, float] = {}
         if case.judgement and case.judgement.accurate is not None:
             scores[IS_ACCURATE] = float(case.judgement.accurate)
-        if text and (numbers := _numbers(text, case.output.value)) is not None:
-            scores[NUMBERS] = numbers
+        if found and found.f1 is not None:
+            scores[NUMBERS] = found.f1
         verdicts = standing_on(rulings, _content(case)) if rulings else {}
         scores |= {name: float(verdict == "accept") for name, verdict in verdicts.items()}
         if verdicts.get(NUMBERS) == "accept" and not has_numbers:
@@ -82,10 +85,23 @@ class JudgeScorer:
         self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
     ) -> list[Cell]:
         def describe(cell: Tally) -> tuple[Json, str]:
-            gold = self._text(case.item) if cell.field == NUMBERS else None
+            phrases = self._layer(case.item) if cell.field == NUMBERS else ()
+            gold = "\n".join(phrase.text for phrase in phrases) if phrases else None
             return gold, "" if case.failed else self._reason(case, cell)
 
-        return page_cells(self, case, rulings, (_content(case), document), fields, describe)
+        cells = page_cells(self, case, rulings, (_content(case), document), fields, describe)
+        return [self._with_lines(case, cell) for cell in cells] if fields else cells
+
+    def numbers(self, case: Case) -> Numbers | None:
+        """None for a scan, whose numbers cannot be checked."""
+        from parseval_tui.tasks.judge.numbers import page_numbers
+
+        if not (layer := self._layer(case.item)):
+            return None
+        try:
+            return page_numbers(layer, "" if case.failed else case.output.value)
+        except PageTooLarge as error:
+            return Numbers(missed=(f"all, as {error.cause}",))
 
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
         return {}
@@ -99,12 +115,20 @@ class JudgeScorer:
     def grounding(self, case: Case) -> Mapping[str, Counts]:
         return {}
 
-    def _text(self, item: Item) -> str:
-        """Empty for a scan, whose numbers cannot be checked."""
+    def _layer(self, item: Item) -> TextLayer:
         try:
-            return self._documents.text(item.file, item.page).strip() if item.file else ""
+            return self._documents.layer(item.file, item.page)[0] if item.file else ()
         except ParsevalError:
-            return ""
+            return ()
+
+    def _with_lines(self, case: Case, cell: Cell) -> Cell:
+        from parseval_tui.tasks.judge.numbers import numbers_detail
+
+        if cell.field != NUMBERS or cell.failed or cell.machine != "wrong":
+            return cell
+        with suppress(PageTooLarge):
+            return replace(cell, detail=numbers_detail(self._layer(case.item), case.output.value))
+        return cell
 
     def _failed(self, case: Case, has_text: bool, has_numbers: bool) -> ItemScore:
         whole = failed_item_tally(case.output.abstained)
@@ -119,26 +143,10 @@ class JudgeScorer:
     def _reason(self, case: Case, cell: Tally) -> str:
         if cell.field == IS_ACCURATE:
             return case.judgement.reason if case.judgement else "not judged"
-        if cell.outcome != "wrong":
-            return ""
-        page = markdown.number_bag(self._text(case.item))
-        try:
-            output = markdown.number_bag(case.output.value)
-        except PageTooLarge as error:
-            return error.cause
-        listed = [
-            f"{word} {', '.join(list(bag)[:_SHOWN_NUMBERS])}{' …' * (len(bag) > _SHOWN_NUMBERS)}"
-            for word, bag in (("missing", page - output), ("invented", output - page))
-            if bag
-        ]
-        return "; ".join(listed)
+        from parseval_tui.tasks.judge.lines import listed
 
-
-def _numbers(text: str, output: str) -> float | None:
-    try:
-        return markdown.numbers_f1(text, output)
-    except PageTooLarge:
-        return 0.0
+        found = self.numbers(case) if cell.outcome == "wrong" else None
+        return listed(found.missed, found.invented) if found else ""
 
 
 def _content(case: Case) -> str:

@@ -15,6 +15,7 @@ from parseval_tui.tasks.markdown.limits import PageTooLarge
 from parseval_tui.tasks.markdown.rejects import carried_rejects
 from parseval_tui.tasks.page_cells import (
     is_complete,
+    mean_tallies,
     page_cells,
     page_rubric,
     page_tally,
@@ -22,7 +23,6 @@ from parseval_tui.tasks.page_cells import (
 )
 from parseval_tui.tasks.page_detail import FIELDS, PageDetail
 from parseval_tui.tasks.tally import (
-    ONE,
     REWARD,
     Counts,
     ItemScore,
@@ -30,7 +30,6 @@ from parseval_tui.tasks.tally import (
     Tally,
     failed_item_tally,
     item_tally,
-    tally,
 )
 from parseval_tui.tasks.task import Case, DocumentFacts, Task
 
@@ -134,13 +133,7 @@ def _tallies(scores: Mapping[str, float], in_gold: Collection[str], failed: bool
         for name, score in scores.items()
     ]
     rewarded = {name: scores[name] for name in _REWARDED if name in scores}
-    if rewarded:
-        reward = sum(rewarded.values()) / len(rewarded)
-        tallies.append(page_tally(REWARD, reward, has_gold=bool(in_gold), failed=failed))
-        for name, score in rewarded.items():
-            part = Counts(similarity=int(score / len(rewarded) * ONE))
-            tallies.append(tally(REWARD + name, "empty", None, part))
-    return tallies
+    return tallies + mean_tallies(REWARD, rewarded, has_gold=bool(in_gold), failed=failed)
 
 
 def _content(case: Case) -> str:

@@ -14,6 +14,7 @@ from parseval_tui.project import Project
 from parseval_tui.runner.estimate import Estimate
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.status import RunStatus
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.intervals import intervals
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
 from parseval_tui.stamps import stamp
@@ -98,7 +99,7 @@ def look(
                     stratum for stratum in evaluation.scoreboard([key]).strata if stratum.by == key
                 )
                 scores = replace(scores, strata=(*scores.strata, *more))
-        view = BoardState(scores, evaluation.decision(), project.config, keys)
+        view = BoardState(on_screen(scores), evaluation.decision(), project.config, keys)
     return News(
         changed, files, view, project.runs.status(pipeline), Seen(now, project.revision), refresh_s
     )
@@ -138,7 +139,7 @@ def some_intervals(
     found, deadline = [], time.monotonic() + _SLICE_S
     for (by, value), names in batches:
         items = ledger.groups([by]).get((value,)) if by else ledger.whole
-        targets = [(name, "score") for name in names]
+        targets = [(name, "score" if name else rubric.shown_headline) for name in names]
         bounds = intervals(rubric, items, targets) if items and items.entries else []
         found.append(dict(zip(names, bounds, strict=False)))
         if time.monotonic() > deadline:
@@ -160,7 +161,7 @@ def ground_some(project: Project, pipeline: str) -> bool:
 def cross_tab(
     project: Project, pipeline: str, keys: tuple[str, str]
 ) -> Mapping[tuple[str, ...], Stratum]:
-    strata = project.evaluate(pipeline).scoreboard(keys).strata
+    strata = on_screen(project.evaluate(pipeline).scoreboard(keys)).strata
     return {stratum.values: stratum for stratum in strata if len(stratum.values) == len(keys)}
 
 

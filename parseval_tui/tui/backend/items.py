@@ -41,5 +41,5 @@ def _line(rubric: Rubric, entry: Scored) -> ItemLine:
     faults = (t.field for t in tallies if t.outcome in ("wrong", "ambiguous") and t.field in fields)
     wrong = [name for name in faults if not fields[name].table and fields[name].tier != "noise"]
     wrong.sort(key=lambda name: fields[name].tier != "gate")
-    score = dataset_metrics(rubric, {t.field: t.counts for t in tallies})["score"]
+    score = dataset_metrics(rubric, {t.field: t.counts for t in tallies})[rubric.shown_headline]
     return ItemLine(entry.item.id, score, tuple(wrong), entry.machine.error)

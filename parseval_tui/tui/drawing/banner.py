@@ -99,7 +99,7 @@ def banner(live: Live, width: int, most: int) -> list[Text]:
         more = f"{len(rest)} more clauses{' hold' * holds}"
         lines.append(plain(f" {'✓' if holds else '…'} {more}", "muted"))
     lines += _warning_lines(live, live.decision, width, max(most // 3, 1))
-    if live.board.is_judged and most > 1:
+    if live.board.shows_judge and most > 1:
         lines.append(_audit_line(live, live.board, results, width))
     return lines
 

@@ -76,7 +76,8 @@ class OverviewTable:
             "": titles,
             "decision": [decision_text(s, is_current=is_current) for s in standings],
             self._overview.headline: [
-                self._score(s.board.metrics["score"]) if s.board else Text() for s in standings
+                self._score(s.board.metrics[self._overview.headline]) if s.board else Text()
+                for s in standings
             ],
         }
         if with_costs:

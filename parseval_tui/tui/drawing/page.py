@@ -7,7 +7,7 @@ from rapidfuzz.distance import LCSseq
 from rich.text import Text
 
 from parseval_tui.tasks.cells import Cell
-from parseval_tui.tasks.page_detail import BlockPair, OrderEntry, PageDetail, TablePair
+from parseval_tui.tasks.page_detail import FIELDS, BlockPair, OrderEntry, PageDetail, TablePair
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.grid import grid_lines, natural_width
 from parseval_tui.tui.drawing.targets import block_target, grid_text
@@ -25,7 +25,11 @@ _MOST_NUMBERS = 40
 
 
 def page_blocks(cell: Cell, detail: PageDetail, width: int) -> Iterator[TextBlock]:
-    if cell.field == "reading_order":
+    if detail.against == "page" or cell.field not in FIELDS:
+        yield TextBlock(wrapped(plain(cell.reason, "bad"), width))
+        yield _titles(width, detail.against)
+        yield from (_texts(cell, pair, width) for pair in detail.text)
+    elif cell.field == "reading_order":
         yield from _order(cell, detail, width)
     elif cell.field in ("table", "table_teds"):
         yield from (_tables(cell, pair, width) for pair in detail.tables)
@@ -41,9 +45,9 @@ def _half(width: int) -> int:
     return (width - 3) // 2
 
 
-def _titles(width: int) -> TextBlock:
+def _titles(width: int, against: str = "gold") -> TextBlock:
     return TextBlock(
-        side_by_side([plain("gold", "gold")], [plain("output", "output")], _half(width))
+        side_by_side([plain(against, "gold")], [plain("output", "output")], _half(width))
     )
 
 

@@ -17,7 +17,7 @@ class Distribution:
     def __init__(self, strata: Sequence[Stratum], board: Scoreboard | None) -> None:
         self._items = board.items if board else 0
         self._headline = board.headline if board else ""
-        self._is_judged = bool(board and board.is_judged)
+        self._is_judged = bool(board and board.shows_judge)
         self._names = widest((f"{stratum.by} {stratum.value}" for stratum in strata), 7)
 
     def header(self, width: int) -> Text:

@@ -21,6 +21,8 @@ DOLLAR_MATH = re.compile(r"\$((?:\\.|[^$\\]){1,2000}+)\$", re.S)
 
 _MAX_DEPTH = 8
 _PROSE = re.compile(r"(?<![\\\w])[a-zA-Z]{2,}+\s[a-z]{3,}+\s[a-z]{2}")
+_BETWEEN_AMOUNTS = re.compile(r"\A\*\*|<br|\A(?=[^\n]*+\n)[\d\s.,()%—–-]++\Z")
+"""What a table's cells have between two currency signs."""
 _CLOSES_IN_WORD = re.compile(r"[^\s*]++\*")
 _STRUCK_ON = re.compile(r"(?<=[^\s~])~~(\s*+)~~(?=[^\s~])")
 _TASK_BOX = re.compile(r"^\[([ xX])\](?= |$)", re.M)
@@ -77,7 +79,7 @@ def dollar_math(text: str, start: int) -> re.Match[str] | None:
     spaced = (latex[0].isspace(), latex[-1].isspace())
     if latex[0].isdigit() and (spaced[1] or after[:1].isdigit()) and "\\" not in latex:
         return None
-    if is_prose(latex):
+    if is_prose(latex) or _BETWEEN_AMOUNTS.search(latex):
         return None
     if re.search(r"\\[a-zA-Z%]|\^|_\{", latex):
         return found

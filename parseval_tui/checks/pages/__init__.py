@@ -1,0 +1,1 @@
+"""Checks on a page's markdown that appear by themselves."""
