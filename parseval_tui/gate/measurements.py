@@ -22,7 +22,7 @@ from parseval_tui.scoreboard.metrics import (
     support,
 )
 from parseval_tui.stats.corrected import Corrected
-from parseval_tui.tasks.tally import ASSERTED, ITEM, NOTHING, REWARD
+from parseval_tui.tasks.tally import ASSERTED, FIDELITY, ITEM, NOTHING, REWARD
 from parseval_tui.tasks.task import Rubric
 
 Scale = Literal["score", "share", "amount"]
@@ -113,6 +113,7 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Measurement:
     shown, best, worst = (measure(rubric, view, *target) for view in views)
     is_reward = rubric.task.headline_field == REWARD and clause.metric in ("score", "reward")
     whole = ASSERTED if clause.metric == ASSERTIONS else REWARD if is_reward else ITEM
+    whole = FIDELITY if clause.metric == "fidelity" else whole
     n = views[0].get(clause.field or whole, NOTHING).n
     reading = Measurement(shown, best, worst, n, support(rubric, views[0], *target), widest)
     if clause.max is not None and is_count(rubric, *target):
