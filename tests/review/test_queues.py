@@ -1,5 +1,6 @@
 import pickle
 
+import pymupdf
 import pytest
 
 from parseval_tui.project import Project
@@ -156,3 +157,18 @@ def test_pages_that_await_a_blind_label_are_in_no_queue(judged):
     other = next(id for id in judged.ids if id not in judged.sample(5))
     judged.write(replies={sampled: False, other: False})
     assert queue(judged, "wrong") == [f"{other} is_accurate"]
+
+
+def test_the_gold_queue_starts_with_values_on_the_page_and_omits_shared_silence(tmp_path):
+    totals = {"a": "77.00", "b": None, "c": "55.00", "d": "12.50"}
+    (tmp_path / "pdfs").mkdir()
+    for id in "abd":
+        with pymupdf.open() as document:
+            document.new_page().insert_text((72, 100), "Total 12.50")
+            document.save(tmp_path / "pdfs" / f"{id}.pdf")
+    gold = {id: {"total": "21.50"} for id in totals}
+    outputs = {id: {"total": total} for id, total in totals.items()}
+    toml = '[pipelines.q]\noutputs = "q.jsonl"\n[gate]\npipeline = "p"'
+    made = Sample(tmp_path, gold, outputs, toml, dataset='files = "pdfs"')
+    made.set_outputs(outputs, "q")
+    assert queue(made, "gold") == ["d total", "c total", "a total"]

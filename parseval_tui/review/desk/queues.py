@@ -1,7 +1,7 @@
 """Lists of cells that are worth a reviewer's time, each with the most useful first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from parseval_tui.audit.agreement import agreement
@@ -9,12 +9,17 @@ from parseval_tui.config.pipelines import RoutePipeline
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.evaluation.page_text import page_text
+from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.clauses import scope_of
-from parseval_tui.jsonio import canonical
+from parseval_tui.jsonio import Json, canonical
 from parseval_tui.review.verdicts.parts import all_parts
 from parseval_tui.review.verdicts.remarks import all_remarks, cells_named
 from parseval_tui.scoreboard.ranking import field_scores
 from parseval_tui.tasks.cells import Cell, CellLine
+from parseval_tui.tasks.fields.grounding import Haystack, is_on_page, is_quotable
+from parseval_tui.tasks.fields.records import is_abstention
+from parseval_tui.tasks.fields.rules import item_locale
 from parseval_tui.tasks.judge.scorer import NUMBERS
 from parseval_tui.tasks.table import TASKS
 from parseval_tui.tasks.task import FIDELITY_FIELDS, IS_ACCURATE
@@ -91,21 +96,47 @@ def _against_the_gold(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[
         {(c.id, c.field) for c in each.cell_lines(show="wrong") if not c.failed} for each in voices
     ]
     shared, fields = set.intersection(*faults), evaluation.rubric.fields
+    ranks = {}
     for line in _wrong(evaluator, evaluation):
         if (line.id, line.field) in shared:
             cells = [cell for v in voices for cell in cells_named(v, line.id, [line.field])]
-            is_table = fields[line.field].family == "rows"
-            if set.intersection(*(_mistakes(cell, is_table) for cell in cells)):
-                yield line
+            first, *others = (
+                _mistakes(cell, fields[line.field].family == "rows") for cell in cells
+            )
+            agreed = [value for key, value in first.items() if all(key in o for o in others)]
+            if (rank := _support(evaluation.workspace, line, agreed)) is not None:
+                ranks[line] = rank
+    yield from sorted(ranks, key=ranks.__getitem__)
 
 
-def _mistakes(cell: Cell, is_table: bool) -> set[Hashable]:
+def _support(workspace: Workspace, line: CellLine, agreed: Sequence[Json]) -> int | None:
+    """0 where the page has one of the values, 1 where it cannot tell, and 2 where it has none.
+
+    None where they agree only on giving nothing, as pipelines that miss the same value do.
+    """
+    form, item = getattr(workspace.scorer, "form", None), workspace.items[line.id]
+    field = form and form.fields.get(line.field)
+    if not field:
+        return 1 if any(isinstance(value, str) and value.strip() for value in agreed) else None
+    given = [
+        v for v in agreed if not (field.absence.absent(v) or is_abstention(v) or v in ([], {}))
+    ]
+    if not given:
+        return None
+    printed = [value for value in given if is_quotable(field, value)]
+    if not printed or not (text := page_text(workspace.documents, item)):
+        return 1
+    page, locale = Haystack(text), item_locale(workspace.config, item)
+    return 0 if any(is_on_page(page, field, locale, value) for value in printed) else 2
+
+
+def _mistakes(cell: Cell, is_table: bool) -> dict[Hashable, Json]:
     """What the output says where it differs from the gold. A row's values are its columns'."""
     if not cell.parts:
         said = cell.output_normalised or cell.output
-        return {canonical(said.split() if isinstance(said, str) else said)}
+        return {canonical(said.split() if isinstance(said, str) else said): cell.output}
     return {
-        (part.address, part.status if is_table else canonical(part.output))
+        (part.address, part.status if is_table else canonical(part.output)): part.output
         for part in all_parts(cell.parts)
         if part.field == cell.field and part.machine in ("wrong", "ambiguous")
         if not is_table or part.status != "matched"
