@@ -14,7 +14,7 @@ from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.arguments import AnyPath, as_keys, as_path, optional_path
 from parseval_tui.config.load import find_config, load_config
 from parseval_tui.config.schema import Config
-from parseval_tui.evaluation import splitting
+from parseval_tui.evaluation import referee, splitting
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.evaluation.workspace import Workspace
@@ -23,6 +23,7 @@ from parseval_tui.labelling.desk import LabellingDesk
 from parseval_tui.model import Action, Dataset
 from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.review.verdicts.recording import Recorded
+from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.runs import Runs
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.stamps import Stamp
@@ -116,6 +117,16 @@ class Project:
         self, pipeline: str | None = None, *, outputs: AnyPath | None = None, machine: bool = False
     ) -> Decision:
         return self.evaluate(pipeline, outputs=outputs, machine=machine).decision()
+
+    def until_decided(self, request: RunRequest) -> RunRequest:
+        """The request, for `runs`, so that it stops calling once the gate is decided."""
+        with self.snapshot():
+            return referee.until_decided(self._evaluator, request)
+
+    def run_obstacles(self) -> list[str]:
+        """A sentence for each clause that such a run cannot show to hold before its end."""
+        with self.snapshot():
+            return referee.run_obstacles(self._evaluator)
 
     def variant(self, config: Config) -> Variant:
         """The same dataset, outputs and verdicts under other rules or clauses."""

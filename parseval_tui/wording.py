@@ -91,6 +91,11 @@ def money_text(usd: float | None) -> str:
     return f"${usd:.2g}" if 0 < usd < 0.01 else f"${usd:,.2f}"
 
 
+def saved_text(calls: int, usd: float | None) -> str:
+    money = f", about {money_text(usd)}" if usd else ""
+    return f"Stopping early saved {plural(calls, 'call')}{money}."
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

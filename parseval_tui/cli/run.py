@@ -22,6 +22,7 @@ from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.runs import Runs
 from parseval_tui.runner.status import RunStatus
 from parseval_tui.textio import visible
+from parseval_tui.wording import answer_text, decision_summary, warnings
 
 if TYPE_CHECKING:
     from parseval_tui.runner.estimate import Estimate
@@ -53,6 +54,10 @@ def run(
     fresh: Annotated[
         bool, typer.Option("--fresh", help="Call again for all. The old outputs are kept.")
     ] = False,
+    until_decided: Annotated[
+        bool,
+        typer.Option("--until-decided", help="Stop calling once the gate is sure. Needs `risk`."),
+    ] = False,
     repeats: Annotated[int, typer.Option(metavar="N", help="Make each output N times.")] = 1,
     detach: Annotated[bool, typer.Option("--detach", help="Run in the background.")] = False,
     dry_run: Annotated[
@@ -75,6 +80,11 @@ def run(
         names = tuple(name for trial in trials for name in trial.pipelines)
         items = tuple({id: None for trial in trials for id in trial.items})
         request = replace(request, pipelines=names, items=items)
+    if until_decided:
+        with Project.load(config) as project:
+            request = project.until_decided(request)
+            for obstacle in project.run_obstacles():
+                print_note(f"note: {obstacle}")
     # Not through `Project`: a run reads gates.toml and the dataset itself, and scores nothing.
     with closing(Runs(find_config(config))) as runner:
         if dry_run:
@@ -92,6 +102,9 @@ def run(
             finally:
                 display.clear()
             _report_ending(statuses, as_json)
+            if until_decided:
+                with Project.load(config) as project:
+                    _print_decision(project, request.pipelines[0], as_json)
             if repeats > 1 and not as_json:
                 with Project.load(config) as project:
                     _print_spreads(project, statuses)
@@ -177,11 +190,19 @@ def _report_ending(statuses: Sequence[RunStatus], as_json: bool) -> None:
 
     lines = [line for status in statuses for line in ending_lines(status)]
     _print(_runs_json(statuses) if as_json else None, lines)
-    unfinished = {status.message: status.state for status in statuses if status.state != "finished"}
+    unfinished = {s.message: s.state for s in statuses if s.state not in ("finished", "decided")}
     for message, state in unfinished.items():
         print_note(f"{'error' if state == 'failed' else state}: {message}")
     if unfinished:
         raise typer.Exit(exits.ERROR)
+
+
+def _print_decision(project: Project, pipeline: str, as_json: bool) -> None:
+    decision = project.gate(pipeline)
+    project.analysis.keep_try(pipeline)
+    if not as_json:
+        said = f"{answer_text(decision.answer)}  {pipeline}: {decision_summary(decision)}"
+        print_lines(map(visible, [said, *warnings(decision)]))
 
 
 def _print_spreads(project: Project, statuses: Sequence[RunStatus]) -> None:

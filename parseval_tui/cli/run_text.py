@@ -7,7 +7,7 @@ from parseval_tui.pipelines.recipes import watch_line
 from parseval_tui.runner.estimate import Estimate
 from parseval_tui.runner.status import PastRun, Progress, RunStatus
 from parseval_tui.textio import visible
-from parseval_tui.wording import aligned, duration_text, money_text, plural
+from parseval_tui.wording import aligned, duration_text, money_text, plural, saved_text
 
 
 def spend_text(progress: Progress) -> str:
@@ -38,8 +38,10 @@ def ending_lines(status: RunStatus) -> list[str]:
         spend_text(progress),
         duration_text(status.updated - status.started),
     ]
-    symbol = "✗" if status.state != "finished" else "!" if progress.failed else "✓"
+    symbol = "✗" if status.state not in ("finished", "decided") else "!" if progress.failed else "✓"
     lines = [f"{symbol} {status.pipeline} {status.state}  {', '.join(filter(None, parts))}"]
+    if status.state == "decided":
+        lines.append(f"  {saved_text(progress.saved_calls, progress.saved_usd)} {status.message}")
     if progress.outdated:
         lines.append(f"  the last run was outdated: {progress.outdated}")
     if progress.failures:

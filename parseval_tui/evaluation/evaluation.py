@@ -16,7 +16,14 @@ from parseval_tui.evaluation.blockers import blocker, gate_blocker
 from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.gold_doubts import GoldDoubts, own_gold_doubts
 from parseval_tui.evaluation.listing import FILTERS, Shown, cell_lines
-from parseval_tui.evaluation.sampling import labels_seed, survey_of, tried_samples
+from parseval_tui.evaluation.sampling import (
+    has_unlabelled_cells,
+    labels_seed,
+    never_left_untried,
+    run_seed,
+    survey_of,
+    tried_samples,
+)
 from parseval_tui.evaluation.shared_fields import refuse_foreign_outputs
 from parseval_tui.evaluation.summary import summarise
 from parseval_tui.evaluation.workload import accept_threshold, workload_of
@@ -221,11 +228,18 @@ class Evaluation:
         """None where every cell is known, and no clause has `net_broken`."""
         return self._surveyed(self._baselines())
 
+    def run_seed(self) -> str:
+        """Of the order in which `run --until-decided` tries the items."""
+        run = self.collector.run_seed()
+        return run_seed(self.workspace, self.pipeline, self.outputs.by_id, run)
+
     def sample(self) -> str:
         """Names the sample that the gate reads. Empty until it has begun to read one."""
         survey = self.survey()
         if survey is None or self._survey is None or not (survey.risk and survey.size()):
             return ""
+        if survey.untried:  # The same order, but new luck.
+            return f"{self._survey[2]} {self.collector.fresh_since(survey.order[0].id)}"
         return self._survey[2]
 
     def rerolled(self) -> set[str]:
@@ -322,7 +336,8 @@ class Evaluation:
         has_net = any(clause.metric == NET_BROKEN for clause in workspace.config.gate.require)
         if not (has_unlabelled or has_net or untried):
             return None
-        source = untried, [each._version for each in (self, *baselines.values())]
+        run = self.collector.run_seed() if untried else ""
+        source = untried, run, [each._version for each in (self, *baselines.values())]
         if self._survey is None or self._survey[0] != source:
             seed = ""
             if untried:
@@ -334,10 +349,19 @@ class Evaluation:
         return self._survey[1]
 
     def _left_untried(self) -> frozenset[str]:
-        return frozenset()
-
-    def run_seed(self) -> str:
-        return ""
+        """The gated items that the gate may decide without, after `run --until-decided`."""
+        workspace, gate = self.workspace, self.workspace.config.gate
+        if gate.risk is None or self._given or self._outputs_path or self.outputs.outdated:
+            return frozenset()
+        untried = workspace.gated.difference(self.cases)
+        is_sample = (
+            untried
+            and self.collector.run_seed()
+            and all(clause.metric != NET_BROKEN for clause in gate.require)
+            and never_left_untried(workspace, self.book) <= self.cases.keys()
+            and not has_unlabelled_cells(workspace)
+        )
+        return untried if is_sample else frozenset()
 
     def _doubts(self, baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
         """All but those about the clauses themselves, which the gate finds."""

@@ -4,15 +4,19 @@ import hashlib
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
+from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import StoreError
+from parseval_tui.evaluation.changes import judge_parts
+from parseval_tui.evaluation.gold_doubts import draft_ids
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.clauses import implied_clauses, with_defaults
 from parseval_tui.gate.survey import Survey
 from parseval_tui.jsonio import digest, digest_in_parts, hashed_as
 from parseval_tui.model import Item, Output
+from parseval_tui.review.verdicts.book import Book
 from parseval_tui.scoreboard.ledger import Ledger, Scored
 from parseval_tui.store.evaluations import list_evaluations
 from parseval_tui.tasks.fields.likeness import statement
@@ -20,9 +24,10 @@ from parseval_tui.tasks.fields.rules import item_locale
 from parseval_tui.tasks.fields.unlabelled import unlabelled_fields
 
 
-def shuffled(items: Iterable[Item], seed: str) -> list[Item]:
+@lru_cache(maxsize=1)  # A run asks again after every item.
+def shuffled(ids: frozenset[str], seed: str) -> tuple[str, ...]:
     """Alike on every machine, and whatever the order of the dataset's lines."""
-    return sorted(items, key=lambda item: hashlib.sha256(f"{seed} {item.id}".encode()).digest())
+    return tuple(sorted(ids, key=lambda id: hashlib.sha256(f"{seed} {id}".encode()).digest()))
 
 
 def rules_hash(config: Config) -> str:
@@ -52,10 +57,35 @@ def labels_seed(workspace: Workspace, pipeline: str, outputs: Mapping[str, Outpu
     return digest(values_hash(outputs, workspace.gated), dict(rename), rules_hash(workspace.config))
 
 
+def run_seed(workspace: Workspace, pipeline: str, outputs: Mapping[str, Output], run: str) -> str:
+    """`run` is the hash of the recipes that the run stored before its first call."""
+    config = workspace.config
+    is_frozen = isinstance(config.pipelines[pipeline], OutputsPipeline)
+    values = values_hash(outputs, workspace.gated) if is_frozen else ""
+    return digest(run, values, judge_parts(workspace), rules_hash(config))
+
+
+def never_left_untried(workspace: Workspace, book: Book | None) -> set[str]:
+    """The items that can stop a SHIP alone, which a sample would probably miss."""
+    ids = set(draft_ids(workspace.config, workspace.dataset) & workspace.gated)
+    if book:
+        ids |= workspace.gated & book.ids_with("gold")
+        if any(clause.metric == "pinned" for clause in workspace.config.gate.require):
+            ids |= workspace.items.keys() & book.pins()
+    return ids
+
+
+def has_unlabelled_cells(workspace: Workspace) -> bool:
+    if not workspace.dataset.has_unlabelled:
+        return False
+    return any(_unlabelled(workspace, workspace.labels.of(id).item) for id in workspace.gated)
+
+
 def gated_in_order(workspace: Workspace, seed: str) -> list[Item]:
     """With no seed there is no sample, and any order does."""
-    items = [item for item in workspace.dataset.items if item.id in workspace.gated]
-    return shuffled(items, seed) if seed else items
+    if seed:
+        return [workspace.items[id] for id in shuffled(workspace.gated, seed)]
+    return [item for item in workspace.dataset.items if item.id in workspace.gated]
 
 
 def survey_of(

@@ -27,7 +27,7 @@ def try_clause(facts: Facts, clause: Clause, implied: bool) -> ClauseResult:
     groups = facts.ledger.groups(by, where)
     is_drop = clause.baseline and clause.max_drop is not None
     baselines = baselines_by_stratum(facts, clause.baseline or "", by, where) if is_drop else {}
-    if facts.survey and facts.survey.untried:
+    if facts.survey and facts.survey.untried and clause.metric != "pinned":
         # A stratum counts though the run has reached none of its items.
         unseen = (() if label is None else (label,) for label in facts.survey.strata(clause))
         groups = {**dict.fromkeys(unseen, Slice()), **groups}

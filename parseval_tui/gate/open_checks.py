@@ -116,8 +116,10 @@ def open_check(
     if survey.untried:
         ids = survey.strata(clause).get(stratum, ())
         unknown = len(survey.untried.intersection(ids))
-        # A pin counts in every split, and a threshold may be chosen on the other.
-        unknown = len(survey.untried) if clause.metric in SPECIAL and not clause.field else unknown
+        if clause.metric == "pinned":  # No pinned item is ever left untried.
+            unknown = 0
+        elif clause.metric in SPECIAL and not clause.field:
+            unknown = len(survey.untried)  # A threshold or an audit rests on other strata too.
     if not unknown:
         return None
     reading = read(facts, items, clause)

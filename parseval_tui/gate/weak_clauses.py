@@ -80,26 +80,30 @@ def _unguarded(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:
     """A column's duplicates are counted under the tables around it."""
     rubric, items = facts.rubric, facts.ledger.within(facts.scope)
     reported = set()
+    survey = facts.survey
+    untried = (
+        [i for i in survey.order if i.id in survey.untried] if survey and survey.untried else []
+    )
     for name in (name for name, spec in rubric.fields.items() if spec.tier == "gate"):
         tables = list(_tables_around(rubric, name))
         places = [("invented", name), *(("duplicates", each) for each in (name, *tables))]
         for fault, field in places:
-            if (fault, field) in reported or not _may_have(
-                items.totals().get(field, NOTHING), fault, rubric.fields[field]
-            ):
+            spec, counts = rubric.fields[field], items.totals().get(field, NOTHING)
+            unseen = untried if _can_have(spec, fault) else []
+            if (fault, field) in reported or not (unseen or _may_have(counts, fault, spec)):
                 continue
             guards = [where_of(c.where) for c in clauses if _counts(rubric, c, field, fault)]
             if () in guards:
                 continue
+            faulty = (entry.item for entry in items.entries.values() if _has(entry, spec, fault))
             ids = [
-                id
-                for id, entry in items.entries.items()
-                if _has(entry, rubric.fields[field], fault)
-                if not any(is_within(entry.item, where) for where in guards)
+                item.id
+                for item in (*faulty, *unseen)
+                if not any(is_within(item, where) for where in guards)
             ]
             if ids:
                 reported.add((fault, field))
-                is_sure = getattr(items.totals()[field], fault)
+                is_sure = getattr(counts, fault) and not (unseen or counts.offered_values)
                 yield _uncounted(name, field, fault, ids, "has" if is_sure else "may have")
 
 
@@ -119,8 +123,11 @@ def _counts(rubric: Rubric, clause: Clause, field: str, fault: str) -> bool:
 
 def _may_have(counts: Counts, fault: str, spec: FieldSpec) -> bool:
     """A value that is not labelled yet may turn out to be the fault."""
-    is_possible = fault == "invented" or spec.family == "rows"
-    return bool(getattr(counts, fault) or (is_possible and counts.offered_values))
+    return bool(getattr(counts, fault) or (_can_have(spec, fault) and counts.offered_values))
+
+
+def _can_have(spec: FieldSpec, fault: str) -> bool:
+    return spec.family == "rows" or (spec.family == "values" and fault == "invented")
 
 
 def _has(entry: Scored, spec: FieldSpec, fault: str) -> bool:

@@ -80,6 +80,21 @@ class Collector:
         known = selection.intersection(item.id for item in self._dataset.items)
         return replace(outputs, selection=known or None)
 
+    def run_seed(self) -> str:
+        """As of the last `collect`. Empty unless the latest run drew a sample that still stands."""
+        if not self._past.seed or self.lacks_features():
+            return ""
+        has_changed = isinstance(self._source, MadeOutputs) and self._source.has_changed()
+        return "" if has_changed else self._past.seed
+
+    def lacks_features(self) -> bool:
+        """Some item's stratum is not known yet."""
+        return any(lacking_features(self._config, self._dataset, self._features))
+
+    def fresh_since(self, id: str) -> int:
+        """Another number after each `--fresh` on the item."""
+        return self._past.floor(id)
+
     def unjudged(self) -> Outputs:
         """The outputs alone, for a run that is about to judge them."""
         with self._store.snapshot():

@@ -100,6 +100,11 @@ class PastRuns:
     def selection(self) -> frozenset[str] | None:
         return self._scope(self._runs[0]).selection if self._runs else None
 
+    @property
+    def seed(self) -> str:
+        """That of the latest run, if it went until the gate was decided."""
+        return self._scope(self._runs[0]).seed if self._runs else ""
+
     def recipe(self, stage: Stage) -> Mapping[str, str] | None:
         """That of the latest run."""
         return self._scope(self._runs[0]).recipes.get(stage) if self._runs else None

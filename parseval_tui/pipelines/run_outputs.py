@@ -154,6 +154,11 @@ class MadeOutputs:
             warnings=(*self._recipe.warnings, *self._unsplit(by_id)),
         )
 
+    def has_changed(self) -> bool:
+        """Since its latest run, as of the last `read`."""
+        assert self._history is not None
+        return bool(self._history.changes_since(self._past.recipe("parse") or {}))
+
     def result(self, id: str) -> Stored | None:
         """The one behind the item's output."""
         return self._read[id][0] if id in self._read else None

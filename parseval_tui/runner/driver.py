@@ -18,6 +18,7 @@ from parseval_tui.errors import ParsevalError, StoreError
 from parseval_tui.machine import release_free_memory
 from parseval_tui.model import Item, Output
 from parseval_tui.runner import locks
+from parseval_tui.runner.estimate import estimate
 from parseval_tui.runner.functions import WrongGuess
 from parseval_tui.runner.job import Halt, Job
 from parseval_tui.runner.lanes import Lanes, Renders
@@ -26,6 +27,7 @@ from parseval_tui.runner.refusals import Held, Refusals
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.secrets import Secrets
 from parseval_tui.runner.status import RunStatus
+from parseval_tui.runner.stopping import StopRule
 from parseval_tui.runner.writer import RunWriter
 from parseval_tui.store.results import Link, Result, Stage, Stored
 from parseval_tui.store.store import Store
@@ -75,6 +77,7 @@ class _Driver:
         self._pending: dict[str, asyncio.Event] = {}
         self._refusals = Refusals()
         self._lanes: Lanes
+        self._stop_rule: StopRule | None = None
 
     async def run(self, plans: list[Plan]) -> list[RunStatus]:
         async with AsyncExitStack() as stack:
@@ -84,6 +87,8 @@ class _Driver:
 
                 cluster = await Cluster.connect(self._work.request.scheduler)
                 stack.push_async_callback(cluster.close)
+            if referee := self._work.request.referee:
+                self._stop_rule = stack.enter_context(closing(StopRule(referee)))
             self._lanes = Lanes(plans, cluster, self._ledger)
             stack.push_async_callback(self._lanes.close)
             stack.enter_context(_stopping_on_signals(self._stop_all))
@@ -100,11 +105,23 @@ class _Driver:
             finally:
                 passes.cancel()
                 await asyncio.wait([passes])
+        for job in self._jobs:
+            if job.state == "decided":
+                with suppress(ParsevalError):
+                    plain = replace(self._work.request, fresh=False, referee=None)
+                    rest = estimate(self._work.config.path, plain)
+                    job.saved = rest.calls, rest.cost_usd
         return await self._tick(last=True)
 
     async def _passes(self) -> None:
         """Routes go last: they pick among the outputs of the others."""
-        await self._each_item(self._jobs, self._visit)
+        items: Sequence[Item] = self._work.items
+        if self._stop_rule:
+            with self._halting(self._jobs[0]):
+                items = await self._stop_rule.items(self._jobs[0])
+        elif any(job.plan.converts_whole for job in self._jobs):
+            items = _one_of_each_document_first(items)
+        await self._each_item(items, self._jobs, self._visit)
         routes = [job for job in self._jobs if job.plan.is_route and not job.halted]
         for job in routes:
             with self._halting(job):
@@ -112,27 +129,34 @@ class _Driver:
                 if why := job.plan.unready_sources():
                     raise Halt("failed", f"Run the pipelines of this route first: {why}.")
                 await self._ledger.keep_routed(job.run, job.plan)
-        await self._each_item(routes, self._finish)
+        if routes:
+            await self._each_item(self._work.items, routes, self._finish)
 
     async def _each_item(
-        self, jobs: list[Job], visit: Callable[[_Visit], Coroutine[Any, Any, None]]
+        self,
+        ordered: Sequence[Item],
+        jobs: list[Job],
+        visit: Callable[[_Visit], Coroutine[Any, Any, None]],
     ) -> None:
-        is_whole = any(job.plan.converts_whole for job in jobs)
-        items = iter(
-            _one_of_each_document_first(self._work.items) if is_whole else self._work.items
-        )
-
+        items, stop_rule = iter(ordered), self._stop_rule
         held: list[_Visit] = []
 
         async def guarded(one: _Visit) -> None:
             with self._halting(one.job):
                 try:
                     await visit(one)
+                    if stop_rule:
+                        stop_rule.tried(one.item, called=one.called)
                 except Held:
                     held.append(replace(one, renders=Renders(one.renders.document)))
 
         async def take_items() -> None:
             for item in items:
+                if stop_rule:
+                    # A refusal that is still held back would leave a gap in the sample.
+                    again, held[:] = held[:], []
+                    await asyncio.gather(*map(guarded, again))
+                    await stop_rule.consult(jobs[0])
                 renders = Renders(self._work.documents.digest(item.file))
                 tasks = [
                     job.start(guarded(_Visit(job, item, repeat, renders)))

@@ -50,6 +50,8 @@ class Job:
         self.total = len(plan.work.items) * plan.work.request.repeats
         self.done = self.failed = self.calls = self.tokens = self.unpriced = 0
         self.spend_usd = 0.0
+        self.saved: tuple[int, float | None] = 0, None
+        """The calls and money that the rest would take, once the gate is decided."""
         self.retried: Counter[str] = Counter()
         self.accounts: set[str] = set()
         self._started = time.time()
@@ -153,6 +155,8 @@ class Job:
             accounts=tuple(sorted(self.accounts)),
             outdated=self.plan.outdated,
             written=tuple(sorted(self.plan.written)),
+            saved_calls=self.saved[0],
+            saved_usd=self.saved[1],
         )
         message = self.halted.message if self.halted and state != "finished" else ""
         name = self.plan.name

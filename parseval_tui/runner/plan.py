@@ -15,6 +15,7 @@ from parseval_tui.config.pipelines import (
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
+from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Item, Judgement, Output, Outputs
 from parseval_tui.pipelines.collect import Collector
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
@@ -148,7 +149,13 @@ class Plan:
             ids if len(ids) < len(work.dataset.items) else None,
             self.first_filing or None,
             work.servers,
+            self._seed if work.request.referee else "",
         )
+
+    @property
+    def _seed(self) -> str:
+        recipes = [step.recipe for step in self.steps.values()]
+        return digest([(recipe.parts, recipe.opened) for recipe in recipes])
 
     def read_given(self) -> None:
         work = self.work

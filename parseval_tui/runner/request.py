@@ -1,13 +1,23 @@
 """What a run is asked to do, and which items that selects."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Item
 
 FILE_ORDER = -1
+
+
+class Referee(Protocol):
+    """The gate, as a run that goes until it is decided asks it. Both are called in a worker."""
+
+    def order(self) -> tuple[Sequence[str], Collection[str]]:
+        """The items in the order to try them, and those of them that must be tried anyhow."""
+
+    def is_decided(self) -> bool: ...
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +30,8 @@ class RunRequest:
     fresh: bool = False
     repeats: int = 1
     scheduler: str | None = None
+    referee: Referee | None = None
+    """Set by `Project.until_decided`."""
 
     def __post_init__(self) -> None:
         for option, value in (("--limit", self.limit), ("--repeats", self.repeats)):

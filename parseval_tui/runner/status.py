@@ -52,6 +52,9 @@ class Progress:
     """What had changed since the pipeline's run before this one."""
     written: tuple[str, ...] = ()
     """Files that the command was seen to write, which are therefore none of its inputs."""
+    saved_calls: int = 0
+    saved_usd: float | None = None
+    """By an estimate, what a run that ended as `decided` did not spend. None is unknown."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,11 @@ from typing import Literal, TypeAlias
 from parseval_tui.store.store import Store, storable
 
 State: TypeAlias = Literal[
-    "running", "finished", "stopped", "paused", "failed", "died", "frozen", "pruned"
+    "running", "finished", "decided", "stopped", "paused", "failed", "died", "frozen", "pruned"
 ]
-"""`frozen` is no run of ours but a copy of an outputs file, kept for the history. Of a `pruned`
+"""`decided` ended early, as the gate needed no more.
+
+`frozen` is no run of ours but a copy of an outputs file, kept for the history. Of a `pruned`
 one, only this record is left."""
 
 
@@ -47,6 +49,8 @@ class Scope:
     """The digest under which its outputs are stored. Release 0.2 used that of the recipe."""
     servers: Mapping[str, str] = field(default_factory=dict)
     """For the recipes of the judge and the features, a hash of their address and headers."""
+    seed: str = ""
+    """Of a run that goes until the gate is decided: a hash of all that makes its outputs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +66,7 @@ class UsedRecipe:
 
 _FILED_AS = "filed as"
 _SERVERS = "servers"
+_SEED = "seed"
 
 _COLUMNS = tuple(column.name for column in fields(Run))
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM runs"
@@ -71,6 +76,7 @@ def add_run(store: Store, run: Run, scope: Scope) -> int:
     """Unless it is a frozen copy, the caller holds the pipeline's lock."""
     selection = None if scope.selection is None else sorted(scope.selection)
     recipes = {**scope.recipes, _FILED_AS: scope.filed_as, _SERVERS: scope.servers}
+    recipes |= {_SEED: scope.seed} if scope.seed else {}
     with store.writing() as connection:
         if run.state == "running":
             connection.execute(
@@ -133,7 +139,8 @@ def run_scope(store: Store, run: int) -> Scope:
     )
     ids, stages = json.loads(selection), json.loads(recipes)
     filed_as, servers = stages.pop(_FILED_AS, None), stages.pop(_SERVERS, {})
-    return Scope(stages, None if ids is None else frozenset(ids), filed_as, servers)
+    seed = stages.pop(_SEED, "")
+    return Scope(stages, None if ids is None else frozenset(ids), filed_as, servers, seed)
 
 
 def first_server(store: Store, recipe: str) -> str | None:

@@ -160,6 +160,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Decision": (KeyAction("review_clause", "enter", "Review this clause's cells", "review"),),
     "Run": (
         KeyAction("start_run", "y enter", "Start the run"),
+        KeyAction("run_until_decided", "d", "Run only until the gate is decided"),
         KeyAction("stop_run", "x", "Stop the run; what is done is kept"),
     ),
     "Compare": (

@@ -8,6 +8,7 @@ from typing import TypeAlias
 from parseval_tui.analysis import last_board
 from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import Config
+from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
 from parseval_tui.pipelines.features import feature_names
 from parseval_tui.project import Project
@@ -181,8 +182,18 @@ def estimate_run(project: Project, pipeline: str) -> Estimate:
     return project.runs.estimate(RunRequest((pipeline,)))
 
 
-def start_run(project: Project, pipeline: str) -> None:
-    project.runs.start(RunRequest((pipeline,)))
+def early_stop(project: Project, pipeline: str) -> list[str] | None:
+    """What keeps a run from stopping early with SHIP. None where it cannot stop early at all."""
+    try:
+        project.until_decided(RunRequest((pipeline,)))
+    except ParsevalError:
+        return None
+    return project.run_obstacles()
+
+
+def start_run(project: Project, pipeline: str, *, until_decided: bool = False) -> None:
+    request = RunRequest((pipeline,))
+    project.runs.start(project.until_decided(request) if until_decided else request)
 
 
 def stop_run(project: Project, pipeline: str) -> bool:

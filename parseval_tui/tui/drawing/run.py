@@ -7,9 +7,10 @@ from rich.text import Text
 from parseval_tui.runner.estimate import Estimate
 from parseval_tui.runner.status import Progress, RunStatus
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, wrapped
-from parseval_tui.wording import duration_text, money_text, plural
+from parseval_tui.wording import duration_text, money_text, plural, saved_text
 
-_STATE_LOOKS = {"running": "accent", "finished": "good", "failed": "bad", "died": "bad"}
+_STATE_LOOKS = {"running": "accent", "failed": "bad", "died": "bad"}
+_STATE_LOOKS |= dict.fromkeys(("finished", "decided"), "good")
 
 
 def progress_lines(run: RunStatus, width: int) -> list[Text]:
@@ -31,7 +32,9 @@ def progress_lines(run: RunStatus, width: int) -> list[Text]:
     )
     if troubles:
         lines.append(fitted(troubles, width))
-    if run.message and not going:
+    if run.state == "decided" and progress.saved_calls:
+        lines += wrapped(plain(saved_text(progress.saved_calls, progress.saved_usd), look), width)
+    elif run.message and not going:
         lines += wrapped(plain(run.message, look), width)[:3]
     return lines
 

@@ -28,6 +28,8 @@ class RunScreen(ConsoleScreen):
         self._shown_at = float("inf")
         self._estimated: int | None = None
         self._error = self._doing = ""
+        self._obstacles: list[str] | None = None
+        """None where the run cannot stop early."""
 
     def compose(self) -> ComposeResult:
         with Container(id="dialog"):
@@ -37,7 +39,10 @@ class RunScreen(ConsoleScreen):
     def hints(self) -> Sequence[tuple[str, str]]:
         if self.live.is_running:
             return [("stop_run", "stop the run"), ("back", "close; the run goes on")]
-        return [("start_run", "start")] * self._can_start + [("back", "cancel")]
+        starts = [("start_run", "start")]
+        if self._obstacles is not None:
+            starts.append(("run_until_decided", "only until decided"))
+        return [*(starts if self._can_start else ()), ("back", "cancel")]
 
     def update(self) -> None:
         if self.live.is_running:
@@ -52,11 +57,15 @@ class RunScreen(ConsoleScreen):
         """Money is spent only by a key pressed after its amount was on the screen."""
         return self._can_start and self._shown_at <= pressed_at
 
-    def action_start_run(self) -> None:
+    def action_run_until_decided(self) -> None:
+        if self._obstacles is not None:
+            self.action_start_run(until_decided=True)
+
+    def action_start_run(self, *, until_decided: bool = False) -> None:
         if self.can_start_by(self.console.pressed_at):
             self._doing = "Starting…"
             self.redraw()
-            self.app.run_worker(self._start())
+            self.app.run_worker(self._start(until_decided))
 
     def action_stop_run(self) -> None:
         if self.live.is_running:
@@ -78,6 +87,7 @@ class RunScreen(ConsoleScreen):
     async def _estimate(self) -> None:
         self._shown_at = float("inf")
         try:
+            self._obstacles = await self.live.ask(board.early_stop, self._pipeline)
             self.estimate = await self.live.ask(board.estimate_run, self._pipeline)
         except ParsevalError as error:
             self._error = str(error)
@@ -87,11 +97,11 @@ class RunScreen(ConsoleScreen):
     def _note_shown(self) -> None:
         self._shown_at = self.console.now()
 
-    async def _start(self) -> None:
+    async def _start(self, until_decided: bool) -> None:
         """On the app, as the screen may be closed before the run has begun."""
         app, console = self.app, self.console
         try:
-            await console.live.write(board.start_run, self._pipeline)
+            await console.live.write(board.start_run, self._pipeline, until_decided=until_decided)
         except ParsevalError as error:
             self._error, self._doing, self.estimate = str(error), "", None
             if app.screen is self:
@@ -119,6 +129,8 @@ class RunScreen(ConsoleScreen):
                 lines += wrapped(_FROZEN, width)
             elif self.estimate:
                 lines += estimate_lines(self.estimate, width)
+                for obstacle in self._obstacles or ():
+                    lines += wrapped(plain(obstacle, "muted"), width)
             else:
                 lines.append(plain("Counting the calls…", "muted"))
         return [joined(" ", line) for line in (*lines, plain(self._doing, "doubt"))]
