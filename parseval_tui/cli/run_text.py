@@ -52,7 +52,7 @@ def ending_lines(status: RunStatus) -> list[str]:
 
 
 def estimate_lines(estimate: Estimate) -> list[str]:
-    rows = [("pipeline", "stage", "model", "calls", "stored", "tokens", "cost", "time")]
+    rows = [("pipeline", "stage", "model", "calls", "reused", "tokens", "cost", "time")]
     rows += [
         (
             *(stage.pipeline, stage.stage, stage.model, f"{stage.calls:,}", f"{stage.reused:,}"),

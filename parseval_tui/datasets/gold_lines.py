@@ -8,10 +8,12 @@ from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.datasets.document_files import DocumentFinder
 from parseval_tui.datasets.entries import MISSING, Entry, id_key_in, id_of, lookup, without
 from parseval_tui.datasets.evidence import read_evidence, read_page
+from parseval_tui.datasets.folders import DOCUMENT_SUFFIXES
 from parseval_tui.datasets.tables import cell_value
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.jsonio import Json, dumps
 from parseval_tui.model import Item
+from parseval_tui.tasks.table import task_named
 
 ITEM_KEYS = frozenset({"file", "page", "meta", "evidence"})
 
@@ -23,6 +25,12 @@ def meta_keys(settings: DatasetSettings) -> tuple[str, ...]:
 def _filled_in(row: dict[str, Json]) -> dict[str, Json]:
     """A sheet cannot leave a key out. A blank is a cell that nobody has labelled yet."""
     return {key: None if cell == "null" else cell for key, cell in row.items() if cell is not None}
+
+
+def _is_document(value: Json) -> bool:
+    """As the value of a column `image` is."""
+    is_name = isinstance(value, str) and len(value) < 256 and value.isprintable()
+    return is_name and value.lower().endswith(DOCUMENT_SUFFIXES)
 
 
 class GoldLines:
@@ -45,6 +53,7 @@ class GoldLines:
         self._id_key = id_key_in(lines, settings.id_key)
         self._about = {self._id_key, *ITEM_KEYS, *self._meta_keys}
         self._enveloped = any(map(self._has_record, lines))
+        self._needs_documents = bool(settings.task and task_named(settings.task).is_judged)
 
     def items(self) -> list[Item]:
         """Each with its gold as it stands: a record, a text or None."""
@@ -106,6 +115,8 @@ class GoldLines:
         name = line.get("file")
         if not name:
             file, page_in_id = self._finder.by_id(id)
+            if file is None and self._needs_documents:
+                file = next(map(self._finder.named, filter(_is_document, line.values())), None)
             return file, page or page_in_id
         if not isinstance(name, str) or "\0" in name:
             raise UnreadableError(f'"file" must be a path, not {dumps(name)[:40]}')

@@ -17,10 +17,10 @@ from parseval_tui.setup import roles
 from parseval_tui.setup.candidates import Candidate, document_folders
 from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import gold_id_key, has_own_ids
-from parseval_tui.setup.record_keys import gold_record_key
+from parseval_tui.setup.record_keys import gold_record_key, has_parsers_columns
 from parseval_tui.setup.vendor_formats import replies_in
 from parseval_tui.setup.words import words
-from parseval_tui.tasks.table import task_named, task_of
+from parseval_tui.tasks.table import task_for, task_named, task_of
 from parseval_tui.tasks.task import Content
 from parseval_tui.wording import brief, some_of
 
@@ -60,6 +60,8 @@ class GoldReader:
                 settings = replace(settings, id_key=id_key, record_key=key)
                 if replies and not (key or replies.record_key or "gold" in found.keys):
                     settings = replace(settings, format=replies.format)
+                elif not (key or self.task) and _has_only_outputs(path, found):
+                    settings = replace(settings, task=task_for(None).name)
         if len(kinds) > 1 and self.task is None:
             remedy = "Say which is the gold with --task fields or --task markdown."
             raise InputError("the folder has both JSON and markdown", remedy, path)
@@ -114,7 +116,7 @@ def find_gold(
     # Beside documents, a folder of markdown is as likely a parser's output as gold.
     is_doubtful = documents and not reader.wants_pages
     choices = files or [path for path in readable if not is_doubtful or any(path.glob("*.json"))]
-    choices = choices or [one.path for one in found if _has_both_sides(one.path)]
+    choices = choices or [one.path for one in found if _stands_alone(one.path)]
     suspects = [path for path in errors if path in ranks] or ([] if choices else [*errors])
     notes += [f"Not read as gold: {errors[path]}" for path in suspects[:_MOST_NOTES]]
     if choices:
@@ -122,14 +124,20 @@ def find_gold(
     return Path(os.path.commonpath(list(documents))) if documents else None
 
 
-def _has_both_sides(path: Path) -> bool:
-    """As the results of another evaluation tool have, with `expected` and `actual`."""
+def _stands_alone(path: Path) -> bool:
+    """It has outputs beside their gold, as `expected` and `actual`, or beside their documents."""
     try:
         found = glimpse(path)
     except InputError:
         return False
     key = "gold" if "gold" in found.keys else gold_record_key(found, None)
-    return path.is_file() and roles.says(roles.GOLD, words(key or ""))
+    has_gold = roles.says(roles.GOLD, words(key or ""))
+    return path.is_file() and (has_gold or _has_only_outputs(path, found))
+
+
+def _has_only_outputs(path: Path, found: Glimpse) -> bool:
+    is_gold = "gold" in found.keys or roles.says(roles.GOLD, words(path.stem))
+    return path.is_file() and not is_gold and has_parsers_columns(found)
 
 
 def _without_items(

@@ -191,6 +191,9 @@ def _read(
     named = [pair for pair in read if roles.says(roles.PERHAPS_PREDICTED, pair[0].words)]
     if any(roles.says(roles.PREDICTED, place.words) for place, _ in read):
         differing = [pair for pair in differing if pair[0].words]
+    elif not task_of(dataset).has_records:
+        # A parser's column, such as `text_docling`, may be right on every page.
+        named += [pair for pair in read if len(pair[0].words) > 1]
     kept = [*differing, *named]
     kept.sort(key=lambda pair: (pair not in differing, pair not in named))
     kept = [pair for at, pair in enumerate(kept) if pair not in kept[:at]] or read

@@ -9,7 +9,7 @@ from parseval_tui.datasets.gold_lines import ITEM_KEYS
 from parseval_tui.datasets.replies import FAILURE_KEYS, NOTE_KEYS
 from parseval_tui.jsonio import Json
 from parseval_tui.setup import roles
-from parseval_tui.setup.glimpse import Glimpse
+from parseval_tui.setup.glimpse import Glimpse, names_documents
 from parseval_tui.setup.words import vocabulary, words
 
 _GOLD_KEYS = vocabulary(
@@ -180,6 +180,20 @@ def text_columns(found: Glimpse) -> list[str]:
         and not roles.says(_NOTES | {"type", "length"}, words(key))
         and all(isinstance(line.get(key), str | None) for line in found.lines)
     ]
+
+
+def has_parsers_columns(found: Glimpse) -> bool:
+    """Each line has a document and several parsers' text of it, as `text_docling` is."""
+
+    def names_a_parser(key: str) -> bool:
+        # `header_text` is a field of a record.
+        first, *rest = words(key)
+        return bool(rest) and (first == "text" or not {"markdown", "md"}.isdisjoint((first, *rest)))
+
+    has_documents = any(
+        names_documents(key, [line.get(key) for line in found.lines]) for key in found.keys
+    )
+    return has_documents and sum(map(names_a_parser, text_columns(found))) > 1
 
 
 def _record(value: Json) -> dict[str, Json] | None:

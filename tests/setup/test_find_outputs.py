@@ -171,3 +171,40 @@ def test_each_file_that_is_passed_over_is_named_with_the_reason(tmp_path):
     assert "old: it has none of the gold's ids" in said
     assert "results.ods: save it as" in said
     assert said.count("Left out") == 4
+
+
+def parsers_table(**more):
+    return [
+        {
+            "id": id,
+            "image": f"scans/{at}.png",
+            "text_docling": "Total",
+            "text_marker": "Tot",
+            **more,
+        }
+        for at, id in enumerate("ab")
+    ]
+
+
+@pytest.mark.parametrize("name", ["pages.jsonl", "results.jsonl"])
+def test_each_text_column_beside_an_image_is_a_pipeline(tmp_path, name):
+    made = Initialised(tmp_path, {name: parsers_table(), "scans/0.png": "", "scans/1.png": ""})
+    assert "Task judge, 2 items, 2 with a document" in made.said
+    frozen = [name for name, pipeline in made.pipelines.items() if "outputs" in pipeline]
+    exported = {p: made.cli("export", "outputs", "--pipeline", p).lines for p in frozen}
+    texts = {p: [line["output"] for line in lines] for p, lines in exported.items()}
+    assert texts == {"text_docling": ["Total"] * 2, "text_marker": ["Tot"] * 2}
+
+
+def test_a_column_that_equals_the_gold_is_a_pipeline_but_not_the_gated_one(tmp_path):
+    made = Initialised(tmp_path, {"pages.jsonl": parsers_table(ground_truth="Total")})
+    assert made.config["gate"]["pipeline"] == "text_marker"
+    assert made.scores("--pipeline", "text_docling")["text_block"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "keys"), [("gold", ("text_de", "text_en")), ("pages", ("header_text", "footer_text"))]
+)
+def test_texts_that_are_fields_stay_fields(tmp_path, name, keys):
+    made = Initialised(tmp_path, {f"{name}.jsonl": lines(file="a.png", **dict.fromkeys(keys, "x"))})
+    assert made.config["fields"].keys() == set(keys)
