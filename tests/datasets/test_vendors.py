@@ -155,6 +155,7 @@ def test_textracts_pages_are_parted_and_a_blank_one_keeps_its_place():
     [
         ("azure", {"status": "failed", "error": {"message": "corrupt"}}, "corrupt"),
         ("azure", {"status": "running"}, "running"),
+        ("azure", {"documents": [{"fields": {"a": {"confidence": "N/A"}}}]}, "not a number"),
         ("textract", {**textract(1), "NextToken": "x"}, "NextToken"),
         ("textract", {**textract(1), "JobStatus": "PARTIAL_SUCCESS"}, "PARTIAL"),
         ("documentai", {"text": "", "shardInfo": {"shardCount": "2"}}, "shard"),

@@ -66,6 +66,8 @@ def vendor_line(
         failure = str(error)
     except UnreadableError as error:
         failure = f"unreadable output: {error}"
+    except ArithmeticError:
+        failure = f"{MISFIT} {form}: a confidence, an amount or a box is not a number"
     except _MISSHAPEN as error:
         detail = f"it has no {error}" if isinstance(error, KeyError) else str(error)
         failure = f"{MISFIT} {form}: {detail}"
