@@ -11,6 +11,7 @@ from tests.projects import Sample, cli, write_lines
 from tests.setup.test_find_outputs import Initialised
 
 BOX = (0.25, 0.5, 0.75, 0.6)
+UNNAMED = {"type": "number", "value": {"number": 1}}
 
 
 def read(form, reply, content="record"):
@@ -166,6 +167,7 @@ def test_textracts_pages_are_parted_and_a_blank_one_keeps_its_place():
         ("anthropic-batch", {"result": {"type": "expired"}}, "expired"),
         ("anthropic-batch", anthropic("a", '{"total": 1}', "max_tokens"), "cut off"),
         ("label-studio", task("a", "1"), "no prediction"),
+        ("label-studio", {"predictions": [{"result": [UNNAMED]}]}, "no name"),
     ],
 )
 def test_a_failed_or_partial_reply_fails_its_item(form, reply, why):
@@ -191,6 +193,14 @@ def test_a_batch_that_is_not_asked_for_is_no_table_of_strata(tmp_path):
     config = tmp_path / "gates.toml"
     assert cli("init", tmp_path, "--outputs", tmp_path / "mine.jsonl", "--config", config).code == 0
     assert "b.jsonl" not in config.read_text(encoding="utf-8")
+
+
+def test_a_field_with_no_type_or_half_a_box_keeps_its_value():
+    field = {"Type": {"Text": None}, "ValueDetection": {"Text": "1"}}
+    untyped = read("textract", {"ExpenseDocuments": [{"SummaryFields": [field]}]})
+    box = {"left": None, "top": 0, "width": 1, "height": 1}
+    unplaced = read("reducto", {"result": {"a": {"value": 1, "citations": [{"bbox": box}]}}})
+    assert (untyped.value["OTHER"], unplaced.value) == ("1", {"a": 1})
 
 
 def test_each_vendors_other_calls_are_read():

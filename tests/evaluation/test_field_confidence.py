@@ -62,3 +62,4 @@ async def test_the_screen_says_which_fields_may_go_unseen(sample):
         await user.shows("total")
         user.press("W")
         await user.shows("May go unseen: rows from 0.5, total from 0.8", "Always review: name")
+        await user.shows("flatters")

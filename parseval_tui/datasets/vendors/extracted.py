@@ -57,6 +57,8 @@ def gathered(pairs: Iterable[tuple[str, Tree]]) -> dict[str, Tree]:
     """
     by_name: defaultdict[str, list[Tree]] = defaultdict(list)
     for name, value in pairs:
+        if not isinstance(name, str):
+            raise TypeError("a field has no name")
         by_name[name].append(value)
     return {name: _joined(values) for name, values in by_name.items()}
 

@@ -12,7 +12,7 @@ def _parts(line: Json) -> tuple[str, list[str]]:
     if line.get("error"):
         raise FailedReplyError(message_of(line["error"]))
     status, body = line["response"].get("status_code", 200), line["response"].get("body") or {}
-    if status != 200 or body.get("error"):
+    if str(status) != "200" or body.get("error"):
         raise FailedReplyError(f"HTTP {status}: {message_of(body)}")
     return _chat(body["choices"]) if "choices" in body else _response(body)
 

@@ -54,7 +54,8 @@ def _cited(value: Tree, citations: Json) -> Extracted:
     at = (citations[0].get("bbox") if citations else None) or {}
     box = None
     # In a spreadsheet these are a cell's row and column, which count from 1.
-    if {"left", "top", "width", "height"} <= at.keys() and at["left"] < 1:
+    sides = (at.get(side) for side in ("left", "top", "width", "height"))
+    if all(isinstance(side, int | Decimal) for side in sides) and at["left"] < 1:
         left, top = at["left"], at["top"]
         box = box_around((left, left + at["width"]), (top, top + at["height"]), 1, 1)
     page = at.get("original_page") or at.get("page")

@@ -59,7 +59,7 @@ def _fields(fields: Json) -> dict[str, Tree]:
 
 def _name(field: Json) -> str:
     """`CITY` comes once for each party, and `OTHER` once for each label that has no type."""
-    name: str = field["Type"]["Text"]
+    name: str = (field.get("Type") or {}).get("Text") or "OTHER"
     if name == "OTHER":
         return f"OTHER_{_label((field.get('LabelDetection') or {}).get('Text', ''))}".rstrip("_")
     parties = [kind for group in field.get("GroupProperties") or () for kind in group["Types"]]

@@ -15,6 +15,7 @@ _NO_CONFIDENCE = (
     'plot. Give each line of the outputs one, such as {"id": "a", "output": {…}, "confidence": '
     "0.93}. How many items need correcting is below."
 )
+_FLATTERED = "were chosen on these same items, which flatters them: run `split` first."
 
 
 def summary_lines(workload: Workload, width: int) -> list[Text]:
@@ -27,7 +28,10 @@ def summary_lines(workload: Workload, width: int) -> list[Text]:
     if threshold.value is None:
         on = " on dev" * (threshold.chosen_on == "dev")
         said = f"No threshold keeps the errors among accepted items within {allowed}{on}, "
-        return wrapped(f"{said}so every item needs review. The limit is [review] max_error.", width)
+        said += "so every item needs review. The limit is [review] max_error."
+        if workload.fields and threshold.chosen_on == "all":
+            return wrapped(joined(said, (f" The fields' thresholds {_FLATTERED}", "doubt")), width)
+        return wrapped(said, width)
     is_over = (at.auto_error or 0) > workload.max_error + 1e-9
     found = joined(
         f"Accepting from confidence {threshold.value:g} sends ",
