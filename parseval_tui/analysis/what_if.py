@@ -102,7 +102,7 @@ def _tried(evaluator: Evaluator, edits: Sequence[Edit]) -> tuple[Draft, Evaluato
 
 def _settings(workspace: Workspace, spec: FieldSpec) -> FieldSettings:
     # Only the fields task has a form, and with it weights, matching and order.
-    form = getattr(workspace.scorer, "form", None)
+    form = workspace.form
     field = form.fields.get(spec.name) if form else None
     return FieldSettings(
         name=spec.name,

@@ -32,7 +32,6 @@ class ScorerWithChecks:
             fields={**scorer.rubric.fields, **self._added},
             unasked=frozenset(name for name in unasked if rule_of(config, name) is None),
         )
-        self.form = getattr(scorer, "form", None)
         self.batch = scorer.batch
         self.notes = (*scorer.notes, *(note for each in checkers for note in each.notes))
         self.reads_documents = scorer.reads_documents or any(c.reads_documents for c in checkers)

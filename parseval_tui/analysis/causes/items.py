@@ -72,7 +72,7 @@ def wrong_fields(rubric: Rubric, entry: Scored) -> list[str]:
 
 def _is_same(known: _Known, case: Case, rulings: Rulings) -> bool:
     is_same_case = known.case.output is case.output and known.case.judgement == case.judgement
-    return is_same_case and known.rulings == rulings
+    return is_same_case and known.case.item is case.item and known.rulings == rulings
 
 
 def _causes(evaluation: Evaluation, case: Case, rulings: Rulings, opens: bool) -> ItemCauses:

@@ -1,6 +1,7 @@
 """The gold's files as they would be with other gold for some items. Nothing is written here."""
 
 import re
+import shutil
 import tempfile
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -55,6 +56,11 @@ class GoldFiles:
         self._names = Names(settings.id_key or "id", known)
         self.items = self._read(settings.path)
 
+    @property
+    def are_documents(self) -> bool:
+        """There is no gold file yet."""
+        return all(item.source == item.file for item in self.items.values())
+
     def rewrites(self, golds: Mapping[str, Json]) -> list[Rewrite]:
         """Raises `InputError` unless the files would be read back as just that."""
         by_file: defaultdict[Path, list[Item]] = defaultdict(list)
@@ -76,6 +82,8 @@ class GoldFiles:
         return {item.id: item for item in dataset.items}
 
     def _rewrite(self, path: Path, items: Sequence[Item], golds: Mapping[str, Json]) -> Rewrite:
+        if path == items[0].file:
+            return self._new_file(items[0].id, golds[items[0].id])
         if format_of(path) not in (None, "json", "csv") or not path.is_file():
             raise InputError(f"{path.suffix or 'such'} files are not rewritten", BY_HAND, path)
         before = path.read_bytes()
@@ -91,6 +99,15 @@ class GoldFiles:
             raise InputError("its layout does not allow these changes", BY_HAND, path) from None
         return Rewrite(path, before, after)
 
+    def _new_file(self, id: str, gold: Json) -> Rewrite:
+        """For a document that lies in a folder of gold and has none yet."""
+        suffix = ".gold.json" if self._some_file().name.endswith(".gold.json") else ".json"
+        path = self._settings.path / f"{id}{suffix}"
+        return Rewrite(path, None, f"{JsonStyle.of('').spelled(gold)}\n".encode())
+
+    def _some_file(self) -> Path:
+        return next(i.source for i in self.items.values() if i.source and i.source != i.file)
+
     def _text(
         self, text: str, path: Path, items: Sequence[Item], golds: Mapping[str, Json], data: bytes
     ) -> str:
@@ -102,7 +119,8 @@ class GoldFiles:
             entry = folders.read_file(path.parent, path.name)
             entries = [replace(entry, data=loads(values_in(text)[0].of(text)))]
         is_enveloped = any(map(self._is_envelope, entries, items))
-        is_enveloped |= not entries[0].name and not any(item.gold for item in items)
+        is_line = not (entries[0].name or entries[0].tabular)
+        is_enveloped |= is_line and not any(item.gold for item in items)
         changed = {
             number: self._data(entry, item.gold, golds[item.id], is_enveloped)
             for number, (entry, item) in enumerate(zip(entries, items, strict=True))
@@ -128,7 +146,10 @@ class GoldFiles:
         if not isinstance(entry.data, dict):
             return new
         if not is_enveloped:
-            return entry.data | _differing(old, new)
+            values = _differing(old, new)
+            if entry.tabular and self._settings.absent == "unlabelled":  # A blank would be that.
+                values = {key: "null" if each is None else each for key, each in values.items()}
+            return entry.data | values
         held = lookup(entry.data, self._record_key)
         if isinstance(held, str) and held.strip() and isinstance(new, dict):
             new = with_value(held, new, JsonStyle.of(held))  # a record inside a text
@@ -153,6 +174,8 @@ class GoldFiles:
         """The reader has the last word: it must find the new gold, and all else as it was."""
         path, sources = self._settings.path, {each.path for each in rewrites}
         with tempfile.TemporaryDirectory() as scratch:
+            if any(each.before is None for each in rewrites):  # It must suit the other files.
+                shutil.copyfile(self._some_file(), Path(scratch, self._some_file().name))
             for each in rewrites:
                 Path(scratch, each.path.name).write_bytes(each.after)
             try:
@@ -160,7 +183,7 @@ class GoldFiles:
             except ParsevalError as error:
                 raise InputError(f"with these changes, {error.cause}", BY_HAND, path) from None
         for item in self.items.values():
-            if item.source not in sources:
+            if item.source not in sources and item.id not in golds:
                 continue
             now = found.get(item.id)
             if now is None or not _reads_as(now.gold, golds.get(item.id, item.gold), item.gold):

@@ -12,13 +12,12 @@ from parseval_tui.audit.auditor import Auditor
 from parseval_tui.audit.blind import AuditProgress, blinded, progress
 from parseval_tui.audit.report import AuditReport, audit_report
 from parseval_tui.audit.sampling import bind_sample, draw_sample
-from parseval_tui.datasets.rewriting.saving import save_rewrites
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluator import Evaluator, Facade, fresh
 from parseval_tui.gate.decision import Waiting
 from parseval_tui.model import Action, Verdict
 from parseval_tui.review.desk import sharing
-from parseval_tui.review.desk.applying import GoldEdit, gold_edit
+from parseval_tui.review.desk.applying import GoldEdit, gold_edit, write_edit
 from parseval_tui.review.desk.corrections import correction_value
 from parseval_tui.review.desk.findings import Findings, findings
 from parseval_tui.review.desk.gold import GoldSet, draft_gold, grown_gold
@@ -175,9 +174,7 @@ class ReviewDesk(Facade):
 
     def apply(self, edit: GoldEdit) -> Path | None:
         """Write it into the user's gold, unless that has changed since. Gives the backup."""
-        if edit.obstacle:
-            raise InputError(edit.obstacle)
-        return save_rewrites(edit.rewrites, edit.path)
+        return write_edit(edit)
 
     def export(self) -> Records:
         """Every verdict and sample, which from now on count as exported."""

@@ -60,7 +60,7 @@ def grown_gold(evaluation: Evaluation, book: Book, folder: Path, everything: boo
             gold = old if everything and item.id not in drafts else None
         if gold is not None:
             meta = without(item.meta, [DRAFT]) if remarks and item.id in drafts else item.meta
-            line = _line(item, gold, meta, folder)
+            line = gold_line(item, gold, meta, folder)
             said = [label for name in labelled.values for label in labelled.labels[name]]
             said += [remark.verdict for remark in remarks]
             lines.append({**line, "verified": list(map(_credit, said))})
@@ -94,7 +94,7 @@ def draft_gold(evaluator: Evaluator, pipeline: str | None, folder: Path) -> Gold
     blank = dict.fromkeys(key for record in records.values() for key in record)
     drafted = [item for item in items if item.id in records]
     lines = [
-        _line(item, blank | records[item.id], {**item.meta, DRAFT: True}, folder)
+        gold_line(item, blank | records[item.id], {**item.meta, DRAFT: True}, folder)
         for item in drafted
     ]
     left_out = {item.file or item.id for item in items} - {i.file or i.id for i in drafted}
@@ -137,7 +137,7 @@ def _settled(
     return gold
 
 
-def _line(item: Item, gold: Json, meta: Mapping[str, Json], folder: Path) -> dict[str, Json]:
+def gold_line(item: Item, gold: Json, meta: Mapping[str, Json], folder: Path) -> dict[str, Json]:
     about = {
         "file": item.file and _relative(item.file, folder),
         "page": item.page,

@@ -28,8 +28,7 @@ class GoldTypes:
 
     @classmethod
     def of(cls, workspace: Workspace, id: str) -> "GoldTypes":
-        form = getattr(workspace.scorer, "form", None)  # Also of a scorer with checks.
-        fields = form.fields if form else {}
+        fields = workspace.form.fields if workspace.form else {}
         return cls(fields, item_locale(workspace.config, workspace.items[id]))
 
     def objection(self, target: Cell | Part, value: Json) -> str | None:

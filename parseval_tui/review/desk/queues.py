@@ -114,7 +114,7 @@ def _support(workspace: Workspace, line: CellLine, agreed: Sequence[Json]) -> in
 
     None where they agree only on giving nothing, as pipelines that miss the same value do.
     """
-    form, item = getattr(workspace.scorer, "form", None), workspace.items[line.id]
+    form, item = workspace.form, workspace.items[line.id]
     field = form and form.fields.get(line.field)
     if not field:
         return 1 if any(isinstance(value, str) and value.strip() for value in agreed) else None

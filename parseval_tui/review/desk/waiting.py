@@ -9,7 +9,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.evaluation.gold_doubts import draft_ids
-from parseval_tui.evaluation.workspace import workspace_of
+from parseval_tui.evaluation.workspace import Workspace, workspace_of
 from parseval_tui.gate.decision import Answer, Waiting
 from parseval_tui.jsonio import Json, canonical, digest, loads
 from parseval_tui.review.desk.gold_types import GoldTypes
@@ -33,7 +33,6 @@ class GoldChange:
 
 @dataclass(frozen=True, slots=True)
 class MendedCell:
-    old: Json
     new: Json
     changes: tuple[GoldChange, ...]
 
@@ -75,6 +74,15 @@ def corrections(evaluator: Evaluator, first: Evaluation) -> Mended:
             if other is not first:
                 _add(mended, other)
     return mended
+
+
+def add_labels(mended: Mended, workspace: Workspace) -> None:
+    """Those that give a value. A correction of a labelled cell has the last word."""
+    for id in workspace.labels.ids & workspace.items.keys():
+        for name, value in workspace.labels.of(id).values.items():
+            cell = mended.cells.get((id, name), MendedCell(value, ()))
+            label = GoldChange(id, name, None, value, is_label=True)
+            mended.cells[id, name] = replace(cell, changes=(label, *cell.changes))
 
 
 def waiting(evaluator: Evaluator, evaluation: Evaluation) -> Waiting | None:
@@ -150,7 +158,7 @@ class _Mender:
             self._changes = []
             new = self._value(cell, "")
             if self._changes:
-                yield cell.field, MendedCell(cell.gold, new, tuple(self._changes))
+                yield cell.field, MendedCell(new, tuple(self._changes))
 
     def _value(self, target: Cell | Part, address: str) -> Json:
         said = [remark.verdict for remark in self._said[target.field, address]]
