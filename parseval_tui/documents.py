@@ -106,6 +106,14 @@ class Documents:
 
         return self._fact(read, path, "features", page)
 
+    def has_little_ink(self, path: Path, page: int) -> bool:
+        def read() -> bool:
+            from parseval_tui.pages.features import has_little_ink
+
+            return has_little_ink(path, page)
+
+        return self._fact(read, path, "has_little_ink", page)
+
     def flush(self) -> None:
         """Write the facts learnt since the last write. Unwritten ones are only learnt again."""
         with self._lock:

@@ -13,6 +13,9 @@ from parseval_tui.pages.words import PageWords, centre
 
 _BLANK_SIDE = 1200
 _BLANK_SPREAD = 4  # Grey levels, out of 256, that compression alone can add to a flat page.
+_PAPER_SIDE = 600  # So coarse that grain and specks fade into the paper.
+_INK_CONTRAST = 32
+_LEAST_INK = 0.003  # Of the page: punched holes stay below it, and three lines of print do not.
 
 
 def page_features(path: Path, page: int) -> dict[str, Json]:
@@ -43,6 +46,23 @@ def _is_flat(page: pymupdf.Page) -> bool:
     shade = samples[len(samples) // 2]
     near = range(max(0, shade - _BLANK_SPREAD), min(255, shade + _BLANK_SPREAD) + 1)
     return not samples.translate(None, bytes(near))
+
+
+def has_little_ink(path: Path, page: int) -> bool:
+    """As a scan of blank paper has, inside the shadows at its edges. So has one of a few words."""
+    import numpy
+
+    with open_page(path, page) as opened:
+        scale = _PAPER_SIDE / max(opened.rect.br)
+        drawn = opened.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)
+        if pymupdf.TOOLS.mupdf_warnings():
+            return False
+    shades = numpy.frombuffer(drawn.samples, numpy.uint8).reshape(drawn.height, drawn.width)
+    top, left = drawn.height // 20, drawn.width // 20
+    inner = shades[top : drawn.height - top, left : drawn.width - left].astype(int)
+    # Column by column, as a book's page darkens towards its spine.
+    paper = numpy.median(inner, axis=0)
+    return bool(numpy.mean(abs(inner - paper) > _INK_CONTRAST) < _LEAST_INK)
 
 
 _MIN_ROWS = 3

@@ -72,8 +72,16 @@ def free_features(item: Item, documents: Documents) -> Mapping[str, Json]:
     }
 
 
-def is_blank(item: Item, documents: Documents) -> bool:
-    return bool(free_features(item, documents).get("is_empty"))
+def may_be_blank(item: Item, documents: Documents) -> bool:
+    """Of a scan with little ink, only someone who looks can tell."""
+    features = free_features(item, documents)
+    if item.file is None or features.get("has_text", True):
+        return False
+    try:
+        pages = [item.page] if item.page else range(1, documents.page_count(item.file) + 1)
+        return features["is_empty"] or all(documents.has_little_ink(item.file, n) for n in pages)
+    except PageError:
+        return False
 
 
 def read_features(reply: str, schema: Json) -> dict[str, Json]:

@@ -18,7 +18,7 @@ from parseval_tui.model import (
     Output,
     Outputs,
 )
-from parseval_tui.pipelines.features import is_blank
+from parseval_tui.pipelines.features import may_be_blank
 from parseval_tui.pipelines.frozen import exported_lines
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
 from parseval_tui.pipelines.recipes import Recipe, judge_key, judge_recipe
@@ -79,7 +79,7 @@ def is_judged(output: Output | None) -> bool:
 
 
 def is_wrongly_empty(item: Item, output: Output, documents: Documents) -> bool:
-    return not output.value.strip() and not is_blank(item, documents)
+    return not output.value.strip() and not may_be_blank(item, documents)
 
 
 @dataclass(slots=True)

@@ -15,7 +15,7 @@ from parseval_tui.llm.catalogue import request_limits
 from parseval_tui.llm.messages import Request
 from parseval_tui.machine import allow_open_files, cores
 from parseval_tui.pages import PageError
-from parseval_tui.pipelines.features import is_blank, read_features
+from parseval_tui.pipelines.features import may_be_blank, read_features
 from parseval_tui.pipelines.judging import read_judgement
 from parseval_tui.pipelines.prompts import judged_text
 from parseval_tui.runner.accounts import Account, Rotation, accounts_of
@@ -143,7 +143,7 @@ def _flaw(plan: Plan, call: Call, text: str) -> str | None:
             read_features(text, question.schema)
         elif text.strip() or task_of(plan.work.dataset).has_records:
             return plan.error(call, Result(text))
-        elif not is_blank(call.item, plan.work.documents):
+        elif not may_be_blank(call.item, plan.work.documents):
             return "the reply is empty"
     except UnreadableError as error:
         return f"unreadable reply: {error}"
