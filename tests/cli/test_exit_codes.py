@@ -66,7 +66,7 @@ def test_bad_config(tmp_path, toml, phrases):
         ("p.jsonl", None, "p.jsonl"),
         ("p.jsonl", '{"id": "0", "output": {}}\n' * 2, "p.jsonl:2"),
         ("p.jsonl", '{"id": "0", "output": {}}\n{"id": "zz", "output": {}}\n', '"zz"'),
-        ("p.jsonl", '{"id": "0", "output": {"a.b": 1, "a": {"b": 2}}}\n', '"a.b"'),
+        ("p.jsonl", '{"id": "0", "output": {"total": 1, "a.b": 1, "a": {"b": 2}}}\n', '"a.b"'),
         ("gates.toml", None, "does not exist"),
         (".parseval/store.db", "not a database" * 100, "store.db"),
         (".parseval/store.db", "", "is empty"),
