@@ -26,7 +26,9 @@ def init(
     outputs: Annotated[
         list[Path] | None,
         typer.Option(
-            metavar="PATH", help="One pipeline's outputs: a file or a folder. May be repeated."
+            metavar="PATH",
+            help="One pipeline's outputs: a file or a folder. May be repeated. With no gold, "
+            "the first is the baseline.",
         ),
     ] = None,
     files: Annotated[
@@ -49,7 +51,7 @@ def init(
         ),
     ] = Path("gates.toml"),
 ) -> None:
-    """Write a gates.toml from your gold, outputs and documents, and say what was guessed."""
+    """Write a gates.toml from your outputs, documents and any gold, and say what was guessed."""
     from parseval_tui.setup.draft import Given, draft
     from parseval_tui.setup.write import refuse_existing, write_draft
 
@@ -77,10 +79,11 @@ def init(
     option = "" if is_nearest else f" --config {shlex.quote(str(config))}"
     gated = drafted.config.pipelines[drafted.config.pipeline_name()]
     first = f"`parseval-tui run{option}`, then " if isinstance(gated, BuiltinPipeline) else ""
+    look = "and L to label" if drafted.config.gate.risk else "to review"
     lines = [
         f"Wrote {' and '.join(map(_shown, written))}. Check these guesses:",
         *(f"  {note}" for note in drafted.notes),
-        f"Next: {first}`parseval-tui{option}` to review, `parseval-tui gate{option}` to decide.",
+        f"Next: {first}`parseval-tui{option}` {look}, `parseval-tui gate{option}` to decide.",
     ]
     print_lines(map(visible, lines))
 

@@ -1,11 +1,13 @@
 """`parseval-tui report`."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Annotated
 
 import typer
 
+from parseval_tui.analysis.coverage import FieldCoverage, coverage_of, pipelines_with_outputs
 from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.cli.options import (
     ConfigOption,
@@ -48,7 +50,12 @@ def report(
         def dossier(*, crops: bool = False) -> Dossier:
             return project.analysis.dossier(evaluation, decision(), board, crops=crops and may_crop)
 
-        text = chosen.render(ReportData(board, decision, dossier))
+        def coverage() -> Sequence[FieldCoverage]:
+            if not board.unlabelled:
+                return ()
+            return coverage_of(pipelines_with_outputs(project.evaluate, evaluation), grounding)
+
+        text = chosen.render(ReportData(board, decision, dossier, coverage))
         if chosen.is_for_terminal:
             print_lines(text.removesuffix("\n").split("\n"))
         else:

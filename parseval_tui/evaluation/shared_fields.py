@@ -22,10 +22,14 @@ def refuse_foreign_outputs(
         return
     # A file's name, or other noise, is all that a wrapper may have in common with the gold.
     scored = {name: spec for name, spec in rubric.fields.items() if spec.weight and not spec.table}
-    given = [case.output.value for case in cases if not (case.failed or case.output.abstained)]
-    records = [record for record in given if record or (is_baseline and record is not None)]
-    names = (name for record in records for name in _names(record, ""))
-    if not (scored and records) or any(name in scored for name in names):
+    records = []
+    for case in cases if scored else ():
+        record = None if case.failed or case.output.abstained else case.output.value
+        if record and any(name in scored for name in _names(record, "")):
+            return
+        if record or (is_baseline and record is not None):
+            records.append(record)
+    if not records:
         return
     own = _some(key for record in records for key in record) if any(records) else "none"
     found = f"it has {own}, and the gold has {_some(scored)}"

@@ -24,7 +24,8 @@ from parseval_tui.store.reservations import Reservation, reserve
 from parseval_tui.tasks.fields.likeness import likeness
 from parseval_tui.tasks.fields.rules import item_locale
 
-_OPEN = ("unlabelled", "conflict")
+_OPEN = ("unlabelled", "conflict", "none")
+"""A full gold set needs a value for each of these."""
 
 
 class LabellingDesk(Facade):

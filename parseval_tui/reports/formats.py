@@ -1,15 +1,17 @@
 """The formats of a report. A new one is a renderer and a line in the table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from parseval_tui import wording
+from parseval_tui.analysis.coverage import FieldCoverage
 from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.arguments import check_choice
 from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
 from parseval_tui.jsonio import printed
 from parseval_tui.model import Doubt
+from parseval_tui.reports.coverage_text import coverage_json, coverage_lines
 from parseval_tui.reports.html import html_error, html_report
 from parseval_tui.reports.json_report import error_json, scoreboard_json
 from parseval_tui.reports.junit import junit_error, junit_report
@@ -28,6 +30,8 @@ class ReportData:
     decision: Callable[[], Decision]
     dossier: Callable[..., Dossier]
     """With `crops=True`, the documents are opened for pictures of the worst examples."""
+    coverage: Callable[[], Sequence[FieldCoverage]] = tuple
+    """Empty unless cells are unlabelled."""
 
     def doubts(self) -> tuple[Doubt, ...]:
         """Empty where there is no decision: a broken baseline must not hide the scores."""
@@ -53,7 +57,8 @@ class ReportFormat:
 
 
 def _table(data: ReportData) -> str:
-    return "".join(f"{line}\n" for line in scoreboard_lines(data.board, data.doubts()))
+    lines = scoreboard_lines(data.board, data.doubts(), coverage_lines(data.coverage()))
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _shown(dossier: Dossier) -> Dossier:
@@ -61,7 +66,7 @@ def _shown(dossier: Dossier) -> Dossier:
 
 
 def _json(data: ReportData) -> str:
-    return printed(scoreboard_json(data.board, data.doubts()))
+    return printed(scoreboard_json(data.board, data.doubts()) | coverage_json(data.coverage()))
 
 
 FORMATS: dict[str, ReportFormat] = {

@@ -15,13 +15,18 @@ _WHERE_PRESENT = ("grounded", "source_valid")
 _MOST_FAILURES = 10
 
 
-def scoreboard_lines(board: Scoreboard, doubts: Iterable[Doubt] = ()) -> list[str]:
+def scoreboard_lines(
+    board: Scoreboard, doubts: Iterable[Doubt] = (), coverage: Sequence[str] = ()
+) -> list[str]:
     board = on_screen(board)
     by_key = groupby(sorted(board.strata, key=lambda stratum: stratum.by), lambda s: s.by)
+    scores = [_fields(board), *(_strata(board, by, list(strata)) for by, strata in by_key)]
+    if coverage and not any(field.n for field in board.fields):
+        scores = []
     sections = [
         [_headline(board), wording.counts_line(board)],
-        _fields(board),
-        *(_strata(board, by, list(strata)) for by, strata in by_key),
+        *scores,
+        list(coverage),
         list(_remarks(board)),
         [wording.doubt_text(doubt) for doubt in doubts],
     ]

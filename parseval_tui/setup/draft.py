@@ -10,6 +10,7 @@ from parseval_tui.datasets import load_dataset
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import dumps
 from parseval_tui.model import UNRESOLVED, Dataset, Item
+from parseval_tui.setup import no_gold
 from parseval_tui.setup.benchmark import benchmark_config
 from parseval_tui.setup.candidates import Candidate, candidates
 from parseval_tui.setup.field_rules import infer_fields
@@ -26,7 +27,7 @@ from parseval_tui.setup.find_outputs import (
 from parseval_tui.setup.first_gate import first_gate, gate_notes
 from parseval_tui.setup.json_schema import schema_rules
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
-from parseval_tui.tasks.table import task_for, task_of
+from parseval_tui.tasks.table import task_for, task_named, task_of
 from parseval_tui.wording import plural, some_of
 
 
@@ -62,7 +63,13 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
     found = candidates(given.folder, {*given.outputs, *filter(None, [given.schema])})
     reader = GoldReader(count_pages, given.id_key, given.task)
     notes: list[str] = []
-    gold = given.gold or find_gold(given.folder, found, reader, notes) or given.files
+    is_plain = given.gold is None and no_gold.has_only_pipelines(found)
+    if is_plain and (sampled := _without_gold(given, None, found, count_pages, notes)):
+        return sampled
+    gold = given.gold or find_gold(given.folder, found, reader, notes)
+    if sampled := _without_gold(given, gold, found, count_pages, notes):
+        return sampled
+    gold = gold or given.files
     if gold is None and given.schema is None:
         remedy = "Name them: `parseval-tui init FOLDER`, --gold PATH or --schema FILE."
         raise InputError("found no gold and no documents", next(iter(notes), remedy), given.folder)
@@ -111,6 +118,40 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
     return _finished(
         given.config, settings, dataset, outputs, rules, pipelines, notes, {}, is_doubtful
     )
+
+
+def _without_gold(
+    given: Given,
+    gold: Path | None,
+    found: Sequence[Candidate],
+    count_pages: Callable[[Path], int],
+    suspects: Sequence[str],
+) -> FirstConfig | None:
+    """None unless there are records and no gold. `suspects` tell of gold that cannot be read."""
+    if given.task and not task_named(given.task).has_records:
+        return None
+    if gold and not no_gold.has_only_documents(gold):
+        return None
+    documents = given.files or gold or no_gold.all_documents(given.folder)
+    paths = no_gold.with_records(given.outputs)
+    if not given.outputs:
+        paths = no_gold.find_records(found, documents)
+    if not paths:
+        return None
+    listing = _free_path(given.config.parent / "items.jsonl")
+    unlabelled = no_gold.read_unlabelled(paths, documents, listing, count_pages)
+    items = plural(len(unlabelled.dataset.items), "item")
+    where = f"one for each document in {documents.name}" if documents else "and no documents"
+    notes = [f"No gold: {items}, {where}. A few labels will decide.", *suspects]
+    from_schema = schema_rules(given.schema) if given.schema else {}
+    settings, rules = no_gold.declared_fields(unlabelled, from_schema, notes)
+    pipelines = _frozen_pipelines(unlabelled.outputs, unlabelled.dataset, notes)
+    outputs = dict(zip(pipelines, unlabelled.outputs, strict=True))
+    gate = no_gold.sampled_gate(outputs, rules, notes, is_ordered=bool(given.outputs))
+    config = Config(
+        path=given.config, dataset=settings, pipelines=pipelines, fields=rules, gate=gate
+    )
+    return FirstConfig(config, notes, unlabelled.starters)
 
 
 def _from_schema(given: Given, documents: Dataset | None) -> FirstConfig:

@@ -77,6 +77,8 @@ def config_text(config: Config) -> str:
 
 def _gate_table(gate: GateSettings) -> str:
     lines = [tomli_w.dumps({"gate": {"pipeline": gate.pipeline}}).strip()]
+    if gate.risk:
+        lines.append(f"risk = {gate.risk}  # how often an answer from a sample may be wrong")
     if gate.strict:
         lines.append("strict = true  # any doubt turns SHIP into CANNOT DECIDE")
     if gate.allow:

@@ -5,6 +5,7 @@ threshold the game is fair at best, and the chance that a wealth of 1 ever reach
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from math import exp, fsum, log
 
 STAKES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
@@ -36,17 +37,28 @@ class Wager:
         """About how many more values win it, if they come in these shares. None if none do."""
         if self.has_won:
             return 0
-        mean = fsum(value * share for value, share in shares.items())
-        logs = [log(max(wealth, 1e-300)) for wealth in self._wealths]
-        goal, owed, taken = log(self._goal * len(STAKES)), self._owed, 0
-        while taken < self._left:
-            if owed <= _TINY:
-                return taken
-            need, step = owed / (self._left - taken), min(1 + taken // 6, self._left - taken)
-            for place, stake in enumerate(STAKES):
-                growth = (p * log(1 + stake * (x / need - 1)) for x, p in shares.items())
-                logs[place] += step * sum(growth)
-            taken, owed = taken + step, owed - step * mean
-            if sum(exp(min(each - goal, 0)) for each in logs) >= 1:
-                return taken
-        return taken if owed <= _TINY else None
+        wealths, mix = tuple(self._wealths), tuple(shares.items())
+        return _forecast(wealths, self._goal, self._owed, self._left, mix)
+
+
+@lru_cache(maxsize=1024)  # A label moves one clause, and the others are asked about again.
+def _forecast(
+    wealths: tuple[float, ...],
+    goal: float,
+    owed: float,
+    left: int,
+    shares: tuple[tuple[float, float], ...],
+) -> int | None:
+    mean = fsum(value * share for value, share in shares)
+    logs = [log(max(wealth, 1e-300)) for wealth in wealths]
+    log_goal, taken = log(goal * len(STAKES)), 0
+    while taken < left:
+        if owed <= _TINY:
+            return taken
+        need, step = owed / (left - taken), min(1 + taken // 6, left - taken)
+        for place, stake in enumerate(STAKES):
+            logs[place] += step * sum(p * log(1 + stake * (x / need - 1)) for x, p in shares)
+        taken, owed = taken + step, owed - step * mean
+        if sum(exp(min(each - log_goal, 0)) for each in logs) >= 1:
+            return taken
+    return taken if owed <= _TINY else None

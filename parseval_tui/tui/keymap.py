@@ -38,10 +38,26 @@ _NEXT_ITEM = KeyAction("next_item", "] s", "Next item", "turn(1)")
 _PREVIOUS_ITEM = KeyAction("previous_item", "[", "Previous item", "turn(-1)")
 _OPEN = KeyAction("compare_open", "enter", "Compare the two, or open their changed cells", "open")
 _SWAP = KeyAction("compare_swap", "x", "Swap the two sides", "swap")
+_PAGE = (
+    KeyAction("page_view", "t", "Switch between text and image", "page('toggle_view')"),
+    KeyAction("zoom_in", "+ =", "Zoom in", "page('zoom_in')"),
+    KeyAction("zoom_out", "-", "Zoom out", "page('zoom_out')"),
+    KeyAction("pan_left", "h H left", "Pan left", "pan(-1, 0)"),
+    KeyAction("pan_down", "J", "Pan down", "pan(0, 1)"),
+    KeyAction("pan_up", "K", "Pan up", "pan(0, -1)"),
+    KeyAction("pan_right", "l L right", "Pan right", "pan(1, 0)"),
+    KeyAction("next_page", "> .", "Next page", "page('turn_page(1)')"),
+    KeyAction("previous_page", "< ,", "Previous page", "page('turn_page(-1)')"),
+    KeyAction("recentre", "c", "Recentre on gold or output", "page('recentre')"),
+    KeyAction("sharp", "i", "Switch the sharp image on or off", "page('sharp')"),
+    KeyAction("open_page", "o", "Open the page in your viewer", "page('open')"),
+)
 
 GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Scoreboard": (
         KeyAction("review", "enter", "Review the cells of this field, cause or stratum"),
+        KeyAction("label", "L", "Label the cells that the decision needs"),
+        KeyAction("coverage", "v", "Switch between the scores and what shows without gold"),
         KeyAction("items", "i", "List the items, worst first"),
         KeyAction("causes", "e", "Explain: rank the causes of wrong cells", "app.visit('causes')"),
         KeyAction("review_failed", "F", "Review the failed items"),
@@ -126,6 +142,44 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("find_item", "/", "Filter items by id"),
     ),
     "Document": (_NEXT_ITEM, _PREVIOUS_ITEM, _PARTS, _ASSERT, _RAW_REPLY, _COPY, _ENLARGE),
+    "Labelling": (
+        *(
+            KeyAction(f"candidate_{n}", str(n), f"Candidate {n} is right", f"candidate({n})")
+            for n in range(1, 10)
+        ),
+        KeyAction("absent", "0", "It is not on the document"),
+        KeyAction("none_of_these", "x", "It is there, and none of these"),
+        KeyAction("ambiguous", "U", "The document is ambiguous", "say('unresolved')"),
+        KeyAction("type_value", "e", "Type the value, or mend a table"),
+        KeyAction("mend_candidate", "m", "Start from a candidate, and mend it"),
+        KeyAction("pick_words", "w", "Pick the value from the page's words"),
+        KeyAction("accept_rest", "a", "Accept the fields on which the pipelines agree"),
+        KeyAction("clear_label", "backspace", "Clear your label", "say('clear')"),
+        KeyAction("undo_label", "u", "Undo your last label"),
+        KeyAction("label_all", "A", "Label every cell, or only those needed"),
+        *(_NEXT_ITEM, _PREVIOUS_ITEM, _ENLARGE),
+    ),
+    "Mending": (
+        KeyAction("type_cell", "e enter", "Type this cell"),
+        KeyAction("pick_cell", "w", "Pick this cell from the page's words"),
+        KeyAction("cell_right", "l right", "Next column", "column(1)"),
+        KeyAction("cell_left", "h left", "Previous column", "column(-1)"),
+        KeyAction("add_row", "a", "Add a row below", "add_row(True)"),
+        KeyAction("add_row_above", "A", "Add a row above", "add_row(False)"),
+        KeyAction("delete_row", "d", "Delete this row"),
+        KeyAction("undo_mend", "u", "Undo the last change"),
+        KeyAction("save_table", "s", "Save it as the label"),
+        *(action for action in _PAGE if action.id not in ("pan_left", "pan_right")),
+    ),
+    "Words": (
+        KeyAction("take_words", "enter", "Take the picked words, or this one"),
+        KeyAction("add_word", "space", "Pick this word, or drop it"),
+        KeyAction("add_phrase", "a", "Pick the words up to the next gap"),
+        KeyAction("next_word", "l right", "Next word", "word(1)"),
+        KeyAction("previous_word", "h left", "Previous word", "word(-1)"),
+        KeyAction("words_next_page", "> .", "Next page", "words_page(1)"),
+        KeyAction("words_previous_page", "< ,", "Previous page", "words_page(-1)"),
+    ),
     "Assertions": (
         KeyAction("assert_present", "a", "This must be there", "assert('present')"),
         KeyAction("assert_absent", "x", "This must not be there", "assert('absent')"),
@@ -136,20 +190,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("find_text", "/", "Go to the line that has a text"),
         KeyAction("undo_assertion", "u", "Take the last one out again"),
     ),
-    "Page": (
-        KeyAction("page_view", "t", "Switch between text and image", "page('toggle_view')"),
-        KeyAction("zoom_in", "+ =", "Zoom in", "page('zoom_in')"),
-        KeyAction("zoom_out", "-", "Zoom out", "page('zoom_out')"),
-        KeyAction("pan_left", "h H left", "Pan left", "pan(-1, 0)"),
-        KeyAction("pan_down", "J", "Pan down", "pan(0, 1)"),
-        KeyAction("pan_up", "K", "Pan up", "pan(0, -1)"),
-        KeyAction("pan_right", "l L right", "Pan right", "pan(1, 0)"),
-        KeyAction("next_page", "> .", "Next page", "page('turn_page(1)')"),
-        KeyAction("previous_page", "< ,", "Previous page", "page('turn_page(-1)')"),
-        KeyAction("recentre", "c", "Recentre on gold or output", "page('recentre')"),
-        KeyAction("sharp", "i", "Switch the sharp image on or off", "page('sharp')"),
-        KeyAction("open_page", "o", "Open the page in your viewer", "page('open')"),
-    ),
+    "Page": _PAGE,
     "Strata": (
         KeyAction("review_stratum", "enter", "Review the cells of this stratum", "review"),
         KeyAction("rows_key", "s", "Next key for the rows"),
@@ -240,6 +281,9 @@ CONTEXTS: Mapping[str, Sequence[str]] = {
     "review": ("Verdicts", "Remarks", "Cells", "Page", "Sharing", "Moving", "Everywhere"),
     "items": ("Items", "Sharing", "Moving", "Everywhere"),
     "document": ("Verdicts", "Remarks", "Document", "Page", "Sharing", "Moving", "Everywhere"),
+    "labelling": ("Labelling", "Page", "Sharing", "Moving", "Everywhere"),
+    "mending": ("Mending", "Moving", "Everywhere"),
+    "words": ("Words", "Moving", "Everywhere"),
     "assertions": ("Assertions", "Page", "Moving", "Everywhere"),
     "audit": ("Audit", "Remarks", "Page", "Moving", "Everywhere"),
     "causes": ("Causes", "Moving", "Everywhere"),

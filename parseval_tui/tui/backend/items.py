@@ -19,6 +19,7 @@ class ItemLine:
     wrong: tuple[str, ...]
     """Its fields that are not right, gate fields first."""
     error: str | None
+    unlabelled: int
 
 
 def worst_items(project: Project, pipeline: str, search: str) -> list[ItemLine]:
@@ -42,4 +43,6 @@ def _line(rubric: Rubric, entry: Scored) -> ItemLine:
     wrong = [name for name in faults if not fields[name].table and fields[name].tier != "noise"]
     wrong.sort(key=lambda name: fields[name].tier != "gate")
     score = dataset_metrics(rubric, {t.field: t.counts for t in tallies})[rubric.shown_headline]
-    return ItemLine(entry.item.id, score, tuple(wrong), entry.machine.error)
+    unknown = (t.field for t in tallies if t.outcome == "unlabelled" and t.field in fields)
+    unlabelled = sum(not fields[name].table for name in unknown)
+    return ItemLine(entry.item.id, score, tuple(wrong), entry.machine.error, unlabelled)

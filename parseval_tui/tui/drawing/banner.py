@@ -59,8 +59,9 @@ def headline(board: Scoreboard | None) -> Text:
     shown, machine_shown = wording.score_text(value), wording.score_text(machine)
     beside = f"(machine {machine_shown})" if machine_shown != shown else ""
     corrected = wording.corrected_text(board.metrics)
-    provisional = "provisional" * board.provisional, "doubt"
-    return joined(board.headline, score(value), (beside, "muted"), corrected, provisional, gap=" ")
+    caveats = ["on labelled cells"] * bool(board.unlabelled) + ["provisional"] * board.provisional
+    caveat = ", ".join(caveats), "doubt"
+    return joined(board.headline, score(value), (beside, "muted"), corrected, caveat, gap=" ")
 
 
 def brief_banner(live: Live, width: int) -> list[Text]:

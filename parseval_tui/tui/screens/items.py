@@ -9,6 +9,7 @@ from parseval_tui.tui.backend.items import ItemLine
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, rule, score, shortened
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.document import DocumentScreen
+from parseval_tui.tui.screens.labelling import LabellingScreen
 from parseval_tui.tui.screens.table import TableScreen
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.wording import plural
@@ -55,13 +56,17 @@ class ItemsScreen(TableScreen[ItemLine]):
     def line(self, row: ItemLine, width: int) -> Text:
         room = self._room(width)
         wrong = plain(f"failed: {row.error}", "bad") if row.error else plain(", ".join(row.wrong))
+        if row.unlabelled:
+            wrong = joined(wrong, (f"{row.unlabelled:,} unlabelled", "muted"), gap="; ")
         name = fitted(shortened(row.id, room), room)
         return fitted(
             joined(name, " ", score(row.score), " ", bar(row.score, _BAR), "  ", wrong), width
         )
 
     async def action_review(self) -> None:
-        if self.table.rows:
+        if (row := self.table.current) and row.unlabelled and not row.wrong:
+            await self.app.push_screen(LabellingScreen(row.id))
+        elif row:
             ids = [row.id for row in self.table.rows]
             await self.app.push_screen(DocumentScreen(self.live.pipeline, ids, self.table.cursor))
 

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Awaitable
-from typing import Any
+from typing import Any, TypeVar
 
 from rich.text import Text
 from textual import events
@@ -15,6 +15,8 @@ from parseval_tui.tui.backend import cells
 from parseval_tui.tui.backend.cells import CellKey, key_of
 from parseval_tui.tui.drawing.text import joined, plain, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
+
+T = TypeVar("T")
 
 IDLE_AFTER_S = 60.0
 """Of a pause between two keys, no more than this counts as time spent on the cell."""
@@ -55,12 +57,13 @@ class Saver:
     """For any screen that takes verdicts. The screen shows `alarm_lines`, asks `holds_back` about
     each key, and calls `look_anew` whenever another cell comes under the cursor."""
 
-    def __init__(self, screen: ConsoleScreen) -> None:
+    def __init__(self, screen: ConsoleScreen, noun: str = "verdict") -> None:
         self.attention = Attention()
         self.undoable = screen.console.undoable
         self.alarm = ""
         """Why the last verdict key saved nothing. It stays until one does, or until Escape."""
         self._screen, self._console = screen, screen.console
+        self._noun = noun
         self._alarmed_at = 0.0
         self._unseen = 0
         self._is_slow = False
@@ -71,7 +74,8 @@ class Saver:
             lead = joined((" NOT SAVED ", "no-ship"), " ")
             lines += wrapped(plain(self.alarm, "bad"), width, lead)[:4]
         if self._is_slow:
-            lines.append(plain(" Saving the verdict… Keys wait until it is on disk.", "doubt"))
+            said = f" Saving the {self._noun}… Keys wait until it is on disk."
+            lines.append(plain(said, "doubt"))
         return lines
 
     def holds_back(self, key: events.Key) -> bool:
@@ -81,7 +85,7 @@ class Saver:
         is_leaving = action is not None and action.id in ("back", "quit")
         return is_leaving and bool(self.alarm) and key.time < self._alarmed_at
 
-    def look_anew(self, cell: Cell | None) -> None:
+    def look_anew(self, cell: object) -> None:
         """Keys pressed before the next paint are not about what it will show."""
         subject, attention = object(), self.attention
         attention.turn_to(subject)
@@ -95,17 +99,17 @@ class Saver:
         """What is recorded with a verdict besides its action."""
         return {"seconds": self.attention.seconds(self._console.pressed_at)}
 
-    def is_seen(self, cell: Cell | None) -> bool:
+    def is_seen(self, cell: object) -> bool:
         """Whether the key being answered was pressed with its cell in view. If not, says so."""
         if cell and self.attention.was_seen_by(self._console.pressed_at):
             return True
         self._unseen += 1
-        keys = "A verdict key" if self._unseen == 1 else f"{self._unseen} verdict keys"
+        keys = f"A {self._noun} key" if self._unseen == 1 else f"{self._unseen} {self._noun} keys"
         self.raise_alarm(f"{keys} came before this cell was on the screen.")
         return False
 
     async def save(self, cell: Cell, write: Awaitable[Recorded]) -> bool:
-        if recorded := await self._saved(write):
+        if recorded := await self.saved(write):
             self.undoable.append((recorded, key_of(cell)))
         return recorded is not None
 
@@ -115,7 +119,7 @@ class Saver:
             self._console.tell("There is nothing to undo.")
             return None
         last = self.undoable[-1]
-        if not await self._saved(self._screen.live.write(cells.undo, last[0])):
+        if not await self.saved(self._screen.live.write(cells.undo, last[0])):
             return None
         self.undoable.remove(last)
         return last
@@ -131,7 +135,8 @@ class Saver:
             self._console.tell(f"Not saved: {message}", error=True)
         self._screen.redraw()
 
-    async def _saved(self, write: Awaitable[Recorded]) -> Recorded | None:
+    async def saved(self, write: Awaitable[T]) -> T | None:
+        """None if it failed, which the alarm then tells."""
         slow = asyncio.get_running_loop().call_later(_SLOW_WRITE_S, self._say_slow)
         try:
             recorded = await write

@@ -31,8 +31,10 @@ from parseval_tui.tui.drawing.text import hints_line, joined, plain, rule, sprea
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.screens.causes import queue_of, why_no_causes
+from parseval_tui.tui.screens.coverage import CoveragePane
 from parseval_tui.tui.screens.diff import GoldDiff
 from parseval_tui.tui.screens.items import ItemsScreen
+from parseval_tui.tui.screens.labelling import LabellingScreen
 from parseval_tui.tui.widgets.prompt import Prompt
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
@@ -69,7 +71,9 @@ class ScoreboardScreen(ConsoleScreen):
         self.causes: RowList[CauseGroup] = RowList(
             cause_line, lambda group: group.key, self._causes_header, id="causes"
         )
-        self.panes = [self.fields, self.causes, self.strata]
+        self.coverage = CoveragePane(self)
+        self.panes = [self.fields, self.causes, self.strata, self.coverage.table]
+        self._wants_coverage: bool | None = None
         self._feared = Note(self._feared_lines, id="feared")
         self._lens, self._by, self._filter = "score", "", ""
         self._as_tree: bool | None = None
@@ -87,6 +91,7 @@ class ScoreboardScreen(ConsoleScreen):
                 yield self.causes
                 yield self.strata
                 yield Note(self._veto, id="veto")
+        yield self.coverage.table
         yield self._feared
         yield Note(self._remarks, id="remarks")
         yield Note(self._screens, id="screens")
@@ -95,8 +100,13 @@ class ScoreboardScreen(ConsoleScreen):
     def hints(self) -> Sequence[tuple[str, str]]:
         fold = [("fold", "fold")] if self._is_tree else []
         apply = [("apply", "apply")] if self.live.decision and self.live.decision.waiting else []
+        first = [("review", "review")]
+        if self._shows_coverage:
+            first = [("label", "label"), ("coverage", "scores")]
+        elif self.live.board and self.live.board.unlabelled:
+            first += [("label", "label"), ("coverage", "outputs")]
         return [
-            *[("review", "review"), *fold, *apply, ("causes", "explain"), ("items", "items")],
+            *[*first, *fold, *apply, ("causes", "explain"), ("items", "items")],
             *[("next_pipeline", "pipeline"), ("run", "run")],
             *(() if self._lists_screens else _SCREENS),
             *[("stratum_key", "strata"), ("lens", "lens")],
@@ -106,15 +116,32 @@ class ScoreboardScreen(ConsoleScreen):
 
     def is_ready_for(self, action: KeyAction) -> bool:
         needs_rows = action.id in ("review", "items") or action in GROUPS["Moving"]
+        if action.id in ("label", "coverage"):
+            return self.live.decision is not None or self.live.error is not None
         return not needs_rows or self.live.board is not None or self.live.error is not None
 
     def update(self) -> None:
         if (self.live.board, self._empty()) != self._listed:
             self._list_fields()
         self._list_causes()
+        self.coverage.update()
+        if self._shows_coverage != self.has_class("-coverage"):
+            self.toggle_class("-coverage")
+            self.activate(self._first_pane)
+
+    async def action_label(self) -> None:
+        if self._has_unlabelled():
+            await self.app.push_screen(LabellingScreen())
+
+    def action_coverage(self) -> None:
+        if self._has_unlabelled():
+            self._wants_coverage = not self._shows_coverage
+            self.redraw()
 
     async def action_review(self) -> None:
-        if self.pane is self.causes and (group := self.causes.current):
+        if self._shows_coverage:
+            await self.action_label()
+        elif self.pane is self.causes and (group := self.causes.current):
             await self.review(queue_of(group, self.live.pipeline))
         elif row := self.fields.current:
             title, where = row.name, {}
@@ -172,8 +199,8 @@ class ScoreboardScreen(ConsoleScreen):
         self.open_prompt(Prompt("filter fields:", self._filter, changed=self._set_filter))
 
     async def action_back(self) -> None:
-        if self.pane is not self.fields:
-            self.activate(self.fields)
+        if self.pane is not self._first_pane:
+            self.activate(self._first_pane)
         elif self._filter:
             self._set_filter("")
 
@@ -205,12 +232,34 @@ class ScoreboardScreen(ConsoleScreen):
         return self.app.size.height >= 24
 
     @property
+    def _shows_coverage(self) -> bool:
+        """At first while most cells lack gold: labels go to the hard ones, so scores mislead."""
+        board = self.live.board
+        if board is None or not board.unlabelled:
+            return False
+        if self._wants_coverage is None:
+            return board.unlabelled > sum(field.n for field in board.fields)
+        return self._wants_coverage
+
+    @property
+    def _first_pane(self) -> Widget:
+        return self.coverage.table if self._shows_coverage else self.fields
+
+    def _has_unlabelled(self) -> bool:
+        """If not, says so."""
+        if self.live.board and self.live.board.unlabelled:
+            return True
+        self.console.tell("No cell is unlabelled.")
+        return False
+
+    @property
     def _is_tree(self) -> bool:
         many = self.live.board is not None and len(self.live.board.fields) > _TREE_ABOVE
         return not self._filter and (many if self._as_tree is None else self._as_tree)
 
     def _set_filter(self, text: str) -> None:
-        self._filter = text
+        self._filter = self.coverage.filter = text
+        self.coverage.show()
         self._list_fields(from_top=True)
 
     def _list_fields(self, *, from_top: bool = False) -> None:
@@ -245,6 +294,8 @@ class ScoreboardScreen(ConsoleScreen):
         return [rule(f"Why {row.name} is wrong", width, f"{self.key_for('causes')} for all")]
 
     def _reachable_panes(self) -> list[Widget]:
+        if self._shows_coverage:
+            return [self.coverage.table]
         panes = super()._reachable_panes()
         return [pane for pane in panes if pane is not self.causes or self.causes.rows]
 
@@ -280,6 +331,8 @@ class ScoreboardScreen(ConsoleScreen):
 
     def _top(self, width: int) -> list[Text]:
         live, right = self.live, joined(headline(self.live.board), " ")
+        if self._shows_coverage:
+            right = Text()
         names = list(live.config.pipelines)
         tabs = [
             plain(f" {name} ", "chosen" if name == live.pipeline else "muted") for name in names
@@ -299,6 +352,7 @@ class ScoreboardScreen(ConsoleScreen):
     def _banner(self, width: int) -> list[Text]:
         height, run = self.app.size.height, self.live.run
         lines = banner(self.live, width, 1 if height < 18 else 3 if height < 34 else 8)
+        lines[1:1] = self.coverage.invitation(width)
         if run and run.state not in ("finished", "frozen"):
             lines += [joined(" ", line) for line in progress_lines(run, width - 2)]
         return lines
