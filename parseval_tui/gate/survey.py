@@ -168,7 +168,7 @@ class Survey:
         self, ratio: Ratio, threshold: float, machine: bool, known: dict[Hashable, Worth], id: str
     ) -> Worth:
         entry = self.ledger.whole.entries.get(id)
-        if entry is None or id in self.untried:
+        if entry is None:
             return UNKNOWN
         scenarios: tuple[Scenario, ...] = ("shown", "worst", "best")
         views = tuple(counts_of(entry.tallies(each, machine), ratio.field) for each in scenarios)

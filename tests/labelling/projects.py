@@ -2,6 +2,7 @@
 
 import textwrap
 from dataclasses import replace
+from itertools import count
 
 from parseval_tui import Project
 from parseval_tui.evaluation.evaluation import Evaluation
@@ -103,36 +104,29 @@ class Trials:
 
     def __init__(self, project, truth):
         self._truth, self._book = truth, project.verdicts.book
-        self._outputs = project.evaluate().outputs
-        self._workspace = project.workspace
+        outputs, self._workspace = project.evaluate().outputs, project.workspace
         names = {clause.baseline for clause in project.config.gate.require} - {None}
-        self._baselines = {name: project.evaluate(name) for name in names}
+        baselines = {name: project.evaluate(name) for name in names}
+        self._outputs = dict(outputs.by_id)
+        given, name = replace(outputs, by_id=self._outputs), project.config.pipeline_name()
+        self._gated = Evaluation(self._workspace, name, self._book, None, given, baselines.get)
+        self._all = self._gated, *baselines.values()
 
     def run(self, number):
         """The gate's first answer, or its last if it never decides, and the labels until then."""
-        cleared = self._book.reset([], [])
-        for baseline in self._baselines.values():
-            baseline.follow_verdicts(cleared)
-        evaluation, labels = self._evaluation(number), 0
-        while True:
-            decision = evaluation.decision()
-            id, fields = next(Needs(evaluation, decision).cells(), (None, None))
+        self._follow(self._book.reset([], []))
+        first = next(output for output in self._outputs.values() if output.error is None)
+        self._outputs[first.id] = replace(first, value={**first.value, "draw": number})
+        self._gated.follow_outputs(files_changed=False)
+        for labels in count():
+            decision = self._gated.decision()
+            id, fields = next(Needs(self._gated, decision).cells(), (None, None))
             if id is None:
                 return decision.answer, labels
             entry = LabelEntry(self._workspace, id, fields[0], "script")
             label = entry.value(self._truth[id].get(fields[0]))
-            self._book.add([replace(label, time="2026-01-01T00:00:00.000000+00:00")])
-            for each in (evaluation, *self._baselines.values()):
-                each.follow_verdicts([id])
-            labels += 1
+            self._follow(self._book.add([replace(label, time="2026-01-01T00:00:00.000000+00:00")]))
 
-    def _evaluation(self, number):
-        by_id = dict(self._outputs.by_id)
-        id = next(id for id, output in by_id.items() if output.error is None)
-        by_id[id] = replace(by_id[id], value={**by_id[id].value, "draw": number})
-        given, name = replace(self._outputs, by_id=by_id), self._workspace.config.pipeline_name()
-        evaluation = Evaluation(
-            self._workspace, name, self._book, given=given, baseline=self._baselines.get
-        )
-        evaluation.follow_outputs()
-        return evaluation
+    def _follow(self, ids):
+        for evaluation in self._all:
+            evaluation.follow_verdicts(ids)
