@@ -57,14 +57,19 @@ def calls(folder: Path) -> None:
             (status,) = project.runs.run(project.until_decided(RunRequest()))
         made.append(status.progress.calls)
     median = statistics.median(made)
-    print(f"{'run --until-decided, truly 0.98':42} {median:4.0f} calls,  {median / ITEMS:5.1%} of all")
+    print(
+        f"{'run --until-decided, truly 0.98':42} {median:4.0f} calls,  {median / ITEMS:5.1%} of all"
+    )
 
 
 def one_label(folder: Path, items: int) -> float:
     """Seconds of CPU to save one, and find the next cell and the progress."""
     truth, new, old = changes(items, items // 10, items // 10)
     times = []
-    with Project.load(Unlabelled(folder, new, old, NET.format(0), risk=1e-9).config) as project, project.snapshot():
+    with (
+        Project.load(Unlabelled(folder, new, old, NET.format(0), risk=1e-9).config) as project,
+        project.snapshot(),
+    ):
         desk = project.labelling
         question, *_ = desk.next(4)
         for _ in range(40):

@@ -20,6 +20,7 @@ from parseval_tui.evaluation.sampling import (
     has_unlabelled_cells,
     labels_seed,
     never_left_untried,
+    only_in_outputs,
     run_seed,
     survey_of,
     tried_samples,
@@ -94,6 +95,8 @@ class Evaluation:
         """With what it was made from, and its seed."""
         self._version = object()
         """Another one whenever the outputs change."""
+        self._checked: object = None
+        """The version that was last found fit to be a baseline."""
         self._gold_doubts = GoldDoubts(workspace, book, self.ledger, self)
         self.auditor = Auditor(
             pipeline,
@@ -309,7 +312,13 @@ class Evaluation:
             raise InputError("a clause has a baseline, which these outputs were scored without")
         baselines = {name: self._baseline(name) for name in names}
         for name, each in baselines.items():
-            refuse_foreign_outputs(name, each.rubric, each.cases.values(), is_baseline=True)
+            if each._checked is not each._version:
+                # Its own keys must not pass for fields that it shares.
+                foreign = only_in_outputs(each.workspace)
+                fields = {n: spec for n, spec in each.rubric.fields.items() if n not in foreign}
+                rubric = replace(each.rubric, fields=fields)
+                refuse_foreign_outputs(name, rubric, each.cases.values(), is_baseline=True)
+                each._checked = each._version
         return baselines
 
     def _facts(self, baselines: Mapping[str, "Evaluation"]) -> Facts:

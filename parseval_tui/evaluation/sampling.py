@@ -1,7 +1,7 @@
 """The sample of an evaluation. Its order is worked out from the outputs and rules, not stored."""
 
 import hashlib
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache, partial
@@ -19,7 +19,7 @@ from parseval_tui.model import Item, Output
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.scoreboard.ledger import Ledger, Scored
 from parseval_tui.store.evaluations import list_evaluations
-from parseval_tui.tasks.fields.likeness import statement
+from parseval_tui.tasks.fields.likeness import compare_outputs
 from parseval_tui.tasks.fields.rules import item_locale
 from parseval_tui.tasks.fields.unlabelled import unlabelled_fields
 
@@ -113,11 +113,11 @@ def survey_of(
         order=gated_in_order(workspace, seed),
         ledger=ledger,
         baselines=baselines,
-        statement=partial(_statement, workspace),
+        compare=partial(_compare, workspace),
         lacks_gold=lambda id, field: bool(lacking(id)) if field is None else field in lacking(id),
         labelled=labelled,
         has_unlabelled=workspace.dataset.has_unlabelled,
-        only_in_outputs=_only_in_outputs(workspace),
+        only_in_outputs=only_in_outputs(workspace),
         untried=untried,
     )
 
@@ -135,7 +135,8 @@ def _unlabelled(workspace: Workspace, item: Item) -> set[str]:
     return {field.name for field in unlabelled_fields(form, item)} if form else set()
 
 
-def _only_in_outputs(workspace: Workspace) -> frozenset[str]:
+def only_in_outputs(workspace: Workspace) -> frozenset[str]:
+    """The fields that are neither declared nor in any gold."""
     form = workspace.form
     if form is None or not form.has_unlabelled:
         return frozenset()
@@ -144,9 +145,10 @@ def _only_in_outputs(workspace: Workspace) -> frozenset[str]:
     return frozenset(name for name in undeclared if in_gold.isdisjoint((name, name.split(".")[0])))
 
 
-def _statement(workspace: Workspace, entry: Scored, field: str) -> tuple[Hashable, bool]:
-    form, value = workspace.form, entry.output.value
-    if form is not None and field in form.fields:
-        return statement(form, entry.output, field, item_locale(workspace.config, entry.item))
-    # A page's field, or a check, is read from the whole output.
-    return digest(value), bool(value.strip() if isinstance(value, str) else value)
+def _compare(workspace: Workspace, entries: Sequence[Scored], field: str) -> tuple[bool, bool]:
+    form, outputs = workspace.form, [entry.output for entry in entries]
+    if form is None or field not in form.fields:
+        # A page's field, or a check, is read from the whole output.
+        values = (o.value.strip() if isinstance(o.value, str) else o.value for o in outputs)
+        return len({digest(output.value) for output in outputs}) == 1, any(values)
+    return compare_outputs(form, outputs, field, item_locale(workspace.config, entries[0].item))

@@ -15,7 +15,10 @@ _BOTH_FAILED = Worth(0.0, 0.0, 0.5, 0.5, 0.5)
 
 
 def counts_of(tallies: Sequence[Tally], field: str) -> Counts:
-    return next((cell.counts for cell in tallies if cell.field == field), NOTHING)
+    for cell in tallies:
+        if cell.field == field:
+            return cell.counts
+    return NOTHING
 
 
 def change_worth(
@@ -29,8 +32,10 @@ def change_worth(
     if old.machine.error and new.machine.error:
         return _BOTH_FAILED
     # People's verdicts can set apart two spellings of one value.
-    if are_alike and all(rightness(old, s) == rightness(new, s) for s in ("shown", "best")):
-        return None
+    if are_alike and rightness(old, "shown") == rightness(new, "shown"):
+        has_open_cells = any(e.machine.best or e.reviewed.best for e in (old, new))
+        if not has_open_cells or rightness(old, "best") == rightness(new, "best"):
+            return None
     before = level = (True, True) if old.machine.error else rightness(old, "ideal")
     if (
         not (machine or old.machine.error)

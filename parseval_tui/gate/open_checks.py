@@ -195,11 +195,7 @@ def _net_broken(facts: Facts, clause: Clause, stratum: str | None) -> Check:
     assert population is not None
     n, unknown = facts.survey.with_a_value(clause, stratum), population.unknown
     value = _net_value(population, n)
-    ledgers = facts.ledger, facts.baselines[clause.baseline or ""]
-    is_reviewed = not facts.machine and any(
-        entry.reviewed.reviewed for ledger in ledgers for entry in ledger.remarkable.values()
-    )
-    unreviewed = facts.survey.population(clause, stratum, True) if is_reviewed else population
+    unreviewed = facts.survey.population(clause, stratum, True)
     machine = _net_value(unreviewed or population, n)
     check = Check(None, value, n, None, machine_value=machine, unknown=unknown)
     if not n:

@@ -67,8 +67,8 @@ class Survey:
     """The gated items."""
     ledger: Ledger
     baselines: Mapping[str, Ledger]
-    statement: Callable[[Scored, str], tuple[Hashable, bool]]
-    """Of an output's cell: a key shared by those that must get its verdict; if it has a value."""
+    compare: Callable[[Sequence[Scored], str], tuple[bool, bool]]
+    """Of some outputs' cells: whether they must get one verdict, and whether any has a value."""
     lacks_gold: Callable[[str, str | None], bool]
     """Whether an item's field, or any, is unlabelled in the files, whatever its labels."""
     labelled: Callable[[str], Iterable[str]]
@@ -94,6 +94,7 @@ class Survey:
 
     def population(self, clause: Clause, stratum: str | None, machine: bool) -> Population | None:
         """None where the clause has no test."""
+        machine = machine and self._has_verdicts()
         key = repr(clause), stratum, machine
         if key not in self._populations:
             self._populations[key] = self._population(clause, stratum, machine)
@@ -149,6 +150,10 @@ class Survey:
     def _comparisons(self) -> dict[Hashable, tuple[set[str], int]]:
         return {}
 
+    def _has_verdicts(self) -> bool:
+        ledgers = self.ledger, *self.baselines.values()
+        return any(e.reviewed.reviewed for each in ledgers for e in each.remarkable.values())
+
     def _is_sampled(self, clause: Clause, population: Population) -> bool:
         if not 0 < population.needed < len(population.ids):
             return False
@@ -171,7 +176,10 @@ class Survey:
         if entry is None:
             return UNKNOWN
         scenarios: tuple[Scenario, ...] = ("shown", "worst", "best")
-        views = tuple(counts_of(entry.tallies(each, machine), ratio.field) for each in scenarios)
+        score = entry.machine if machine else entry.reviewed
+        views: tuple[Counts, ...] = (counts_of(score.shown, ratio.field),) * 3
+        if score.worst or score.best:
+            views = tuple(counts_of(entry.tallies(s, machine), ratio.field) for s in scenarios)
         if views not in known:
 
             def value(counts: Counts, extreme: Extreme) -> float:
@@ -210,9 +218,9 @@ class Survey:
             alike, count = set(), 0
             for id in self.strata(clause).get(stratum, ()):
                 entries = [side[id] for side in sides if id in side and not side[id].machine.error]
-                said = [self.statement(entry, clause.field) for entry in entries]
-                count += any(has_value for _, has_value in said)
-                if len(said) == 2 and said[0][0] == said[1][0]:
+                are_alike, has_value = self.compare(entries, clause.field) if entries else (0, 0)
+                count += has_value
+                if are_alike and len(entries) == 2:
                     alike.add(id)
             self._comparisons[key] = alike, count
         return self._comparisons[key]

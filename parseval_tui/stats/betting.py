@@ -50,6 +50,8 @@ def _forecast(
     shares: tuple[tuple[float, float], ...],
 ) -> int | None:
     mean = fsum(value * share for value, share in shares)
+    if mean * left < owed - _TINY:
+        return None
     logs = [log(max(wealth, 1e-300)) for wealth in wealths]
     log_goal, taken = log(goal * len(STAKES)), 0
     while taken < left:

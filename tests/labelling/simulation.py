@@ -60,7 +60,11 @@ TRUE = {
 def wrong_answers(folder, clause, items, trials, risk):
     """Counts the SHIPs where all the gold would not give one, or the NO-SHIPs where it would."""
     truth, new, old = (
-        {f"i{n:02}": {"total": item[side]} for n, item in enumerate(items) if item[side] is not FAILED}
+        {
+            f"i{n:02}": {"total": item[side]}
+            for n, item in enumerate(items)
+            if item[side] is not FAILED
+        }
         for side in range(3)
     )
     meta = {id: {"half": n // 30} for n, id in enumerate(truth)}
@@ -76,12 +80,23 @@ def wrong_answers(folder, clause, items, trials, risk):
 def wrong_ships_of_a_run(folder, trials, risk):
     """The judge's `accuracy`, with untried pages: 35 of 60 are right, and 10 are unjudged."""
     ids = [f"p{n:02}" for n in range(60)]
-    files = Unlabelled(folder, dict.fromkeys(ids, "Text"), None, 'metric = "accuracy"\nmin = 0.6', risk=risk, fields="")
-    files.config.write_text(files.config.read_text().replace('absent = "unlabelled"', 'task = "judge"'))
+    files = Unlabelled(
+        folder,
+        dict.fromkeys(ids, "Text"),
+        None,
+        'metric = "accuracy"\nmin = 0.6',
+        risk=risk,
+        fields="",
+    )
+    files.config.write_text(
+        files.config.read_text().replace('absent = "unlabelled"', 'task = "judge"')
+    )
     replies = map(Judgement, [True] * 35 + [False] * 15 + [None] * 10)
     with Project.load(files.config) as project:
         workspace, outputs = project.workspace, project.evaluate().outputs
-        given = replace(outputs, judgements=dict(zip(ids, replies, strict=True)), untried=frozenset())
+        given = replace(
+            outputs, judgements=dict(zip(ids, replies, strict=True)), untried=frozenset()
+        )
         whole = Evaluation(workspace, "new", None, given=given)
         whole.follow_outputs()
     ships = 0

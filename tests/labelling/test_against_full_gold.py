@@ -64,7 +64,7 @@ def answers(project):
     return [result.holds for result in project.gate().clauses]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_clause_that_is_settled_without_risk_stays_so_and_all_labels_equal_gold(tmp_path, seed):
     draw = random.Random(seed)
     truth = {

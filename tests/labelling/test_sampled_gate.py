@@ -183,3 +183,8 @@ def test_each_document_comes_once_with_the_cells_of_all_undecided_clauses(tmp_pa
     assert ids == sorted(ids, key=ids.index)
     counts = [sum(field == name for _, field in asked) for name in ("total", "tax", "fee")]
     assert counts == [labels_to_win(300, 0.9, 20), labels_to_win(300, 0.7, 20), 0]
+
+
+def test_a_baseline_whose_record_is_still_wrapped_is_refused(tmp_path):
+    wrapped = {id: {"data": record} for id, record in RIGHT.items()}
+    assert "shares no field" in Unlabelled(tmp_path, RIGHT, wrapped, NET.format(0)).gate()["error"]

@@ -1,6 +1,7 @@
 import tomli_w
 
 from parseval_tui.store.store import Store, store_folder
+from tests.runner.projects import Bench
 from tests.runner.provider import Provider
 from tests.tui.driving import console
 from tests.tui.pdfs import write_pdf
@@ -33,3 +34,16 @@ async def test_a_paid_run_is_confirmed_first_and_the_judges_reason_shown(tmp_pat
             await user.shows("The judge's reply", LENIENT, "1,000 tokens in, 50 out")
     with Store.read(store_folder(tmp_path)) as store:
         assert [verdict.action for verdict in store.verdicts()] == ["seen"]
+
+
+async def test_a_run_can_go_only_until_the_gate_is_decided(tmp_path):
+    bench = Bench(tmp_path)
+    bench.records([f"i{n}" for n in range(60)], concurrency=1)
+    bench.configure(gate={"risk": 0.2, "require": [{"metric": "complete", "min": 0.4}]})
+    async with console(bench.path) as user:
+        user.press("r")
+        await user.shows("d only until decided")
+        await user.until(lambda: user.screen.can_start_by(user.app.now()))
+        user.press("d")
+        await user.shows("✓ SHIP", "Stopping early saved")
+        assert f"saved {60 - len(bench.log())} calls" in user.text

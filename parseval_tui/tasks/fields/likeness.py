@@ -4,7 +4,7 @@ That is more than being equal: `5` equals `$5`, yet only the first equals a gold
 """
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.model import Output
@@ -83,6 +83,19 @@ def statement(form: Form, output: Output, name: str, locale: str | None) -> tupl
         return None, False
     inside = frozenset(each for each in output.abstained_fields if each.startswith(top.name))
     return (key, inside), True
+
+
+def compare_outputs(
+    form: Form, outputs: Sequence[Output], name: str, locale: str | None
+) -> tuple[bool, bool]:
+    """Whether their cells must all get one verdict, and whether any of them has a value."""
+    first = outputs[0].value.get(name)
+    # Most are copies of one text, which need no reading.
+    is_copied = all(o.value.get(name) == first and not o.abstained_fields for o in outputs)
+    if type(first) is str and is_copied and name in form.record.leaves:
+        return True, not form.fields[name].absence.absent(first)
+    keys, has_values = zip(*(statement(form, o, name, locale) for o in outputs), strict=True)
+    return len(set(keys)) == 1, any(has_values)
 
 
 def _gives(field: Field, value: Json, name: str) -> bool:
