@@ -51,6 +51,7 @@ def decide(
         next_steps=next_steps(facts, results),
         doubts=doubts,
         sampled=_sampled(facts, results, answer),
+        untried=len(facts.survey.untried) if facts.survey else 0,
     )
 
 

@@ -118,6 +118,8 @@ class Decision:
     changes: tuple[str, ...] = ()
     """What has made the gate easier since the last evaluation that the store knows."""
     sampled: Sampled | None = None
+    untried: int = 0
+    """The gated items that `run --until-decided` has left, and that the answer allows for."""
     earlier_tries: int = 0
     """Samples of this pipeline's other outputs or rules that the store knows. Each spent `risk`."""
     waiting: Waiting | None = None

@@ -46,7 +46,7 @@ def answer(live: Live) -> tuple[Text, str]:
         return plain(" … CHECKING ", "undecided"), ""
     if live.is_running and (board.provisional or decision.answer == "ship"):
         return undecided, "Scores are provisional until the run ends."
-    if decision.answer == "ship" and board.provisional:
+    if decision.answer == "ship" and board.provisional and not decision.untried:
         return undecided, "These scores are provisional."
     words = f" {wording.ANSWER_SYMBOLS[decision.answer]} {wording.ANSWERS[decision.answer]} "
     return plain(words, decision.answer), wording.decision_summary(decision)

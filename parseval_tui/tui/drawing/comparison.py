@@ -18,7 +18,8 @@ _SHORT = {"latency, 95th percentile": "latency, 95th", "cached latency, median":
 
 def answer_of(standing: Standing) -> Answer:
     decision, board = standing.decision, standing.board
-    if not (decision and board) or (board.provisional and decision.answer == "ship"):
+    is_early = board and decision and board.provisional and not decision.untried
+    if not (decision and board) or (is_early and decision.answer == "ship"):
         return "undecided"
     return decision.answer
 
