@@ -1,5 +1,7 @@
 """A page's words on a grid of characters, with its columns kept in line."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,9 +13,13 @@ from parseval_tui.pages.words import PageWords, Word
 from parseval_tui.textio import visible
 
 _GAP = 2  # Columns between phrases.
-_SLACK = 2.0  # Points by which aligned edges may differ.
+_SLACK = 4.0  # Points by which aligned edges may differ: a closing bracket hangs out.
 _SHORT_WORDS = 4
-_SQUEEZES = (1, 0.9, 0.8, 0.65, 0.5)
+_SQUEEZES = (1, 0.9, 0.8, 0.65, 0.5, 0.25, 0)
+_LABEL_SHARES = (0.47, 0.35, 0.25)
+"""Of the pane: what a phrase beside others is wrapped to, where closing the gaps is not enough."""
+_LEAST_LABEL = 16
+_LEADER = re.compile(r"([._·])\1{3,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,54 +59,99 @@ class _Phrase:
     """Counts the lines of prose above it, so the rows of one table share a block."""
 
 
+@dataclass(frozen=True, slots=True)
+class _Span:
+    phrase: _Phrase
+    left: float
+    right: float
+    before: float | None
+    """The right edge of the phrase before it in its row."""
+    flush_right: bool
+
+
 def lay_out(page: PageWords, columns: int) -> WordGrid:
-    """As wide as `columns` if the words allow it, and else as wide as they need."""
-    phrases = _phrases(page, columns)
-    if not phrases:
+    """As wide as `columns` if the words allow it, and else as narrow as they can be made."""
+    if not page.words:
         return WordGrid((), 0)
-    margin = min(phrase.left for phrase in phrases)
-    extent = max(max(phrase.right for phrase in phrases) - margin, 1)
-    natural = median(_letters_a_point(page, word) for word in page.words)
-    stacks = _stacks(phrases)
-    fitting = min(columns / extent, natural * 1.15)
-    for squeeze in _SQUEEZES:
-        starts = _starts(stacks, margin, fitting * squeeze)
-        room = max([columns, *(starts[p] + p.length for p in phrases if not p.alone)])
-        starts |= {p: max(min(starts[p], room - p.length), 0) for p in phrases if p.alone}
-        width = max(start + phrase.length for phrase, start in starts.items())
-        if width <= columns:
+    lines = [page.phrases(line) for line in page.lines()]
+    tried = []
+    for longest in (None, *(max(int(share * columns), _LEAST_LABEL) for share in _LABEL_SHARES)):
+        phrases = _phrases(page, lines, columns, longest)
+        tried.append(_fitted(page, phrases, columns))
+        if _width(tried[-1]) <= columns:
             break
-    rows: list[list[GridWord]] = [[] for _ in range(phrases[-1].row + 1)]
+    starts = min(tried, key=_width)
+    rows: list[list[GridWord]] = [[] for _ in range(max(p.row for p in starts) + 1)]
     for phrase, column in starts.items():
         for index, text in phrase.words:
             rows[phrase.row].append(GridWord(index, text, phrase.row, column))
             column += cell_len(text) + 1
-    return WordGrid(tuple(map(tuple, rows)), width)
+    return WordGrid(tuple(map(tuple, rows)), _width(starts))
 
 
-def _phrases(page: PageWords, columns: int) -> list[_Phrase]:
+def _fitted(page: PageWords, phrases: list[_Phrase], columns: int) -> dict[_Phrase, int]:
+    """Each phrase's first column, with the gaps closed up no more than they have to be."""
+    margin = min(phrase.left for phrase in phrases)
+    extent = max(max(phrase.right for phrase in phrases) - margin, 1)
+    natural = median(_letters_a_point(page, word) for word in page.words)
+    blocks = _blocks(phrases)
+    fitting = min(columns / extent, natural * 1.15)
+
+    def squeezed(squeeze: float) -> dict[_Phrase, int]:
+        starts: dict[_Phrase, int] = {}
+        for spans in blocks:
+            starts |= _starts(spans, margin, fitting * squeeze)
+        room = max([columns, *(starts[p] + p.length for p in phrases if not p.alone)])
+        return starts | {p: max(min(starts[p], room - p.length), 0) for p in phrases if p.alone}
+
+    least = max(_width(squeezed(0)), columns)
+    return next(starts for starts in map(squeezed, _SQUEEZES) if _width(starts) <= least)
+
+
+def _width(starts: dict[_Phrase, int]) -> int:
+    return max(start + phrase.length for phrase, start in starts.items())
+
+
+def _phrases(
+    page: PageWords, lines: list[list[list[int]]], columns: int, longest: int | None
+) -> list[_Phrase]:
     phrases = []
-    row, block, floor = -1, 0, None
-    for line in page.lines():
-        _, top, _, bottom = page.upright(page.span(line))
-        spaced = floor is not None and top - floor > (bottom - top) * (1.3 if page.ocr else 0.8)
-        row, floor = row + 1 + spaced, bottom
-        parts = page.phrases(line)
+    row, block, floor = 0, 0, None
+    start, _, end, _ = page.upright(page.span(range(len(page.words))))
+    for parts in lines:
+        line = [index for part in parts for index in part]
+        left, top, right, bottom = page.upright(page.span(line))
+        row += floor is not None and top - floor > (bottom - top) * (1.3 if page.ocr else 0.8)
+        floor = bottom
         # A line of prose is wrapped, so that it does not push a table's labels out of view.
         prose = len(parts) == 1 or (len(parts) == 2 and len(parts[0]) == 1 and len(parts[1]) > 12)
-        block += prose and len(line) > _SHORT_WORDS * 2
+        # A long label that runs on to the next line does not end its table.
+        block += prose and len(line) > _SHORT_WORDS * 2 and right > start + 0.7 * (end - start)
         if prose and sum(cell_len(page.words[i].text) + 1 for i in line) > columns + 1:
-            left, _, right, _ = page.upright(page.span(line))
-            for words in _wrapped([(i, visible(page.words[i].text)) for i in line], columns):
-                phrases.append(_Phrase(row, words, left, right, _length(words), True, block))
-                row += 1
-            row -= 1
-            continue
-        for indexes in parts:
-            words = tuple((index, visible(page.words[index].text)) for index in indexes)
+            parts = [line]
+        parts, alone = _with_currencies(page, parts), len(parts) == 1
+        texts = [[(i, _LEADER.sub(r"\1\1", visible(page.words[i].text))) for i in p] for p in parts]
+        limit = columns if alone else longest
+        pieces = [_wrapped(words, limit) if limit else [tuple(words)] for words in texts]
+        for indexes, wrapped in zip(parts, pieces, strict=True):
             left, _, right, _ = page.upright(page.span(indexes))
-            phrases.append(_Phrase(row, words, left, right, _length(words), len(parts) == 1, block))
+            for below, words in enumerate(wrapped, row):
+                phrases.append(_Phrase(below, words, left, right, _length(words), alone, block))
+        row += max(map(len, pieces))
     return phrases
+
+
+def _with_currencies(page: PageWords, parts: list[list[int]]) -> list[list[int]]:
+    """A currency sign that stands apart at the left of its column goes with its figure."""
+    joined: list[list[int]] = []
+    sign = ""
+    for part in parts:
+        if len(sign) == 1 and unicodedata.category(sign) == "Sc" and len(part) == 1:
+            joined[-1] = [*joined[-1], *part]
+        else:
+            joined.append(part)
+        sign = "".join(page.words[index].text for index in joined[-1])
+    return joined
 
 
 def _letters_a_point(page: PageWords, word: Word) -> float:
@@ -121,19 +172,23 @@ def _wrapped(words: list[tuple[int, str]], columns: int) -> list[tuple[tuple[int
     return list(map(tuple, rows))
 
 
-def _stacks(phrases: list[_Phrase]) -> list[tuple[float, bool, list[_Phrase]]]:
-    """Phrases that share an edge, from left to right: the edge, and whether it is the right one."""
+def _blocks(phrases: list[_Phrase]) -> list[list[_Span]]:
+    """With edges that are all but the same made the same, and no two spans of a row touching."""
     lefts = _edges([phrase.left for phrase in phrases])
     rights = _edges([phrase.right for phrase in phrases])
     on_left = Counter(lefts[phrase.left] for phrase in phrases)
     on_right = Counter(rights[phrase.right] for phrase in phrases)
-    stacks = defaultdict(list)
+    blocks = defaultdict(list)
+    last: dict[int, float] = {}
     for phrase in phrases:
         left, right = lefts[phrase.left], rights[phrase.right]
         # Justified prose shares both edges, and must keep its left one.
         flush_right = len(phrase.words) <= _SHORT_WORDS and on_right[right] > on_left[left]
-        stacks[right if flush_right else left, flush_right, phrase.block].append(phrase)
-    return [(key[0], key[1], stacks[key]) for key in sorted(stacks)]
+        before = last.get(phrase.row)
+        left = left if before is None else max(left, before + 0.01)
+        right = last[phrase.row] = max(right, left + 0.01)
+        blocks[phrase.block].append(_Span(phrase, left, right, before, flush_right))
+    return list(blocks.values())
 
 
 def _edges(places: list[float]) -> dict[float, float]:
@@ -145,24 +200,23 @@ def _edges(places: list[float]) -> dict[float, float]:
     return edges
 
 
-def _starts(
-    stacks: list[tuple[float, bool, list[_Phrase]]], margin: float, scale: float
-) -> dict[_Phrase, int]:
-    """Each stack stands where the page has it, or as a whole further right if words are there."""
-    free: defaultdict[int, int] = defaultdict(int)
-    ends: defaultdict[int, list[tuple[float, int]]] = defaultdict(list)
-    starts = {}
-    for edge, flush_right, phrases in stacks:
-        # What is to its left anywhere in a table stays so, or a figure could slip under the
-        # wrong heading.
-        left, passed = min(phrase.left for phrase in phrases), ends[phrases[0].block]
-        clear = max((end for right, end in passed if right < left), default=0)
-        needed = max(max(free[p.row], clear) + flush_right * p.length for p in phrases)
-        column = max(int((edge - margin) * scale), needed)
-        for phrase in phrases:
-            starts[phrase] = max(column - flush_right * phrase.length, free[phrase.row])
-            free[phrase.row] = starts[phrase] + phrase.length + _GAP
-        if beside := [phrase for phrase in phrases if not phrase.alone]:
-            passed.append((max(p.right for p in beside), max(free[p.row] for p in beside) - 1))
-            passed.append((max(p.left for p in beside) + _SLACK, min(starts[p] for p in beside)))
-    return starts
+def _starts(spans: list[_Span], margin: float, scale: float) -> dict[_Phrase, int]:
+    """Each edge stands where the page has it, or further right if words need the room.
+
+    All rows share the edges' columns, so no figure can slip under the wrong heading.
+    """
+    needs = defaultdict(list)
+    for span in spans:
+        if not span.phrase.alone:
+            needs[span.right].append((span.left, span.phrase.length))
+        if span.before is not None:
+            needs[span.left].append((span.before, _GAP))
+    at: dict[float, int] = {}
+    column = 0
+    for edge in sorted({edge for span in spans for edge in (span.left, span.right)}):
+        pushed = (at[earlier] + length for earlier, length in needs[edge])
+        column = at[edge] = max(column, int((edge - margin) * scale), *pushed)
+    return {
+        span.phrase: at[span.right] - span.phrase.length if span.flush_right else at[span.left]
+        for span in spans
+    }

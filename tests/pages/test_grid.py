@@ -66,3 +66,13 @@ def test_every_word_is_placed_once_and_none_touches_another(entries, columns):
     for row in grid.rows:
         assert all(row[n].end < row[n + 1].column for n in range(len(row) - 1))
         assert all(word.column >= 0 and word.end <= grid.width for word in row)
+
+
+def test_wide_table_wraps_its_labels_and_keeps_every_figure_in_its_column():
+    label = [(25 * n, 0, "word") for n in range(12)]
+    figures = [(350, 0, "$"), (400, 0, "1,234"), (450, 0, "$"), (500, 0, "5,678")]
+    below = [(0, 12, "Tax" + "." * 60), (405, 12, "(12)"), (515, 12, "34")]
+    grid = lay_out(page_of(*label, *figures, *below), 50)
+    ends = {word.text: word.end for word in grid.words}
+    assert grid.width <= 50 and rows(grid)[0].endswith("$ 1,234 $ 5,678")
+    assert (ends["1,234"], ends["5,678"]) == (ends["(12)"], ends["34"])
