@@ -1,14 +1,14 @@
 """Lists cells from their tallies, without rebuilding any in full."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache
 from typing import Literal, TypeAlias
 
 from parseval_tui.jsonio import Json
 from parseval_tui.scoreboard.ledger import Slice
 from parseval_tui.tasks.cells import CellLine
-from parseval_tui.tasks.task import Case, Scorer
+from parseval_tui.tasks.task import Case, FieldSpec, Scorer
 
 Shown: TypeAlias = Literal["all", "wrong", "unreviewed", "reviewed", "right", "open", "failed"]
 
@@ -55,6 +55,22 @@ def cell_lines(
     place = cache(_in_counting_order)
     lines.sort(key=lambda c: (_ORDER[c.verdict], c.failed, c.score or 0.0, place(c.id), c.field))
     return lines
+
+
+def each_once(lines: Iterable[CellLine], fields: Mapping[str, FieldSpec]) -> list[CellLine]:
+    """A wrong value makes its column and its table wrong. Where both are listed, the table stands
+    for its columns, in the place of the first of them."""
+    lines = list(lines)
+    tables = {spec.table for spec in fields.values()}
+    wrong = {(c.id, c.field): c for c in lines if c.field in tables and c.verdict in _FAULTS}
+
+    def outermost(line: CellLine) -> CellLine:
+        spec = fields.get(line.field) if line.verdict in _FAULTS else None
+        while spec and spec.table:
+            line, spec = wrong.get((line.id, spec.table), line), fields.get(spec.table)
+        return line
+
+    return list(dict.fromkeys(map(outermost, lines))) if wrong else lines
 
 
 def _in_counting_order(id: str) -> str:

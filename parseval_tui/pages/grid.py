@@ -102,7 +102,11 @@ def _fitted(page: PageWords, phrases: list[_Phrase], columns: int) -> dict[_Phra
         for spans in blocks:
             starts |= _starts(spans, margin, fitting * squeeze)
         room = max([columns, *(starts[p] + p.length for p in phrases if not p.alone)])
-        return starts | {p: max(min(starts[p], room - p.length), 0) for p in phrases if p.alone}
+        for phrase in filter(lambda phrase: phrase.alone, phrases):
+            # A short one may be a column's heading, and stays over that.
+            end = room if len(phrase.words) <= _SHORT_WORDS else columns
+            starts[phrase] = max(min(starts[phrase], end - phrase.length), 0)
+        return starts
 
     least = max(_width(squeezed(0)), columns)
     return next(starts for starts in map(squeezed, _SQUEEZES) if _width(starts) <= least)

@@ -19,6 +19,9 @@ from parseval_tui.tasks.fields.types import TYPES
 
 _MOST_PAGES = 400
 _MOST_CANDIDATES = 40
+_SLIGHT = re.compile(r"[-+]?(?:\d(?:[.,]0+)?|\w{1,2})")
+_MOST_CLUE_PLACES = 3
+"""A word that is all over the page, such as a currency, says nothing of which row this is."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +92,11 @@ def _together(values: list[list[tuple[float, Place]]]) -> tuple[Place, ...]:
     return tuple(chosen)
 
 
+def is_slight(value: str | None) -> bool:
+    """Whether it is so short that any page may have it by chance."""
+    return _SLIGHT.fullmatch(fold(value or "")) is not None
+
+
 def searched_pages(target: Target, path: Path) -> range:
     if target.page is not None:
         return range(target.page, target.page + 1)
@@ -122,9 +130,11 @@ class _Search:
             words = read_page(self.path, pages[0], self.ocr_cache).finder.page
             return [(0, Place(side, pages[0], box, tuple(words.within(box)), cited=True))]
         finders = self._finders(pages)
-        found = self._quoted(finders, evidence.quote, value) or _matches(
-            finders, value, self.target.type
-        )
+        found = self._quoted(finders, evidence.quote, value)
+        if not found:
+            found = _matches(finders, value, self.target.type)
+            if is_slight(value):
+                found = [entry for entry in found if self._is_vouched_for(*entry)]
         ranked = [
             (self._merit(finder, match), _place(side, finder, match, len(found)))
             for finder, match in found
@@ -151,11 +161,31 @@ class _Search:
             found.append((finder, next(inside, whole)))
         return found
 
+    @property
+    def _label_words(self) -> list[str]:
+        return re.findall(r"[A-Z]?[^\W\d_A-Z]{2,}|[A-Z]{2,}", self.target.label.rpartition(".")[2])
+
+    def _is_vouched_for(self, finder: Finder, match: Match) -> bool:
+        """On the line of another value of its row, or beside or just under its field's name."""
+        words = finder.page
+        left, top, right, bottom = words.upright(words.span(match.indexes))
+        middle, names = (top + bottom) / 2, self._label_words
+        for clue in (*self.target.near[:12], *names):
+            others = [] if is_slight(clue) else _clue(finder, clue)
+            for other in others if len(others) <= _MOST_CLUE_PLACES else ():
+                box = words.upright(words.span(other.indexes))
+                is_above = 0 < middle - box[3] < 2 * (bottom - top)
+                is_heading = clue in names and is_above and box[0] < right and left < box[2]
+                is_apart = set(match.indexes).isdisjoint(other.indexes)
+                if is_apart and (box[1] <= middle <= box[3] or is_heading):
+                    return True
+        return False
+
     def _merit(self, finder: Finder, match: Match) -> float:
         """Higher beside the other values of its row, and beside the name of its field."""
         words = finder.page
         here = words.upright(words.span(match.indexes))
-        name = re.findall(r"[A-Z]?[^\W\d_A-Z]{2,}|[A-Z]{2,}", self.target.label.rpartition(".")[2])
+        name = self._label_words
         merit = 0.0
         for clue, weight in [*((v, 2) for v in self.target.near[:12]), *((n, 1) for n in name)]:
             others = (other for other in _clue(finder, clue) if other.indexes != match.indexes)

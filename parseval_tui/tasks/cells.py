@@ -86,3 +86,5 @@ class Cell:
     """It is unlabelled, or all that is known is that some values are wrong."""
     cause: str = ""
     """Where a check states it: one of those that `explain` names."""
+    numbers_reason: str = ""
+    """In the console, of a judged page: how its numbers differ from the page's own text."""

@@ -14,6 +14,7 @@ from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.stats.agreement import Confusion
 from parseval_tui.tasks.cells import Cell, CellLine
 from parseval_tui.tasks.task import IS_ACCURATE
+from parseval_tui.tui.backend.cells import with_numbers
 from parseval_tui.tui.backend.remarks import Said, said_on
 
 
@@ -51,7 +52,7 @@ def pages(project: Project, pipeline: str, kept: Sequence[str]) -> list[CellLine
 
 def read_blind(project: Project, pipeline: str, id: str) -> tuple[Cell, Said]:
     """With only what this reviewer has said: a colleague's remark may echo the judge."""
-    cell = project.review.blind_cell(id, pipeline)
+    cell = with_numbers(project.evaluate(pipeline), project.review.blind_cell(id, pipeline))
     own, label = said_on(project, cell).own, project.verdicts.own(cell, topic="label")
     if label and label.action in ("accept", "reject"):
         cell = replace(cell, human=label.action)
@@ -64,7 +65,7 @@ def reveal(project: Project, pipeline: str, id: str) -> Cell:
         raise InputError("the judge's verdict stays hidden until you have labelled the page")
     cell = project.evaluate(pipeline).cell(id, IS_ACCURATE)
     project.review.saw(cell)
-    return cell
+    return with_numbers(project.evaluate(pipeline), cell)
 
 
 def label(

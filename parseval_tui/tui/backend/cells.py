@@ -4,22 +4,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
 
-from parseval_tui.analysis.causes.cells import cells_with
+from parseval_tui.analysis.causes.cells import cause_of, cells_with
 from parseval_tui.analysis.causes.kinds import CAUSES
 from parseval_tui.evaluation.evaluation import Evaluation
-from parseval_tui.evaluation.listing import Shown
-from parseval_tui.jsonio import Json
+from parseval_tui.evaluation.listing import Shown, each_once
+from parseval_tui.jsonio import Json, dumps
 from parseval_tui.model import Action
 from parseval_tui.project import Project
+from parseval_tui.review.verdicts.parts import all_parts
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.store.results import Result
 from parseval_tui.tasks.cells import Cell, CellLine, Part
+from parseval_tui.tasks.judge.scorer import NUMBERS
 from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import IS_ACCURATE
 
 CellKey: TypeAlias = tuple[str, str]
 """A cell's item and field."""
 
+_BRIEF = 300
 MOST_LINES = 10_000
 """More than anyone reviews at a sitting, and few enough to reach the screen at once."""
 
@@ -56,6 +59,15 @@ class RawReply:
     """By stage. Frozen outputs have none."""
 
 
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """A cell in a few words. Of a list or table, the first value that is wrong."""
+
+    gold: str
+    output: str
+    cause: str
+
+
 def key_of(cell: Cell | CellLine) -> CellKey:
     return cell.id, cell.field
 
@@ -70,6 +82,9 @@ def list_cells(project: Project, queue: CellQueue, kept: Sequence[CellKey] = ())
     if queue.cells is not None:
         queue = replace(queue, fields=tuple({name for _, name in queue.cells}))
     lines = _matching(evaluation, queue)
+    if queue.cells is None:
+        once = each_once(lines.values(), evaluation.rubric.fields)
+        lines = {key_of(line): line for line in once}
     if queue.one_an_item:
         firsts = {key[0]: key for key in reversed(lines)}
         lines = {key: line for key, line in lines.items() if firsts[key[0]] == key}
@@ -85,6 +100,19 @@ def list_cells(project: Project, queue: CellQueue, kept: Sequence[CellKey] = ())
     hidden = set(project.review.progress(queue.pipeline).todo if is_judged else ())
     shown = [line for line in lines.values() if line.id not in hidden]
     return Listing(shown[:MOST_LINES], max(len(shown) - MOST_LINES, 0), len(hidden))
+
+
+def briefs(project: Project, pipeline: str, keys: Sequence[CellKey]) -> dict[CellKey, Brief]:
+    evaluation = project.evaluate(pipeline)
+    return {key: _brief(evaluation, evaluation.cell(*key)) for key in keys}
+
+
+def with_numbers(evaluation: Evaluation, cell: Cell) -> Cell:
+    """A judged page opens where its numbers differ from the page's."""
+    if cell.type != "judge" or NUMBERS not in evaluation.rubric.fields:
+        return cell
+    reasons = (each.reason for each in evaluation.cells_of(cell.id, [NUMBERS]) if not each.failed)
+    return replace(cell, numbers_reason=next(reasons, ""))
 
 
 def judge(
@@ -110,6 +138,26 @@ def raw_reply(project: Project, pipeline: str, id: str) -> RawReply:
     output = evaluation.outputs.by_id.get(id)
     value = output and (output.error if output.value is None else output.value)
     return RawReply(value, {stage: call for stage, call in calls.items() if call})
+
+
+def _brief(evaluation: Evaluation, cell: Cell) -> Brief:
+    def text(value: Json) -> str:
+        if isinstance(value, dict):
+            return " ".join(filter(None, map(text, value.values())))
+        whole = value if isinstance(value, str) else "" if value is None else dumps(value)
+        return " ".join(whole.split())[:_BRIEF]
+
+    found = cause_of(evaluation, cell.id, cell.field, opens=False)
+    cause = found.cause if found and found.cause != "other" else ""
+    if cell.failed or cell.type in ("page", "judge", "check"):
+        return Brief(
+            "", "", ": ".join(filter(None, (cause * (not cell.failed), text(cell.reason))))
+        )
+    faults = (part for part in all_parts(cell.parts) if part.machine in ("wrong", "ambiguous"))
+    values = next((p for p in faults if not p.parts or p.status != "matched"), None)
+    if values is None and cell.parts:
+        return Brief("", "", "")
+    return Brief(text((values or cell).gold), text((values or cell).output), cause)
 
 
 def _matching(evaluation: Evaluation, queue: CellQueue) -> dict[CellKey, CellLine]:

@@ -13,7 +13,7 @@ from parseval_tui.review.desk.findings import Findings
 from parseval_tui.review.verdicts.authorship import author
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.cells import Cell, Part
-from parseval_tui.tui.backend.cells import CellKey, key_of
+from parseval_tui.tui.backend.cells import CellKey, key_of, with_numbers
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +37,7 @@ class NamedQueue:
 
 def read_with_remarks(project: Project, pipeline: str, key: CellKey) -> tuple[Cell, Said]:
     evaluation = project.evaluate(pipeline)
-    cell = evaluation.cell(*key)
+    cell = with_numbers(evaluation, evaluation.cell(*key))
     said = replace(said_on(project, cell), category=category_for(evaluation, *key))
     return with_cause_as_reason(evaluation, cell), said
 

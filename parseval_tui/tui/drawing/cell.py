@@ -1,6 +1,5 @@
 """A cell in full, in the form that suits its type, and the raw reply behind it."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
@@ -13,6 +12,7 @@ from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend.cells import RawReply
 from parseval_tui.tui.drawing.assertions import assertion_blocks
 from parseval_tui.tui.drawing.diff import differences, shown, with_figures
+from parseval_tui.tui.drawing.markdown import listed_figures, output_blocks, suspects, under
 from parseval_tui.tui.drawing.page import page_blocks
 from parseval_tui.tui.drawing.parts import part_blocks, sides
 from parseval_tui.tui.drawing.targets import block_target, cell_target
@@ -57,6 +57,8 @@ def cell_blocks(cell: Cell, width: int) -> Iterator[TextBlock]:
 
 def opening_target(cell: Cell, blocks: Iterable[TextBlock]) -> Target:
     """A list, a table or a page opens at the first of its blocks that is wrong."""
+    if cell.type == "judge":
+        return Target(cell.file, cell.page, suspects(cell).on_page, type="number")
     first = None
     for block in islice(blocks, _FIRST_BLOCKS) if is_long(cell) else ():
         if block.target and (block.part is None or is_fault(block.part.machine)):
@@ -65,15 +67,6 @@ def opening_target(cell: Cell, blocks: Iterable[TextBlock]) -> Target:
         if first and not is_fault(cell.machine):
             break
     return first or cell_target(cell)
-
-
-def output_blocks(cell: Cell, width: int, stressed: set[str]) -> Iterator[TextBlock]:
-    """A page's markdown as it was written."""
-    text = value_text(cell.output)
-    if not text.strip():
-        yield TextBlock([plain("(nothing)", "muted")])
-    for block in paragraphs(text.strip("\n"), width):
-        yield TextBlock([with_figures(line.plain, stressed) for line in block.lines])
 
 
 def _labelled(label: str, text: Text, width: int, look: str = "muted") -> list[Text]:
@@ -115,7 +108,7 @@ def _values(cell: Cell, width: int) -> Iterator[TextBlock]:
 
 
 def _judged(cell: Cell, width: int) -> Iterator[TextBlock]:
-    stressed: set[str] = set()
+    heading: list[Text] = []
     if cell.type == "judge":
         word = "accurate" if cell.field == IS_ACCURATE else "met"
         said = {"right": (f"✓ {word}", "good"), "wrong": (f"✗ not {word}", "bad")}
@@ -123,16 +116,17 @@ def _judged(cell: Cell, width: int) -> Iterator[TextBlock]:
             yield TextBlock(_labelled("asked", Text(shown(value_text(cell.gold))), width))
         verdict = plain(*said.get(cell.machine, ("? unjudged", "doubt")))
         yield TextBlock(_labelled("judge", verdict, width))
-        yield TextBlock(_labelled("reason", Text(shown(cell.reason, lines=True)), width))
+        reason = Text(shown(cell.reason, lines=True))
+        yield TextBlock(_labelled("reason", reason, width))
+        heading = _labelled("judge", Text.assemble(verdict, " ", reason), width)[:2]
     elif cell.reason:
         for clause in cell.reason.split("; "):
-            word, _, listed = clause.partition(" ")
-            figures = re.findall(r"\S*\d[^\s,]*", listed)
-            stressed.update(figures if word == "invented" else ())
-            target = block_target(cell, figures[0], None) if word == "missing" and figures else None
-            yield TextBlock(wrapped(with_figures(clause, set(figures)), width), target)
+            missing = listed_figures(clause, "missing")
+            figures = {*missing, *listed_figures(clause, "invented")}
+            target = block_target(cell, missing[0], None) if missing else None
+            yield TextBlock(wrapped(with_figures(clause, figures), width), target)
     yield TextBlock([rule(plain("output", "output"), width)])
-    yield from output_blocks(cell, width, stressed)
+    yield from under(heading, output_blocks(cell, width))
 
 
 def reply_sections(reply: RawReply) -> Iterator[tuple[str, str, str]]:

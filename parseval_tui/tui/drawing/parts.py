@@ -1,11 +1,12 @@
 """Lists and rows, gold against output. The cursor stops on all that a verdict can address."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
 
 from rich.text import Text
 
 from parseval_tui.tasks.cells import Cell, Part
+from parseval_tui.tasks.row_names import row_names
 from parseval_tui.tui.drawing.diff import differences, shown
 from parseval_tui.tui.drawing.targets import part_target
 from parseval_tui.tui.drawing.text import (
@@ -52,9 +53,10 @@ def sides(part: Part | Cell) -> tuple[Text, Text]:
 
 def _entries(cell: Cell, parts: Sequence[Part], width: int) -> Iterator[TextBlock]:
     is_column = cell.type == "column" and parts is cell.parts
-    labels = [part.address if is_column else str(n) for n, part in enumerate(parts, 1)]
-    room = min(widest(labels), width // 5)
-    values = (value_text(v) for part in parts[:_MEASURED_ROWS] for v in (part.gold, part.output))
+    names = row_names(cell) if is_column else {}
+    labels = [names.get(part.address) or str(n) for n, part in enumerate(parts, 1)]
+    values = [value_text(v) for part in parts[:_MEASURED_ROWS] for v in (part.gold, part.output)]
+    room = min(widest(labels), max(width // 4, width - 2 * widest(values, 9) - _NOTE - 18))
     half = max(min(widest(values, 9), (width - room - 6) // 2), 4)
     titles = side_by_side([plain("gold", "gold")], [plain("output", "output")], half)
     yield TextBlock([joined(" " * (room + 3), titles[0])])
@@ -62,7 +64,7 @@ def _entries(cell: Cell, parts: Sequence[Part], width: int) -> Iterator[TextBloc
     if is_column or len(parts) > _IN_ORDER_UP_TO:
         entries.sort(key=lambda entry: not is_fault(entry[1].machine))
     for label, part in entries:
-        name = fitted(plain(shortened(label, room), "muted"), room + 1)
+        name = joined(fitted(plain(label, "muted"), room), " ")
         if part.parts:
             yield from _nested(cell, part, label, width)
         else:
@@ -103,10 +105,8 @@ def _rows(cell: Cell, rows: Sequence[Part], width: int) -> Iterator[TextBlock]:
         for part in row.parts:
             if texts := [_brief(part, v) for v in (part.gold, part.output) if v is not None]:
                 needs[part.field] = widest(texts, needs.get(part.field, len(_column(part, row))))
-    taken = accumulate(min(need, _LEAST_COLUMN) + 1 for need in needs.values())
-    names = list(needs)[: max(sum(end <= width - _NOTE - 4 for end in taken), 1)]
-    room = width - _NOTE - 4 - len(names)
-    widths = dict(zip(names, shared_out([needs[name] for name in names], room), strict=True))
+    widths = _widths(rows[:_MEASURED_ROWS], needs, width - _NOTE - 4)
+    names = list(widths)
     titles = [fitted(name.removeprefix(f"{rows[0].field}."), widths[name]) for name in names]
     more = f"+{len(needs) - len(names)} more" * (len(needs) > len(names))
     yield TextBlock([Text(joined("   ", *titles, more, gap=" ").plain, "muted")])
@@ -118,6 +118,32 @@ def _rows(cell: Cell, rows: Sequence[Part], width: int) -> Iterator[TextBlock]:
         faults = [part for part in row.parts if is_fault(part.machine)]
         if row.status in ("matched", "moved"):
             yield from _row_cells(cell, row, faults, width)
+
+
+def _widths(rows: Sequence[Part], needs: dict[str, int], room: int) -> dict[str, int]:
+    """Where not all columns fit: one that names the row, the wrong ones, then those that vary."""
+    if sum(needs.values()) + len(needs) <= room:
+        return needs
+    texts: defaultdict[str, set[str]] = defaultdict(set)
+    faults: Counter[str] = Counter()
+    for row in rows:
+        for part in row.parts:
+            texts[part.field].add(_brief(part, part.output if part.gold is None else part.gold))
+            faults[part.field] += row.status in ("matched", "moved") and is_fault(part.machine)
+
+    def telling(name: str) -> int:
+        return sum(1 + 3 * any(map(str.isalpha, text)) for text in texts[name])
+
+    varied = [name for name in needs if len(texts[name]) > 1 or len(rows) == 1]
+    wrong = sorted((name for name in needs if faults[name]), key=lambda name: -faults[name])
+    naming = sorted(varied, key=telling, reverse=True)[:1]
+    kept: list[str] = []
+    for name in dict.fromkeys([*wrong[:1], *naming, *wrong, *varied] or needs):
+        if not kept or sum(min(needs[n], _LEAST_COLUMN) + 1 for n in (*kept, name)) <= room:
+            kept.append(name)
+    names = [name for name in needs if name in kept]
+    widths = shared_out([needs[name] for name in names], room - len(names))
+    return dict(zip(names, widths, strict=True))
 
 
 def _row_lines(row: Part, widths: dict[str, int]) -> list[Text]:

@@ -8,6 +8,7 @@ from parseval_tui.model import UNRESOLVED, Box, Evidence
 from parseval_tui.pages.target import Target
 from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tasks.page_detail import Grid
+from parseval_tui.tasks.row_names import row_values
 from parseval_tui.tui.drawing.text import value_text
 from parseval_tui.tui.drawing.verdicts import is_fault
 
@@ -35,12 +36,12 @@ def part_target(cell: Cell, part: Part, row: Part | None = None) -> Target:
     gold, output = _sought(part.gold), _sought(part.output)
     near = [text for text in others if text and text not in (gold, output)]
     if cell.type == "column":
-        near = part.address.rpartition("/")[2].split("|")
+        near = [text for text in row_values(part).values() if text not in (gold, output)]
     is_figure = all(text[-1].isdigit() and " " not in text for text in (gold, output) if text)
     # The evidence of a list or table is a box around all of it: only its page says anything.
     page = cell.gold_evidence and cell.gold_evidence.page
     target = Target(cell.file, cell.page, gold, output, "number" if is_figure else "text")
-    return replace(target, near=tuple(near[:6]), gold_evidence=Evidence(page) if page else None)
+    return replace(target, near=tuple(near[:12]), gold_evidence=Evidence(page) if page else None)
 
 
 def block_target(cell: Cell, gold: str, box: Box | None, output: str = "") -> Target:

@@ -82,7 +82,7 @@ def wrapped(text: Text | str, width: int, lead: Text | str = "") -> list[Text]:
     """With `lead` before the first line, and the others indented as far."""
     text = Text(visible(text, keep_newlines=True)) if isinstance(text, str) else text
     lead = plain(lead) if isinstance(lead, str) else lead
-    room = max(width - lead.cell_len, 4)
+    room = max(width - lead.cell_len, 4 if lead else 1)
     fits = text.cell_len <= room and "\n" not in text.plain
     lines = [text] if fits else list(text.wrap(_WRAPPER, room, overflow="fold"))
     indent = " " * lead.cell_len
@@ -149,6 +149,10 @@ class TextBlock:
     """Its place on the page. The cursor stops only on blocks that have one."""
     part: Part | None = None
     """What a verdict is about while the cursor is here."""
+    heading: Sequence[Text] = ()
+    """Lines from further up that stay in view while this block is at the top."""
+    is_opening: bool = False
+    """The first such block is scrolled to when the pane opens."""
 
 
 Drawing: TypeAlias = Callable[[int], Iterable[TextBlock]]

@@ -8,7 +8,7 @@ from parseval_tui.pages import PageError
 from parseval_tui.pages.document import file_version
 from parseval_tui.pages.find import fold
 from parseval_tui.pages.grid import lay_out
-from parseval_tui.pages.locate import Place, locate, read_page, searched_pages
+from parseval_tui.pages.locate import Place, is_slight, locate, read_page, searched_pages
 from parseval_tui.pages.marks import Side
 from parseval_tui.pages.ocr import ocr_available, ocr_words
 from parseval_tui.pages.render import crop_png
@@ -149,7 +149,8 @@ class _Viewer:
     def _finding(self, scene: Scene, view: Viewport, side: Side) -> Sighting:
         place = next((place for place in self.places if place.side == side), None)
         if place is None:
-            return Sighting(side, "?" if self.unread else "not found")
+            note = "too short" if is_slight(self.target.values[side]) else "not found"
+            return Sighting(side, "?" if self.unread else note)
         notes = (
             "≈" * place.approximate,
             "cited" * place.cited,

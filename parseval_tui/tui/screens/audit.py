@@ -12,7 +12,8 @@ from parseval_tui.tasks.cells import Cell, CellLine, Part
 from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend import audit
 from parseval_tui.tui.backend.cells import CellKey, CellQueue, Listing
-from parseval_tui.tui.drawing.cell import cell_blocks, output_blocks
+from parseval_tui.tui.drawing.cell import cell_blocks
+from parseval_tui.tui.drawing.markdown import output_blocks
 from parseval_tui.tui.drawing.text import (
     TextBlock,
     bar,
@@ -137,7 +138,7 @@ class AuditScreen(ReviewScreen):
         if revealed := self._revealed.get((cell.id, cell.content)):
             yield from cell_blocks(revealed, width)
         else:
-            yield from output_blocks(cell, width, set())
+            yield from output_blocks(cell, width)
 
     def action_move(self, steps: int) -> None:
         """The output and the page are read together, so they scroll together."""

@@ -39,7 +39,7 @@ class Remarks:
         return self.said.get(key_of(cell), Said())
 
     def blocks(self, cell: Cell, width: int) -> list[TextBlock]:
-        lines = remark_lines(self.on(cell), cell.field, width)
+        lines = remark_lines(self.on(cell), cell, width)
         return [TextBlock(lines)] if lines else []
 
     async def give(

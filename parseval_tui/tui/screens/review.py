@@ -35,12 +35,14 @@ from parseval_tui.tui.drawing.text import (
     rule,
     shortened,
     value_text,
+    widest,
     wrapped,
 )
-from parseval_tui.tui.drawing.verdicts import GIVEN, is_fault, queue_line, verdict_words
+from parseval_tui.tui.drawing.verdicts import GIVEN, brief_line, is_fault, queue_line, verdict_words
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.assertions import AssertionsScreen
 from parseval_tui.tui.screens.base import following
+from parseval_tui.tui.screens.briefs import Briefs
 from parseval_tui.tui.screens.page import PageScreen
 from parseval_tui.tui.screens.palette import PaletteScreen
 from parseval_tui.tui.screens.remarks import Remarks
@@ -52,6 +54,7 @@ from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.wording import plural
 
 _AHEAD = 2
+_LEAST_BRIEF = 32
 _MOST_KNOWN = 64
 _FILTERS: Sequence[Shown] = ("all", "wrong", "unreviewed", "reviewed", "right", "open", "failed")
 
@@ -105,8 +108,9 @@ class ReviewScreen(PageScreen):
         self.values = self.lines, self.body
         self.panes = [*self.values, self.preview]
         self.known = KnownCells()
+        self._briefs = Briefs(self, self.lines, queue.pipeline)
         self._seen: set[str] = set()
-        self._left_out = self._hidden = 0
+        self._left_out = self._hidden = self._ids_width = self._names_width = 0
         self._listed: tuple[CellQueue, int] | None = None
         self._shown_queue: CellQueue | None = None
         self._is_listing = self._is_reading = self._is_opening_reply = False
@@ -189,7 +193,13 @@ class ReviewScreen(PageScreen):
         return [*lines, *self.saver.alarm_lines(width)]
 
     def line(self, line: CellLine, width: int) -> Text:
-        return queue_line(line, width, with_field=len(self.queue.fields) != 1)
+        with_field = len(self.queue.fields) != 1
+        names = min(self._names_width + len(" ✗  accepted"), width * 2 // 5)
+        if width - names < _LEAST_BRIEF:
+            return queue_line(line, width, with_field=with_field)
+        brief = self._briefs.of(line)
+        left = queue_line(line, names, with_field=with_field, ids=self._ids_width)
+        return joined(left, " ", brief_line(brief, width - names - 1) if brief else "")
 
     def cell_header(self, width: int) -> list[Text]:
         if (line := self.lines.current) is None:
@@ -250,7 +260,9 @@ class ReviewScreen(PageScreen):
             self.add_class("-remarked")  # It stays, so that the panes do not jump.
         before, self.cell = self.cell, cell
         is_same = bool(before and cell and _identity(before) == _identity(cell))
-        self.body.show(partial(self.blocks, cell) if cell else lambda _: (), keep_place=is_same)
+        drawing = partial(self.blocks, cell) if cell else lambda _: ()
+        seek = bool(cell and cell.type in ("page", "judge") and not cell.detail)
+        self.body.show(drawing, keep_place=is_same, seek=seek)
         if cell and not is_same:
             self.saver.start_clock()
             # Once needed, the room stays: the panes should not jump from cell to cell.
@@ -421,6 +433,10 @@ class ReviewScreen(PageScreen):
                 listing = await self.listing(kept)
                 self._left_out, self._hidden = listing.left_out, listing.hidden
                 self.known.outdate()
+                self._briefs.outdate()
+                self._ids_width = max((len(line.id) for line in listing.lines), default=0)
+                fields = {line.field for line in listing.lines if len(self.queue.fields) != 1}
+                self._names_width = self._ids_width + widest(fields)
                 if self._seen:  # The same ticks may be about other outputs now.
                     self._seen.clear()
                     self.lines.refresh()

@@ -28,29 +28,41 @@ class Blocks(Sheet):
         self._rest: Iterator[TextBlock] = iter(())
         self._lines: list[Text] = []
         self._stops: list[tuple[range, TextBlock]] = []
+        self._headings: list[Sequence[Text]] = []
+        """For each line."""
+        self._opening: range | None = None
+        self._seeks_opening = False
 
     @property
     def current(self) -> TextBlock | None:
         return None if self.cursor is None else self.stop(self.cursor)
+
+    @property
+    def _step(self) -> int:
+        """The most lines to scroll by without passing over one."""
+        return max(self._page - (self._page // 3 if any(self._headings) else 1), 1)
 
     def stop(self, index: int) -> TextBlock | None:
         while len(self._stops) <= index and self._read():
             continue
         return self._stops[index][1] if 0 <= index < len(self._stops) else None
 
-    def show(self, drawing: Drawing, *, keep_place: bool = False) -> None:
+    def show(self, drawing: Drawing, *, keep_place: bool = False, seek: bool = False) -> None:
+        """With `seek`, it opens at the block that asks for that."""
         self._drawing = drawing
         self._start(self._width)
         if not keep_place or self.current is None:
             self.cursor = None
         if not keep_place:
-            self._top = 0
+            self._top, self._seeks_opening = 0, seek
         self.redraw()
 
     def go_to(self, index: int | None) -> None:
         self.cursor = index if index is not None and self.stop(index) else None
         if self.cursor is None:
             self._top = 0
+        else:
+            self._seeks_opening = False
         self._reveal()
         self.redraw()
         self._moved()
@@ -62,10 +74,10 @@ class Blocks(Sheet):
             if lines.stop <= self._top + self._page if steps > 0 else lines.start >= self._top:
                 self.go_to(self.cursor + steps)
                 return
-        self._scroll(steps)
+        self._scroll(max(min(steps, self._step), -self._step))
 
     def leaf(self, pages: int) -> None:
-        self._scroll(pages * max(self._page - 1, 1))
+        self._scroll(pages * self._step)
 
     def jump(self, direction: int) -> None:
         while direction > 0 and self._read():
@@ -79,6 +91,8 @@ class Blocks(Sheet):
             self._page = page
             self._start(width - 2)
             self._reveal()
+        if self._seeks_opening:
+            self._top = self._opening_top()
         self._fill(self._top + _READ_AHEAD * page)
         self._top = max(min(self._top, len(self._lines) - page), 0)
         under = self._stops[self.cursor][0] if self.cursor is not None and self.current else ()
@@ -86,6 +100,9 @@ class Blocks(Sheet):
             marked(line, width, active=True) if y in under else Text.assemble(" ", line)
             for y, line in enumerate(self._lines[self._top : self._top + page], self._top)
         ]
+        if self.cursor is None and self._lines:
+            heading = self._heading_at(self._top)
+            body[: len(heading)] = [Text.assemble(" ", line) for line in heading]
         lines = [Text.assemble(" ", line) for line in header]
         return lines + with_scroll_bar(body, width, self._top, len(self._lines))
 
@@ -95,7 +112,19 @@ class Blocks(Sheet):
     def on_mouse_scroll_up(self) -> None:
         self._scroll(-2)
 
+    def _heading_at(self, top: int) -> Sequence[Text]:
+        """It covers at most a third of the page, and a step is at most the rest."""
+        return self._headings[top][: min(top, self._page // 3)]
+
+    def _opening_top(self) -> int:
+        while self._opening is None and self._read():
+            continue
+        if self._opening is None or self._opening.stop <= self._page:
+            return 0
+        return max(self._opening.start - self._page // 2, 0)
+
     def _scroll(self, lines: int) -> None:
+        self._seeks_opening = False
         self._fill(self._top + lines + self._page)
         self._top = max(min(self._top + lines, len(self._lines) - self._page), 0)
         if self.cursor is not None:
@@ -117,6 +146,7 @@ class Blocks(Sheet):
 
     def _start(self, width: int) -> None:
         self._width, self._lines, self._stops = width, [], []
+        self._headings, self._opening = [], None
         self._rest = iter(self._drawing(max(width, 10)))
 
     def _fill(self, lines: int) -> None:
@@ -127,6 +157,9 @@ class Blocks(Sheet):
         if block := next(self._rest, None):
             start = len(self._lines)
             self._lines += block.lines
+            self._headings += [block.heading] * len(block.lines)
+            if block.is_opening and self._opening is None:
+                self._opening = range(start, len(self._lines))
             if block.target:
                 self._stops.append((range(start, len(self._lines)), block))
         return block is not None
