@@ -149,7 +149,7 @@ class _Viewer:
     def _finding(self, scene: Scene, view: Viewport, side: Side) -> Sighting:
         place = next((place for place in self.places if place.side == side), None)
         if place is None:
-            note = "too short" if is_slight(self.target.values[side]) else "not found"
+            note = "no clear place" if is_slight(self.target.values[side]) else "not found"
             return Sighting(side, "?" if self.unread else note)
         notes = (
             "≈" * place.approximate,
