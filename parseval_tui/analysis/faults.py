@@ -1,6 +1,5 @@
 """Narrows a wrong cell to what a reader should look at: one value, row, number or block."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,11 +9,10 @@ from parseval_tui.pages.target import Target
 from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tasks.fields.values import as_text
 from parseval_tui.tasks.page_detail import Grid, PageDetail
+from parseval_tui.tasks.row_names import row_names
 from parseval_tui.tasks.task import Rubric
 
 _SOUGHT_CHARACTERS = 120
-_HASH = re.compile(r"(?=\d*[a-f])[0-9a-f]{8}\b")
-"""The address of a row with no key, which tells a reader nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +72,9 @@ def _of_part(cell: Cell, path: Sequence[Part], page: Target) -> Fault:
         gold, output = (longest, None) if part.gold else (None, longest)
         target = replace(target, gold=gold, output=output, near=tuple(rest), type="text")
         fault = replace(fault, target=target)
-    is_telling = not _HASH.match(part.address) and part.address not in (fault.gold, fault.output)
-    names = [part.field] * (part.field != cell.field) + [part.address] * is_telling
+    name = row_names(cell)[part.address]
+    is_telling = name not in (fault.gold, fault.output)
+    names = [part.field] * (part.field != cell.field) + [name] * is_telling
     return replace(fault, part=", ".join(names))
 
 

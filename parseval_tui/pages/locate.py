@@ -130,13 +130,14 @@ class _Search:
             words = read_page(self.path, pages[0], self.ocr_cache).finder.page
             return [(0, Place(side, pages[0], box, tuple(words.within(box)), cited=True))]
         finders = self._finders(pages)
-        found = self._quoted(finders, evidence.quote, value)
-        if not found:
-            found = _matches(finders, value, self.target.type)
-            if is_slight(value):
-                found = [entry for entry in found if self._is_vouched_for(*entry)]
+        quoted = self._quoted(finders, evidence.quote, value)
+        found = quoted or _matches(finders, value, self.target.type)
+        repeats = len(found)
+        # Two characters that stand only once in the document are unlikely to be there by chance.
+        if is_slight(value) and not quoted and (repeats > 1 or len(fold(value or "")) == 1):
+            found = [entry for entry in found if self._is_vouched_for(*entry)]
         ranked = [
-            (self._merit(finder, match), _place(side, finder, match, len(found)))
+            (self._merit(finder, match), _place(side, finder, match, repeats))
             for finder, match in found
         ]
         return sorted(ranked, key=lambda entry: -entry[0])[:_MOST_CANDIDATES]

@@ -71,7 +71,8 @@ def _telling(rows: Sequence[dict[str, str]], shown: str) -> list[str]:
 
     chosen: list[str] = []
     columns = list(dict.fromkeys(column for row in rows for column in row))
-    while len(chosen) < _MOST_COLUMNS:
+    # Rows that are alike but for a few need no longer name.
+    while len(chosen) < _MOST_COLUMNS and (not chosen or groups(chosen) < 0.8 * len(rows)):
         best = max(columns, key=merit)
         if not merit(best)[1]:
             break

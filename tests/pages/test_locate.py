@@ -91,3 +91,13 @@ def test_figure_with_the_other_sign_is_approximate_and_second_choice(tmp_path):
     gold, output = locate(Target(path, gold="5.00", output="7.00", type="money"))
     assert (said(path, gold), gold.approximate) == ("5.00", False)
     assert (said(path, output), output.approximate) == ("(7.00)", True)
+
+
+def test_a_stray_1_is_not_a_values_source(tmp_path):
+    lines = [(50, 50, "Page 1"), (50, 100, "Hinge"), (300, 100, "2"), (50, 120, "Bolt")]
+    path = write_pdf(tmp_path / "a.pdf", [*lines, (300, 120, "1"), (300, 80, "Quantity")])
+    one = {"output": "1", "type": "number"}
+    assert locate(Target(path, near=("Hinge",), **one)) == locate(Target(path, **one)) == ()
+    assert [baseline(place) for place in locate(Target(path, near=("Bolt",), **one))] == [120]
+    (under_its_name,) = locate(Target(path, gold="2", type="number", label="quantity"))
+    assert baseline(under_its_name) == 100

@@ -11,6 +11,7 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.evaluation.page_text import page_text
 from parseval_tui.evaluation.workspace import Workspace
+from parseval_tui.evaluation.listing import each_once
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.review.verdicts.parts import all_parts
@@ -42,7 +43,9 @@ def queue_lines(evaluator: Evaluator, name: str, pipeline: str | None) -> tuple[
         raise InputError(f'this task has no queue "{name}"', suggest(name, known))
     evaluation = evaluator.evaluate(pipeline)
     hidden = set(evaluation.auditor.labels().waiting if evaluation.auditor.has_judge else ())
-    lines = dict.fromkeys(finders[name](evaluator, evaluation))
+    lines = list(dict.fromkeys(finders[name](evaluator, evaluation)))
+    if name in ("wrong", "blocking", "gold"):  # The others list what people said on a very cell.
+        lines = each_once(lines, evaluation.rubric.fields)
     return tuple(line for line in lines if line.id not in hidden)
 
 

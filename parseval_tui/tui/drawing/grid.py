@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from typing import TypeAlias
 
 from rich.text import Text
@@ -12,6 +13,7 @@ from parseval_tui.tui.drawing.text import TextBlock, fitted, plain, shared_out, 
 
 MOST_COLUMNS = 100
 _MOST_ROWS = 300
+_LEAST_FOLDED = 3
 _LONGEST_WORD = 14
 """Up to this, no word or figure is broken to make room for another column."""
 
@@ -25,7 +27,7 @@ def natural_width(grid: Grid) -> int:
 
 
 def grid_lines(grid: Grid, width: int, look: str) -> list[Text]:
-    """`look` marks the wrong cells, which are wrapped. Others are cut."""
+    """`look` marks the wrong cells, which are wrapped. Others are cut, or folded away."""
 
     def box(cell: GridCell, room: int) -> list[Text]:
         text = plain(cell.text[:500])
@@ -33,10 +35,17 @@ def grid_lines(grid: Grid, width: int, look: str) -> list[Text]:
 
     rows, lines = grid.rows[:_MOST_ROWS], []
     wrong = {cell.column for row in rows for cell in row if cell.wrong}
+    faulty = (n for n, row in enumerate(rows) if any(cell.wrong for cell in row))
+    near = {0, *(n + step for n in faulty for step in (-1, 0, 1))}
     # The first column is in each part, so only the others say which part has the error.
     for widths in sorted(_parts(grid, width), key=lambda part: wrong.isdisjoint([*part][1:])):
         lines.append(_edge("┌┬┐", widths))
-        lines += [line for row in rows for line in _row(row, widths, box)]
+        for is_shown, run in groupby(enumerate(rows), lambda entry: entry[0] in near):
+            some = [row for _, row in run]
+            if is_shown or len(some) < _LEAST_FOLDED or not wrong:
+                lines += [line for row in some for line in _row(row, widths, box)]
+            else:
+                lines.append(plain(f"┊ {len(some):,} rows are the same", "muted"))
         lines.append(_edge("└┴┘", widths))
     if len(grid.rows) > _MOST_ROWS:
         lines.append(plain(f"… and {len(grid.rows) - _MOST_ROWS:,} more rows", "muted"))
