@@ -15,6 +15,7 @@ from parseval_tui.textio import visible
 _GAP = 2  # Columns between phrases.
 _SLACK = 4.0  # Points by which aligned edges may differ: a closing bracket hangs out.
 _SHORT_WORDS = 4
+_PARTING = 2.0  # Empty lines that end a table.
 _SQUEEZES = (1, 0.9, 0.8, 0.65, 0.5, 0.25, 0)
 _LABEL_SHARES = (0.47, 0.35, 0.25)
 """Of the pane: what a phrase beside others is wrapped to, where closing the gaps is not enough."""
@@ -56,7 +57,11 @@ class _Phrase:
     alone: bool
     """Nothing stands beside it, so it can be moved to fit the pane."""
     block: int
-    """Counts the lines of prose above it, so the rows of one table share a block."""
+    """Counts the prose and wide gaps above it, so the rows of one table share a block."""
+
+    @property
+    def is_figure(self) -> bool:
+        return not any(char.isalpha() for _, text in self.words for char in text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,6 +131,7 @@ def _phrases(
         line = [index for part in parts for index in part]
         left, top, right, bottom = page.upright(page.span(line))
         row += floor is not None and top - floor > (bottom - top) * (1.3 if page.ocr else 0.8)
+        block += floor is not None and top - floor > _PARTING * (bottom - top)
         floor = bottom
         # A line of prose is wrapped, so that it does not push a table's labels out of view.
         prose = len(parts) == 1 or (len(parts) == 2 and len(parts[0]) == 1 and len(parts[1]) > 12)
@@ -180,14 +186,16 @@ def _blocks(phrases: list[_Phrase]) -> list[list[_Span]]:
     """With edges that are all but the same made the same, and no two spans of a row touching."""
     lefts = _edges([phrase.left for phrase in phrases])
     rights = _edges([phrase.right for phrase in phrases])
-    on_left = Counter(lefts[phrase.left] for phrase in phrases)
-    on_right = Counter(rights[phrase.right] for phrase in phrases)
+    # Figures are counted apart: words that happen to start where one does say nothing of it.
+    on_left = Counter((lefts[phrase.left], phrase.is_figure) for phrase in phrases)
+    on_right = Counter((rights[phrase.right], phrase.is_figure) for phrase in phrases)
     blocks = defaultdict(list)
     last: dict[int, float] = {}
     for phrase in phrases:
         left, right = lefts[phrase.left], rights[phrase.right]
         # Justified prose shares both edges, and must keep its left one.
-        flush_right = len(phrase.words) <= _SHORT_WORDS and on_right[right] > on_left[left]
+        shares_right = on_right[right, phrase.is_figure] > on_left[left, phrase.is_figure]
+        flush_right = len(phrase.words) <= _SHORT_WORDS and shares_right
         before = last.get(phrase.row)
         left = left if before is None else max(left, before + 0.01)
         right = last[phrase.row] = max(right, left + 0.01)

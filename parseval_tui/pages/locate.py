@@ -171,8 +171,10 @@ class _Search:
         words = finder.page
         left, top, right, bottom = words.upright(words.span(match.indexes))
         middle, names = (top + bottom) / 2, self._label_words
+        is_one_digit = len(words.words[match.indexes[0]].text) == 1
         for clue in (*self.target.near[:12], *names):
-            others = [] if is_slight(clue) else _clue(finder, clue)
+            # One stray digit does not vouch for another.
+            others = [] if is_one_digit and is_slight(clue) else _clue(finder, clue)
             for other in others if len(others) <= _MOST_CLUE_PLACES else ():
                 box = words.upright(words.span(other.indexes))
                 is_above = 0 < middle - box[3] < 2 * (bottom - top)

@@ -32,7 +32,7 @@ async def matches(user, name):
     path = Path(__file__).with_name("snapshots") / f"{name}.txt"
     await user.settles()
     if os.getenv("UPDATE_SNAPSHOTS"):
-        await user.pilot.pause(0.5)
+        await user.pilot.pause(2)
         path.write_text(styled(user), encoding="utf-8")
     expected = path.read_text(encoding="utf-8")
     try:

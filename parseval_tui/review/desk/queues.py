@@ -9,9 +9,9 @@ from parseval_tui.config.pipelines import RoutePipeline
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.evaluator import Evaluator
+from parseval_tui.evaluation.listing import each_once
 from parseval_tui.evaluation.page_text import page_text
 from parseval_tui.evaluation.workspace import Workspace
-from parseval_tui.evaluation.listing import each_once
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.review.verdicts.parts import all_parts

@@ -157,6 +157,8 @@ def _brief(evaluation: Evaluation, cell: Cell) -> Brief:
     values = next((p for p in faults if not p.parts or p.status != "matched"), None)
     if values is None and cell.parts:
         return Brief("", "", "")
+    if cell.type != "text" and cell.gold_normalised and cell.output_normalised:
+        return Brief(text(cell.gold_normalised), text(cell.output_normalised), cause)
     return Brief(text((values or cell).gold), text((values or cell).output), cause)
 
 
