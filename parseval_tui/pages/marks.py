@@ -36,7 +36,7 @@ def draw_marks(raster: Raster, area: Box, marks: Iterable[Mark], pen: int) -> Ra
 
     Gold's frame is solid; the output's is dashed and outside it, so both show at one place.
     """
-    samples = bytearray(raster.samples)
+    samples, dot = bytearray(raster.samples), pen + 1
     across, down = raster.width / (area[2] - area[0]), raster.height / (area[3] - area[1])
 
     def paint(xs: range, ys: range, colour: tuple[int, int, int], dashed_along: str = "") -> None:
@@ -47,11 +47,11 @@ def draw_marks(raster: Raster, area: Box, marks: Iterable[Mark], pen: int) -> Ra
                     samples[at : at + 3] = colour
 
     def number(digit: int, left: int, top: int, colour: tuple[int, int, int]) -> None:
-        paint(range(left, left + 5 * pen), range(top, top + 7 * pen), colour)
+        paint(range(left, left + 5 * dot), range(top, top + 7 * dot), colour)
         for row, column in product(range(5), range(3)):
             if int(_DIGITS[digit][row]) & 4 >> column:
-                x, y = left + (column + 1) * pen, top + (row + 1) * pen
-                paint(range(x, x + pen), range(y, y + pen), (255, 255, 255))
+                x, y = left + (column + 1) * dot, top + (row + 1) * dot
+                paint(range(x, x + dot), range(y, y + dot), (255, 255, 255))
 
     taken = set()
     for mark in marks:
@@ -66,11 +66,13 @@ def draw_marks(raster: Raster, area: Box, marks: Iterable[Mark], pen: int) -> Ra
             paint(xs[edge], ys, colour, "" if side == "gold" else "y")
         # A picture in half blocks is too coarse for a number, and gets it as text.
         if mark.side.isdecimal() and pen > 1 and right > 0 and left < raster.width:
-            x, y = min(max(left - 3 * pen, 0), raster.width), top - 10 * pen
-            y = y if y >= 0 or bottom < 0 else bottom + 3 * pen
-            for digit in mark.side:
-                while (x, y) in taken:
-                    x += 5 * pen
-                taken.add((x, y))
-                number(int(digit), x, y, colour)
+            # Left of the frame, or with no room there, above it.
+            x, y, step = xs.start - 7 * dot, (top + bottom - 7 * dot) // 2, -7 * dot
+            if x < 0:
+                x, y, step = 0, ys.start - 7 * dot, 7 * dot
+            while (x, y) in taken:
+                x += step
+            taken.add((x, y))
+            for at, digit in enumerate(mark.side, 1 - len(mark.side) if step < 0 else 0):
+                number(int(digit), x + at * 4 * dot, y, colour)
     return Raster(raster.width, raster.height, bytes(samples))
