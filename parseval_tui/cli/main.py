@@ -9,10 +9,10 @@ from parseval_tui.cli.streams import print_error
 
 
 def main() -> NoReturn:
-    # `gate` and `report` read everything once and end: collecting garbage, on the way or at exit,
+    # These read everything once and end: collecting garbage, on the way or at exit,
     # would walk millions of live objects to free none.
     arguments = sys.argv[1:]
-    if arguments[:1] in (["gate"], ["report"]):
+    if arguments[:1] in (["gate"], ["report"], ["compare"]):
         gc.disable()
     code = run_command(arguments)
     gc.freeze()

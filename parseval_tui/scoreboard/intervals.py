@@ -60,7 +60,9 @@ def paired_intervals(
     if not a.entries:
         return [None] * len(targets)
     found, tail = _estimates(rubric, [(a, "shown"), (b, "shown")], targets), (1 - confidence) / 2
-    return [each.interval(tail) if a.units.has_pages else each.bootstrap(tail) for each in found]
+    if a.units.has_pages:
+        return [each.interval(tail) for each in found]
+    return _bootstraps(found, tail)
 
 
 def bounds(
@@ -76,16 +78,15 @@ def bounds(
     values = {target: measure(rubric, totals, *target) for target in targets}
     known = {target: value for target, value in values.items() if value is not None}
     drawn = [target for target in known if has_pages or not is_share_of_items(rubric, *target)]
-    estimates = dict(
-        zip(drawn, _estimates(rubric, [(items, scenario)], drawn, machine), strict=True)
-    )
-    found = {}
-    for target, value in known.items():
-        if has_pages:
-            found[target] = _of_documents(estimates[target], tail)
-        else:
-            resampled = estimates[target].bootstrap(tail) if target in estimates else None
-            found[target] = _of_items(value, support(rubric, totals, *target), tail, resampled)
+    estimates = _estimates(rubric, [(items, scenario)], drawn, machine)
+    if has_pages:
+        found = {t: _of_documents(each, tail) for t, each in zip(drawn, estimates, strict=True)}
+    else:
+        resampled = dict(zip(drawn, _bootstraps(estimates, tail), strict=True))
+        found = {
+            target: _of_items(value, support(rubric, totals, *target), tail, resampled.get(target))
+            for target, value in known.items()
+        }
     return [found.get(target) for target in targets]
 
 
@@ -128,6 +129,14 @@ def _estimates(
         [items.holders(scenario, machine) for items, scenario in sides],
         [[terms(rubric, each, *target) for each in totals] for target in targets],
     )
+
+
+def _bootstraps(estimates: Sequence["Resampled"], tail: float) -> list[Interval | None]:
+    if not estimates:
+        return []
+    from parseval_tui.scoreboard.resampling import bootstraps
+
+    return bootstraps(estimates, tail)
 
 
 def _of_documents(estimate: "Resampled", tail: float) -> Bounds:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import product
 from math import ceil, sqrt
 
 import numpy as np
@@ -14,7 +15,7 @@ from parseval_tui.stats.bootstrap import (
     FEW,
     Floats,
     made_up_weights,
-    percentile_interval,
+    percentile_intervals,
     resampled_sums,
     weighted_sums,
 )
@@ -48,8 +49,7 @@ class Formula:
             weighed = (_weighed(self.weights[..., some], _ratios(sums(some))) for some in batches)
             parts = _divide(*reduce(np.add, weighed))
             values = _divide(*_weighed(self.shares, parts))
-        found: Floats = values[0, 0] if len(values) == 1 else values[1, 0] - values[0, 0]
-        return found
+        return _of_sides(values[:, 0])
 
 
 class Fractions:
@@ -75,14 +75,20 @@ class Resampled:
     def __init__(self, fractions: Fractions, formula: Formula) -> None:
         self._fractions, self._formula = fractions, formula
 
+    def draws(self) -> Floats:
+        """Its value in each resample."""
+        fractions, formula = self._fractions, self._formula
+        if len(formula.columns) > _TERMS_AT_ONCE and len(fractions.values) <= FEW:
+            fractions, formula = _pooled(fractions, formula)
+        return formula.of(lambda some: fractions.sums(resampled_sums, formula.columns[some]))
+
     @property
     def documents(self) -> int:
         """Those that count in the metric."""
         return int(self._sizes.any(axis=1).sum())
 
     def bootstrap(self, tail: float) -> Interval | None:
-        draws = self._formula.of(lambda some: self._sums(resampled_sums, some))
-        return percentile_interval(draws, len(self._fractions.values), tail)
+        return bootstraps([self], tail)[0]
 
     def bound(self, tail: float, *, upper: bool, times: float = 1.0) -> float:
         """Under Dirichlet weights, with one made-up document that is as far that way as can be.
@@ -162,6 +168,44 @@ class Resampled:
         return np.array(both[-len(self._totals) :])
 
 
+def bootstraps(found: Sequence[Resampled], tail: float) -> list[Interval | None]:
+    """Of metrics that come of one call of `estimates`. Plain ratios are drawn many at a time."""
+    if not found:
+        return []
+    fractions = found[0]._fractions
+    documents = len(fractions.values)
+    ratios = [each for each in found if len(each._formula.columns) == 1]
+    intervals: dict[Resampled, Interval | None] = {}
+    for start in range(0, len(ratios), _TERMS_AT_ONCE):
+        batch = ratios[start : start + _TERMS_AT_ONCE]
+        sums = fractions.sums(resampled_sums, [each._formula.columns[0] for each in batch])
+        draws = _of_sides(_ratios(sums))
+        intervals.update(zip(batch, percentile_intervals(draws, documents, tail), strict=True))
+    for each in found:
+        if each not in intervals:
+            (intervals[each],) = percentile_intervals(each.draws()[None], documents, tail)
+    return [intervals[each] for each in found]
+
+
+def _pooled(fractions: Fractions, formula: Formula) -> tuple[Fractions, Formula]:
+    """The same metric in fewer terms: ratios with the same denominator in every document add up
+    before the draw as well as after it. Thousands of fields mostly have a few denominators."""
+    values, (sides, parts, _) = fractions.values, formula.weights.shape
+    pools: dict[tuple[int, bytes], list[int]] = {}
+    for part, place in zip(*np.nonzero(formula.weights.any(axis=0)), strict=True):
+        below = values[:, :, 1, formula.columns[place]]
+        pools.setdefault((int(part), below.tobytes()), []).append(int(place))
+    pooled = np.zeros((len(values), sides, 2, len(pools)))
+    weights = np.zeros((sides, parts, len(pools)))
+    for number, ((part, _), places) in enumerate(pools.items()):
+        terms = values[..., [formula.columns[place] for place in places]]
+        own = formula.weights[:, part, places]
+        weights[:, part, number] = own.sum(axis=1)
+        pooled[:, :, 0, number] = (terms[:, :, 0] * own).sum(axis=2)
+        pooled[:, :, 1, number] = terms[:, :, 1, 0] * weights[:, part, number]
+    return Fractions(pooled), Formula(list(range(len(pools))), weights, formula.shares)
+
+
 def estimates(
     documents: int, sides: Sequence[Holders], metrics: Sequence[Sequence[Recipe]]
 ) -> list[Resampled]:
@@ -169,14 +213,17 @@ def estimates(
     columns: dict[tuple[tuple[str, ...], Metric], int] = {}
     formulas = [_formula(recipes, columns) for recipes in metrics]
     values = np.zeros((len(sides), 2, len(columns), documents))
+    wanted: dict[tuple[str, ...], list[tuple[Metric, int]]] = {}
     for (fields, metric), column in columns.items():
-        assert metric.denominator is not None
-        for side, holders in enumerate(sides):
-            held = [pair for field in fields for pair in holders.get(field, {}).items()]
-            numbers = np.array([number for _, each in held for number in each], dtype=np.intp)
-            repeats = np.array([len(each) for _, each in held], dtype=np.intp)
+        wanted.setdefault(fields, []).append((metric, column))
+    for (fields, of_fields), (side, holders) in product(wanted.items(), enumerate(sides)):
+        held = [pair for field in fields for pair in holders.get(field, {}).items()]
+        numbers = np.array([number for _, each in held for number in each], dtype=np.intp)
+        repeats = np.array([len(each) for _, each in held], dtype=np.intp)
+        for metric, column in of_fields:
+            assert metric.denominator is not None
             for place, count in enumerate((metric.numerator, metric.denominator)):
-                amounts = np.repeat([float(count(cell.counts)) for cell, _ in held], repeats)
+                amounts = np.array([float(count(cell.counts)) for cell, _ in held]).repeat(repeats)
                 values[side, place, column] = np.bincount(numbers, amounts, documents)
     fractions = Fractions(np.moveaxis(values, -1, 0))
     return [Resampled(fractions, formula) for formula in formulas]
@@ -210,7 +257,13 @@ def _formula(
 
 def _by_term(summed: Summed, values: Floats) -> Floats:
     sums = summed(values.reshape(len(values), -1))
-    return np.ascontiguousarray(sums.T).reshape(*values.shape[1:], len(sums))
+    return sums.reshape(*values.shape[1:], sums.shape[-1])
+
+
+def _of_sides(values: Floats) -> Floats:
+    """The only side's values, or the second's less the first's."""
+    found: Floats = values[0] if len(values) == 1 else values[1] - values[0]
+    return found
 
 
 def _weighed(weights: Floats, values: Floats) -> Floats:

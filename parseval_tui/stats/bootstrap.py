@@ -27,10 +27,10 @@ def draws_for(items: int) -> int:
 
 
 def resampled_sums(values: Floats) -> Floats:
-    """For items × columns, draws × columns. As many items are always drawn alike: that pairs."""
+    """For items × columns, columns × draws. As many items are always drawn alike: that pairs."""
     items = len(values)
     blocks = _kept_times_drawn(items) if items <= FEW else _times_drawn(items)
-    return np.concatenate([times @ values for times in blocks])
+    return np.hstack([values.T @ times.T for times in blocks])
 
 
 @lru_cache(maxsize=1)
@@ -49,26 +49,28 @@ def _times_drawn(items: int) -> Iterator[Floats]:
         yield times.astype(np.float64)
 
 
-def percentile_interval(draws: Floats, items: int, tail: float) -> Interval | None:
-    """None if no draw has a value. Plain percentiles are too narrow for few items, so the tail
-    is that of Student's t with the variance's small-sample correction."""
-    known = np.sort(draws[~np.isnan(draws)])
-    if not len(known):
-        return None
+def percentile_intervals(draws: Floats, items: int, tail: float) -> list[Interval | None]:
+    """One for each row; None if no draw has a value. Plain percentiles are too narrow for few
+    items, so the tail is that of Student's t with the variance's small-sample correction."""
     z, freedom = z_score(tail), max(items - 1, 1)
     t = z + (z**3 + z) / (4 * freedom)
     wider = NormalDist().cdf(-t * sqrt(items / freedom))
-    last = len(known) - 1
-    low, high = known[floor(last * wider)], known[ceil(last * (1 - wider))]
-    return Interval(round(float(low), 12), round(float(high), 12))
+
+    def interval(ordered: Floats, last: int) -> Interval:
+        low, high = ordered[floor(last * wider)], ordered[ceil(last * (1 - wider))]
+        return Interval(round(float(low), 12), round(float(high), 12))
+
+    known = np.count_nonzero(~np.isnan(draws), axis=1).tolist()
+    rows = zip(np.sort(draws), known, strict=True)  # NaN sorts last.
+    return [interval(row, count - 1) if count else None for row, count in rows]
 
 
 def weighted_sums(values: Floats) -> Floats:
-    """For units × columns, draws × columns. As many units are always weighted alike: that pairs."""
+    """For units × columns, columns × draws. As many units are always weighted alike: that pairs."""
     units = len(values)
     draws, step = draws_for(units), max(BLOCK // units, 1)
     starts = range(0, draws, step)
-    return np.concatenate([_weights(units, at, min(step, draws - at)) @ values for at in starts])
+    return np.hstack([values.T @ _weights(units, at, min(step, draws - at)).T for at in starts])
 
 
 @lru_cache(maxsize=2)

@@ -12,6 +12,7 @@ from parseval_tui.scoreboard.intervals import intervals, paired_intervals
 from parseval_tui.scoreboard.ledger import Scored, Slice
 from parseval_tui.scoreboard.metrics import measure, terms
 from parseval_tui.scoreboard.resampling import estimates
+from parseval_tui.stats.bootstrap import resampled_sums
 from parseval_tui.stats.wilson import wilson
 from parseval_tui.tasks.fields.scorer import FieldsScorer
 from parseval_tui.tasks.task import Case
@@ -96,3 +97,30 @@ def test_resampling_and_the_scoreboard_agree_with_arithmetic():
     for target, estimate, truth in zip(TARGETS, drawn, truths(0), strict=True):
         assert measure(SCORER.rubric, items.totals(), *target) == pytest.approx(truth)
         assert estimate.bootstrap(0.025) == pytest.approx((truth, truth))
+
+
+def test_many_fields_are_resampled_as_if_each_were_drawn_alone():
+    """Fields that share their denominators are pooled before the draw, which must not show."""
+    rng, rubric_gold = np.random.default_rng(1), {f"f{n}": 1 for n in range(40)}
+    config = parse_config('[dataset]\npath = "g"\n[fields.f0]\nweight = 7', Path("/p/gates.toml"))
+    scorer = FieldsScorer(config, Dataset("fields", (Item("a", rubric_gold),), ""), None)
+    # Some fields are in every item, and some in a few.
+    present = rng.random((12, 40)) < np.repeat([1, 0.2], 20)
+    rights = rng.random((2, 12, 40)) < 0.7
+    sides = [Slice(), Slice()]
+    for side, right in zip(sides, rights, strict=True):
+        for number in range(12):
+            names = np.flatnonzero(present[number])
+            item = Item(f"{number:02}", {f"f{n}": 1 for n in names})
+            output = Output(item.id, {f"f{n}": 1 if right[number, n] else 2 for n in names})
+            score = scorer.score(Case(item, output, None))
+            side.change((), [Scored(item, output, score, score)])
+    recipes = [terms(scorer.rubric, side.totals(), None, "exact") for side in sides]
+    (change,) = estimates(12, [side.holders() for side in sides], [recipes])
+
+    times = resampled_sums(np.eye(12)).T
+    cells = times @ present
+    weights = np.array([7] + [1] * 39) * (cells > 0)
+    shares = times @ (rights & present) / np.maximum(cells, 1)
+    a, b = (shares * weights).sum(axis=2) / weights.sum(axis=1)
+    assert change.draws() == pytest.approx(b - a)
