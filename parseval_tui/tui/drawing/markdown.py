@@ -16,6 +16,7 @@ from parseval_tui.tui.drawing.text import TextBlock, paragraphs, plain, value_te
 
 _QUOTE = re.compile(r"""(?<!\w)(?:["“`]([^"”`\n]{3,80})["”`]|['‘]([^'’\n]{3,80})['’])(?!\w)""")
 _FIGURE = re.compile(r"\d[\d.,]+\d")
+_BOLD = re.compile(r"\*\*(?=[^\s*])([^*]+)\*\*")
 _BREAK = re.compile(r"<br\s*/?>", re.I)
 
 
@@ -82,6 +83,11 @@ def _pattern(texts: Sequence[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\d)(?<!\d[.,])(?:{either})(?![.,]?\d)")
 
 
+def _cell_text(written: str) -> str:
+    """Without the stars of bold type, which would take the room of a column."""
+    return _BOLD.sub(r"\1", _BREAK.sub("\n", written)).strip()
+
+
 def _pieces(text: str) -> Iterator[str | Grid]:
     """A table that cannot be drawn whole stays text, so nothing of the output is hidden."""
     # They would slow the console's start.
@@ -101,7 +107,7 @@ def _pieces(text: str) -> Iterator[str | Grid]:
                 table = syntax.read_pipe_table(text, start.start(), "output")
         except ParsevalError:
             break
-        rows = [[c._replace(text=_BREAK.sub("\n", c.text).strip()) for c in r] for r in table.rows]
+        rows = [[c._replace(text=_cell_text(c.text)) for c in r] for r in table.rows]
         grid = as_grid("", rows)
         columns = max((c.column + c.colspan for row in grid.rows for c in row), default=0)
         if not 0 < columns <= MOST_COLUMNS:
