@@ -43,17 +43,27 @@ def try_clause(facts: Facts, clause: Clause, implied: bool) -> ClauseResult:
     checks.sort(key=lambda check: _severity(clause, check))
     if not checks or checks[0].passed_over:
         reason = "no stratum has a value to measure" if checks else "no item is in it"
-        return ClauseResult(clause, implied, Check(None, None, 0, None, reason), tuple(checks))
+        nothing = Check(None, None, 0, None, reason)
+        return ClauseResult(clause, implied, nothing, tuple(checks), *_measured(facts, clause))
     if checks[0].holds:
         said = (checks[0].reason, *caveats(facts, clause, checks, groups.values()))
         checks[0] = replace(checks[0], reason="; ".join(filter(None, said)))
-    return ClauseResult(clause, implied, checks[0], tuple(checks) if clause.each else ())
+    strata = tuple(checks) if clause.each else ()
+    return ClauseResult(clause, implied, checks[0], strata, *_measured(facts, clause))
+
+
+def _measured(facts: Facts, clause: Clause) -> tuple[str, str]:
+    if clause.field is None:
+        return facts.rubric.headline if clause.metric == "score" else clause.metric, ""
+    spec = facts.rubric.fields[clause.field]
+    kind = "verdict" if spec.type in ("judge", "check") else spec.family
+    return spec.lens if clause.metric == "score" else clause.metric, kind
 
 
 def _check(facts: Facts, items: Slice, baseline: Baseline, clause: Clause) -> Check:
     reading = read(facts, items, clause)
     unreviewed = reading if facts.machine else read(replace(facts, machine=True), items, clause)
-    check = Check(None, reading.shown, reading.n, None, machine_value=unreviewed.shown)
+    check = reading.undecided(unreviewed.shown)
     if not items.entries:
         return replace(check, value=None, reason="no item is in it")
     if None in (reading.shown, reading.best, reading.worst):

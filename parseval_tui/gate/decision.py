@@ -48,6 +48,8 @@ class Check:
     """Why no sample can show that it holds, and what to write instead."""
     sampled: bool = False
     """A sample settled it, and not all of its items."""
+    whole: float | None = None
+    """Where the value is a share of things that can be counted, how many there are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,10 @@ class ClauseResult:
     """The check that settles the clause: with `each`, that of its worst stratum."""
     strata: tuple[Check, ...] = ()
     """With `each`, a check for every stratum, worst first."""
+    metric: str = ""
+    """The clause's, or what its `score` stands for: the field's lens, or the headline."""
+    kind: str = ""
+    """Of its field: `values`, `rows`, `page`, `assertions`, or `verdict` for a pass or fail."""
 
     @property
     def holds(self) -> bool | None:

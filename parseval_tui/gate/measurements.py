@@ -7,6 +7,7 @@ from math import inf
 from typing import Literal, Protocol
 
 from parseval_tui.config.schema import Clause
+from parseval_tui.gate.decision import Check
 from parseval_tui.gate.net_broken import NET_BROKEN
 from parseval_tui.gate.survey import Survey
 from parseval_tui.scoreboard import workload
@@ -20,6 +21,7 @@ from parseval_tui.scoreboard.metrics import (
     is_count,
     measure,
     support,
+    whole_of,
 )
 from parseval_tui.stats.corrected import Corrected
 from parseval_tui.tasks.tally import ASSERTED, FIDELITY, ITEM, NOTHING, REWARD
@@ -81,6 +83,11 @@ class Measurement:
     """Given the tail, over all three values. None for an amount."""
     why_null: str = "there is nothing to measure"
     why_worst: str = "had the failed items given wrong values"
+    whole: float | None = None
+    """What `shown` is a share of, where that can be counted."""
+
+    def undecided(self, machine_value: float | None) -> Check:
+        return Check(None, self.shown, self.n, None, machine_value=machine_value, whole=self.whole)
 
 
 def read(facts: Facts, items: Slice, clause: Clause) -> Measurement:
@@ -116,6 +123,7 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Measurement:
     whole = FIDELITY if clause.metric == "fidelity" else whole
     n = views[0].get(clause.field or whole, NOTHING).n
     reading = Measurement(shown, best, worst, n, support(rubric, views[0], *target), widest)
+    reading = replace(reading, whole=whole_of(rubric, views[0], *target))
     if clause.max is not None and is_count(rubric, *target):
         highest = highest_count(rubric, views[0], views[2], *target)
         if highest != worst:
@@ -145,7 +153,8 @@ def _share(
         evidence = len(views[0])
         return _widest(share_bounds(items, view, evidence, tail) for view in views)
 
-    return Measurement(shown, best, worst, wholes[0], len(views[0]), widest, why_null)
+    whole = wholes[0]
+    return Measurement(shown, best, worst, whole, len(views[0]), widest, why_null, whole=whole)
 
 
 def _pinned(facts: Facts, items: Slice, _: Clause) -> Measurement:

@@ -124,7 +124,7 @@ def open_check(
         return None
     reading = read(facts, items, clause)
     machine = read(replace(facts, machine=True), items, clause).shown
-    check = Check(None, reading.shown, reading.n, None, machine_value=machine, unknown=unknown)
+    check = replace(reading.undecided(machine), unknown=unknown)
     if (short := (clause.min_items or 0) - reading.support) > 0:
         reason = f"it has {reading.support:,} of the {clause.min_items:,} items needed"
         return replace(check, reason=reason, more_needed=min(short, unknown))

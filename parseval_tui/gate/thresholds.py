@@ -47,7 +47,7 @@ def against_lines(
         return replace(check, holds=True, bound=bound.value if line is not None else None)
     more = bound.more(line)
     unit = "label" if clause.metric == "corrected" else "document"
-    reason = f"its {clause.confidence:.4g} bound is {bound.value:.4g}"
+    reason = f"it could really be as {'low' if is_floor else 'high'} as {bound.value:.4g}"
     reason += f"{resting_on(bound, items)}; {settling(more, unit)}"
     return replace(check, reason=reason, bound=bound.value, more_needed=more)
 
@@ -128,7 +128,7 @@ def against_baseline(
     if bound <= allowed + SLACK:
         return replace(check, holds=True, bound=bound)
     more = change.more(-allowed)
-    reason = f"the drop's {clause.confidence:.4g} bound is {bound:.4g}"
+    reason = f"the drop could really be {bound:.4g}"
     reason += f"{resting_on(change, items)}; {settling(more)}"
     if is_tilted:
         reason += f"; {_one_sided(facts, items, clause)}"

@@ -4,10 +4,10 @@ import shlex
 from collections.abc import Iterator
 
 from parseval_tui import wording
-from parseval_tui.gate.decision import Check, ClauseResult, Decision
+from parseval_tui.gate.decision import Decision
 from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.results import Scoreboard
-from parseval_tui.wording import aligned, commonest_causes, paragraphs
+from parseval_tui.wording import commonest_causes, paragraphs
 
 _MOST_STRATA = 8
 _MOST_FAILURES = 3
@@ -31,37 +31,19 @@ def gate_lines(decision: Decision, board: Scoreboard) -> list[str]:
 
 
 def _clauses(decision: Decision) -> Iterator[str]:
-    rows, remarks = [], []
+    """Under each, the other strata that keep it from holding, and those passed over."""
     for result in wording.failing_first(decision.clauses):
-        for check, row in _rows(result):
-            rows.append(row)
-            remarks.append(wording.check_remark(result, check) if check else "")
-    for line, remark in zip(aligned(rows, "<<><<"), remarks, strict=True):
-        yield f"  {line}"
-        if remark:
-            yield f"       {remark}"
-
-
-def _rows(result: ClauseResult) -> Iterator[tuple[Check | None, list[str]]]:
-    """The clause; under it, the strata that keep it from holding and those passed over."""
-    clause = result.clause
-
-    def row(symbol: str, subject: str, check: Check) -> list[str]:
-        value = wording.value_text(clause, check.value, check.baseline_value)
-        return [symbol, subject, value, wording.clause_line(clause), f"n={check.n:,}"]
-
-    listed = wording.listed_strata(result)
-    subject = wording.clause_subject(clause)
-    yield (
-        None if result.worst in listed else result.worst,
-        row(wording.HOLDS_SYMBOLS[result.holds], subject, result.worst),
-    )
-    for check in listed[:_MOST_STRATA]:
-        symbol = "–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds]
-        name = f"{check.stratum} (passed over)" if check.passed_over else check.stratum
-        yield check, row("", f"{symbol} {name}", check)
-    if len(listed) > _MOST_STRATA:
-        yield None, ["", f"… and {len(listed) - _MOST_STRATA:,} more", "", "", ""]
+        yield f"  {wording.HOLDS_SYMBOLS[result.holds]} {wording.clause_text(result)}"
+        if remark := wording.check_remark(result, result.worst):
+            yield f"      {remark}"
+        listed = wording.listed_strata(result)
+        for check in listed[:_MOST_STRATA]:
+            symbol = "–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds]
+            remark = wording.check_remark(result, check)
+            said = (wording.found_text(result, check), "passed over" * check.passed_over, remark)
+            yield f"    {symbol} {'; '.join(filter(None, said))}"
+        if len(listed) > _MOST_STRATA:
+            yield f"    … and {len(listed) - _MOST_STRATA:,} more"
 
 
 def _vetoes(decision: Decision, board: Scoreboard) -> Iterator[str]:
@@ -69,8 +51,8 @@ def _vetoes(decision: Decision, board: Scoreboard) -> Iterator[str]:
         yield "Veto test:"
     for veto in decision.veto:
         yield f"  {'!' if veto.still_clears else '·'} {wording.veto_text(veto, board.headline)}"
-        if veto.feared:
-            yield f"       feared: {veto.feared}"
+        if remark := wording.veto_remark(veto):
+            yield f"    {remark}"
 
 
 def _next_steps(decision: Decision, board: Scoreboard) -> Iterator[str]:

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from parseval_tui import wording
+from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import Decision
 from parseval_tui.reports.outline import ClauseRow, clause_row, report_notes
 from parseval_tui.scoreboard.results import Scoreboard
@@ -25,7 +26,7 @@ def junit_report(decision: Decision, board: Scoreboard) -> str:
     names: Counter[str] = Counter()
     for result in decision.clauses:
         row = clause_row(decision, result)
-        name = f"{row.subject} {row.line}"
+        name = _test_name(result.clause)
         names[name] += 1
         name += f" ({names[name]})" if names[name] > 1 else ""
         cases.append(_case(suite, name, row.state, _said(row), list(_details(row))))
@@ -45,8 +46,20 @@ def junit_error(message: str) -> str:
     return _document("parseval-tui", [case], {"decision": "undecided"})
 
 
+def _test_name(clause: Clause) -> str:
+    """CI follows a test by its name, so that holds the clause as written and no result."""
+    lines = (("≥", clause.min), ("≤", clause.max))
+    words = [f"{sign} {line:.15g}" for sign, line in lines if line is not None]
+    if clause.max_drop is not None:
+        words.append(f"≥ {clause.baseline} − {clause.max_drop:.15g}")
+    elif clause.baseline:
+        words[-1] += f" against {clause.baseline}"
+    sure = f" at {clause.confidence * 100:.6g}%" if clause.confidence else ""
+    return f"{wording.clause_subject(clause)} {', '.join(words)}{sure}"
+
+
 def _said(row: ClauseRow) -> str:
-    said = f"{row.subject}: {row.value} against {row.line} (n={row.n}), {row.state}"
+    said = f"{row.text}: {row.state}"
     return f"{said}; {row.remark}" if row.remark else said
 
 
@@ -55,7 +68,7 @@ def _details(row: ClauseRow) -> Iterator[str]:
     if row.more_strata:
         yield f"… and {row.more_strata:,} more"
     if row.feared:
-        yield f"Feared: {row.feared}"
+        yield f"At risk: {row.feared}"
 
 
 def _case(suite: str, name: str, state: str, summary: str, details: list[str]) -> Element:

@@ -99,20 +99,19 @@ def _clauses(clauses: Sequence[ClauseRow]) -> Iterator[str]:
     rows = []
     for clause in clauses:
         for row in (clause, *clause.strata):
-            subject = row.subject if row is clause else f"↳ {row.subject}"
-            remark = "; ".join(filter(None, (row.remark, row.feared and f"feared: {row.feared}")))
-            rows.append([f"{row.symbol} {row.state}", subject, row.value, row.line, row.n, remark])
+            text = row.text if row is clause else f"↳ {row.found}"
+            remark = "; ".join(filter(None, (row.remark, row.feared and f"at risk: {row.feared}")))
+            rows.append([f"{row.symbol} {row.state}", text, remark])
         if clause.more_strata:
-            rows.append(["", f"↳ and {clause.more_strata:,} more", "", "", "", ""])
-    return _table(["", "clause", "value", "line", "n", ""], "<<><><", rows, _MOST_CLAUSES)
+            rows.append(["", f"↳ and {clause.more_strata:,} more", ""])
+    return _table(["", "clause", ""], "<<<", rows, _MOST_CLAUSES)
 
 
 def _vetoes(dossier: Dossier) -> list[str]:
     if dossier.decision.blocker:
         return []
     return [
-        f"{wording.veto_text(veto, dossier.board.headline)}."
-        + (f" Feared: {veto.feared}" if veto.feared else "")
+        f"{wording.veto_text(veto, dossier.board.headline)} {wording.veto_remark(veto)}".rstrip()
         for veto in dossier.decision.veto
     ]
 

@@ -19,14 +19,17 @@ class ClauseRow:
     """holds, fails, undecided or passed over."""
     symbol: str
     subject: str
-    value: str
-    line: str
-    n: str
+    found: str
+    needs: str
     remark: str
     feared: str = ""
     strata: tuple["ClauseRow", ...] = ()
-    """Those that keep the clause from holding, and those passed over."""
+    """Besides the worst, those that keep the clause from holding, and those passed over."""
     more_strata: int = 0
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject}: {self.found}, {self.needs}"
 
 
 def clause_row(decision: Decision, result: ClauseResult) -> ClauseRow:
@@ -37,8 +40,6 @@ def clause_row(decision: Decision, result: ClauseResult) -> ClauseRow:
         row,
         state=_STATES[result.holds],
         symbol=wording.HOLDS_SYMBOLS[result.holds],
-        subject=wording.clause_subject(result.clause),
-        remark="" if result.worst in listed else row.remark,
         feared=feared if result.holds is False else "",
         strata=tuple(_check_row(result, check) for check in listed[:_MOST_STRATA]),
         more_strata=max(len(listed) - _MOST_STRATA, 0),
@@ -54,10 +55,9 @@ def _check_row(result: ClauseResult, check: Check) -> ClauseRow:
     return ClauseRow(
         state="passed over" if check.passed_over else _STATES[check.holds],
         symbol="–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds],
-        subject=check.stratum or "",
-        value=wording.value_text(result.clause, check.value, check.baseline_value),
-        line=wording.clause_line(result.clause),
-        n=f"{check.n:,}",
+        subject=wording.subject_text(result),
+        found=wording.found_text(result, check),
+        needs=wording.needs_text(result),
         remark=wording.check_remark(result, check),
     )
 

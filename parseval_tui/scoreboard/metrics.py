@@ -199,6 +199,23 @@ def measure(
     return _mean([(share, _mean([(t.weight, value(t)) for t in part])) for share, part in recipe])
 
 
+def whole_of(rubric: Rubric, totals: Totals, field: str | None, name: str) -> float | None:
+    """The 12 of "7 of 12". None for a count, and for a mean of scores."""
+    found = [term for _, part in terms(rubric, totals, field, name) for term in part]
+    is_mean = field is None and rubric.task.has_records and name not in (*_OF_ITEMS, *_SUMMED)
+    if is_mean or len(found) != 1 or (below := found[0].metric.denominator) is None:
+        return None
+    metric = found[0].metric
+    whole = below(total(totals.get(each, NOTHING) for each in found[0].fields))
+    if metric is _MEAN:
+        is_check = field is not None and rubric.fields[field].type == "check"
+        return whole / ONE if is_check or is_share_of_items(rubric, field, name) else None
+    if metric in (_VALUES["f1"], _ROWS["row_f1"]):
+        return None
+    has_part_credit = (_PASSED, _VALUES["precision"], _VALUES["recall"], _ROWS["exact_row"])
+    return whole / ONE if metric in has_part_credit else whole
+
+
 def highest_count(
     rubric: Rubric, shown: Totals, worst: Totals, field: str | None, name: str
 ) -> float:

@@ -14,7 +14,7 @@ def test_nine_of_ten_meets_a_line_of_nine_tenths(tmp_path):
 def test_a_value_just_under_its_line_fails_and_is_printed_as_under_it(tmp_path):
     ran = totals(tmp_path, "rrw", require(field="total", metric="exact", min=0.6667)).cli("gate")
     assert ran.code == NO_SHIP
-    assert "0.66667  ≥ 0.6667" in ran.out
+    assert "2 of 3 right (66.667%), needs 66.67%" in ran.out
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,8 @@ def test_the_text_gives_the_decision_then_failing_clauses_then_where_to_look(tmp
     lines = totals(tmp_path, "rrwf", toml).cli("gate").out.splitlines()
     assert lines[0].startswith("✗ NO-SHIP")
     assert "4 items, 1 failed, 0 unresolved" in lines[1]
-    assert lines[3].split() == ["✗", "total", "recall", "0.500", "≥", "0.9", "n=4"]
-    assert lines[4].split()[:2] == ["✓", "score"]
+    assert lines[3] == "  ✗ total: 2 of 4 gold values found (50%), needs 90%"
+    assert lines[4].split()[:2] == ["✓", "overall"]
     assert "  total: wrong on 2, 3" in lines
     assert "  item 3 failed: no output" in lines
 
@@ -157,7 +157,10 @@ class TestStrata:
 
     def test_a_stratum_that_is_passed_over_is_listed(self, tmp_path):
         toml = require(field="total", min=0.9, each="vendor")
-        assert "b (passed over)" in totals(tmp_path, "re", toml, meta=vendors("ab")).cli("gate").out
+        assert (
+            "n/a for vendor b; passed over"
+            in totals(tmp_path, "re", toml, meta=vendors("ab")).cli("gate").out
+        )
 
     @pytest.mark.parametrize("true", [True, "true", "TRUE"])
     def test_where_picks_one_stratum_however_it_is_spelled(self, tmp_path, true):
@@ -193,7 +196,7 @@ class TestVeto:
                 "weight_needed": pytest.approx(33 / 0.9 - 33, rel=1e-4),
             }
         ]
-        assert "feared: Harm." in sample.cli("gate").out
+        assert "At risk: Harm." in sample.cli("gate").out
 
     def test_two_fifths_of_the_weight_bring_the_headline_to_three_fifths(self, tmp_path):
         said = self.sample(tmp_path, 22).gate().json

@@ -80,7 +80,7 @@ def test_users_text_stays_text(tmp_path, text):
         assert [tag for tag in page.tags if tag != "wbr"] == plain.tags
         assert page.text.count(text) == plain.text.count("q z") > 5
     assert set(markdown.tags) <= OUR_TAGS
-    assert f"Feared: {text}" in "".join(ElementTree.fromstring(junit).itertext())
+    assert f"At risk: {text}" in "".join(ElementTree.fromstring(junit).itertext())
 
 
 @pytest.mark.parametrize("form", ["html", "markdown", "junit"])

@@ -16,7 +16,7 @@ LENIENT = '[[gate.require]]\nfield = "total"\nmetric = "exact"\nmin = 0.25\n'
 
 async def test_answer_worst_field_strata_and_feared_sentence_are_on_the_first_screen(tmp_path):
     async with console(invoices(tmp_path).config) as user:
-        await user.shows("✗ NO-SHIP", "feared: Paid wrongly.", "total by stratum")
+        await user.shows("✗ NO-SHIP", "At risk: Paid wrongly.", "total by stratum")
         assert user.line("▌").split()[:3] == ["▌total", "gate", "0.250"]
         assert "0.000" in user.line("vendor x") and "0.500" in user.line("vendor y")
 
@@ -157,7 +157,7 @@ async def test_distribution_and_cross_tab_open_their_cells(tmp_path):
 async def test_a_clause_opens_the_cells_of_its_worst_stratum(tmp_path):
     async with console(invoices(tmp_path, LENIENT + 'each = "vendor"').config) as user:
         user.press("d")
-        await user.shows("Veto test", "feared: Paid wrongly.")
+        await user.shows("Veto test", "At risk: Paid wrongly.")
         user.press("enter")
         await user.sees("a")
         assert [(line.id, line.field) for line in user.screen.lines.rows] == [

@@ -14,9 +14,9 @@ async def test_a_what_if_never_says_ship_and_writes_nothing_until_its_diff_is_co
     saved = sample.config.read_text()
     async with console(sample.config) as user:
         user.press("w")
-        await user.shows("nothing changed yet", "Veto test", "feared: Paid wrongly.")
+        await user.shows("nothing changed yet", "Veto test", "At risk: Paid wrongly.")
         user.press("tab", "enter", *"0.26", "enter", "-")
-        await user.shows("would ship", "✗ no-ship", "≥ 0.25* was 0.5", "1 unsaved change")
+        await user.shows("would ship", "✗ no-ship", "needs 0.25* was 0.5", "1 unsaved change")
         assert "SHIP" not in user.text
 
         user.press("q")

@@ -1,7 +1,7 @@
 """The answer, its clauses and the veto test."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rich.text import Text
 
@@ -14,8 +14,8 @@ from parseval_tui.tui.drawing.text import (
     joined,
     plain,
     score,
+    shortened,
     spread,
-    widest,
     wrapped,
 )
 from parseval_tui.tui.keymap import first_key
@@ -69,14 +69,12 @@ def brief_banner(live: Live, width: int) -> list[Text]:
     line = joined(answer(live)[0], (live.pipeline, "strong"), headline(live.board), gap=" ")
     if live.decision and live.decision.answer == "no-ship" and not live.error:
         worst = wording.failing_first(live.decision.clauses)[0]
-        value = wording.value_text(worst.clause, worst.worst.value, worst.worst.baseline_value)
-        subject = worst.clause.field or worst.clause.metric
-        needs = f"{value}, needs {wording.clause_line(worst.clause)}"
-        stratum = f" ({worst.worst.stratum})" if worst.worst.stratum else ""
+        subject, found = wording.subject_text(worst), wording.found_text(worst, scope=False)
         forms = (
-            f"  ✗ {subject}{stratum} {needs}",
-            f"  ✗ {subject} {needs}",
-            f"  ✗ {subject} {value}",
+            f"  ✗ {wording.clause_text(worst)}",
+            f"  ✗ {subject}: {found}, {wording.needs_text(worst)}",
+            f"  ✗ {subject}: {wording.value_text(worst)}, {wording.needs_text(worst)}",
+            f"  ✗ {subject}: {wording.value_text(worst)}",
         )
         line.append(plain(next((f for f in forms if line.cell_len + len(f) <= width), ""), "bad"))
     return [fitted(line, width), *error_lines(live, width)[:2]]
@@ -93,8 +91,7 @@ def banner(live: Live, width: int, most: int) -> list[Text]:
     results = wording.failing_first(live.decision.clauses)
     clauses = [ClauseLine(result, result.worst) for result in results]
     shown = clauses if len(clauses) <= most else clauses[: max(most - 1, 1)]
-    room = subject_width(shown)
-    lines += [joined(" ", clause_line(line, room, width - 2)) for line in shown]
+    lines += [joined(" ", clause_line(line, width - 2)) for line in shown]
     if (rest := results[len(shown) :]) and most > 1:
         holds = all(result.holds for result in rest)
         more = f"{len(rest)} more clauses{' hold' * holds}"
@@ -137,26 +134,26 @@ def error_lines(live: Live, width: int) -> list[Text]:
     return wrapped(plain(message, "bad"), width - 1, plain(" ✗ ", "bad"))
 
 
-def subject_width(lines: Sequence[ClauseLine]) -> int:
-    return widest(map(_subject, lines))
-
-
-def clause_line(line: ClauseLine, room: int, width: int) -> Text:
+def clause_line(line: ClauseLine, width: int) -> Text:
     result, check = line.result, line.check
     look = "muted" if check.passed_over else HOLDS_LOOKS[check.holds]
     symbol = "–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds]
-    value = wording.value_text(result.clause, check.value, check.baseline_value)
-    stratum = "" if line.is_stratum or check.holds else check.stratum or ""
+    remark = wording.check_remark(result, check)
+    remark = remark and f"; {remark}"
+    if line.is_stratum:
+        alone = replace(result, strata=())  # So that the worst is named too.
+        found = wording.found_text(alone, check)
+        return fitted(joined("  ", (symbol, look), " ", found, (remark, "muted")), width)
+    subject, needs = wording.subject_text(result), f", {wording.needs_text(result)}"
+    found = wording.found_text(result, check)
+    # What is needed must not fall off the end.
+    subject = shortened(subject, max(width - len(found) - len(needs) - 4, 20))
+    room = max(width - len(subject) - len(needs) - 4, 20)
     pieces = (
-        (symbol, look),
-        fitted(plain(_subject(line), "" if check.holds else "strong"), min(room, width - 24)),
-        (value.rjust(6), look),
-        wording.clause_line(result.clause).ljust(6),
-        (f"n={check.n:,}".ljust(6), "muted"),
-        (stratum, look),
-        (wording.check_remark(result, check), "muted"),
+        *((symbol, look), " ", (subject, "" if check.holds else "strong"), ": "),
+        *((wording.brief(found, room), "" if check.holds else look), needs, (remark, "muted")),
     )
-    return fitted(joined(*pieces, gap=" "), width)
+    return fitted(joined(*pieces), width)
 
 
 def veto_lines(decision: Decision, headline: str, width: int, field: str = "") -> list[Text]:
@@ -166,12 +163,6 @@ def veto_lines(decision: Decision, headline: str, width: int, field: str = "") -
         if field in ("", veto.field):
             lead = plain("! ", "doubt") if veto.still_clears else plain("· ", "muted")
             lines += wrapped(plain(wording.veto_text(veto, headline)), width, lead)
-            if veto.feared:
-                lines += wrapped(plain(f"feared: {veto.feared}", "muted"), width, "  ")
+            if remark := wording.veto_remark(veto):
+                lines += wrapped(plain(remark, "muted"), width, "  ")
     return lines
-
-
-def _subject(line: ClauseLine) -> str:
-    if line.is_stratum:
-        return f"  {line.check.stratum}"
-    return wording.clause_subject(line.result.clause)

@@ -128,17 +128,16 @@ class SettingsTable:
 def line_text(line: Line, was: str | float | None, subjects: int, width: int) -> Text:
     clause, result = line.clause, line.result
     value, holds = getattr(clause, line.key), result.holds if result else None
-    sign = {"min": "≥", "max": "≤", "max_drop": "drop ≤"}[line.key]
-    check = result.worst if result else None
-    found = wording.value_text(clause, check.value, check.baseline_value) if check else ""
+    sign = {"min": "needs", "max": "allows", "max_drop": "allows a drop of"}[line.key]
+    found = wording.value_text(result) if result else ""
     pieces = (
         (wording.HOLDS_SYMBOLS[holds], HOLDS_LOOKS[holds]),
-        fitted(wording.clause_subject(clause), max(min(subjects, width - 32), 10)),
+        fitted(wording.clause_subject(clause), max(min(subjects, width - 36), 10)),
         (found.rjust(6), HOLDS_LOOKS[holds]),
         (f"{sign} {setting_text(value)}{'*' * (value != was)}", "accent" if value != was else ""),
         (f"was {setting_text(was)}" if value != was else "", "muted"),
         (f"from {clause.baseline}" if line.key == "max_drop" else "", "muted"),
-        (f"at {clause.confidence * 100:.6g}%" if clause.confidence else "", "muted"),
+        (f"with {clause.confidence * 100:.6g}% confidence" if clause.confidence else "", "muted"),
         ("implied" if result and result.implied else "", "muted"),
     )
     return fitted(joined(*pieces, gap=" "), width)

@@ -12,7 +12,6 @@ from parseval_tui.tui.drawing.banner import (
     answer,
     brief_banner,
     clause_line,
-    subject_width,
     veto_lines,
 )
 from parseval_tui.tui.drawing.text import TextBlock, plain, rule, wrapped
@@ -30,7 +29,7 @@ class DecisionScreen(ConsoleScreen):
     def __init__(self) -> None:
         super().__init__()
         self.clauses: RowList[ClauseLine] = RowList(
-            lambda line, width: clause_line(line, self._subjects, width),
+            clause_line,
             lambda line: (line.result.clause, line.is_stratum and line.check.stratum),
             self._header,
             self.update,
@@ -38,7 +37,6 @@ class DecisionScreen(ConsoleScreen):
         )
         self._more = Blocks(id="more")
         self.panes = [self.clauses, self._more]
-        self._subjects = 0
 
     def compose(self) -> ComposeResult:
         yield Note(lambda width: brief_banner(self.live, width), id="top")
@@ -54,7 +52,6 @@ class DecisionScreen(ConsoleScreen):
         for result in wording.failing_first(decision.clauses if decision else ()):
             lines.append(ClauseLine(result, result.worst))
             lines += [ClauseLine(result, check, is_stratum=True) for check in result.strata]
-        self._subjects = subject_width(lines)
         self.clauses.show(lines, "There is no clause. Add a [[gate.require]] table to gates.toml.")
         self._more.show(self._blocks, keep_place=True)
 
@@ -79,11 +76,14 @@ class DecisionScreen(ConsoleScreen):
         board, decision, line = self.live.board, self.live.decision, self.clauses.current
         if board is None or decision is None:
             return
-        if line and (line.check.reason or line.check.baseline_value is not None):
-            remark = wording.check_remark(line.result, line.check)
-            yield TextBlock(
-                wrapped(plain(remark, "doubt" if line.check.reason else "muted"), width)
-            )
+        if line:
+            text = wording.clause_text(line.result, line.check)
+            if len(text) + 4 > width:  # The list had to cut it.
+                yield TextBlock(wrapped(text, width))
+            if remark := wording.check_remark(line.result, line.check):
+                yield TextBlock(
+                    wrapped(plain(remark, "muted" if line.check.holds else "doubt"), width)
+                )
         if warnings := wording.warnings(decision):
             yield TextBlock([rule("Before you trust this", width)])
             yield from (

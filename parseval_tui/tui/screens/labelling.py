@@ -24,7 +24,6 @@ from parseval_tui.tui.drawing.banner import (
     answer,
     clause_line,
     error_lines,
-    subject_width,
 )
 from parseval_tui.tui.drawing.document import field_line
 from parseval_tui.tui.drawing.labelling import (
@@ -409,8 +408,7 @@ class LabellingScreen(PageScreen):
             said.append("Someone else is labelling the cells that are left.")
         lines = [line for text in said for line in wrapped(text, width)]
         clauses = [ClauseLine(r, r.worst) for r in wording.failing_first(progress.clauses)]
-        room = subject_width(clauses)
-        yield TextBlock([Text(), *lines, Text(), *(clause_line(c, room, width) for c in clauses)])
+        yield TextBlock([Text(), *lines, Text(), *(clause_line(c, width) for c in clauses)])
         steps = [("back", "Back to the scoreboard."), ("export", "Write the labels to a file.")]
         if self._can_go_on:
             cells = wording.plural(self.document.without_gold, "cell")
