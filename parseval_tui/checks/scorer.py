@@ -19,7 +19,7 @@ from parseval_tui.tasks.task import Case, FieldSpec, Scorer
 
 class ScorerWithChecks:
     def __init__(self, config: Config, scorer: Scorer, checkers: Sequence[Checker]) -> None:
-        self._scorer = scorer
+        self.inner = scorer
         self._checkers = checkers
         self._added = {
             name: _as_declared(config, spec)
@@ -39,10 +39,10 @@ class ScorerWithChecks:
         self.rules = digest(scorer.rules, declared) if declared else scorer.rules
 
     def context(self, case: Case) -> object:
-        return self._scorer.context(case), [(c.rules, c.context(case)) for c in self._checkers]
+        return self.inner.context(case), [(c.rules, c.context(case)) for c in self._checkers]
 
     def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
-        score = self._scorer.score(case, self._own(rulings))
+        score = self.inner.score(case, self._own(rulings))
         failed = score.error is not None
         results = self.results(_as_scored(case, score), explained=bool(rulings))
         scores = {n: 0.0 if failed else r.score for n, r in results.items() if not r.parts}
@@ -74,10 +74,17 @@ class ScorerWithChecks:
         )
 
     def cells(
-        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+        self,
+        case: Case,
+        rulings: Rulings,
+        document: str,
+        fields: Collection[str] | None = None,
+        only: Collection[str] | None = None,
     ) -> list[Cell]:
         own = None if fields is None else [name for name in fields if name not in self._added]
-        cells = self._scorer.cells(case, self._own(rulings), document, own) if own != [] else []
+        cells = []
+        if own != []:
+            cells = self.inner.cells(case, self._own(rulings), document, own, only)
         if fields is not None and self._added.keys().isdisjoint(fields):
             return cells
         results = self.results(case, explained=True)
@@ -96,11 +103,11 @@ class ScorerWithChecks:
         return cells
 
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
-        return self._scorer.renamed(case, verdicts)
+        return self.inner.renamed(case, verdicts)
 
     def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
         rejects = list(rejects)
-        carried = self._scorer.carried(case, [r for r in rejects if r.field not in self._added])
+        carried = self.inner.carried(case, [r for r in rejects if r.field not in self._added])
         for checker in self._checkers:
             if own := [reject for reject in rejects if reject.field in checker.fields]:
                 found = checker.carried(case, own)
@@ -110,10 +117,10 @@ class ScorerWithChecks:
         return carried
 
     def searched(self, case: Case, field: str) -> Json:
-        return case.output.value if field in self._added else self._scorer.searched(case, field)
+        return case.output.value if field in self._added else self.inner.searched(case, field)
 
     def grounding(self, case: Case) -> Mapping[str, Counts] | None:
-        return self._scorer.grounding(case)
+        return self.inner.grounding(case)
 
     def _own(self, rulings: Rulings | None) -> Rulings:
         """Those on the task's own fields."""

@@ -15,6 +15,8 @@ from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.textio import read_text, visible
 
 if TYPE_CHECKING:
+    from parseval_tui.evaluation.evaluation import Evaluation
+
     TypedAction = Action
 else:
     # The audit and `label` record those that are left out.
@@ -61,8 +63,7 @@ def verdict(
         if project.review.end_orphans(id, field, action, author):
             print_lines([visible(f"{id} {field}: {action}. It is not in the dataset.")])
             return
-        cell = evaluation.cell(id, field)
-        target = None if part is None else find_part(cell, part)
+        cell, target = _subject(evaluation, id, field, part)
         if blind:
             recorded = project.review.label(cell, action, pipeline, **details)
             progress = project.review.progress(pipeline)
@@ -74,8 +75,10 @@ def verdict(
             said = f"corrected to {recorded.verdict.value[:200]}"
         else:
             project.judge(cell, action, target, **details)
-            is_ruling = TOPICS[action] == "ruling"
-            said = _outcome(evaluation.cell(id, field), target, action) if is_ruling else action
+            said = action
+            if TOPICS[action] == "ruling":
+                cell, target = _subject(evaluation, id, field, target.address if target else None)
+                said = _outcome(target or cell, action)
     print_lines([visible(f"{id} {field}{f' [{target.address}]' if target else ''}: {said}")])
 
 
@@ -86,8 +89,19 @@ def _correction(action: str, value: str | None, file: Path | None) -> str | None
     return read_text(file) if file else value
 
 
-def _outcome(cell: Cell, part: "Part | None", action: str) -> str:
-    judged = cell if part is None else find_part(cell, part.address)
+def _subject(
+    evaluation: "Evaluation", id: str, field: str, part: str | None
+) -> tuple[Cell, Part | None]:
+    """A part is mostly named by its address, and then no other row needs looking at."""
+    cell = evaluation.cell(id, field, only=[part] if part else [])
+    if part is None:
+        return cell, None
+    if all(each.address != part for each in cell.parts):
+        cell = evaluation.cell(id, field)
+    return cell, find_part(cell, part)
+
+
+def _outcome(judged: Cell | Part, action: str) -> str:
     said = f"{judged.verdict} (machine: {judged.machine})"
     if action != "reject" and judged.human == "reject":
         said += ". Another reject stands, and reject wins."

@@ -278,22 +278,26 @@ class Evaluation:
         items = self.ledger.within(where_of(where or {}))
         return cell_lines(self.workspace.scorer, items, self.cases, field, show, search)
 
-    def cell(self, id: str, field: str) -> Cell:
+    def cell(self, id: str, field: str, *, only: Collection[str] | None = None) -> Cell:
+        """`only` names the rows that are wanted as parts, which is quicker in a long table."""
         check_choice("field", field, self.rubric.fields)
-        cells = self.cells_of(id, [field])
+        cells = self.cells_of(id, [field], only=only)
         if not cells:
             cause = f'item "{id}" has no row with "{field}"'
             raise InputError(cause, "Name the table itself.")
         return cells[0]
 
-    def cells_of(self, id: str, fields: Collection[str] | None = None) -> list[Cell]:
+    def cells_of(
+        self, id: str, fields: Collection[str] | None = None, *, only: Collection[str] | None = None
+    ) -> list[Cell]:
         check_choice("item", id, self.workspace.items)
         if id not in self.cases:
             cause = f'"{self.pipeline}" has no output for item "{id}" yet'
             raise InputError(cause, f"Run `parseval-tui run {self.pipeline}`.")
         case = self._readable(self.cases[id])
         document, renamed = self.workspace.documents.page_digest(case.item), self._renamed(case)
-        cells = self.workspace.scorer.cells(case, self._rulings(case, renamed), document, fields)
+        rulings = self._rulings(case, renamed)
+        cells = self.workspace.scorer.cells(case, rulings, document, fields, only)
         return [replace(cell, renamed=renamed) for cell in cells] if renamed else cells
 
     def cells(self, field: str | None = None, show: Shown = "all") -> Iterator[Cell]:

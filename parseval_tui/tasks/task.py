@@ -130,9 +130,17 @@ class Scorer(Protocol):
     def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore: ...
 
     def cells(
-        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+        self,
+        case: Case,
+        rulings: Rulings,
+        document: str,
+        fields: Collection[str] | None = None,
+        only: Collection[str] | None = None,
     ) -> list[Cell]:
-        """In full: those of the given fields, or all that the item has."""
+        """In full: those of the given fields, or all that the item has.
+
+        `only` has the addresses of the rows that are wanted as parts. Others may be left out.
+        """
 
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
         """Of the item's verdicts that record row keys, those whose keys are not the present."""

@@ -28,7 +28,7 @@ class LengthScorer:
         right = len(case.output.value or "") == len(case.item.gold)
         return ItemScore((page_tally("length", float(right)), item_tally(right, True)))
 
-    def cells(self, case, rulings, document, fields=None):
+    def cells(self, case, rulings, document, fields=None, only=None):
         return page_cells(self, case, rulings, ("", document), fields, lambda _: ("", "too long"))
 
     def grounding(self, case):

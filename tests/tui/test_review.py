@@ -139,6 +139,25 @@ async def test_one_wrong_cell_of_a_row_is_flipped_on_its_own(tmp_path):
         ]
 
 
+async def test_verdicts_in_a_long_table_show_on_their_rows_and_leave_the_others(tmp_path):
+    gold = [{"sku": f"s/{n}", "qty": n} for n in range(250)]
+    output = [{**row, "qty": -1} if row["qty"] < 3 else row for row in gold]
+    rules = '[fields.items]\ntype = "rows"\nkey = ["sku"]'
+    sample = Sample(tmp_path, {"a": {"items": gold}}, {"a": {"items": output}}, rules)
+    async with console(sample.config) as user:
+        await user.screen.review(CellQueue("rows", "p", ("items",)))
+        await user.sees("a")
+        user.press("enter")
+        for done in (1, 2):
+            await user.shows("▌    ✗ qty")
+            await user.sees("a")
+            user.press("a")
+            await user.until(lambda n=done: user.screen.cell.parts[n - 1].verdict == "right")
+        verdicts = [row.verdict for row in user.screen.cell.parts]
+        assert verdicts == ["right", "right", "wrong"] + ["right"] * 247
+        assert [verdict.part for verdict in stored(sample)] == ["s/0", "s/1"]
+
+
 async def test_a_queue_of_given_cells_keeps_their_order(tmp_path):
     cells = (("d", "name"), ("a", "total"), ("b", "name"))
     async with console(invoices(tmp_path).config) as user:

@@ -16,8 +16,6 @@ from parseval_tui.evaluation.page_text import page_text
 from parseval_tui.scoreboard.ledger import Scored
 from parseval_tui.tasks import markdown
 from parseval_tui.tasks.fields.grades import FAULTS
-from parseval_tui.tasks.fields.rules import item_locale
-from parseval_tui.tasks.fields.score import compare_item
 from parseval_tui.tasks.fields.scorer import FieldsScorer
 from parseval_tui.tasks.judge.scorer import JudgeScorer
 from parseval_tui.tasks.markdown.scorer import MarkdownScorer
@@ -103,13 +101,13 @@ def _of_task(
 ) -> ItemCauses:
     workspace, (item, output, _) = evaluation.workspace, case
     scorer = workspace.scorer
-    scorer = scorer._scorer if isinstance(scorer, ScorerWithChecks) else scorer
+    scorer = scorer.inner if isinstance(scorer, ScorerWithChecks) else scorer
     text = partial(page_text, workspace.documents, item, opens=opens)
     if isinstance(scorer, FieldsScorer):
-        locale = item_locale(workspace.config, item)
         own = {key: said for key, said in rulings.items() if key[0] in scorer.form.fields}
-        compared = compare_item(scorer.form, item, output, locale, own or None)
-        return RecordCauses(compared.pairs, locale, text).by_field()
+        compared = scorer.compared(case)
+        pairs = compared.ruled(own) if own else compared.pairs
+        return RecordCauses(pairs, compared.comparison.locale, text).by_field()
     if isinstance(scorer, MarkdownScorer):
         page = PageCauses(scorer.detail(case), markdown.gold_text(item.gold), output.value)
         return {name: page.of(name) for name in wrong if name in FIELDS}

@@ -29,7 +29,8 @@ def field_cell(
     rows: Mapping[int, Sequence[Pair]],
     lacks_gold: bool,
 ) -> Cell:
-    """`table` is the outermost one that a column lies in. `rows` is `enclosing_rows`."""
+    """`table` is the outermost one that a column lies in. `rows` is `enclosing_rows`, and has
+    the pairs that are wanted as parts."""
     first, item = pairs[0], case.item
     name, is_column = first.field.name, first.field.parent is not None
     gold, output = cell_values(pairs)
@@ -86,6 +87,8 @@ def _parts(
 ) -> tuple[Part, ...]:
     parts = []
     for pair in pairs:
+        if id(pair) not in rows:
+            continue
         reason = reasons.of(pair)
         inside = list(walk([pair])) if pair.kind in ("list", "table") else [pair]
         part = Part(

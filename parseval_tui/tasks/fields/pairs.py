@@ -1,6 +1,6 @@
 """Gold laid against output: the tree that tallies, verdicts and a cell's detail all read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal
 
 import msgspec
@@ -25,7 +25,7 @@ class Pair(msgspec.Struct, gc=False):
     address: str = ""
     machine: Grade | None = None
     human: Human | None = None
-    """These three are set only where verdicts are laid over the tree."""
+    """These two are set only on the copies that verdicts are laid over."""
 
 
 def walk(pairs: Iterable[Pair]) -> Iterator[Pair]:
@@ -40,14 +40,19 @@ def sides(pair: Pair) -> tuple[Json, Json]:
 
 
 def enclosing_rows(
-    pairs: Iterable[Pair], rows: tuple[Pair, ...] = ()
+    pairs: Iterable[Pair], only: Collection[str] | None = None, rows: tuple[Pair, ...] = ()
 ) -> dict[int, tuple[Pair, ...]]:
-    """By the `id` of each pair in the tree: the rows that it lies in, outermost first."""
+    """By the `id` of each pair in the tree: the rows that it lies in, outermost first.
+
+    With `only`, the outermost rows and entries that have other addresses are left out.
+    """
     found = {}
     for pair in pairs:
-        found[id(pair)] = rows
-        if pair.parts:
-            found |= enclosing_rows(pair.parts, (*rows, pair) if pair.kind == "row" else rows)
+        if rows or only is None or not pair.address or pair.address in only:
+            found[id(pair)] = rows
+            if pair.parts:
+                inside = (*rows, pair) if pair.kind == "row" else rows
+                found |= enclosing_rows(pair.parts, only, inside)
     return found
 
 

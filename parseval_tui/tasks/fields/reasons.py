@@ -4,10 +4,12 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from functools import cached_property, lru_cache
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import UNRESOLVED
 from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields.fields import Field
 from parseval_tui.tasks.fields.grades import Grade
 from parseval_tui.tasks.fields.pairs import Pair, walk
 from parseval_tui.tasks.fields.records import NotARecord, is_unresolved
@@ -33,11 +35,16 @@ class Reasons:
     """For the machine's marks on one compared item."""
 
     def __init__(self, pairs: Sequence[Pair], locale: str | None) -> None:
-        self._locale = locale
-        self._owners: dict[str, list[Pair]] = {}
-        for pair in walk(pairs):
+        self._pairs, self._locale = pairs, locale
+
+    @cached_property
+    def _owners(self) -> dict[str, list[Pair]]:
+        """The pairs by their gold value."""
+        owners: dict[str, list[Pair]] = {}
+        for pair in walk(self._pairs):
             if pair.kind in ("value", "entry") and machine_mark(pair).gold:
-                self._owners.setdefault(self._key(pair, pair.gold), []).append(pair)
+                owners.setdefault(self._key(pair, pair.gold), []).append(pair)
+        return owners
 
     def of(self, pair: Pair) -> str:
         mark = machine_mark(pair)
@@ -110,26 +117,32 @@ class Reasons:
         return _typed_difference(comparer, kind, gold, output)
 
     def _text_difference(self, pair: Pair, kind: str) -> str:
-        rule, locale = pair.field.rule, pair.field.rule.locale or self._locale
-        looser = {
-            "matches only if case is ignored": replace(rule, ignore_case=True),
-            "matches only if punctuation is ignored": replace(rule, ignore_punctuation=True),
-            "matches only if case and punctuation are ignored": replace(
-                rule, ignore_case=True, ignore_punctuation=True
-            ),
-            "matches only if spacing is ignored": replace(rule, ignore_spacing=True),
-        }
-        if rule.type is None and rule.entries is None:
-            parsed = (name for name, each in TYPES.items() if each.read and each.is_printed)
-            looser |= {f"matches only as {name}": replace(rule, type=name) for name in parsed}
-        for reason, other in looser.items():
-            comparer = Comparer(other, conventions(locale) if locale else None)
+        for reason, comparer in _looser(pair.field, self._locale).items():
             if comparer.equal(pair.gold, pair.output):
                 return reason
         if similarity := machine_mark(pair).similarity:
             return f"similar ({similarity / ONE:.2f})"
         conflict = texts.conflict(as_text(pair.gold), as_text(pair.output))
         return conflict if conflict and TYPES[kind].is_prose else TYPES[kind].difference
+
+
+@lru_cache(maxsize=256)
+def _looser(field: Field, locale: str | None) -> dict[str, Comparer]:
+    """The field's comparer with one rule eased, by what to say if that one finds a match."""
+    rule, locale = field.rule, field.rule.locale or locale
+    looser = {
+        "matches only if case is ignored": replace(rule, ignore_case=True),
+        "matches only if punctuation is ignored": replace(rule, ignore_punctuation=True),
+        "matches only if case and punctuation are ignored": replace(
+            rule, ignore_case=True, ignore_punctuation=True
+        ),
+        "matches only if spacing is ignored": replace(rule, ignore_spacing=True),
+    }
+    if rule.type is None and rule.entries is None:
+        parsed = (name for name, each in TYPES.items() if each.read and each.is_printed)
+        looser |= {f"matches only as {name}": replace(rule, type=name) for name in parsed}
+    local = conventions(locale) if locale else None
+    return {reason: Comparer(other, local) for reason, other in looser.items()}
 
 
 def machine_mark(pair: Pair) -> Grade:

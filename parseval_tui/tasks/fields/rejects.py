@@ -9,7 +9,6 @@ from typing import NamedTuple
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Verdict
-from parseval_tui.tasks.fields.fields import Form
 from parseval_tui.tasks.fields.pairs import Pair, enclosing_rows, sides, walk
 from parseval_tui.tasks.fields.respelling import Respelling, spellings
 from parseval_tui.tasks.fields.row_keys import (
@@ -19,10 +18,9 @@ from parseval_tui.tasks.fields.row_keys import (
     with_plain_rules,
     with_row_keys,
 )
-from parseval_tui.tasks.fields.score import compare_item
+from parseval_tui.tasks.fields.score import Compared, compare_item
 from parseval_tui.tasks.fields.verdicts import cell_content, cell_pairs, cell_values, part_content
 from parseval_tui.tasks.judged_values import Judged, Sides, read_judged, unordered_hash
-from parseval_tui.tasks.task import Case
 from parseval_tui.textio import retyped
 
 
@@ -31,11 +29,10 @@ class _Name(NamedTuple):
     content: str
 
 
-def carried_rejects(
-    form: Form, case: Case, locale: str | None, rejects: Iterable[Verdict]
-) -> dict[Verdict, Verdict]:
+def carried_rejects(compared: Compared, rejects: Iterable[Verdict]) -> dict[Verdict, Verdict]:
+    form = compared.form
     rejects = [reject for reject in rejects if reject.field in form.fields]
-    item = _Item(form, case, locale, {reject.field for reject in rejects})
+    item = _Item(compared, {reject.field for reject in rejects})
     carried = {}
     for reject in rejects:
         if name := item.name_of(reject):
@@ -47,11 +44,15 @@ def carried_rejects(
 class _Item:
     """One item's gold against its output, searched for the values of a reject."""
 
-    def __init__(self, form: Form, case: Case, locale: str | None, fields: set[str]) -> None:
-        self._form, self._case, self._locale, self._fields = form, case, locale, fields
-        self._pairs = compare_item(form, case.item, case.output, locale, {}, also=fields).pairs
-        self._cells = cell_pairs(self._pairs)
-        self._respelling = Respelling(locale)
+    def __init__(self, compared: Compared, fields: set[str]) -> None:
+        self._compared, self._fields = compared, fields
+        self._form, self._locale = compared.form, compared.comparison.locale
+        self._pairs = compared.ruled({}, also=fields)
+        self._respelling = Respelling(self._locale)
+
+    @cached_property
+    def _cells(self) -> dict[str, list[Pair]]:
+        return cell_pairs(self._pairs)
 
     @cached_property
     def _rows(self) -> dict[int, tuple[Pair, ...]]:
@@ -154,9 +155,10 @@ class _Item:
         if not reject.part and self._form.fields[reject.field].parent is None:
             return None
         keyed = with_row_keys(self._form, read_row_keys(reject.row_keys or "{}"))
+        item, output = self._compared.item, self._compared.output
         for form in (keyed, with_plain_rules(keyed)):
             try:
-                former = _Item(form, self._case, self._locale, self._fields)
+                former = _Item(compare_item(form, item, output, self._locale), self._fields)
             except InputError:  # The gold has outgrown those keys.
                 continue
             if found := former._named(reject):

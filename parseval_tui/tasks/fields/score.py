@@ -25,7 +25,7 @@ from parseval_tui.tasks.fields.pairing import Unpairable
 from parseval_tui.tasks.fields.pairs import Pair, walk
 from parseval_tui.tasks.fields.records import NameClash
 from parseval_tui.tasks.fields.unlabelled import unlabelled_pairs, with_unlabelled
-from parseval_tui.tasks.fields.verdicts import apply_rulings
+from parseval_tui.tasks.fields.verdicts import set_addresses, with_rulings
 from parseval_tui.tasks.tally import (
     Ambiguity,
     Human,
@@ -49,28 +49,44 @@ class AmbiguousKeys(InputError):
 
 @dataclass(slots=True)
 class Compared:
+    """One item's gold against its output."""
+
+    form: Form
+    item: Item
+    output: Output
+    comparison: RecordComparer
     pairs: list[Pair]
-    ambiguities: Iterable[Ambiguity]
-    unscored: set[str]
     error: str | None
     """Why the item failed: its output says so, or is too large to score."""
     unlabelled: Sequence[Pair] = ()
     """The fields that have no gold, which are not among `pairs`."""
+    _has_addresses: bool = False
+
+    def ruled(self, rulings: Rulings, also: Iterable[str] = ()) -> list[Pair]:
+        """The pairs with their addresses, and with people's verdicts laid over them.
+
+        A field that is ruled on or named in `also` gets a pair though neither side mentions it.
+        """
+        if not self._has_addresses:
+            for pair in self.pairs:
+                set_addresses(pair)
+            self._has_addresses = True
+        rulings = rulings if self.error is None else {}
+        named = {name for name, _, _ in rulings}.union(also)
+        return with_rulings([*self.pairs, *self.blanks(named)], rulings)
+
+    def blanks(self, named: Collection[str] = ()) -> list[Pair]:
+        present = {pair.field for pair in (*self.pairs, *self.unlabelled)}
+        return [
+            self.comparison.pair(column, None, None)
+            for column in self.form.record.columns.values()
+            if column not in present and (self.form.missing_is_null or column.name in named)
+        ]
 
 
 def compare_item(
-    form: Form,
-    item: Item,
-    output: Output,
-    locale: str | None,
-    rulings: Rulings | None = None,
-    lenient: bool = False,
-    also: Iterable[str] | None = None,
+    form: Form, item: Item, output: Output, locale: str | None, lenient: bool = False
 ) -> Compared:
-    """With `rulings`, even none, every part gets its address.
-
-    A field that is ruled on or named in `also` gets a pair though neither side mentions it.
-    """
     comparison = RecordComparer(locale, _abstained(form, output), lenient)
     try:
         pairs, failure = _pairs(comparison, form, item, output)
@@ -88,21 +104,13 @@ def compare_item(
         unlabelled = unlabelled_pairs(comparison, form, item, {} if failed else output.value, pairs)
         open_fields = {pair.field for pair in unlabelled}
         pairs = [pair for pair in pairs if pair.field not in open_fields]
-    if rulings is not None or (failed and form.missing_is_null):
-        present = {pair.field for pair in (*pairs, *unlabelled)}
-        named = {name for name, _, _ in rulings or () if not failed}.union(also or ())
-        pairs += [
-            comparison.pair(column, None, None)
-            for column in form.record.columns.values()
-            if column not in present and (form.missing_is_null or column.name in named)
-        ]
-    if rulings is not None:
-        apply_rulings(pairs, {} if failed else rulings)
+    compared = Compared(form, item, output, comparison, pairs, failure, unlabelled)
     if failed:
+        pairs += compared.blanks()
         for pair in walk((*pairs, *unlabelled)):
             if pair.mark is marks.MISSING:
-                pair.mark = pair.machine = marks.ABSTAINED if output.abstained else marks.LOST
-    return Compared(pairs, comparison.ambiguities, comparison.unscored, failure, unlabelled)
+                pair.mark = marks.ABSTAINED if output.abstained else marks.LOST
+    return compared
 
 
 def _pairs(
@@ -126,43 +134,33 @@ def _pairs(
 
 
 def score_item(
-    form: Form,
-    item: Item,
-    output: Output,
-    locale: str | None,
-    rulings: Rulings | None = None,
-    might_invent: Collection[str] = (),
+    compared: Compared, rulings: Rulings | None = None, might_invent: Collection[str] = ()
 ) -> ItemScore:
     """`might_invent` are the top-level keys that an output which is lost is held against."""
-    compared = compare_item(form, item, output, locale, rulings)
     if compared.error is not None:
-        score = _failed_score(form, compared, output, might_invent)
+        score = _failed_score(compared, might_invent)
     else:
-        score = _score(form, compared, item, output, locale, rulings)
+        score = _score(compared, rulings)
     return with_unlabelled(score, compared.unlabelled) if compared.unlabelled else score
 
 
-def _score(
-    form: Form,
-    compared: Compared,
-    item: Item,
-    output: Output,
-    locale: str | None,
-    rulings: Rulings | None,
-) -> ItemScore:
-    shown = _tallies(form, compared.pairs)
+def _score(compared: Compared, rulings: Rulings | None) -> ItemScore:
+    form, comparison = compared.form, compared.comparison
+    pairs = compared.pairs if rulings is None else compared.ruled(rulings)
+    shown = _tallies(form, pairs)
     best = None
     ambiguities: tuple[Ambiguity, ...] = ()
-    if compared.ambiguities:
-        lenient = _tallies(form, compare_item(form, item, output, locale, rulings, True).pairs)
-        shown, ambiguities = _with_open_cells(shown, lenient, compared.ambiguities)
+    if comparison.ambiguities:
+        kinder = compare_item(form, compared.item, compared.output, comparison.locale, lenient=True)
+        lenient = _tallies(form, kinder.pairs if rulings is None else kinder.ruled(rulings))
+        shown, ambiguities = _with_open_cells(shown, lenient, comparison.ambiguities)
         best = lenient if any(cell.counts.open for cell in shown) else None
     return ItemScore(
         shown,
         best,
-        unscored_keys=tuple(sorted(compared.unscored)),
+        unscored_keys=tuple(sorted(comparison.unscored)),
         ambiguities=ambiguities,
-        reviewed=_reviewed(compared.pairs) if rulings else (),
+        reviewed=_reviewed(pairs) if rulings else (),
     )
 
 
@@ -198,9 +196,8 @@ def _tallies(form: Form, pairs: Sequence[Pair]) -> tuple[Tally, ...]:
     return (*tallies, item_tally(complete, any(cell.counts.with_gold for cell in tallies)))
 
 
-def _failed_score(
-    form: Form, compared: Compared, output: Output, might_invent: Collection[str]
-) -> ItemScore:
+def _failed_score(compared: Compared, might_invent: Collection[str]) -> ItemScore:
+    form, output = compared.form, compared.output
     cells: defaultdict[str, list[Grade]] = defaultdict(list)
     _gather(compared.pairs, cells)
     if output.error is None and not output.abstained:  # too large, so its keys are known

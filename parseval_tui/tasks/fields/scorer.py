@@ -20,7 +20,14 @@ from parseval_tui.tasks.fields.rejects import carried_rejects
 from parseval_tui.tasks.fields.renaming import renamed_verdicts
 from parseval_tui.tasks.fields.row_keys import outermost, row_keys_text
 from parseval_tui.tasks.fields.rules import item_locale
-from parseval_tui.tasks.fields.score import VERSION, AlikeKeys, compare_item, score_item, top_keys
+from parseval_tui.tasks.fields.score import (
+    VERSION,
+    AlikeKeys,
+    Compared,
+    compare_item,
+    score_item,
+    top_keys,
+)
 from parseval_tui.tasks.fields.verdicts import cell_pairs
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings
 from parseval_tui.tasks.task import Case, DocumentFacts, FieldSpec, Rubric, Task
@@ -43,6 +50,7 @@ class FieldsScorer:
         fields = self.form.fields
         self.rubric = Rubric(FIELDS, {n: _spec(f) for n, f in fields.items()}, config.composed)
         self.notes = self.form.notes
+        self._last: Compared | None = None
         self._alike = AlikeKeys(dataset.items)
         named = [clause.field for clause in config.gate.require if clause.field]
         self._gated = top_keys(name for each in named for name in fields_matching(each, fields))
@@ -61,20 +69,31 @@ class FieldsScorer:
         context = self._locale(case), failure, output.abstained, sorted(output.abstained_fields)
         return (*context, case.item.ruled_out) if case.item.ruled_out else context
 
+    def compared(self, case: Case) -> Compared:
+        """The last one is kept, as one verdict asks about its item many times."""
+        last = self._last
+        if last is None or last.item is not case.item or last.output is not case.output:
+            last = self._last = compare_item(self.form, case.item, case.output, self._locale(case))
+        return last
+
     def score(self, case: Case, rulings: Rulings | None = None) -> ItemScore:
-        locale, keys = self._locale(case), self._might_invent(case)
-        return score_item(self.form, case.item, case.output, locale, rulings, keys)
+        return score_item(self.compared(case), rulings, self._might_invent(case))
 
     def cells(
-        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+        self,
+        case: Case,
+        rulings: Rulings,
+        document: str,
+        fields: Collection[str] | None = None,
+        only: Collection[str] | None = None,
     ) -> list[Cell]:
-        locale = self._locale(case)
-        compared = compare_item(self.form, case.item, case.output, locale, rulings, also=fields)
-        reasons = Reasons(compared.pairs, locale)
+        locale, compared = self._locale(case), self.compared(case)
+        ruled = compared.ruled(rulings, also=fields or ())
+        reasons = Reasons(ruled, locale)
         machine = self.score(case)
         reviewed = self.score(case, rulings) if rulings else machine
-        every = [*compared.pairs, *compared.unlabelled]
-        cells, rows = cell_pairs(every), enclosing_rows(every)
+        every = [*ruled, *compared.unlabelled]
+        cells, rows = cell_pairs(every), enclosing_rows(every, only)
         open_fields = {pair.field.name for pair in compared.unlabelled}
         return [
             field_cell(
@@ -92,7 +111,7 @@ class FieldsScorer:
         return renamed_verdicts(self.form, case, self._locale(case), verdicts)
 
     def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
-        return carried_rejects(self.form, case, self._locale(case), rejects)
+        return carried_rejects(self.compared(case), rejects)
 
     def searched(self, case: Case, field: str) -> Json:
         field = outermost(self.form, field).name

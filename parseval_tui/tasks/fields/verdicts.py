@@ -1,7 +1,7 @@
 """Lays people's verdicts over a compared item. Verdicts change marks, never the pairing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 from parseval_tui.jsonio import Json, canonical, digest
@@ -76,40 +76,67 @@ def part_content(pair: Pair) -> str:
     return digest(pair.gold, raw(pair.output))
 
 
-def apply_rulings(pairs: Sequence[Pair], rulings: Rulings) -> None:
-    """Set each pair's address, machine mark, verdict and mark."""
-    for pair in pairs:
-        set_addresses(pair)
-    cells, ruled = cell_pairs(pairs), {field for field, _, _ in rulings}
+def with_rulings(pairs: Sequence[Pair], rulings: Rulings) -> list[Pair]:
+    """The pairs have their addresses, and stay as they are. What is ruled on is copied, and the
+    copy has its verdict, the mark under that, and the machine's."""
+    ruled = {field for field, _, _ in rulings}
+    places = {(field, address) for field, address, _ in rulings if address}
+    rows = {address.partition("/")[0] for _, address in places}
+    wholes = {field for field, address, _ in rulings if not address}
+
+    def copy(pair: Pair, is_whole: bool) -> Pair:
+        """Of a long table, only the rows that have a verdict, unless it or a column has one."""
+        parts = [
+            copy(part, True) if is_whole or part.address.partition("/")[0] in rows else part
+            for part in pair.parts
+        ]
+        return Pair(
+            pair.field, pair.gold, pair.output, pair.mark, pair.kind, parts, pair.address, pair.mark
+        )
+
+    laid = [copy(pair, _holds(pair, wholes)) if _holds(pair, ruled) else pair for pair in pairs]
+    copies = [pair for pair in laid if pair.machine]
+    cells = cell_pairs(copies) if wholes else {}
     whole = {
         name: ruling
-        for name in ruled & cells.keys()
+        for name in wholes & cells.keys()
         if (ruling := rulings.get((name, "", cell_content(cells[name]))))
     }
-    for pair in pairs:
-        _rule(pair, None, whole, rulings)
+
+    def rule(pair: Pair, outer: Human | None) -> None:
+        place = pair.field.name, pair.address
+        own = rulings.get((*place, part_content(pair))) if place in places else None
+        said = (own, outer, whole.get(pair.field.name))
+        pair.human = "reject" if "reject" in said else "accept" if "accept" in said else None
+        if pair.human:
+            pair.mark = _ruled(pair.mark, pair.human)
+        for part in pair.parts:
+            if part.machine:
+                rule(part, pair.human)
+        if own == "reject" and not has_fault(pair):
+            _miss(pair)
+
+    for pair in copies:
+        rule(pair, None)
     for name, ruling in whole.items():
         if ruling == "reject" and not any(map(has_fault, cells[name])):
             _miss(cells[name][0])
-    for pair in reversed(list(walk(pairs))):
-        if pair.kind == "row" and pair.mark in (RIGHT, marks.INEXACT_ROW):
-            pair.mark = paired_row_mark(pair.parts)
+    _mark_rows(copies)
+    return laid
 
 
-def _rule(pair: Pair, outer: Human | None, whole: dict[str, Human], rulings: Rulings) -> None:
-    name = pair.field.name
-    own = None
-    if rulings and pair.address:
-        own = rulings.get((name, pair.address, part_content(pair)))
-    said = (own, outer, whole.get(name))
-    pair.human = "reject" if "reject" in said else "accept" if "accept" in said else None
-    pair.machine = pair.mark
-    if pair.human:
-        pair.mark = _ruled(pair.mark, pair.human)
-    for part in pair.parts:
-        _rule(part, pair.human, whole, rulings)
-    if own == "reject" and not has_fault(pair):
-        _miss(pair)
+def _holds(pair: Pair, fields: Iterable[str]) -> bool:
+    """Whether one of the fields is this one, or may be a column of it."""
+    return any(f"{name}.".startswith(f"{pair.field.name}.") for name in fields)
+
+
+def _mark_rows(pairs: Sequence[Pair]) -> None:
+    """A row is as right as its cells now are."""
+    for pair in pairs:
+        if pair.machine and pair.parts:
+            _mark_rows(pair.parts)
+            if pair.kind == "row" and pair.mark in (RIGHT, marks.INEXACT_ROW):
+                pair.mark = paired_row_mark(pair.parts)
 
 
 def _ruled(mark: Grade, ruling: Human) -> Grade:

@@ -82,7 +82,12 @@ class JudgeScorer:
         )
 
     def cells(
-        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+        self,
+        case: Case,
+        rulings: Rulings,
+        document: str,
+        fields: Collection[str] | None = None,
+        only: Collection[str] | None = None,
     ) -> list[Cell]:
         def describe(cell: Tally) -> tuple[Json, str]:
             phrases = self._layer(case.item) if cell.field == NUMBERS else ()

@@ -77,7 +77,12 @@ class MarkdownScorer:
         return ItemScore(tallies, reviewed=tuple(verdicts.items()))
 
     def cells(
-        self, case: Case, rulings: Rulings, document: str, fields: Collection[str] | None = None
+        self,
+        case: Case,
+        rulings: Rulings,
+        document: str,
+        fields: Collection[str] | None = None,
+        only: Collection[str] | None = None,
     ) -> list[Cell]:
         gold, hashes = markdown.gold_text(case.item.gold), (_content(case), document)
         cells = page_cells(self, case, rulings, hashes, fields, lambda t: (gold, _reason(t)))

@@ -1,6 +1,7 @@
 """What people have said about cells: on one, as queues of them, summed up, and in a file."""
 
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -40,6 +41,12 @@ def read_with_remarks(project: Project, pipeline: str, key: CellKey) -> tuple[Ce
     cell = with_numbers(evaluation, evaluation.cell(*key))
     said = replace(said_on(project, cell), category=category_for(evaluation, *key))
     return with_cause_as_reason(evaluation, cell), said
+
+
+def read_row(project: Project, pipeline: str, key: CellKey, address: str) -> Cell:
+    """With no other part than the outermost row that this address is in."""
+    outer = accumulate(address.split("/"), "{}/{}".format)
+    return project.evaluate(pipeline).cell(*key, only=set(outer))
 
 
 def said_on(project: Project, cell: Cell) -> Said:

@@ -14,6 +14,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.listing import Shown
 from parseval_tui.model import Action
 from parseval_tui.pages.target import Target
+from parseval_tui.review.verdicts.parts import all_parts
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.cells import Cell, CellLine, Part
 from parseval_tui.tasks.task import is_judges
@@ -56,6 +57,8 @@ from parseval_tui.wording import plural
 _AHEAD = 2
 _LEAST_BRIEF = 32
 _MOST_KNOWN = 64
+_MANY_ROWS = 200
+_REJECT_WINS = "Saved, but a reject also stands on {} {}, and reject wins."
 _FILTERS: Sequence[Shown] = ("all", "wrong", "unreviewed", "reviewed", "right", "open", "failed")
 
 
@@ -157,7 +160,8 @@ class ReviewScreen(PageScreen):
         return cell
 
     async def verdict(self, cell: Cell, action: Action, part: Part | None) -> Recorded:
-        return await self.live.write(cells.judge, cell, action, part, **self.saver.details())
+        sent = replace(cell, parts=())  # They may be many, and a verdict needs only its own.
+        return await self.live.write(cells.judge, sent, action, part, **self.saver.details())
 
     def listed_anew(self) -> None:
         """Called when another queue has been listed, before its first cell is opened."""
@@ -389,7 +393,12 @@ class ReviewScreen(PageScreen):
         elif action == "clear":
             await self._reread(*key_of(cell))
         elif self.part and index is not None:
-            await self._reread(*key_of(cell), action)
+            if len(cell.parts) <= _MANY_ROWS:
+                await self._reread(*key_of(cell), action)
+            elif self.part.parts and self.part.status == "matched":  # It settles faults inside.
+                await self._reread_row(cell, self.part, action)
+            else:
+                self.run_worker(self._reread_row(cell, self.part, action))
             if (fault := self.next_fault(index)) is not None:
                 self.body.go_to(fault)
             elif not is_last:
@@ -421,7 +430,27 @@ class ReviewScreen(PageScreen):
             self.show_cell(cell)
         judged = self.part or fresh.get((id, field))
         if action == "accept" and judged and judged.human == "reject":
-            self.console.tell(f"Saved, but a reject also stands on {id} {field}, and reject wins.")
+            self.console.tell(_REJECT_WINS.format(id, field))
+
+    async def _reread_row(self, cell: Cell, part: Part, action: Action) -> None:
+        """Of a table that is too long to read whole after each verdict."""
+        key = key_of(cell)
+        try:
+            new = await self.live.ask(remarks.read_row, self.queue.pipeline, key, part.address)
+        except ParsevalError:
+            new = None
+        if not (new and self.cell and _identity(new) == _identity(self.cell)):
+            await self._reread(*key, action)
+            return
+        rows = {row.address: row for row in new.parts}
+        new = replace(new, parts=tuple(rows.get(row.address, row) for row in self.cell.parts))
+        self.known.forget(*key)
+        self.known.keep({key: new})
+        self.lines.show([line_of(new) if key_of(r) == key else r for r in self.lines.rows])
+        self.show_cell(new)
+        judged = (p for p in all_parts(list(rows.values())) if p.content == part.content)
+        if action == "accept" and any(each.human == "reject" for each in judged):
+            self.console.tell(_REJECT_WINS.format(*key))
 
     async def _list(self) -> None:
         """While the queue is the same, its cells keep their places and new ones join the end."""
