@@ -10,6 +10,7 @@ from parseval_tui.analysis.overview import Standing, standing_of, tilt_notes
 from parseval_tui.config.schema import Tier
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.evaluation import Evaluation
+from parseval_tui.evaluation.summary import LABELLED_ONLY
 from parseval_tui.scoreboard.intervals import Interval, paired_intervals
 from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
 from parseval_tui.scoreboard.metrics import measure
@@ -254,6 +255,8 @@ def _drop(cell: ChangedCell) -> tuple[float, str]:
 def _notes(standings: Sequence[Standing], paired: int, items: int) -> Iterator[str]:
     if paired < items:
         yield f"Paired on the {paired:,} of {items:,} items that both sides have."
+    if any(standing.board and standing.board.unlabelled for standing in standings):
+        yield LABELLED_ONLY
     for standing in standings:
         if standing.board and standing.board.provisional:
             yield standing.board.notes[0]

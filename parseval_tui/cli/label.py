@@ -13,10 +13,11 @@ from parseval_tui.labelling.results import LabellingProgress, Question
 from parseval_tui.project import Project
 from parseval_tui.reports.json_report import FORMAT
 from parseval_tui.textio import visible
-from parseval_tui.wording import aligned, brief, plural
+from parseval_tui.wording import brief, plural
 
 SETTINGS = {"ignore_unknown_options": True}
 """So that -12.50 is a value."""
+_LONGEST = 2000
 
 
 def label(
@@ -80,7 +81,7 @@ def label(
     if as_json:
         _print_json(progress, asked)
     else:
-        print_lines([*said, *aligned(list(map(_row, asked)), "<<<")] if asked else said)
+        print_lines(map(visible, [*said, *(line for each in asked for line in _lines(each))]))
         _print_progress(progress)
 
 
@@ -110,9 +111,10 @@ def _standing(project: Project, id: str, field: str) -> str:
     return "null" if labelled.values[field] is None else brief(labelled.values[field])
 
 
-def _row(question: Question) -> list[str]:
-    values = " | ".join(brief(each.value, 40) for each in question.candidates)
-    return [question.id, question.field, values or "(no pipeline gives a value)"]
+def _lines(question: Question) -> list[str]:
+    values = [brief(each.value, _LONGEST) for each in question.candidates]
+    shown = (f"    {value}" for value in values or ["(no pipeline gives a value)"])
+    return [f"{question.id} {question.field}", *shown]
 
 
 def _print_progress(progress: LabellingProgress) -> None:

@@ -122,10 +122,10 @@ class Evaluator:
         """
         key = self.config.pipeline_name(pipeline), outputs, machine
         if key not in self._evaluations:
+            watch = self._watch_outputs(*key[:2])
             self._output_fields.add(*key[:2])
             self._follow_fields(files=not self._is_held, has_run=False)
             book = None if machine else self.verdicts.book
-            watch = self._watch_outputs(*key[:2])
             baseline = partial(self.evaluate, machine=machine)
             evaluation = Evaluation(self.workspace, key[0], book, outputs, baseline=baseline)
             with self._store.snapshot():

@@ -16,6 +16,8 @@ from parseval_tui.scoreboard.results import Failure, Scoreboard
 from parseval_tui.tasks.tally import FIDELITY, ITEM, NOTHING
 from parseval_tui.tasks.task import Rubric
 
+LABELLED_ONLY = "Scores cover the labelled cells only. Those are often the hard ones."
+
 
 def summarise(
     workspace: Workspace,
@@ -35,7 +37,7 @@ def summarise(
         notes.append(f"These scores are of the latest selection only: {whole.n:,} items.")
     notes += [*outputs.warnings, *workspace.notes, *_ambiguities(remarkable)]
     if any(counts.unlabelled for counts in totals.values()):
-        notes.append("Scores cover the labelled cells only.")
+        notes.append(LABELLED_ONLY)
     unscored = Counter(key for entry in remarkable for key in entry.machine.unscored_keys)
     interval, fields = None, field_scores(rubric, ledger.whole)
     if uncertainty:

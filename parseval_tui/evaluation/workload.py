@@ -18,6 +18,8 @@ from parseval_tui.scoreboard.workload import (
 def workload_of(workspace: Workspace, ledger: Ledger, seconds: Mapping[str, float]) -> Workload:
     """`seconds` are those spent on each item that needed correcting."""
     config = workspace.config
+    if workspace.dataset.has_unlabelled:
+        ledger = _wholly_labelled(ledger)
     threshold = accept_threshold(workspace, ledger, False)
     where = _side(ledger, HELD_OUT) if threshold.chosen_on != "all" else ()
     strata = [
@@ -34,6 +36,13 @@ def workload_of(workspace: Workspace, ledger: Ledger, seconds: Mapping[str, floa
     )
     max_error = config.review.max_error
     return Workload(threshold, max_error, reported_on, whole, tuple(strata), tuple(fields))
+
+
+def _wholly_labelled(ledger: Ledger) -> Ledger:
+    """An item that may be complete must not be shown as one that needs correcting."""
+    known, entries = Ledger(), ledger.whole.entries.values()
+    known.update([e for e in entries if not any(cell.counts.unlabelled for cell in e.tallies())])
+    return known
 
 
 def _field_loads(

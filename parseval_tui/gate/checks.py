@@ -98,9 +98,11 @@ def _has_nothing_to_find(facts: Facts, clause: Clause, items: Slice) -> bool:
     totals = items.totals(machine=facts.machine)
     if clause.metric == "pinned":
         return facts.pins.keys().isdisjoint(items.entries)
-    has_gold = totals.get(clause.field or ITEM, NOTHING).with_gold
+    counts = totals.get(clause.field or ITEM, NOTHING)
+    among = [counts] if clause.field else totals.values()
+    may_have_gold = counts.with_gold or any(each.unlabelled for each in among)
     is_unjudged = totals[ITEM].open and clause.field is None
-    return not (has_gold or is_unjudged or totals[ITEM].failed)
+    return not (may_have_gold or is_unjudged or totals[ITEM].failed)
 
 
 def caveats(

@@ -19,6 +19,7 @@ NUMBER_OR_REPORT = re.compile(r"[\d.]+|[\w-]+\.(xml|html|md)")
 NOT_ON_THE_DEMO = {
     "init": "the demo has a gates.toml",
     "demo": "it is tested where it is installed",
+    "label": "the demo's gold is complete",
     "--detach": "it would outlive the test",
     "--write": "it needs [review] verdicts",
     "--blind": "it needs a drawn sample",

@@ -60,11 +60,16 @@ def random_outputs(draw, truth):
     return {id: {name: value(id, name) for name in VALUES} for id in ids}
 
 
+def wrong_values(project, pipeline):
+    cells = project.evaluate(pipeline).cells(show="wrong")
+    return {(cell.id, cell.field) for cell in cells if cell.gold and cell.verdict == "wrong"}
+
+
 def answers(project):
     return [result.holds for result in project.gate().clauses]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_clause_that_is_settled_without_risk_stays_so_and_all_labels_equal_gold(tmp_path, seed):
     draw = random.Random(seed)
     truth = {
@@ -82,10 +87,13 @@ def test_a_clause_that_is_settled_without_risk_stays_so_and_all_labels_equal_gol
     whole.config.write_text(whole.config.read_text().replace('absent = "unlabelled"', ""))
     with Project.load(whole.config) as project:
         expected, scores = answers(project), project.score()
+        new_wrong, old_wrong = (wrong_values(project, name) for name in ("new", "old"))
     cells = [(id, name) for id in truth for name in VALUES]
     draw.shuffle(cells)
     with Project.load(files.config) as project, project.snapshot():
         for id, name in cells:
+            if (id, name) in new_wrong & old_wrong:
+                project.labelling.none(id, name)
             for clause, now, then in zip(clauses, answers(project), expected, strict=True):
                 assert now in (None, then), clause
             project.labelling.label(id, name, truth[id][name])

@@ -222,3 +222,9 @@ def test_a_dataset_with_full_gold_takes_no_label(pair):
     pair.set_gold({"a": {"total": "1", "name": None, "rows": []}})
     pair.config.write_text(pair.config.read_text().replace('absent = "unlabelled"', ""))
     assert 'absent = "unlabelled"' in cli("label", "a", "total", "1", "--config", pair.config).err
+
+
+def test_the_workload_leaves_out_items_that_are_not_wholly_labelled(tmp_path):
+    files = Unlabelled(tmp_path, totals(["1"] * 4), gold=totals(["1", "2"]))
+    with Project.load(files.config) as project:
+        assert project.evaluate().workload().whole.correction_share == 1 / 2

@@ -188,3 +188,11 @@ def test_each_document_comes_once_with_the_cells_of_all_undecided_clauses(tmp_pa
 def test_a_baseline_whose_record_is_still_wrapped_is_refused(tmp_path):
     wrapped = {id: {"data": record} for id, record in RIGHT.items()}
     assert "shares no field" in Unlabelled(tmp_path, RIGHT, wrapped, NET.format(0)).gate()["error"]
+
+
+def test_a_stratum_with_no_cost_is_not_passed_over_for_want_of_gold(tmp_path):
+    clause, meta = 'metric = "cost_usd"\nmax = 1\neach = "kind"', {"i0000": {"kind": "priced"}}
+    files = Unlabelled(tmp_path, totals(["1", "1"]), None, clause, meta=meta)
+    lines = [{"id": id, "output": {"total": "1"}} for id in files.ids]
+    write_lines(tmp_path / "new.jsonl", [lines[0] | {"cost_usd": 0.5}, lines[1]])
+    assert files.gate()["decision"] == "undecided"
