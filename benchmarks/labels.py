@@ -49,8 +49,8 @@ def calls(folder: Path) -> None:
         (folder / "docs" / f"{id}.txt").write_text(record["total"])
     for version in range(RUNS):
         files.config.write_text(
-            f'[dataset]\npath = "items.jsonl"\nfiles = "docs"\n[pipelines.p]\npython = "f.py:parse"\n'
-            f'version = "{version}"\nconcurrency = 4\n'
+            '[dataset]\npath = "items.jsonl"\nfiles = "docs"\n'
+            f'[pipelines.p]\npython = "f.py:parse"\nversion = "{version}"\nconcurrency = 4\n'
             f"[gate]\nrisk = 0.05\n[[gate.require]]\n{EXACT.format(0.9)}\n"
         )
         with Project.load(files.config) as project:

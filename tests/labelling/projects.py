@@ -2,7 +2,6 @@
 
 import textwrap
 from dataclasses import replace
-from itertools import count
 
 from parseval_tui import Project
 from parseval_tui.evaluation.evaluation import Evaluation
@@ -118,7 +117,8 @@ class Trials:
         first = next(output for output in self._outputs.values() if output.error is None)
         self._outputs[first.id] = replace(first, value={**first.value, "draw": number})
         self._gated.follow_outputs(files_changed=False)
-        for labels in count():
+        labels = 0
+        while True:
             decision = self._gated.decision()
             id, fields = next(Needs(self._gated, decision).cells(), (None, None))
             if id is None:
@@ -126,6 +126,7 @@ class Trials:
             entry = LabelEntry(self._workspace, id, fields[0], "script")
             label = entry.value(self._truth[id].get(fields[0]))
             self._follow(self._book.add([replace(label, time="2026-01-01T00:00:00.000000+00:00")]))
+            labels += 1
 
     def _follow(self, ids):
         for evaluation in self._all:

@@ -68,7 +68,7 @@ def wrong_answers(folder, clause, items, trials, risk):
         for side in range(3)
     )
     meta = {id: {"half": n // 30} for n, id in enumerate(truth)}
-    fields, gold = TOTAL + Trials.FIELD, dict.fromkeys(truth, {})
+    fields, gold = TOTAL + Trials.FIELD, {id: {} for id in truth}
     files = Unlabelled(folder, new, old, clause, risk=risk, fields=fields, gold=gold, meta=meta)
     with Project.load(files.config) as project:
         answers = [answer for answer, _ in map(Trials(project, truth).run, range(trials))]

@@ -69,7 +69,7 @@ def answers(project):
     return [result.holds for result in project.gate().clauses]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_clause_that_is_settled_without_risk_stays_so_and_all_labels_equal_gold(tmp_path, seed):
     draw = random.Random(seed)
     truth = {

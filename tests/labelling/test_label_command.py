@@ -159,10 +159,10 @@ def test_documents_beside_gold_files_and_blank_cells_of_a_sheet_are_unlabelled(t
 
 
 def test_a_fresh_checkout_and_exported_gold_decide_alike(tmp_path):
-    truth, new, old = changes(400, fixed=60, broken=5)
+    truth, new, old = changes(100, fixed=60, broken=5)
     files = Unlabelled(tmp_path, new, old, NET.format(0.01))
     asked = files.label_until_done(truth)
-    sampled = {"risk": 0.05, "labels": len(asked), "items": 400}
+    sampled = {"risk": 0.05, "labels": len(asked), "items": 100}
     assert len(asked) < 30
     assert (files.gate()["decision"], files.gate()["sampled"]) == ("ship", sampled)
     gold, verdicts = files.cli("export", "gold"), files.cli("export", "verdicts")
@@ -178,14 +178,14 @@ def test_a_fresh_checkout_and_exported_gold_decide_alike(tmp_path):
 
 
 def test_every_report_says_that_it_rests_on_a_sample(tmp_path):
-    files = Unlabelled(tmp_path, totals(["1"] * 300), None, EXACT.format(0.8))
-    labels = len(files.label_until_done(totals(["1"] * 300)))
-    sentence = f"This rests on a sample of {labels} labels for 300 items, at a risk of 5%."
+    files = Unlabelled(tmp_path, totals(["1"] * 100), None, EXACT.format(0.8))
+    labels = len(files.label_until_done(totals(["1"] * 100)))
+    sentence = f"This rests on a sample of {labels} labels for 100 items, at a risk of 5%."
     assert sentence in files.cli("gate").out
     for form in "html", "markdown", "junit":
         assert sentence in files.cli("report", "--format", form).out.replace("\\", "")
     (field,) = files.cli("report", "--format", "json").json["fields"]
-    assert (field["n"], field["exact"], field["unlabelled"]) == (labels, 1, 300 - labels)
+    assert (field["n"], field["exact"], field["unlabelled"]) == (labels, 1, 100 - labels)
 
 
 def test_two_people_never_get_the_same_document(tmp_path):

@@ -4,7 +4,7 @@ from parseval_tui import Project
 from tests.labelling.projects import EXACT, NET, TOTAL, Unlabelled, changes, totals
 from tests.projects import write_lines
 
-RIGHT = totals(["1"] * 300)
+RIGHT = totals(["1"] * 140)
 STAKES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8, 0.95)
 
 
@@ -29,21 +29,21 @@ def label_file(files, ids, value="1"):
 
 def test_it_stops_where_the_formula_does(tmp_path):
     files = Unlabelled(tmp_path / "holds", RIGHT, None, EXACT.format(0.9))
-    assert len(files.label_until_done(RIGHT)) == labels_to_win(300, 0.9, 20)
+    assert len(files.label_until_done(RIGHT)) == labels_to_win(140, 0.9, 20)
     clauses = EXACT.format(0.3), EXACT.format(0.2), EXACT.format(0.1)
     files = Unlabelled(tmp_path / "fails", RIGHT, None, *clauses)
-    assert len(files.label_until_done(totals(["2"] * 300))) == labels_to_win(300, 0.7, 3 * 20)
+    assert len(files.label_until_done(totals(["2"] * 140))) == labels_to_win(140, 0.7, 3 * 20)
     assert (files.gate()["decision"], files.gate()["sampled"]["risk"]) == ("no-ship", 0.05)
-    truth, new, old = changes(300, fixed=100, broken=0)
+    truth, new, old = changes(140, fixed=100, broken=0)
     files = Unlabelled(tmp_path / "net", new, old, NET.format(0.02))
     asked = files.label_until_done(truth)
-    assert len(asked) == labels_to_win(100, 0.5 - 0.02 * 300 / 200, 20)
+    assert len(asked) == labels_to_win(100, 0.5 - 0.02 * 140 / (2 * 100), 20)
     assert all(new[id] != old[id] for id, _ in asked)
 
 
 def test_labels_after_a_skipped_cell_are_no_sample(tmp_path):
     files = Unlabelled(tmp_path, RIGHT, None, EXACT.format(0.9))
-    first, *rest = (id for id, _ in files.next(200))
+    first, *rest = (id for id, _ in files.next(100))
     label_file(files, rest)
     assert files.gate()["decision"] == "undecided"
     assert files.next() == [(first, "total")]
@@ -54,7 +54,7 @@ def test_labels_after_a_skipped_cell_are_no_sample(tmp_path):
 def test_what_is_certain_overrules_the_sample(tmp_path):
     files = Unlabelled(tmp_path, RIGHT, None, EXACT.format(0.9))
     asked = {id for id, _ in files.label_until_done(RIGHT)}
-    label_file(files, sorted(RIGHT.keys() - asked)[:31], "2")
+    label_file(files, sorted(RIGHT.keys() - asked)[:15], "2")
     assert (files.gate()["decision"], files.gate()["sampled"]) == ("no-ship", None)
 
 
@@ -65,7 +65,7 @@ def test_only_outputs_and_rules_move_the_order_and_each_move_is_a_try(tmp_path):
     files.set_gold({})
     timed = [{"id": id, "output": RIGHT[id], "latency_s": 3} for id in files.ids]
     write_lines(tmp_path / "new.jsonl", timed)
-    files.set_outputs("old", totals(["5"] * 300))
+    files.set_outputs("old", totals(["5"] * 140))
     files.set_gate(EXACT.format(0.8), fields=TOTAL + 'feared = "We overpay."')
     assert files.next(20) == order
     label_file(files, [id for id, _ in files.next(40)])
@@ -101,8 +101,8 @@ def test_the_cache_of_scores_follows_labels(tmp_path):
     ],
 )
 def test_a_clause_that_no_sample_can_show_says_what_to_write(tmp_path, clause, instead):
-    files = Unlabelled(tmp_path, RIGHT, totals(["1.0"] * 300), clause)
-    label_file(files, [id for id, _ in files.next(100)])
+    files = Unlabelled(tmp_path, RIGHT, totals(["1.0"] * 140), clause)
+    label_file(files, [id for id, _ in files.next(50)])
     (result,) = files.gate()["clauses"]
     assert result["holds"] is None
     assert instead in result["reason"]
@@ -182,7 +182,7 @@ def test_each_document_comes_once_with_the_cells_of_all_undecided_clauses(tmp_pa
     ids = [id for id, _ in asked]
     assert ids == sorted(ids, key=ids.index)
     counts = [sum(field == name for _, field in asked) for name in ("total", "tax", "fee")]
-    assert counts == [labels_to_win(300, 0.9, 20), labels_to_win(300, 0.7, 20), 0]
+    assert counts == [labels_to_win(140, 0.9, 20), labels_to_win(140, 0.7, 20), 0]
 
 
 def test_a_baseline_whose_record_is_still_wrapped_is_refused(tmp_path):

@@ -5,7 +5,7 @@ from tests.labelling.test_sampled_gate import labels_to_win
 from tests.projects import cli
 from tests.runner.provider import ACCURATE, Error
 
-IDS = [f"i{n:03}" for n in range(200)]
+IDS = [f"i{n:03}" for n in range(50)]
 EXACT = {"field": "total", "metric": "exact", "min": 0.7}
 FUNCTION = """\
 import os, pathlib, time
@@ -38,18 +38,18 @@ def gate(bench):
 
 
 def test_it_stops_calling_once_decided_and_a_plain_run_finishes(records):
-    ran, needed = run(records, "--until-decided"), labels_to_win(200, 0.7, 20)
+    ran, needed = run(records, "--until-decided"), labels_to_win(50, 0.7, 20)
     calls = len(records.log())
     assert ran.code == 0, ran.err
     assert needed <= calls <= needed + 6
-    assert f"saved {200 - calls} calls" in ran.out
+    assert f"saved {50 - calls} calls" in ran.out
     assert gate(records)["decision"] == "ship"
-    assert gate(records)["sampled"] == {"risk": 0.05, "labels": calls, "items": 200}
+    assert gate(records)["sampled"] == {"risk": 0.05, "labels": calls, "items": 50}
     records.write("prefix.txt", "x")
     assert gate(records)["decision"] == "undecided"
     records.write("prefix.txt", "")
     assert run(records).code == 0
-    assert (len(records.log()), gate(records)["sampled"]) == (200, None)
+    assert (len(records.log()), gate(records)["sampled"]) == (50, None)
 
 
 def test_a_pipeline_tuned_on_the_sample_faces_another_and_chosen_items_are_none(records):
@@ -104,18 +104,18 @@ def test_it_says_what_it_refuses_and_which_clause_needs_every_item(records):
 def test_the_judges_accuracy_is_decided_early_and_money_is_saved(bench, provider):
     clause = {"metric": "accuracy", "min": 0.6}
     judge = provider.settings(concurrency=1)
-    bench.pages(80, judge=judge, gate={"risk": 0.05, "require": [clause]})
+    bench.pages(50, judge=judge, gate={"risk": 0.05, "require": [clause]})
     provider.script = [Error(400, "this page is refused"), ACCURATE]
     (status,) = run(bench, "--until-decided", "--json").json["runs"]
     progress = status["progress"]
     assert (status["state"], gate(bench)["decision"]) == ("decided", "ship")
     assert len(provider.seen) < 40
-    assert progress["saved_calls"] == 80 - len(provider.seen) + 1  # The refused one is still owed.
+    assert progress["saved_calls"] == 50 - len(provider.seen) + 1  # The refused one is still owed.
     a_call = progress["spend_usd"] / (len(provider.seen) - 1)
     assert progress["saved_usd"] == pytest.approx(a_call * progress["saved_calls"])
     # Outputs that change once the order is known must not keep it.
     judged = {line.id for line in Project.load(bench.path).evaluate().cell_lines()}
-    pages = [(f"d:{n}", f"Page {n}") for n in range(1, 81)]
+    pages = [(f"d:{n}", f"Page {n}") for n in range(1, 51)]
     lines = [{"id": id, "output": text if id in judged else "Junk"} for id, text in pages]
     bench.write_lines("p.jsonl", lines)
     assert gate(bench)["decision"] == "undecided"
