@@ -43,6 +43,7 @@ DoubtCode: TypeAlias = Literal[
     "left-out",
     "leakage",
     "gold-disputed",
+    "no-text-layer",
 ]
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom from the page's top left: points for a PDF, pixels for an image.

@@ -71,6 +71,10 @@ DOUBTS: Mapping[DoubtCode, DoubtKind] = {
         'A gated cell has a correction or "gold is wrong" that the gold does not reflect yet.',
         "Correct it and run `parseval-tui apply`, or withdraw the remark.",
     ),
+    "no-text-layer": DoubtKind(
+        "A clause rests on the PDFs' own text, and some gated pages have none, such as scans.",
+        "Gate those pages with a [judge] or with assertions.",
+    ),
 }
 
 

@@ -7,8 +7,8 @@ from parseval_tui.gate.measurements import Facts, scale_of
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import Scored, is_within, where_of
 from parseval_tui.scoreboard.metrics import ASSERTIONS
-from parseval_tui.tasks.tally import NOTHING, Counts
-from parseval_tui.tasks.task import IS_ACCURATE, FieldSpec, Rubric
+from parseval_tui.tasks.tally import ASSERTED, FIDELITY, NOTHING, Counts
+from parseval_tui.tasks.task import FIDELITY_FIELDS, IS_ACCURATE, FieldSpec, Rubric
 
 _COUNTED_BY = {
     "invented": {"exact", "partial", "precision", "f1", "row_f1", "fp", "invented"},
@@ -34,6 +34,7 @@ def clause_doubts(facts: Facts, config: Config, clauses: Sequence[Clause]) -> It
         yield from _reversed(rubric, clause)
     if config.judge and not any(_uses_judge(rubric, clause) for clause in clauses):
         yield Doubt("unused-judge", "There is a [judge], but no clause uses its verdicts")
+    yield from _no_text_layer(facts, clauses)
     of_quality = [clause for clause in clauses if clause.metric not in _NOT_OF_QUALITY]
     on_assertions = [_is_on_assertions(rubric, clause) for clause in of_quality]
     if rubric.lenient_rules and not all(on_assertions):
@@ -45,6 +46,26 @@ def clause_doubts(facts: Facts, config: Config, clauses: Sequence[Clause]) -> It
     if config.dataset.assertion_rules == "olmocr" and (on_pins or any(on_assertions)):
         text = "Under the olmocr rules, an output of one letter can pass an assertion"
         yield Doubt("lenient-rules", text, 'Set assertion_rules = "strict" under [dataset].')
+
+
+def _no_text_layer(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:
+    """A judge sees every page, and assertions answer for the pages that they are about."""
+    rubric = facts.rubric
+    on_text = [c for c in clauses if c.field in FIDELITY_FIELDS or c.metric == "fidelity"]
+    if not (rubric.task.is_judged and on_text) or any(_uses_judge(rubric, c) for c in clauses):
+        return
+    seen = {FIDELITY, *([ASSERTED] if any(_is_on_assertions(rubric, c) for c in clauses) else [])}
+    ids = [
+        id
+        for id, entry in facts.ledger.within(facts.scope).entries.items()
+        if seen.isdisjoint(cell.field for cell in entry.machine.shown)
+        if any(is_within(entry.item, where_of(clause.where)) for clause in on_text)
+    ]
+    if ids:
+        pages = (
+            f"Page {ids[0]} has" if len(ids) == 1 else f"{len(ids):,} pages, such as {ids[0]}, have"
+        )
+        yield Doubt("no-text-layer", f"{pages} no text layer to be checked against")
 
 
 def _is_on_assertions(rubric: Rubric, clause: Clause) -> bool:

@@ -1,8 +1,10 @@
 """The [gate] that `init` writes: strict, and proof against a dataset that shrinks."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from parseval_tui.config.schema import Clause, GateSettings
+from parseval_tui.errors import ParsevalError
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, DoubtCode, Output
 from parseval_tui.tasks.fields.records import is_marker
@@ -11,11 +13,13 @@ from parseval_tui.wording import plural
 
 _FIRST_LINE = 0.9
 _MOST_FAILED = 0.1
+_MOST_PAGES = 500
 
 WAIVERS: Mapping[DoubtCode, str] = {
     "lenient-rules": (
         "This gold is scored by its benchmark's rules, which let invented text and lost signs pass."
     ),
+    "no-text-layer": "Some pages have no text layer, so fidelity says nothing about them.",
 }
 """Why `init` waives each of the doubts that its own guesses can raise."""
 
@@ -26,7 +30,9 @@ def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -
         # Which pages have a text layer is not known before a run, so the size has its own clause.
         size = Clause(metric="failed_share", max=_MOST_FAILED, min_items=_most(len(dataset.items)))
         clauses = Clause(metric="fidelity", min=_FIRST_LINE), size
-        return GateSettings(pipeline=pipeline, require=clauses, strict=True)
+        # Where most are scans, a SHIP on the rest would mean too little to be waived unasked.
+        allow: tuple[DoubtCode, ...] = ("no-text-layer",) if 0 < _scans(dataset) <= 0.5 else ()
+        return GateSettings(pipeline=pipeline, require=clauses, strict=True, allow=allow)
     # `min_items` counts neither failed items nor empty gold.
     with_gold = {item.id for item in dataset.items if _has_value(item.gold)}
     answered = {id for id, one in outputs.items() if one.error is None and not one.abstained}
@@ -47,6 +53,17 @@ def gate_notes(gate: GateSettings) -> list[str]:
         "Set your own line.",
         *(f"Allowed doubt {code}: {WAIVERS[code]}" for code in gate.allow),
     ]
+
+
+def _scans(dataset: Dataset) -> float:
+    """The share of some pages that have no text layer."""
+    from parseval_tui.pages.layer import text_layer
+
+    items, with_text = dataset.items[:: len(dataset.items) // _MOST_PAGES + 1], 0
+    for item in items:
+        with suppress(ParsevalError):
+            with_text += bool(item.file and text_layer(item.file, item.page or 1)[1])
+    return 1 - with_text / len(items)
 
 
 def _most(items: int) -> int:

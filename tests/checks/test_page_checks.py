@@ -148,6 +148,23 @@ def test_a_failed_page_scores_0_and_a_scan_is_counted_apart(tmp_path):
     assert "2 with no text layer" in sample.cli("gate").out
 
 
+def test_a_scan_is_a_doubt_that_init_waives_only_among_pages_with_text(tmp_path):
+    def decision(*pages):
+        folder = tmp_path / str(len(pages))
+        folder.mkdir()
+        write_pdf(folder / "pdfs" / "scan.pdf", SENTENCE, scanned=True)
+        for number, is_scan in enumerate(pages):
+            write_pdf(folder / "pdfs" / f"{number}.pdf", SENTENCE, scanned=is_scan)
+        config = ("--config", folder / "gates.toml")
+        cli("init", folder / "pdfs", *config)
+        cli("run", "pymupdf", *config)
+        gate = cli("gate", "--pipeline", "pymupdf", "--json", *config).json
+        return gate["decision"], [doubt["code"] for doubt in gate["doubts"]]
+
+    assert decision(False) == ("ship", ["no-text-layer"])
+    assert decision(False, True) == ("undecided", ["no-text-layer"])
+
+
 def test_with_no_judge_fidelity_leads_on_screen_and_json_keeps_its_keys(tmp_path):
     sample = project(tmp_path, RIGHT)
     for form in ("table", "markdown", "html", "junit"):
