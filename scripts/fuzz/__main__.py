@@ -15,6 +15,7 @@ MODULES = {
     "values": ("numbers", "money", "dates", "texts", "formatted"),
     "pages": ("markdown", "tables", "annotations"),
     "files": ("json", "replies", "csv", "xlsx", "records"),
+    "checks": ("rules", "assertions", "page_checks"),
     "settings": ("config",),
 }
 MOST_SECONDS = 3

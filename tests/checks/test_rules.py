@@ -121,6 +121,12 @@ def test_a_reject_outlasts_other_fields_respelling_and_a_looser_rule(tmp_path):
     assert sample.gate().code == 0
 
 
+def test_gold_that_breaks_a_rule_is_named(tmp_path):
+    gold = {"a": INVOICE, "b": INVOICE | {"subtotal": "€3.20"}}
+    (note,) = Sample(tmp_path, gold, gold, TYPES + ADDS_UP).report()["notes"]
+    assert "The gold itself breaks check:adds on 1 item: b (" in note
+
+
 def test_an_item_that_breaks_a_rule_goes_to_review_however_confident(tmp_path):
     toml = TYPES + ADDS_UP + "[review]\nthreshold = 0.5"
     sample = Sample(tmp_path, {"a": INVOICE, "b": INVOICE}, {}, toml)

@@ -6,12 +6,14 @@ import sys
 
 import pytest
 
+from parseval_tui import Project
 from parseval_tui.llm.catalogue import RequestLimits
 from parseval_tui.runner import lanes
 from parseval_tui.runner.page_workers import PageWorkers
 from parseval_tui.runner.request import RunRequest
 from tests.runner.projects import until
 from tests.runner.provider import ACCURATE, HANG, MODELS, Text
+from tests.tui.pdfs import write_pdf
 
 FEATURES = {
     "contains": ["text", "table"],
@@ -129,6 +131,33 @@ def test_judge_is_not_asked_about_empty_or_failed_outputs(bench, provider):
     outputs = bench.collect()
     assert {id: j.accurate for id, j in outputs.judgements.items()} == {"d:1": False}
     assert (provider.seen, outputs.untried) == ([], frozenset())
+
+
+def test_empty_output_for_a_scan_of_blank_paper_is_put_to_the_judge(bench, provider):
+    (bench.folder / "pdfs").mkdir()
+    write_pdf(bench.folder / "pdfs" / "d.pdf", "", scanned=True)
+    bench.write_lines("p.jsonl", [{"id": "d:1", "output": ""}])
+    pipelines = {"p": {"outputs": "p.jsonl"}}
+    bench.configure(dataset={"path": "pdfs"}, judge=provider.settings(), pipelines=pipelines)
+    bench.run()
+    assert (len(provider.seen), bench.collect().judgements["d:1"].accurate) == (1, True)
+
+
+def test_criteria_fail_apart_in_the_same_call_and_spare_the_plain_replies(bench, provider):
+    bench.pages(1, judge=provider.settings())
+    bench.run()
+    criteria = {"footnotes": "Every footnote is kept.", "order": "In order.", "charts": "Told."}
+    bench.configure(judge=provider.settings(criteria=criteria))
+    answers = {"footnotes": {"is_met": False}, "order": {"is_met": True}}
+    provider.answer = lambda seen: json.dumps({"is_accurate": True, "criteria": answers})
+    bench.run()
+    plain, asked = (str(seen.json) for seen in provider.seen)
+    assert "criteri" not in plain and "Every footnote is kept." in asked
+    with Project.load(bench.folder / "gates.toml") as project:
+        cells = {cell.field: cell.verdict for cell in project.evaluate().cells_of("d:1")}
+    assert [cells[f"judge:{name}"] for name in criteria] == ["wrong", "right", "unjudged"]
+    bench.configure(judge=provider.settings())
+    assert not bench.collect().untried
 
 
 def test_markdown_never_shares_a_message_with_the_instructions(bench, provider):
