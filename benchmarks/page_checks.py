@@ -50,6 +50,7 @@ def page_checks(pdfs: Path, folder: Path) -> None:
     reading = best_of(3, (sys.executable, "-c", READ_WORDS, pdfs), folder)
     cold = best_of(3, (*PARSEVAL, "gate"), folder)
     repeated = best_of(3, (*PARSEVAL, "gate"), folder, cold=False)
+    print("  A gate with no store also reads each page's features, for the strata.")
     print(f"  reading the words {reading}")
     print(f"  gate, no store    {cold}  {cold.over(reading)} of reading")
     print(f"  gate, repeated    {repeated}  {repeated.over(reading)} of reading")

@@ -23,6 +23,7 @@ _WIDE_MARGIN = 0.16
 """Shares of the page's height: where any short line may be furniture, and where one that recurs."""
 _MOST_MARGIN_LINES = 4
 _STAMP_CHARACTERS = 150
+_UNPAINTED = 3
 
 _OPENERS = frozenset(("(", "$", "€", "£", "¥", "($", "$("))
 _CLOSERS = frozenset((")", "%", ")%", "%)"))
@@ -33,7 +34,9 @@ _PAGE_NUMBER = re.compile(
     re.I,
 )
 _FOOTNOTE = re.compile(r"(?:\(?\w\)|\d{1,2}\.?|[*†‡¹²³⁴]+|(?:Note|Source)s?:)\s*\w+ .* .*\.$")
-_OF_A_TABLE = re.compile(r"^(?:table|figure|exhibit) \S*\d|\b(?:thousand|[mb]illion)s\b", re.I)
+_OF_A_TABLE = re.compile(
+    r"^(?:table|figure|exhibit) \S*\d|\b(?:thousand|[mb]illion)s\b|[$€£¥] ?\d|\d[.,]\d{2,3}$", re.I
+)
 _NUMBER = re.compile(r"\d{1,9}")
 _UNREADABLE = re.compile("[\ufffd\ue000-\uf8ff\x00-\x08\x0e-\x1f]")
 
@@ -61,7 +64,7 @@ class _Sheet(NamedTuple):
 
 
 def text_layer(path: Path, page: int) -> tuple[list[Phrase], bool]:
-    """The phrases, and whether they are the page's content and not a scan's stamp or garbage."""
+    """The phrases, and whether they are the page's content and not a scan's or garbage."""
     sheet = _sheet(path, file_version(path), page)
     furniture = set(_furniture(sheet, path, page))
     if len(furniture) == len(sheet.lines):
@@ -76,8 +79,8 @@ def text_layer(path: Path, page: int) -> tuple[list[Phrase], bool]:
             phrases[run.order] = Phrase(run.text, number, place, number in furniture, box)
     text = "".join(phrase.text for phrase in phrases.values())
     is_garbage = 4 * len(_UNREADABLE.findall(text)) >= len(text)
-    is_stamp = 0 < len(text) < _STAMP_CHARACTERS and _is_picture(path, page)
-    return [phrases[order] for order in sorted(phrases)], not (is_garbage or is_stamp)
+    is_whole = not is_garbage and not _is_scan(path, page, len(text))
+    return [phrases[order] for order in sorted(phrases)], is_whole
 
 
 @lru_cache(maxsize=8)  # Each page is also its neighbours' evidence.
@@ -199,7 +202,13 @@ def _share(sheet: _Sheet, line: list[_Run]) -> float:
     return ((line[0].top + line[0].bottom) / 2 - sheet.top) / sheet.height
 
 
-def _is_picture(path: Path, page: int) -> bool:
+def _is_scan(path: Path, page: int, characters: int) -> bool:
+    """A picture with a stamp or caption, or with unseen text that some OCR has laid over it."""
     with open_page(path, page) as opened:
-        covered = sum(pymupdf.Rect(image["bbox"]).get_area() for image in opened.get_image_info())
-        return bool(covered > opened.rect.get_area() / 2)
+        if characters < _STAMP_CHARACTERS:
+            boxes = (pymupdf.Rect(image["bbox"]) for image in opened.get_image_info())
+            if sum(box.get_area() for box in boxes) > opened.rect.get_area() / 2:
+                return True
+        spans = opened.get_texttrace() if opened.get_images() else ()
+    unseen = (span for span in spans if span["type"] == _UNPAINTED or not span["opacity"])
+    return 2 * sum(len(span["chars"]) for span in unseen) > characters

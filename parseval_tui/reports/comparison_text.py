@@ -11,6 +11,7 @@ from parseval_tui.analysis.comparison import Comparison, Difference
 from parseval_tui.analysis.output_pairs import OutputPair
 from parseval_tui.analysis.overview import Overview, Standing
 from parseval_tui.reports.causes import change_lines
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.textio import visible
 from parseval_tui.wording import aligned, paragraphs, plural, score_text
 
@@ -90,9 +91,9 @@ def _summary(standings: Sequence[Standing], headline: str) -> list[list[str]]:
         column["decision"] = figures.answer_text(decision.answer if decision else "undecided")
         if board and standing.costs:
             column[headline] = score_text(board.metrics[headline])
-            if "corrected" in board.metrics:
-                column["corrected"] = score_text(board.metrics["corrected"])
-            column["complete"] = score_text(board.metrics["complete"])
+            metrics = on_screen(board).metrics
+            for name in filter(metrics.__contains__, ("assertions", "corrected", "complete")):
+                column[name] = score_text(metrics[name])
             column["items"] = f"{board.items:,}"
             column |= figures.cost_rows(standing.costs)
         columns.append(column)

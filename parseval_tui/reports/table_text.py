@@ -6,11 +6,12 @@ from itertools import groupby
 from parseval_tui import wording
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.display import on_screen
+from parseval_tui.scoreboard.metrics import ASSERTIONS
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
 from parseval_tui.wording import aligned, commonest_causes, count_text, paragraphs, score_text
 
 _SHARES = {"precision": "prec", "recall": "recall", "exact": "exact"}
-_COUNTS = ("tp", "fp", "fn")
+_COUNTS = ("tp", "fp", "fn", "passed", "assertions")
 _WHERE_PRESENT = ("grounded", "source_valid")
 _MOST_FAILURES = 10
 
@@ -41,6 +42,8 @@ def _headline(board: Scoreboard) -> str:
         shown.append(f"{name} {score_text(metrics[name])}{beside}")
     if board.interval:
         shown[0] += f" [{wording.interval_text(board.interval)}]"
+    if (asserted := metrics.get(ASSERTIONS)) is not None:
+        shown.append(f"{ASSERTIONS} {score_text(asserted)}")
     if corrected := wording.corrected_text(metrics):
         shown.append(corrected)
     return f"{board.pipeline}{' (provisional)' * board.provisional}: {', '.join(shown)}"
@@ -48,9 +51,10 @@ def _headline(board: Scoreboard) -> str:
 
 def _fields(board: Scoreboard) -> list[str]:
     fields = board.fields
-    shares = {name: title for name, title in _SHARES.items() if name in fields[0].metrics}
+    known = {name for field in fields for name in field.metrics}
+    shares = {name: title for name, title in _SHARES.items() if name in known}
     shares |= {n: n for n in _WHERE_PRESENT if any(f.metrics.get(n) is not None for f in fields)}
-    counts = [name for name in _COUNTS if name in fields[0].metrics]
+    counts = [name for name in _COUNTS if name in known]
     reviewed = any(field.machine_score != field.score for field in fields)
     header = ["field", "tier", "score", "95%", "machine" * reviewed, *shares.values(), *counts, "n"]
     rows = [
@@ -60,8 +64,8 @@ def _fields(board: Scoreboard) -> list[str]:
             score_text(field.score),
             wording.interval_text(field.interval),
             score_text(field.machine_score) if reviewed else "",
-            *(score_text(field.metrics[name]) for name in shares),
-            *(count_text(field.metrics[name]) for name in counts),
+            *(score_text(field.metrics[name]) if name in field.metrics else "" for name in shares),
+            *(count_text(field.metrics[name]) if name in field.metrics else "" for name in counts),
             count_text(field.n),
         ]
         for field in fields

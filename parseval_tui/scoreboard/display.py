@@ -1,7 +1,9 @@
 """A scoreboard as people are shown it. JSON and Python get it whole."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
+from parseval_tui.scoreboard.metrics import ASSERTIONS
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
 from parseval_tui.tasks.task import IS_ACCURATE
 
@@ -13,11 +15,15 @@ def on_screen(board: Scoreboard) -> Scoreboard:
         return board
     has_labels = board.unjudged + board.failed + board.abstained < board.items
 
+    def kept(metrics: Mapping[str, float | None]) -> dict[str, float | None]:
+        checked = {key: value for key, value in metrics.items() if key in (name, ASSERTIONS)}
+        return {"score": metrics[name], **checked}
+
     def shown(fields: tuple[FieldScore, ...]) -> tuple[FieldScore, ...]:
         return tuple(field for field in fields if has_labels or field.name != IS_ACCURATE)
 
     def stratum(each: Stratum) -> Stratum:
-        metrics = {"score": each.metrics[name], name: each.metrics[name]}
+        metrics = kept(each.metrics)
         interval, fields = each.stand_in_interval, shown(each.fields)
         return replace(each, unjudged=0, metrics=metrics, fields=fields, interval=interval)
 
@@ -25,8 +31,8 @@ def on_screen(board: Scoreboard) -> Scoreboard:
         board,
         headline=name,
         unjudged=0,
-        metrics=dict.fromkeys(("score", name), board.metrics[name]),
-        machine_metrics=dict.fromkeys(("score", name), board.machine_metrics[name]),
+        metrics=kept(board.metrics),
+        machine_metrics=kept(board.machine_metrics),
         fields=shown(board.fields),
         strata=tuple(map(stratum, board.strata)),
         interval=board.stand_in_interval,

@@ -27,6 +27,7 @@ from parseval_tui.setup.find_outputs import (
 from parseval_tui.setup.first_gate import first_gate, gate_notes
 from parseval_tui.setup.json_schema import schema_rules
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
+from parseval_tui.setup.sums import suggested_rules
 from parseval_tui.tasks.table import task_for, task_named, task_of
 from parseval_tui.wording import plural, some_of
 
@@ -53,6 +54,8 @@ class FirstConfig:
     """What was guessed, a sentence each."""
     starters: Mapping[Path, str] = field(default_factory=dict)
     """Files that the config names and the user does not have yet, with their first content."""
+    suggestions: Sequence[str] = ()
+    """Tables of gates.toml, commented out."""
 
 
 def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
@@ -207,7 +210,11 @@ def _finished(
     if others := [name for name in pipelines if name != gated]:
         notes.append(f"Not gated: {some_of(others)}. To decide on one, name it under [gate].")
     config = Config(path=path, dataset=settings, pipelines=pipelines, fields=rules, gate=gate)
-    return FirstConfig(config, notes, starters)
+    has_gold = task_of(dataset).has_records and any(item.gold for item in dataset.items)
+    sums = suggested_rules(config, dataset) if has_gold else []
+    if sums:
+        notes.append(f"The gold keeps {plural(len(sums), 'sum')}: see the end of {path.name}.")
+    return FirstConfig(config, notes, starters, sums)
 
 
 def _free_path(path: Path) -> Path:

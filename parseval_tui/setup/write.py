@@ -41,7 +41,7 @@ def refuse_existing(path: Path) -> None:
 def write_draft(draft: FirstConfig) -> list[Path]:
     """Returns the files written."""
     path = draft.config.path
-    text = config_text(draft.config)
+    text = "\n".join([config_text(draft.config), *(f"{each}\n" for each in draft.suggestions)])
     parse_config(text, path)
     refuse_existing(path)
     contents = {path: text, **draft.starters}

@@ -28,8 +28,13 @@ from scripts.fuzz.files import JSON_WORDS
 from scripts.fuzz.target import FOLDER, SIDES, Target, parts, words
 
 _GOLD = {
-    **{"total": "$5.00", "tax": Decimal("0.5"), "name": "Ab", "due": "2024-03-01", "paid": True},
-    **{"tags": ["a", "b"], "rows": [{"n": 2, "sku": "x"}, {"n": 3, "sku": "y"}]},
+    "total": "$5.00",
+    "tax": Decimal("0.5"),
+    "name": "Ab",
+    "due": "2024-03-01",
+    "paid": True,
+    "tags": ["a", "b"],
+    "rows": [{"n": 2, "sku": "x"}, {"n": 3, "sku": "y"}],
 }
 _ODD = {"total": "1e999999", "tax": 0, "due": "9999-12-31", "tags": 1, "rows": [{"n": "1,234"}, {}]}
 _CONFIG = '[dataset]\npath = "g"\n[fields]\ntotal.type = "money"\ndue.type = "date"'
@@ -89,7 +94,8 @@ _RULES = (
     "abs(sum(rows.n) - total) <= 0.01 and tax != null",
     "all(rows.n * 2 / tax > round(total, 1)) or not paid",
     "matches(name, '^A[a-z]+$') and unique(rows.sku) and 'a' in tags",
-    "due + 30 > '2024-01-01' and min(rows.n) < max(total, 1) <= len(rows) and field('name') in ['x']",
+    "due + 30 > '2024-01-01' and min(rows.n) < max(total, 1) <= len(rows)",
+    "field('name') in ['x', 'y']",
 )
 _RULE_WORDS = words(
     "abs round sum min max len all any unique matches field null and or not in true false "

@@ -9,6 +9,7 @@ from parseval_tui import Project
 from tests.checks.statements import (
     FOOTNOTE,
     HEADER,
+    PROSE,
     ROWS,
     SENTENCE,
     Statements,
@@ -141,11 +142,13 @@ def test_a_failed_page_scores_0_and_a_scan_is_counted_apart(tmp_path):
     with pymupdf.open(tmp_path / "scan.pdf") as document:
         document[0].insert_text((400, 800), "Exhibit B")
         document.save(tmp_path / "stamped.pdf")
-    outputs = {"a": RIGHT, "failed": None, "scan": "anything", "stamped": "Exhibit B"}
+        document[0].insert_text((72, 72), PROSE * 2, render_mode=3)
+        document.save(tmp_path / "ocr.pdf")
+    outputs = {"a": RIGHT, "failed": None, "scan": "any", "stamped": "Exhibit B", "ocr": PROSE}
     sample = Statements(tmp_path, outputs, GATE)
     report = sample.report()
-    assert (report["metrics"]["fidelity"], report["no_text_layer"]) == (0.5, 2)
-    assert "2 with no text layer" in sample.cli("gate").out
+    assert (report["metrics"]["fidelity"], report["no_text_layer"]) == (0.5, 3)
+    assert "3 with no text layer" in sample.cli("gate").out
 
 
 def test_a_scan_is_a_doubt_that_init_waives_only_among_pages_with_text(tmp_path):

@@ -1,6 +1,7 @@
 """`[checks.NAME]`: rules on a record."""
 
 import json
+import re
 
 import pytest
 
@@ -119,6 +120,33 @@ def test_a_reject_outlasts_other_fields_respelling_and_a_looser_rule(tmp_path):
     assert sample.gate().code == 1
     sample.set_outputs({"a": INVOICE | {"subtotal": 3}})
     assert sample.gate().code == 0
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "html", "junit"])
+def test_every_report_takes_a_check_beside_a_worse_field(tmp_path, form):
+    sample = Sample(tmp_path, {"a": INVOICE}, {"a": INVOICE | {"number": "x"}}, TYPES + ADDS_UP)
+    ran = sample.cli("report", "--format", form)
+    assert (ran.code, ran.err) == (0, "")
+    assert form != "table" or re.search(r"check:adds +credit +1\.000", ran.out)
+
+
+def test_init_suggests_the_sums_that_hold_on_nearly_all_items(tmp_path):
+    def invoice(n):
+        lines = [{"amount": n + 0.5, "quantity": n}, {"amount": 7.25, "quantity": 1}]
+        tax = None if n == 3 else n / 4
+        total = n + 7.75 + (tax or 0) + (n == 5)
+        return {"lines": lines, "net": n + 7.75, "tax": tax, "grand total": total, "age": n * n}
+
+    gold = {str(n): invoice(n) for n in range(1, 21)}
+    sample = Sample(tmp_path, gold, gold)
+    sample.config.unlink()
+    assert sample.cli("init", tmp_path).code == 0
+    text = sample.config.read_text(encoding="utf-8")
+    assert "# This holds on 18 of 19 items" in text
+    sample.config.write_text(re.sub(r"(?m)^# (?=\[checks|rule|when)", "", text), encoding="utf-8")
+    fields = (field for field in sample.report()["fields"] if field["type"] == "check")
+    found = {field["name"]: (field["n"], field["wrong"]) for field in fields}
+    assert found == {"check:net_adds_up": (20, 0), "check:grand total_adds_up": (19, 1)}
 
 
 def test_gold_that_breaks_a_rule_is_named(tmp_path):

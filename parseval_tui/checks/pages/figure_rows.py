@@ -165,7 +165,8 @@ class _Rows:
 
     def fault(self, line: _Line) -> tuple[str, str]:
         """The cause, and the row that the output has in the line's place."""
-        whole = [self._rows[number] for number in self._with_all(line)]
+        rows = (self._rows[number] for number in self._with_all(line))
+        whole = [row for row in rows if len(row.figures) >= len(line.figures)]
         for row in whole:
             if len(row.figures) <= 2 * len(line.figures) + 2:
                 cause = "structure" if _has_figures(row, line) else "order"
@@ -181,9 +182,9 @@ class _Rows:
                 return "misread", row_text(row.cells)
         if all(self._holding[figure] for figure in line.figures):
             parts = dict.fromkeys(self._holding[figure][0] for figure in line.figures)
-            rows = [self._rows[number].cells for number in parts]
-            cause = "structure" if all(len(cells) > 1 for cells in rows) else "flattened"
-            return cause, "\n".join(map(row_text, rows))
+            pieces = [self._rows[number].cells for number in parts]
+            cause = "structure" if all(len(cells) > 1 for cells in pieces) else "flattened"
+            return cause, "\n".join(map(row_text, pieces))
         return "missing", ""
 
     def _with_all(self, line: _Line) -> Iterator[int]:

@@ -34,7 +34,12 @@ def check_repetition(layer: TextLayer, output: Reading, explains: bool) -> Check
         for run, count in _runs(given).items()
         if count >= 2 * max(printed[run], 1) and all(2 * surplus[word] >= count for word in run)
     }
-    loops = [run for run, count in times.items() if count >= _TIMES * max(printed[run], 1)]
+    # A formula's symbols fall into other words in LaTeX than on the page, so they need more.
+    loops = [
+        run
+        for run, count in times.items()
+        if count >= _TIMES * max(printed[run], 1) * (1 if max(map(len, run)) > 3 else _RUN)
+    ]
     if not loops and sum(times[run] - 1 for run in times) < max(_LONG_PASSAGE, len(page) / 3):
         return Checked(1.0)
     worst = max(loops or times, key=times.__getitem__)

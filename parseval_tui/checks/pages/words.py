@@ -22,6 +22,10 @@ _WORD = re.compile(rf"(?:[^\W\d_{UNSPACED}]++|[{_VOWEL_SIGNS}])++|(?=\w)[{UNSPAC
 _ASCII_WORD = re.compile("[a-z]+")
 _COMMAND = re.compile(r"\\[a-zA-Z]+")
 _BREAK = re.compile(r"-\s+|[\^_]\{?")
+_ACCENTS = dict(zip("´ˆ˜¨ˇ", "\u0301\u0302\u0303\u0308\u030c", strict=True))
+_LOOSE_ACCENT = re.compile(f"(?![a-z]?´s\\b)([{''.join(_ACCENTS)}])([a-zA-Z])")
+_FORMULA = re.compile(r"\\[(\[]|\$\$|\$[^$\n]*[\\^_][^$\n]*\$")
+_SYMBOLS = re.compile(r"(?!no$)[a-zα-ω]{1,2}|(?=.*[α-ω])(?=.*[a-z]).+")
 _MOST_COMPARED = 200
 _WIDEST_TABLE = 50
 
@@ -32,7 +36,7 @@ def words_of(text: str) -> list[str]:
 
 def check_words(layer: TextLayer, output: Reading, explains: bool) -> Checked | None:
     body = "\n".join(phrase.text for phrase in layer if not phrase.is_furniture)
-    page = fold(body.replace("\xad\n", "-\n"))
+    page = fold(_LOOSE_ACCENT.sub(_accented, body.replace("\xad\n", "-\n")))
     text = _COMMAND.sub(" ", "\n".join(" ".join(row) for row in output.rows))
     owed, given = Counter(words_of(page)), Counter(words_of(text))
     missed, invented = owed - given, given - owed
@@ -40,6 +44,9 @@ def check_words(layer: TextLayer, output: Reading, explains: bool) -> Checked | 
         _cancel_breaks(page, missed, invented)
         _cancel_breaks(text, invented, missed)
         missed, invented = +missed, +invented
+    if (missed or invented) and any(_FORMULA.search(block.raw) for block in output.blocks):
+        # Symbols that touch on the page are one word there, and several in LaTeX.
+        missed, invented = _without_symbols(missed), _without_symbols(invented)
     if invented:
         invented -= Counter(words_of(fold(" ".join(_optional(layer, output)))))
     matched, wrong = owed.total() - missed.total(), missed.total() + invented.total()
@@ -59,6 +66,15 @@ def check_words(layer: TextLayer, output: Reading, explains: bool) -> Checked | 
 
 def _bag(text: str) -> Counter[str]:
     return Counter(words_of(text))
+
+
+def _accented(found: re.Match[str]) -> str:
+    """TeX sets an accent before its letter, as a character of its own."""
+    return found[2] + _ACCENTS[found[1]]
+
+
+def _without_symbols(bag: Counter[str]) -> Counter[str]:
+    return Counter({word: n for word, n in bag.items() if not _SYMBOLS.fullmatch(word)})
 
 
 def _optional(layer: TextLayer, output: Reading) -> Iterator[str]:

@@ -14,6 +14,7 @@ from parseval_tui.tasks.page_detail import Numbers, PageDetail
 from parseval_tui.tasks.text_layer import Phrase, TextLayer
 
 _RAISED = re.compile(r"(?:(?<![\d.,])(\d[\d.,]*+) ?|([(.]))[\^_]\{?(\d++)")
+_SUBTRACTED = re.compile(r"(?:[\^_]\w|\}|\d[a-z])-(\d++(?:\.\d++)?)")
 _BEFORE_PERCENT = re.compile(r"(?<![\d.,])(\d[\d.,]*+)\s++%")
 
 
@@ -61,5 +62,7 @@ def _respelled(layer: TextLayer, output: str) -> Iterable[tuple[str, tuple[str, 
             yield number + mark, (number.rstrip(".,"), mark)
         else:
             yield f"({mark})" if stop == "(" else f"0.{mark}", (mark,)
+    # Nor that in `2x −3` the minus is no sign.
+    yield from ((f"-{number}", (number,)) for number in _SUBTRACTED.findall(output))
     if any(phrase.text.startswith("%") for phrase in layer):
         yield from ((number, (f"{number}%",)) for number in _BEFORE_PERCENT.findall(output))
