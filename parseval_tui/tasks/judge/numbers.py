@@ -14,7 +14,7 @@ from parseval_tui.tasks.page_detail import Numbers, PageDetail
 from parseval_tui.tasks.text_layer import Phrase, TextLayer
 
 _RAISED = re.compile(r"(?:(?<![\d.,])(\d[\d.,]*+) ?|([(.]))[\^_]\{?(\d++)")
-_SUBTRACTED = re.compile(r"(?:[\^_]\w|\}|\d[a-z])-(\d++(?:\.\d++)?)")
+_SUBTRACTED = re.compile(r"(?:[\^_]\w|\}|(?<![a-z])[a-z])-(\d++(?:\.\d++)?)")
 _BEFORE_PERCENT = re.compile(r"(?<![\d.,])(\d[\d.,]*+)\s++%")
 
 
