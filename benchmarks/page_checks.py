@@ -1,4 +1,4 @@
-"""The checks against the PDFs' own text, and assertions: CPU time of the whole process.
+"""The checks against the PDFs' own text, and assertions: their CPU time.
 
     python benchmarks/page_checks.py PDFS [--bench FOLDER --bench-pdfs FOLDER]
 
@@ -17,10 +17,21 @@ import tomli_w
 from processes import PARSEVAL, best_of, compile_package
 
 READ_WORDS = """
-import pathlib, sys, pymupdf
+import pathlib, sys, time, pymupdf
+start = time.process_time()
 for path in sorted(pathlib.Path(sys.argv[1]).rglob("*.pdf")):
     with pymupdf.open(path) as document:
         kept = [page.get_text("words") for page in document]
+print(time.process_time() - start)
+"""
+SCORE = """
+import time
+from parseval_tui import Project
+with Project.load("gates.toml") as project:
+    project.workspace  # This reads each page's features, for the strata.
+    start = time.process_time()
+    project.evaluate()
+    print(time.process_time() - start)
 """
 
 
@@ -50,7 +61,10 @@ def page_checks(pdfs: Path, folder: Path) -> None:
     reading = best_of(3, (sys.executable, "-c", READ_WORDS, pdfs), folder)
     cold = best_of(3, (*PARSEVAL, "gate"), folder)
     repeated = best_of(3, (*PARSEVAL, "gate"), folder, cold=False)
-    print("  A gate with no store also reads each page's features, for the strata.")
+    bare, checks = reading.printed, best_of(3, (sys.executable, "-c", SCORE), folder).printed
+    print(
+        f"  the checks alone: {float(checks):.2f} s CPU, {float(checks) / float(bare):.1f}× the loop"
+    )
     print(f"  reading the words {reading}")
     print(f"  gate, no store    {cold}  {cold.over(reading)} of reading")
     print(f"  gate, repeated    {repeated}  {repeated.over(reading)} of reading")

@@ -96,6 +96,12 @@ def test_neighbouring_cells_are_not_one_number(tmp_path):
     assert scores(project(tmp_path, joined, rows=rows))["numbers"] == pytest.approx(5 / 7)
 
 
+def test_a_raised_mark_and_a_formulas_minus_are_no_other_numbers(tmp_path):
+    write_pdf(tmp_path / "a.pdf", "It rose in 2008.18 Solve x2 -3x = 0.")
+    output = "It rose in 2008.<sup>18</sup> Solve $x^2 - 3x = 0$."
+    assert scores(Statements(tmp_path, {"a": output}))["fidelity"] == 1
+
+
 def test_a_line_is_optional_where_the_next_page_has_it_too(tmp_path):
     def dropped(title):
         with pymupdf.open() as document:

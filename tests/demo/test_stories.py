@@ -68,6 +68,7 @@ def test_the_wrong_invoice_cells_are_exactly_the_planted_ones(pipeline):
         (cell["id"], "line_items" if cell["field"].startswith("line_items.") else cell["field"])
         for cell in cells(ROOT, pipeline.name)
         if cell["verdict"] == "wrong" and cell["id"] not in pipeline.unanswered
+        if not cell["field"].startswith("check:")
     }
     assert wrong == planted
 

@@ -175,7 +175,8 @@ def test_gold_grown_from_accepting_everything_agrees_with_the_outputs(tmp_path):
     left = cli("export", "cells", "--show", "unreviewed", "--verdicts", "machine", *options).lines
     assert len(wrong) > 20
     # The gold cannot repeat a row's key.
-    assert {cell["reason"] for cell in left} == {"duplicate"}
+    against_gold = (cell for cell in left if not cell["field"].startswith("check:"))
+    assert {cell["reason"] for cell in against_gold} == {"duplicate"}
 
 
 TYPED = """

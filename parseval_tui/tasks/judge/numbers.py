@@ -25,12 +25,15 @@ def page_numbers(layer: TextLayer, markdown: str) -> Numbers:
     if not found.missed:
         return found
     missed, invented, matched = Counter(found.missed), Counter(found.invented), found.matched
+    optional = numbers_in(_blocks(phrase for phrase in layer if phrase.is_furniture))
+    spare = invented + (optional - missed)  # One of the output's may have passed for a header's.
     for owed, given in _respelled(layer, "\n".join(" | ".join(row) for row in output.rows)):
-        if missed[owed] and Counter(given) <= invented:
+        if missed[owed] and Counter(given) <= spare:
             missed[owed] -= 1
+            spare.subtract(given)
             invented.subtract(given)
             matched += 1
-    missed -= numbers_in(_blocks(phrase for phrase in layer if phrase.is_furniture))
+    missed -= optional
     found = Numbers(matched, tuple(missed.elements()), tuple(invented.elements()))
     # A page whose only number is its own has a cell, whether or not the output keeps that.
     return replace(found, matched=1) if found.f1 is None else found

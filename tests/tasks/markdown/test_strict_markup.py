@@ -20,6 +20,8 @@ def is_right(gold, output):
         ("Net sales", "Net sales <style> is never closed", False),
         (TABLE.format(""), TABLE.format(" . . . . . . ."), True),
         (TABLE.format(""), TABLE.format("………"), True),
+        (TABLE.format(r" \$ 5 \$"), TABLE.format(" **$**<br>**5** **$**"), True),
+        (r"\$ 8,606 123 \$ (5)", "$\n8,606\n123\n$\n(5)", True),
         ("☑ yes\n\n☐ no", "- [x] yes\n- [ ] no", True),
         ("☑ yes\n\n☐ no", "- [ ] yes\n- [x] no", False),
     ],
