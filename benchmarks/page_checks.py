@@ -18,6 +18,7 @@ from processes import PARSEVAL, best_of, compile_package
 
 READ_WORDS = """
 import pathlib, sys, time, pymupdf
+pymupdf.TOOLS.mupdf_display_errors(False)
 start = time.process_time()
 for path in sorted(pathlib.Path(sys.argv[1]).rglob("*.pdf")):
     with pymupdf.open(path) as document:

@@ -13,7 +13,7 @@ def on_screen(board: Scoreboard) -> Scoreboard:
     name = board.stand_in
     if not name or name == board.headline:
         return board
-    has_labels = board.unjudged + board.failed + board.abstained < board.items
+    has_labels = any(f.name == IS_ACCURATE and f.score != f.machine_score for f in board.fields)
 
     def kept(metrics: Mapping[str, float | None]) -> dict[str, float | None]:
         checked = {key: value for key, value in metrics.items() if key in (name, ASSERTIONS)}

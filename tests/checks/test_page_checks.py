@@ -184,6 +184,13 @@ def test_with_no_judge_fidelity_leads_on_screen_and_json_keeps_its_keys(tmp_path
     assert sample.gate().code == 0
 
 
+def test_an_empty_output_does_not_bring_the_judges_field_back_but_a_label_does(tmp_path):
+    sample = project(tmp_path, "")
+    assert "is_accurate" not in sample.cli("report").out
+    sample.cli("verdict", "a", "is_accurate", "accept")
+    assert "is_accurate" in sample.cli("report").out
+
+
 def test_a_clause_on_the_score_still_waits_for_verdicts(tmp_path):
     sample = project(tmp_path, RIGHT, "[[gate.require]]\nmin = 0.9")
     assert sample.gate().json["decision"] == "undecided"
