@@ -11,6 +11,7 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item
+from parseval_tui.tasks.fields.compare import RecordComparer
 from parseval_tui.tasks.fields.fields import Field
 from parseval_tui.tasks.fields.grounding import Haystack, document_text, is_on_page, is_quotable
 from parseval_tui.tasks.fields.label_values import label_fault
@@ -73,11 +74,11 @@ def count_values(evaluations: Sequence[Evaluation], items: Iterable[Item]) -> Co
             said = set()
             for each in tried:
                 key, is_given = None, False
-                if (record := records[each.pipeline]) is not None:
+                if (record := records[each.pipeline]) and name in record:
                     key, is_given = statement(form, each.cases[item.id].output, name, locale)
                 said.add(key)
                 counts[name, each.pipeline, "tried"] += 1
-                if record is not None and is_given:
+                if record and is_given:
                     counts[name, each.pipeline, "given"] += 1
                     counts[name, each.pipeline, "parsed"] += not label_fault(
                         field, record[name], locale
@@ -137,7 +138,9 @@ def _values(evaluation: Evaluation, item: Item) -> dict[str, Json] | None:
     if case is None or case.failed or form is None:
         return None
     try:
-        return {name: raw(value_of(form, case.output, name)) for name in form.record.columns}
+        names = RecordComparer(None).opened(form.record, case.output.value).keys()
+        given = names & form.record.columns.keys()
+        return {name: raw(value_of(form, case.output, name)) for name in given}
     except NameClash:
         return None
 

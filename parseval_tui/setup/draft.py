@@ -136,16 +136,17 @@ def _without_gold(
     if gold and not no_gold.has_only_documents(gold):
         return None
     documents = given.files or gold or no_gold.all_documents(given.folder)
+    left_out: list[str] = []
     paths = no_gold.with_records(given.outputs)
     if not given.outputs:
-        paths = no_gold.find_records(found, documents)
+        paths = no_gold.find_records(found, documents, left_out)
     if not paths:
         return None
     listing = _free_path(given.config.parent / "items.jsonl")
     unlabelled = no_gold.read_unlabelled(paths, documents, listing, count_pages)
     items = plural(len(unlabelled.dataset.items), "item")
-    where = f"one for each document in {documents.name}" if documents else "and no documents"
-    notes = [f"No gold: {items}, {where}. A few labels will decide.", *suspects]
+    where = f"with their documents in {documents.name}" if documents else "and no documents"
+    notes = [f"No gold: {items}, {where}. A few labels will decide.", *suspects, *left_out]
     from_schema = schema_rules(given.schema) if given.schema else {}
     settings, rules = no_gold.declared_fields(unlabelled, from_schema, notes)
     pipelines = _frozen_pipelines(unlabelled.outputs, unlabelled.dataset, notes)

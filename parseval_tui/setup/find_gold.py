@@ -198,7 +198,8 @@ def _tried(paths: Sequence[Path], reader: GoldReader) -> tuple[list[Path], dict[
 def _only(paths: Sequence[Path], root: Path) -> Path:
     if len(paths) > 1:
         names = ", ".join(path.relative_to(root).as_posix() for path in paths[:6])
-        raise InputError(f"cannot tell which is the gold: {names}", "Pass --gold PATH.", root)
+        remedy = "Pass --gold PATH. If none is, pass each as --outputs, the baseline first."
+        raise InputError(f"cannot tell which is the gold: {names}", remedy, root)
     return paths[0]
 
 

@@ -2,8 +2,8 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
@@ -24,12 +24,14 @@ from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import gold_id_key
 from parseval_tui.setup.words import vocabulary, words
 from parseval_tui.tasks.table import task_for, task_of
-from parseval_tui.wording import plural, some_of
+from parseval_tui.wording import some_of
 
 RISK = 0.05
 _MOST_BROKEN = 0.02
 _LEAST_EXACT = 0.9
 _OUTPUTS_SAMPLED = 2000
+
+_READ_AS_GOLD = (".json", *folders.TEXT_SUFFIXES)
 
 _OLDER = roles.BASELINE | vocabulary("legacy current")
 _NEWER = roles.CANDIDATE | vocabulary("next proposed")
@@ -47,7 +49,7 @@ class Unlabelled:
     dataset: Dataset
     outputs: Sequence[FoundOutputs]
     starters: Mapping[Path, str]
-    """Where there are no documents, the file that lists the items."""
+    """The file that lists the items, where their documents do not."""
 
 
 def has_only_pipelines(found: Sequence[Candidate]) -> bool:
@@ -79,25 +81,44 @@ def all_documents(folder: Path) -> Path | None:
     return Path(os.path.commonpath(list(found))) if found else None
 
 
-def find_records(found: Sequence[Candidate], documents: Path | None) -> list[Path]:
+def find_records(
+    found: Sequence[Candidate], documents: Path | None, notes: list[str]
+) -> list[Path]:
     """The files and folders that hold a record for each item. Markdown is left to the judge."""
     stems = set(map(folders.stem, folders.file_names(documents, deep=True))) if documents else set()
-    paths: list[Path] = []
+    fields: dict[Path, set[str]] = {}
+    unread: list[InputError] = []
     for one in found:
-        is_item = one.path.parent in paths or (one.could_be_an_item and one.path.stem in stems)
+        is_item = one.path.parent in fields or (one.could_be_an_item and one.path.stem in stems)
         if one.is_schema or one.gold_rank is not None or is_item:
             continue
-        with suppress(InputError):
+        is_named = one.is_named_as_outputs or not (_OLDER | _NEWER).isdisjoint(one.words)
+        try:
             seen = glimpse(one.path)
-            is_named = one.is_named_as_outputs or not (_OLDER | _NEWER).isdisjoint(one.words)
             if seen.is_folder:  # Not one whose files are a pipeline each.
                 ids = set(_ids(one.path))
                 fits = bool(ids & stems) or (is_named and _has_one_an_item(one.path))
             else:
                 fits = is_named or any(key in _WRAPPERS for key in seen.keys)
-            if fits and field_names(seen):
-                paths.append(one.path)
-    return paths
+        except InputError as error:
+            unread += [error] * (is_named and one.path.is_file())
+            continue
+        if fits and (names := field_names(seen)):
+            fields[one.path] = names
+    if fields and unread:  # Left out, it could leave the gate to decide on the baseline.
+        raise unread[0]
+    return _alike(fields, notes)
+
+
+def _alike(fields: Mapping[Path, set[str]], notes: list[str]) -> list[Path]:
+    """A table of results beside the pipelines' records shares no field with them."""
+    holders = Counter(name for names in fields.values() for name in names)
+    alike = [path for path, names in fields.items() if any(holders[name] > 1 for name in names)]
+    if not alike:
+        return [*fields]
+    if others := [path.name for path in fields if path not in alike]:
+        notes.append(f"Left out, as no other outputs have its fields: {some_of(others)}.")
+    return alike
 
 
 def field_names(seen: Glimpse) -> set[str]:
@@ -116,13 +137,13 @@ def field_names(seen: Glimpse) -> set[str]:
 def read_unlabelled(
     paths: Sequence[Path], documents: Path | None, listing: Path, count_pages: Callable[[Path], int]
 ) -> Unlabelled:
-    """`listing` is where the items' ids go if there are no documents."""
+    """`listing` is where the items' ids go, unless a folder of documents alone can list them."""
     task = task_for("record").name
-    if documents:
+    if documents and not folders.with_suffix(folders.file_names(documents), _READ_AS_GOLD):
         settings = DatasetSettings(path=documents, task=task)
         items, starters = load_dataset(settings, count_pages).items, {}
     else:
-        settings = DatasetSettings(path=listing, task=task, absent="unlabelled")
+        settings = DatasetSettings(path=listing, task=task, files=documents, absent="unlabelled")
         items = tuple(map(Item, dict.fromkeys(id for path in paths for id in _ids(path))))
         starters = {listing: "".join(dumps({"id": item.id}) + "\n" for item in items)}
         if not items:
@@ -188,15 +209,16 @@ def sampled_gate(
         notes += [
             f"Baseline: {baseline}. To be decided on: {gated}. If that is the wrong way round, "
             "swap the two names under [gate].",
-            f"Gate: on each of {plural(len(names), 'field')}, {gated} may break at most "
+            f"Gate: on every field, {gated} may break at most "
             f"{_MOST_BROKEN:.0%} more values than it fixes. Set your own threshold.",
         ]
     else:
         clause = Clause(metric="exact", min=_LEAST_EXACT)
         notes.append(
-            f"Gate: {gated} must be right on {_LEAST_EXACT:.0%} of each of "
-            f"{plural(len(names), 'field')}. Set your own threshold."
+            f"Gate: {gated} must be right on {_LEAST_EXACT:.0%} of every field. Set your own threshold."
         )
+    if others := ranked[1:-1]:
+        notes.append(f"Not gated: {some_of(others)}. To decide on one, name it under [gate].")
     if not names:
         cause = "the outputs have no field with values of one type"
         raise InputError(

@@ -109,3 +109,20 @@ def test_the_report_says_what_outputs_show_before_any_label(tmp_path):
     shutil.copy(TWO_PAGES.with_name("falkenried-05.pdf"), tmp_path / "pdfs" / "a.pdf")  # A scan.
     rows = [line.split() for line in cli("report", "--config", tmp_path).out.splitlines()]
     assert ["day", "50%", "new", "50%", "0%", "n/a"] in rows
+
+
+def test_a_broken_candidate_is_an_error_and_the_baseline_is_not_gated_in_its_place(tmp_path):
+    enveloped(tmp_path / "old", OLD)
+    (tmp_path / "new.jsonl").write_text('{"id": "a", "output": {"total": "1"}}\n{"id": broken')
+    ran = cli("init", tmp_path, "--config", tmp_path)
+    assert (ran.code, "new.jsonl:2" in ran.err) == (2, True)
+    assert not (tmp_path / "gates.toml").exists()
+
+
+def test_a_table_of_results_is_no_pipeline(tmp_path):
+    (tmp_path / "results").mkdir()
+    for name in "ab":
+        enveloped(tmp_path / "results" / name, NEW)
+    (tmp_path / "results" / "summary.csv").write_text("id,accuracy\na,0.5\nb,1\n")
+    said, config = init(tmp_path)
+    assert (list(config["pipelines"]), "summary.csv" in said) == (["a", "b"], True)

@@ -13,6 +13,8 @@ from parseval_tui.tasks.fields.records import flatten, is_row
 from parseval_tui.tasks.fields.rules import item_locale
 
 _AHEAD = 4
+_MANY_FIELDS = 40
+"""Above this, a document's list leaves out those that nobody has a value for or needs."""
 ENTRY = ""
 """The one column of a list."""
 
@@ -78,6 +80,8 @@ def open_document(
         questions = desk.questions(upcoming[0].id, pipeline) if upcoming else ()
     order = {name: place for place, name in enumerate(project.config.fields)}
     questions = tuple(sorted(questions, key=lambda each: order.get(each.field, len(order))))
+    if len(questions) > _MANY_FIELDS:
+        questions = tuple(q for q in questions if q.candidates or q.labels or sitting.asks(q))
     lists = [question for question in questions if question.type in ("list", "rows")]
     progress, said = desk.progress(pipeline), project.workspace.labels
     ruled_out = 0

@@ -100,7 +100,13 @@ def row_target(question: Question, row: Mapping[str, Json], column: str, index: 
 def value_blocks(question: Question, width: int) -> Iterator[TextBlock]:
     candidates = question.candidates[:MOST_CANDIDATES]
     raw = [value_text(each.value) for each in candidates]
-    texts = list(differences(*raw)) if len(raw) == 2 else [Text(shown(text)) for text in raw]
+    texts = [Text(shown(text)) for text in raw]
+    if len(raw) > 1:  # Each against its neighbour, in its own colour.
+        others = [*raw[1:], raw[0]]
+        texts = [
+            differences(other, own)[1] if index % 2 else differences(own, other)[0]
+            for index, (own, other) in enumerate(zip(raw, others, strict=True))
+        ]
     for index, (candidate, text) in enumerate(zip(candidates, texts, strict=True)):
         if not candidate.parses:
             text.append(f"  (not a valid {question.type})", "muted")
@@ -155,9 +161,14 @@ class CandidateTables:
     def _row(self, index: int, n: int, widths: Sequence[int], marked: Collection[str]) -> TextBlock:
         row = self._tables[index][n]
         looks = dict.fromkeys(marked, _LOOKS[index % 2])
-        line = joined(_INDENT, row_line(row, self._columns, widths, looks))
+        lines = [joined(_INDENT, row_line(row, self._columns, widths, looks))]
+        room = len(_INDENT) + sum(widths) + 2 * (len(widths) - 1)
+        for column, width in zip(self._columns, widths, strict=True):
+            text = plain(value_text(row.get(column)))
+            if column in marked and text.cell_len > width:  # Or the difference may be cut off.
+                lines += wrapped(text, room, plain(f"{_INDENT}↳ ", "muted"))
         return TextBlock(
-            [line], row_target(self._question, row, self._first_column(index, n), index)
+            lines, row_target(self._question, row, self._first_column(index, n), index)
         )
 
     def _differing(self, index: int, n: int) -> list[str]:

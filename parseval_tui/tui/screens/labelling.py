@@ -84,6 +84,8 @@ class LabellingScreen(PageScreen):
         self._visited: list[str] = []
         self._given: list[Sequence[Recorded]] = []
         """What each key saved, for undoing."""
+        self._owed: set[str] = set()
+        """The skipped items that the decision needs."""
         self._revision: int | None = None
         self._is_reading = self._is_under_palette = False
         self._error = ""
@@ -124,7 +126,12 @@ class LabellingScreen(PageScreen):
             line = joined(self._badge(), (said, "strong"))
         errors = error_lines(self.live, width)[:2]
         below = [*errors, *self.saver.alarm_lines(width)]
-        return [fitted(line, width), *(below or [self._last_line(width)])]
+        lines = [fitted(line, width), *(below or [self._last_line(width)])]
+        if self._owed and not progress.is_done:
+            items, key = wording.plural(len(self._owed), "item"), self.key_for("previous_item")
+            said = f" ! Later labels count only once you go back ({key}) to {items} you skipped."
+            lines.append(fitted(plain(said, "doubt"), width))
+        return lines
 
     def update(self) -> None:
         if self._revision != self.live.revision and not self._is_reading:
@@ -235,8 +242,8 @@ class LabellingScreen(PageScreen):
         elif step < 0:
             self.console.tell("This is the first item that you have seen.")
         elif self.cell:
-            if any(question.is_needed and is_open(question) for question in self.lines.rows):
-                self.console.tell("Skipped. Later labels count only once this item has its own.")
+            if any(map(_is_awaited, self.lines.rows)):
+                self._owed.add(self.cell.id)
             self.sitting = labels.skipping(self.sitting, self.lines.rows)
             await self._open(None)
 
@@ -307,6 +314,9 @@ class LabellingScreen(PageScreen):
         (given, document), field = saved, cell.field if stay else None
         if given:
             self._given.append(given)
+        fields = {each.verdict.field for each in given}
+        if not any(_is_awaited(row) and row.field not in fields for row in self.lines.rows):
+            self._owed.discard(cell.id)
         if document:
             self._show(document, field)
         else:
@@ -338,6 +348,8 @@ class LabellingScreen(PageScreen):
         """At `field`, or else at the item's first cell that is asked for."""
         self._error, self.document = error, document or self.document
         questions = document.questions if document else ()
+        if questions and not any(map(_is_awaited, questions)):
+            self._owed.discard(questions[0].id)
         if questions and questions[0].id not in self._visited:
             self._visited.append(questions[0].id)
         self.lines.show(questions, from_top=True)
@@ -450,6 +462,10 @@ class LabellingScreen(PageScreen):
         title = joined((cell.field, "heading"), ": which is right?" if lacks_gold(cell) else "")
         is_listed = self.has_class("-wide") or not (self.has_class("-broad") or self._tables)
         return [rule(title, width, "" if is_listed else cell.id)]
+
+
+def _is_awaited(question: Question) -> bool:
+    return question.is_needed and is_open(question)
 
 
 def _identity(question: Question) -> object:
