@@ -214,9 +214,8 @@ def sampled_gate(
         ]
     else:
         clause = Clause(metric="exact", min=_LEAST_EXACT)
-        notes.append(
-            f"Gate: {gated} must be right on {_LEAST_EXACT:.0%} of every field. Set your own threshold."
-        )
+        least = f"{_LEAST_EXACT:.0%} of every field"
+        notes.append(f"Gate: {gated} must be right on {least}. Set your own threshold.")
     if others := ranked[1:-1]:
         notes.append(f"Not gated: {some_of(others)}. To decide on one, name it under [gate].")
     if not names:
