@@ -7,14 +7,13 @@ totals and customers. Times are taken as in `console_keys`.
 """
 
 import json
-import math
 import os
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 
 from benchmarks.console_keys import DEMO, quieten
 from benchmarks.processes import compile_package
@@ -44,13 +43,19 @@ def write_project(folder: Path, documents: int) -> Path:
     return folder / "gates.toml"
 
 
-def timed(terminal: Terminal, key: str, shown: Callable[[], str]) -> float:
-    """Seconds until what `shown` reads has changed."""
+def timed(terminal: Terminal, key: str) -> tuple[float, float]:
+    """Seconds until the next cell is named, and until its page is marked too."""
+
+    def marked() -> list[str]:
+        return [line for line in map(terminal.line, range(11, 22)) if line[0].isdecimal()]
+
     quieten(terminal, _READING_S)
-    before, started = shown(), time.perf_counter()
+    heading, page, started = terminal.line(2), marked(), time.perf_counter()
     terminal.send(key)
-    terminal.until(lambda: shown() != before)
-    return time.perf_counter() - started
+    terminal.until(lambda: terminal.line(2) != heading)
+    named = time.perf_counter() - started
+    terminal.until(lambda: marked() not in (page, []))
+    return named, time.perf_counter() - started
 
 
 def main(folder: Path, documents: int) -> None:
@@ -63,14 +68,12 @@ def main(folder: Path, documents: int) -> None:
         quieten(terminal, 3)
         moves, labels = [], []
         for _ in range(_LABELS):
-            # The third line names the document and the field.
-            moves += [timed(terminal, key, lambda: terminal.line(2)) for key in "kj"]
-            labels.append(timed(terminal, "1", lambda: terminal.line(2)))
+            moves += [timed(terminal, key) for key in "kj"]
+            labels.append(timed(terminal, "1"))
         terminal.quit()
-    for name, share in ("median", 0.5), ("p95", 0.95):
-        move, label = (sorted(t)[math.ceil(share * len(t)) - 1] for t in (moves, labels))
-        times = f"cursor {1000 * move:3.0f} ms, label {1000 * label:3.0f} ms"
-        print(f"{name:7} {times}: {label / move:.2f} times")
+    for at, name in enumerate(("the cell", "with its page")):
+        move, label = (1000 * median(each[at] for each in times) for times in (moves, labels))
+        print(f"{name:14} cursor {move:3.0f} ms, label {label:3.0f} ms: {label / move:.2f} times")
 
 
 if __name__ == "__main__":

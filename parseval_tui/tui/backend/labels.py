@@ -12,7 +12,6 @@ from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.fields.records import flatten, is_row
 from parseval_tui.tasks.fields.rules import item_locale
 
-_AHEAD = 4
 _MANY_FIELDS = 40
 """Above this, a document's list leaves out those that nobody has a value for or needs."""
 ENTRY = ""
@@ -47,8 +46,6 @@ class LabelledDocument:
     progress: LabellingProgress
     without_gold: int
     """The cells that a full gold set still needs. Exact only where the screen tells of it."""
-    upcoming: tuple[Question, ...]
-    """So that their pages can be drawn ahead."""
     row_keys: Mapping[str, Sequence[RowKeys]]
     """For each list and table, those of each candidate."""
     columns: Mapping[str, Sequence[str]]
@@ -63,21 +60,26 @@ def lacks_gold(question: Question) -> bool:
     return is_open(question) or question.state == "none"
 
 
+def upcoming(project: Project, sitting: Sitting, count: int) -> tuple[Question, ...]:
+    """Their documents are kept from other people."""
+    return project.labelling.next(
+        count,
+        sitting.pipeline,
+        everything=sitting.everything,
+        skip=sitting.skipped,
+        session=sitting.session,
+    )
+
+
 def open_document(
     project: Project, sitting: Sitting, id: str | None = None, *, move_on: bool = False
 ) -> LabelledDocument:
     """The item `id`, or else the next. With `move_on`, the next once `id` has nothing to ask."""
     desk, pipeline = project.labelling, sitting.pipeline
-    upcoming = desk.next(
-        _AHEAD,
-        pipeline,
-        everything=sitting.everything,
-        skip=sitting.skipped,
-        session=sitting.session,
-    )
     questions = desk.questions(id, pipeline) if id else ()
     if not id or (move_on and not any(map(sitting.asks, questions))):
-        questions = desk.questions(upcoming[0].id, pipeline) if upcoming else ()
+        first = upcoming(project, sitting, 1)
+        questions = desk.questions(first[0].id, pipeline) if first else ()
     order = {name: place for place, name in enumerate(project.config.fields)}
     questions = tuple(sorted(questions, key=lambda each: order.get(each.field, len(order))))
     if len(questions) > _MANY_FIELDS:
@@ -92,7 +94,6 @@ def open_document(
         questions,
         progress,
         progress.unlabelled + ruled_out,
-        upcoming,
         {q.field: [_row_keys(project, q, each.value) for each in q.candidates] for q in lists},
         {q.field: _columns(project, q) for q in lists},
     )

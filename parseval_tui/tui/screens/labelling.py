@@ -57,6 +57,7 @@ from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Choice, Prompt
 from parseval_tui.tui.widgets.rows import RowList
 
+_AHEAD = 5
 _BROAD_ABOVE = 70
 """Characters. Longer candidates take the room of the list of fields in a narrow window."""
 
@@ -357,7 +358,13 @@ class LabellingScreen(PageScreen):
         places += [n for n, question in enumerate(questions) if self.sitting.asks(question)]
         self.lines.go_to(places[0] if places else 0)
         self.redraw()
-        for question in document.upcoming if document else ():
+        if questions:
+            self.call_after_refresh(self.load, self._look_ahead, "ahead")
+
+    async def _look_ahead(self) -> None:
+        """Reserves the next cells and has their pages drawn, while this one is being read."""
+        count = _AHEAD + sum(map(self.sitting.asks, self.lines.rows))
+        for question in (await self.live.ask(labels.upcoming, self.sitting, count))[:_AHEAD]:
             if question.file and question.type not in ("list", "rows") and question != self.cell:
                 self.preview.prefetch(value_target(question))
 
