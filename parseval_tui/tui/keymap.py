@@ -57,7 +57,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Scoreboard": (
         KeyAction("review", "enter", "Review the cells of this field, cause or stratum"),
         KeyAction("label", "L", "Label the cells that the decision needs"),
-        KeyAction("coverage", "v", "Switch between the scores and what shows without gold"),
+        KeyAction("coverage", "v", "Switch between scores and output checks"),
         KeyAction("items", "i", "List the items, worst first"),
         KeyAction("causes", "e", "Explain: rank the causes of wrong cells", "app.visit('causes')"),
         KeyAction("review_failed", "F", "Review the failed items"),

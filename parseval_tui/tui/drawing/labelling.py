@@ -134,7 +134,7 @@ class CandidateTables:
 
     def target(self) -> Target:
         firsts = {
-            index: (self._tables[index][own[0]], self._first_column(index, own[0]))
+            index: (self._tables[index][own[0]], self._sought_column(index, own[0]))
             for index, own in enumerate(self._own)
             if own
         }
@@ -168,7 +168,7 @@ class CandidateTables:
             if column in marked and text.cell_len > width:  # Or the difference may be cut off.
                 lines += wrapped(text, room, plain(f"{_INDENT}↳ ", "muted"))
         return TextBlock(
-            lines, row_target(self._question, row, self._first_column(index, n), index)
+            lines, row_target(self._question, row, self._sought_column(index, n), index)
         )
 
     def _differing(self, index: int, n: int) -> list[str]:
@@ -181,9 +181,12 @@ class CandidateTables:
         nearest = min(apart, key=len, default=[])
         return nearest if len(nearest) < len(row) else []
 
-    def _first_column(self, index: int, n: int) -> str:
-        differing = self._differing(index, n) if n in self._own[index] else []
-        return next(iter([*differing, *self._keys[index][n], *self._columns]))
+    def _sought_column(self, index: int, n: int) -> str:
+        """One that differs, or else the longest, which is least likely to stand elsewhere too."""
+        if n in self._own[index] and (differing := self._differing(index, n)):
+            return differing[0]
+        row = self._tables[index][n]
+        return max(self._columns, key=lambda column: len(value_text(row.get(column))))
 
 
 def column_widths(
