@@ -51,12 +51,14 @@ class Overview:
 _TIERS = ("gate", "credit", "noise")
 
 
-def overview(workspace: Workspace, evaluate: Callable[[str], Evaluation]) -> Overview:
+def overview(
+    workspace: Workspace, evaluate: Callable[[str], Evaluation], strata: bool = True
+) -> Overview:
     """One pipeline's broken file or missing run does not hide the others."""
     standings = []
     for name in workspace.config.pipelines:
         try:
-            standings.append(standing_of(name, evaluate(name)))
+            standings.append(standing_of(name, evaluate(name), strata=strata))
         except ParsevalError as error:
             standings.append(Standing(name, problem=str(error)))
     scores = [{f.name: f.score for f in s.board.fields} if s.board else {} for s in standings]
@@ -84,8 +86,10 @@ def tilt_notes(rubric: Rubric, ledgers: Mapping[str, Ledger]) -> Iterator[str]:
             )
 
 
-def standing_of(name: str, evaluation: Evaluation, by: Sequence[str] = ()) -> Standing:
-    board = evaluation.scoreboard(by)
+def standing_of(
+    name: str, evaluation: Evaluation, by: Sequence[str] = (), *, strata: bool = True
+) -> Standing:
+    board = evaluation.scoreboard(by, strata=strata)
     if not board.items:
         return Standing(name, problem=board.notes[0])
     try:

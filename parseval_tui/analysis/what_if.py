@@ -63,10 +63,12 @@ class ListRule:
     overview: Overview
 
 
-def what_if(evaluator: Evaluator, edits: Sequence[Edit], before: Overview | None) -> WhatIf:
+def what_if(
+    evaluator: Evaluator, edits: Sequence[Edit], before: Overview | None, strata: bool = True
+) -> WhatIf:
     draft, tried = _tried(evaluator, edits)
-    before = before or overview(evaluator.workspace, evaluator.evaluate)
-    after = before if tried is evaluator else overview(tried.workspace, tried.evaluate)
+    before = before or overview(evaluator.workspace, evaluator.evaluate, strata)
+    after = before if tried is evaluator else overview(tried.workspace, tried.evaluate, strata)
     workspace = tried.workspace
     fields = (_settings(workspace, spec) for spec in workspace.scorer.rubric.fields.values())
     return WhatIf(draft, before, after, tuple(fields), draft.config().gate.require)
@@ -93,11 +95,15 @@ def list_rules(evaluator: Evaluator, field: str, edits: Sequence[Edit]) -> tuple
 
 def _tried(evaluator: Evaluator, edits: Sequence[Edit]) -> tuple[Draft, Evaluator | Variant]:
     known = {*evaluator.workspace.scorer.rubric.fields, *evaluator.config.fields}
-    for edit in edits:
-        if isinstance(edit, FieldEdit) and not fields_matching(edit.field, known):
-            raise InputError(f'there is no field "{edit.field}"', suggest(edit.field, known))
+    edited: set[str] = set()
+    for name in (edit.field for edit in edits if isinstance(edit, FieldEdit)):
+        if not (matching := fields_matching(name, known)):
+            raise InputError(f'there is no field "{name}"', suggest(name, known))
+        edited.update(matching)
     draft = draft_of(evaluator.config, edits)
-    return draft, evaluator if draft.after == draft.before else evaluator.variant(draft.config())
+    if draft.after == draft.before:
+        return draft, evaluator
+    return draft, evaluator.variant(draft.config(), edited)
 
 
 def _settings(workspace: Workspace, spec: FieldSpec) -> FieldSettings:

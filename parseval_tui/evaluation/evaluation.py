@@ -26,7 +26,7 @@ from parseval_tui.evaluation.sampling import (
     tried_samples,
 )
 from parseval_tui.evaluation.shared_fields import refuse_foreign_outputs
-from parseval_tui.evaluation.summary import summarise
+from parseval_tui.evaluation.summary import groupings, summarise
 from parseval_tui.evaluation.workload import accept_threshold, workload_of
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.conjunction import decide
@@ -50,7 +50,7 @@ from parseval_tui.scoreboard.metrics import GROUNDING
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.scoreboard.workload import Workload
 from parseval_tui.tasks.cells import Cell, CellLine
-from parseval_tui.tasks.fields.score import AmbiguousKeys
+from parseval_tui.tasks.fields.score import AmbiguousKeys, top_keys
 from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings, Tally, tally, total
 from parseval_tui.tasks.task import Case, Rubric
@@ -149,8 +149,19 @@ class Evaluation:
         """The items whose values were to be looked for in a document that cannot be read."""
         return frozenset(id for id, found in (self._grounding or {}).items() if found is None)
 
-    def follow_outputs(self, *, files_changed: bool = True) -> bool:
-        """Score what is new or changed. Says whether anything was."""
+    def scores_without(self, keys: Collection[str]) -> dict[str, ItemScore]:
+        """The machine's, of the items that no rule for a field under these top-level keys moves."""
+        return {
+            id: score
+            for id, score in self._machine.items()
+            if not (score.error or score.unscored_keys)
+            and top_keys(cell.field for cell in score.shown).isdisjoint(keys)
+        }
+
+    def follow_outputs(
+        self, *, files_changed: bool = True, known: Mapping[str, ItemScore] | None = None
+    ) -> bool:
+        """Score what is new or changed, unless its score is `known`. Says if anything was."""
         if files_changed:
             self._origins = None
         with without_garbage_collection():
@@ -160,15 +171,17 @@ class Evaluation:
                 refuse_foreign_outputs(self.pipeline, self.rubric, cases.values())
             changed = [case for id, case in cases.items() if _differs(self.cases.get(id), case)]
             # Of a few changes, hashing all the outputs would take longer than scoring them.
-            content = None if self.cases else content_of(case.output for case in changed)
-            scores = self._machine_scores(changed, content)
+            content = None if self.cases or known else content_of(case.output for case in changed)
+            unscored = [case for case in changed if case.item.id not in (known or ())]
+            scores = self._machine_scores(unscored, content)
             dropped = self.cases.keys() - cases.keys()
             moved = replace(outputs, by_id={}) != replace(self.outputs, by_id={})
             self.outputs, self.cases, self._content = outputs, cases, content
             if changed or dropped or moved:
                 self._version = object()
             self.auditor.outputs = outputs
-            self._machine.update(zip((case.item.id for case in changed), scores, strict=True))
+            self._machine.update(known or {})
+            self._machine.update(zip((case.item.id for case in unscored), scores, strict=True))
             if self._grounding is not None:
                 self._ground(changed)
             self.ledger.update([self._scored(case) for case in changed], dropped)
@@ -197,7 +210,9 @@ class Evaluation:
         self.workspace.documents.flush()
         return limit is None or len(waiting) <= limit
 
-    def scoreboard(self, by: Sequence[str] = (), *, intervals: bool = False) -> Scoreboard:
+    def scoreboard(
+        self, by: Sequence[str] = (), *, intervals: bool = False, strata: bool = True
+    ) -> Scoreboard:
         """`by` names further meta keys: one adds its strata, several add their cross-tab."""
         return summarise(
             self.workspace,
@@ -205,7 +220,7 @@ class Evaluation:
             self.outputs,
             self.ledger,
             self.auditor,
-            as_keys(by),
+            groupings(self.workspace, as_keys(by)) if strata else [],
             intervals,
         )
 

@@ -1,6 +1,6 @@
 """Keeps the evaluations of one gates.toml in step with its files and its store."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial, wraps
 from pathlib import Path
@@ -28,6 +28,8 @@ from parseval_tui.stamps import Stamp, stamp
 from parseval_tui.store.runs import run_changes
 from parseval_tui.store.store import Store, store_folder
 from parseval_tui.tasks.cells import Cell, Part
+from parseval_tui.tasks.fields.score import top_keys
+from parseval_tui.tasks.fields.scorer import FieldsScorer
 
 F = TypeVar("F", bound="Facade")
 P = ParamSpec("P")
@@ -163,8 +165,13 @@ class Evaluator:
         self._runs_seen, self._unreadable = runs, None
         return self.revision != before
 
-    def variant(self, config: Config) -> "Variant":
-        return Variant(self._workspace(config, self.dataset, self._output_fields), self)
+    def variant(self, config: Config, fields: Iterable[str] | None = None) -> "Variant":
+        """Given the only `fields` whose rules differ, items that lack them keep their scores."""
+        workspace = self._workspace(config, self.dataset, self._output_fields)
+        is_plain = isinstance(workspace.scorer, FieldsScorer)  # A check reads absent fields too.
+        return Variant(
+            workspace, self, top_keys(fields) if is_plain and fields is not None else None
+        )
 
     def judge(
         self, cell: Cell, action: Action, part: Part | None = None, **details: Any
@@ -295,8 +302,11 @@ def fresh(method: Callable[Concatenate[F, P], T]) -> Callable[Concatenate[F, P],
 class Variant:
     """A what-if. It reads no file again, and follows nothing."""
 
-    def __init__(self, workspace: Workspace, base: Evaluator) -> None:
+    def __init__(
+        self, workspace: Workspace, base: Evaluator, edited: Collection[str] | None
+    ) -> None:
         self.workspace = workspace
+        self._edited = edited
         self._base = base
         self._evaluations: dict[str, Evaluation] = {}
 
@@ -307,8 +317,11 @@ class Variant:
     def evaluate(self, pipeline: str | None = None) -> Evaluation:
         name = self.config.pipeline_name(pipeline)
         if name not in self._evaluations:
-            book, given = self._base.verdicts.book, self._base.evaluate(name).outputs
-            evaluation = Evaluation(self.workspace, name, book, given=given, baseline=self.evaluate)
-            evaluation.follow_outputs()
+            base = self._base.evaluate(name)
+            evaluation = Evaluation(
+                self.workspace, name, base.book, given=base.outputs, baseline=self.evaluate
+            )
+            known = None if self._edited is None else base.scores_without(self._edited)
+            evaluation.follow_outputs(known=known)
             self._evaluations[name] = evaluation
         return self._evaluations[name]

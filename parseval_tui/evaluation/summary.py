@@ -25,7 +25,7 @@ def summarise(
     outputs: Outputs,
     ledger: Ledger,
     auditor: Auditor,
-    by: Sequence[str],
+    keys: Sequence[tuple[str, ...]],
     uncertainty: bool,
 ) -> Scoreboard:
     rubric, totals = workspace.scorer.rubric, ledger.whole.totals()
@@ -57,7 +57,7 @@ def summarise(
         metrics=metrics(ledger.whole),
         machine_metrics=dataset_metrics(rubric, ledger.whole.totals(machine=True)),
         fields=fields,
-        strata=strata(rubric, ledger, _groupings(workspace, by), metrics, uncertainty),
+        strata=strata(rubric, ledger, keys, metrics, uncertainty),
         failures=tuple(
             Failure(entry.item.id, entry.machine.error, entry.machine.abstained)
             for entry in remarkable
@@ -84,7 +84,7 @@ def _metrics(rubric: Rubric, auditor: Auditor, items: Slice) -> dict[str, float 
     return metrics
 
 
-def _groupings(workspace: Workspace, by: Sequence[str]) -> list[tuple[str, ...]]:
+def groupings(workspace: Workspace, by: Sequence[str]) -> list[tuple[str, ...]]:
     if by:
         known = {key for item in workspace.dataset.items for key in item.meta}
         for key in by:

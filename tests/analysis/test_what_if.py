@@ -99,3 +99,14 @@ def test_a_list_is_scored_under_all_four_rules(tmp_path):
         ("set", "exact", False, pytest.approx(2 / 3)),
         ("set", "partial", False, pytest.approx(2.75 / 3)),
     ]
+
+
+@pytest.mark.parametrize("field", ["na*", "rows.sku"])
+def test_a_what_if_on_a_field_that_few_items_have_scores_as_the_saved_rule_does(tmp_path, field):
+    gold = {"a": {"name": "Acme", "rows": [{"sku": "X"}]}, "b": {"total": 1}, "c": {"name": "Zed"}}
+    outputs = {"a": {"name": "ACME", "rows": [{"sku": "x"}]}, "b": {"total": 2}}
+    with Project.load(Sample(tmp_path, gold, outputs).config) as project:
+        tried = project.analysis.what_if([FieldEdit(field, "ignore_case", True)])
+        assert tried.after.standings[0].board.metrics != tried.before.standings[0].board.metrics
+        project.analysis.save(tried.draft)
+        assert tried.after.standings[0].board == project.score()
