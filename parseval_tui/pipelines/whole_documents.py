@@ -84,7 +84,7 @@ def with_documents(dataset: Dataset) -> Dataset:
     ids = {item.id for item in dataset.items}
     added = (
         replace(pages[0], id=id, page=None)
-        for id, pages in _documents(dataset).items()
+        for id, pages in pages_by_document(dataset).items()
         if id not in ids
     )
     return replace(dataset, items=(*dataset.items, *added))
@@ -96,7 +96,7 @@ def split_frozen(
     """Of outputs read for `with_documents(dataset)`. A page's own output comes first."""
     ids = {item.id for item in dataset.items}
     found = {id: output for id, output in outputs.items() if id in ids}
-    for id, pages in _documents(dataset).items():
+    for id, pages in pages_by_document(dataset).items():
         if id in ids or id not in outputs:
             continue
         lacking = [item for item in pages if item.id not in found]
@@ -114,7 +114,7 @@ def split_frozen(
     return found
 
 
-def _documents(dataset: Dataset) -> dict[str, list[Item]]:
+def pages_by_document(dataset: Dataset) -> dict[str, list[Item]]:
     """The pages of each document, by the name that a file with all of them would have."""
     found: dict[str, list[Item]] = {}
     if task_of(dataset).has_records or dataset.annotated:

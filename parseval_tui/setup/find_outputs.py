@@ -14,6 +14,7 @@ from parseval_tui.datasets.output_folders import output_files
 from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset, Output
 from parseval_tui.pipelines.origins import is_the_gold
+from parseval_tui.pipelines.whole_documents import pages_by_document, with_documents
 from parseval_tui.setup import roles
 from parseval_tui.setup.candidates import Candidate, unread_files
 from parseval_tui.setup.glimpse import Glimpse, glimpse
@@ -50,7 +51,8 @@ def find_outputs(
     """All that has the items' ids and the gold's form, and why each other file is left out."""
     outputs: list[FoundOutputs] = []
     left_out = {}
-    ids = {item.id for item in dataset.items}
+    wider = with_documents(dataset)
+    ids = {item.id for item in wider.items}
     gold = settings.path
     folders, nested = {gold}, set[Path]()
     for candidate in found:
@@ -61,7 +63,7 @@ def find_outputs(
         try:
             if path != gold and candidate.gold_rank is not None:
                 raise _NotOutputsError(f"it is named as gold, and the gold is {gold.name}.")
-            read = _outputs_at(candidate, dataset, is_gold=path == gold)
+            read = _by_page(_outputs_at(candidate, wider, is_gold=path == gold), dataset)
             # A second copy of the gold would ship.
             outputs += [one for one in read if not is_the_gold(one.pipeline, settings, dataset)]
             folders.add(path)
@@ -137,10 +139,24 @@ def _outputs_at(candidate: Candidate, dataset: Dataset, *, is_gold: bool) -> lis
 
 def read_outputs(path: Path, dataset: Dataset) -> list[FoundOutputs]:
     """Of a path that the user named as outputs: a pipeline for each place that could hold them."""
-    found = glimpse(path)
+    found, wider = glimpse(path), with_documents(dataset)
     if replies := replies_in(found):
-        return [_of_vendor(path, found, replies, dataset)]
-    return _read(path, found, _places(found, dataset), dataset)
+        return _by_page([_of_vendor(path, found, replies, wider)], dataset)
+    return _by_page(_read(path, found, _places(found, wider), wider), dataset)
+
+
+def _by_page(read: Sequence[FoundOutputs], dataset: Dataset) -> list[FoundOutputs]:
+    """A whole document's output stands for each of its pages. It is split when it is scored."""
+    ids, documents = {item.id for item in dataset.items}, pages_by_document(dataset)
+    outputs = []
+    for one in read:
+        whole = [id for id in one.by_id if id not in ids]
+        by_id = {page.id: one.by_id[id] for id in whole for page in documents[id]}
+        by_id |= {id: output for id, output in one.by_id.items() if id in ids}
+        is_split = any(len(documents[id]) > 1 for id in whole)
+        notes = ("Whole documents are split into pages.",) if is_split else ()
+        outputs.append(replace(one, by_id=by_id, notes=(*one.notes, *notes)))
+    return outputs
 
 
 def _of_vendor(path: Path, found: Glimpse, replies: Replies, dataset: Dataset) -> FoundOutputs:

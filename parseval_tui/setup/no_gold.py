@@ -22,6 +22,7 @@ from parseval_tui.setup.field_types import infer_rule, observe
 from parseval_tui.setup.find_outputs import FoundOutputs, read_outputs
 from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import gold_id_key
+from parseval_tui.setup.vendor_formats import replies_in
 from parseval_tui.setup.words import vocabulary, words
 from parseval_tui.tasks.table import task_for, task_of
 from parseval_tui.wording import some_of
@@ -123,6 +124,8 @@ def _alike(fields: Mapping[Path, set[str]], notes: list[str]) -> list[Path]:
 
 def field_names(seen: Glimpse) -> set[str]:
     """Empty where the outputs are not records."""
+    if replies := replies_in(seen):
+        return replies.field_names(seen)
     lines = [record for entry in seen.first if (record := _record(entry.data)) is not None]
     for key in sorted(seen.keys, key=lambda key: key != "output"):
         if "".join(words(key)) in _WRAPPERS:
@@ -245,7 +248,8 @@ def _ids(path: Path) -> list[str]:
     if path.is_dir():
         return [folders.stem(name) for name in folders.output_names(path)]
     seen = glimpse(path)
-    return seen.ids(_id_key(seen))
+    replies = replies_in(seen)
+    return replies.ids(seen) if replies and replies.have_ids else seen.ids(_id_key(seen))
 
 
 def _id_key(seen: Glimpse) -> str | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from parseval_tui.config.pipelines import VendorName
 from parseval_tui.datasets.entries import opened
-from parseval_tui.datasets.vendors.table import VENDOR_FORMATS
+from parseval_tui.datasets.vendors.table import VENDOR_FORMATS, vendor_entries, vendor_line
 from parseval_tui.setup import roles
 from parseval_tui.setup.glimpse import Glimpse
 from parseval_tui.setup.words import words
@@ -25,6 +25,22 @@ class Replies:
     @property
     def have_labels(self) -> bool:
         return VENDOR_FORMATS[self.format].labels is not None
+
+    def ids(self, found: Glimpse) -> list[str]:
+        """Of those that name their own items."""
+        named = vendor_entries(
+            self.format, found.entries, None, None, has_records=True, labels=False
+        )
+        return [entry.name for entry in named if entry.name]
+
+    def field_names(self, found: Glimpse) -> set[str]:
+        """Empty where the replies hold only a document's text."""
+        lines = (
+            vendor_line(self.format, line, self.record_key, has_records=True)
+            for line in found.lines
+        )
+        records = (line.get("output") for line in lines)
+        return {name for record in records if isinstance(record, dict) for name in record}
 
 
 def replies_in(found: Glimpse) -> Replies | None:

@@ -8,6 +8,7 @@ import pytest
 from parseval_tui.datasets import read_output
 from parseval_tui.tasks.table import task_for
 from tests.projects import Sample, cli, write_lines
+from tests.runner.projects import Bench
 from tests.setup.test_find_outputs import Initialised
 
 BOX = (0.25, 0.5, 0.75, 0.6)
@@ -224,6 +225,23 @@ def test_each_vendors_other_calls_are_read():
         "anthropic-batch": {"result": {"type": "succeeded", "message": message}},
     }.items():
         assert read(form, reply).value == {"total": "1"}
+
+
+def test_with_no_gold_a_reply_of_text_is_split_into_pages_and_one_of_fields_is_not(tmp_path):
+    bench = Bench(tmp_path)
+    bench.pdf("d", "One", "Two")
+    layout = {"analyzeResult": {"content": "One\n<!-- PageBreak -->\nTwo"}}
+    made = Initialised(tmp_path, {"azure/d.json": layout})
+    lines = made.cli("export", "outputs", "--pipeline", "azure").lines
+    assert {line["id"]: line["output"] for line in lines} == {"d:1": "One", "d:2": "Two"}
+    bench.path.unlink()
+    assert "InvoiceTotal" in Initialised(tmp_path, {"azure/d.json": azure(1)}).config["fields"]
+
+
+def test_with_no_gold_a_batchs_items_are_its_custom_ids(tmp_path):
+    lines = [openai(id, '{"total": 1}') | {"id": f"batch_req_{id}"} for id in "ab"]
+    made = Initialised(tmp_path, {"old.jsonl": lines, "new.jsonl": lines[::-1]})
+    assert "Pipeline new: outputs for 2 of 2 items" in made.said
 
 
 def test_a_reply_may_stand_in_a_line_of_ones_own(tmp_path):

@@ -7,6 +7,7 @@ import pytest
 
 from tests.datasets.files import write
 from tests.projects import cli
+from tests.runner.projects import Bench
 
 RIGHT, WRONG = {"name": "a", "total": 10}, {"name": "x", "total": 0}
 
@@ -208,3 +209,12 @@ def test_a_column_that_equals_the_gold_is_a_pipeline_but_not_the_gated_one(tmp_p
 def test_texts_that_are_fields_stay_fields(tmp_path, name, keys):
     made = Initialised(tmp_path, {f"{name}.jsonl": lines(file="a.png", **dict.fromkeys(keys, "x"))})
     assert made.config["fields"].keys() == set(keys)
+
+
+@pytest.mark.parametrize("is_named", [False, True])
+def test_a_file_for_a_whole_document_is_the_output_of_its_pages(tmp_path, is_named):
+    Bench(tmp_path).pdf("d", "One", "Two")
+    options = ["--outputs", tmp_path / "marker"] if is_named else []
+    made = Initialised(tmp_path, {"marker/d.md": "One\fTwo"}, *options)
+    assert "Pipeline marker: outputs for 2 of 2 items" in made.said
+    assert made.scores("--pipeline", "marker")["words"] == 1
