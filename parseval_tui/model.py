@@ -44,6 +44,7 @@ DoubtCode: TypeAlias = Literal[
     "leakage",
     "gold-disputed",
     "no-text-layer",
+    "misnamed-baseline",
 ]
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom from the page's top left: points for a PDF, pixels for an image.

@@ -75,6 +75,10 @@ DOUBTS: Mapping[DoubtCode, DoubtKind] = {
         "A clause rests on the PDFs' own text, and some gated pages have none, such as scans.",
         "Gate those pages with a [judge] or with assertions.",
     ),
+    "misnamed-baseline": DoubtKind(
+        "A baseline never gives a gated field, and has a key that the candidate lacks.",
+        "If it is the same field, give the baseline a `rename`.",
+    ),
 }
 
 

@@ -1,11 +1,12 @@
 """Doubts about the clauses themselves: where they let through what they seem to stop."""
 
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
 from parseval_tui.config.schema import Clause, Config
 from parseval_tui.gate.measurements import Facts, scale_of
 from parseval_tui.model import Doubt
-from parseval_tui.scoreboard.ledger import Scored, is_within, where_of
+from parseval_tui.scoreboard.ledger import Ledger, Scored, is_within, where_of
 from parseval_tui.scoreboard.metrics import ASSERTIONS
 from parseval_tui.tasks.tally import ASSERTED, FIDELITY, NOTHING, Counts
 from parseval_tui.tasks.task import FIDELITY_FIELDS, IS_ACCURATE, FieldSpec, Rubric
@@ -35,6 +36,8 @@ def clause_doubts(facts: Facts, config: Config, clauses: Sequence[Clause]) -> It
     if config.judge and not any(_uses_judge(rubric, clause) for clause in clauses):
         yield Doubt("unused-judge", "There is a [judge], but no clause uses its verdicts")
     yield from _no_text_layer(facts, clauses)
+    for baseline in facts.baselines if rubric.task.has_records else ():
+        yield from _misnamed(facts, baseline, [c for c in clauses if c.baseline == baseline])
     of_quality = [clause for clause in clauses if clause.metric not in _NOT_OF_QUALITY]
     on_assertions = [_is_on_assertions(rubric, clause) for clause in of_quality]
     if rubric.lenient_rules and not all(on_assertions):
@@ -66,6 +69,21 @@ def _no_text_layer(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:
             f"Page {ids[0]} has" if len(ids) == 1 else f"{len(ids):,} pages, such as {ids[0]}, have"
         )
         yield Doubt("no-text-layer", f"{pages} no text layer to be checked against")
+
+
+def _misnamed(facts: Facts, baseline: str, clauses: Sequence[Clause]) -> Iterator[Doubt]:
+    """Anything is as good as a baseline whose values lie under another name."""
+    ours, theirs = _given_keys(facts.ledger), _given_keys(facts.baselines[baseline])
+    unmatched = sorted((ours - theirs).intersection(clause.field for clause in clauses))
+    if unmatched and (others := sorted(theirs - ours)):
+        field, other = unmatched[0], get_close_matches(unmatched[0], others, 1, 0)[0]
+        yield Doubt("misnamed-baseline", f'"{baseline}" never gives {field}, but gives {other}')
+
+
+def _given_keys(ledger: Ledger) -> set[str]:
+    totals = ledger.whole.totals(machine=True)
+    given = {name for name, counts in totals.items() if counts.tp or counts.fp or counts.offered}
+    return given.union(*(entry.machine.unscored_keys for entry in ledger.remarkable.values()))
 
 
 def _is_on_assertions(rubric: Rubric, clause: Clause) -> bool:

@@ -1,6 +1,8 @@
 import pytest
+import tomli_w
 
 from tests.gate.cases import NO_SHIP, SHIP, UNDECIDED, outputs_of, require, totals, vendors
+from tests.projects import Sample
 
 Z_SQUARED = 1.6448536269514722**2
 
@@ -121,6 +123,18 @@ def test_a_drop_that_proves_little_holds_and_says_so(tmp_path, baseline, keys, s
     reason = ran.json["clauses"][0].get("reason")
     assert ran.code == SHIP
     assert said in reason if said else reason is None
+
+
+@pytest.mark.parametrize("clause", [{"max_drop": 0.1}, {"metric": "net_broken", "max": 0}])
+@pytest.mark.parametrize(("other", "code"), [({"Total": 1}, UNDECIDED), ({}, SHIP)])
+def test_a_baseline_with_the_field_under_another_name_is_doubted(tmp_path, clause, other, code):
+    toml = '[pipelines.old]\noutputs = "old.jsonl"\n[gate]\npipeline = "p"\nstrict = true\n'
+    toml += f'[[gate.require]]\nfield = "total"\nbaseline = "old"\n{tomli_w.dumps(clause)}'
+    sample = Sample(tmp_path, {"a": {"n": 1, "total": 1}}, {"a": {"n": 1, "total": 2}}, toml)
+    sample.set_outputs({"a": {"n": 1, **other}}, "old")
+    ran = sample.gate()
+    assert ran.code == code
+    assert [doubt["code"] for doubt in ran.json["doubts"]] == ["misnamed-baseline"] * len(other)
 
 
 def test_a_baseline_that_may_be_outdated_unseen_is_warned_of(tmp_path):
