@@ -63,9 +63,7 @@ def page_checks(pdfs: Path, folder: Path) -> None:
     cold = best_of(3, (*PARSEVAL, "gate"), folder)
     repeated = best_of(3, (*PARSEVAL, "gate"), folder, cold=False)
     bare, checks = reading.printed, best_of(3, (sys.executable, "-c", SCORE), folder).printed
-    print(
-        f"  the checks alone: {float(checks):.2f} s CPU, {float(checks) / float(bare):.1f}× the loop"
-    )
+    print(f"  checks alone: {float(checks):.2f} s CPU, {float(checks) / float(bare):.1f}× the loop")
     print(f"  reading the words {reading}")
     print(f"  gate, no store    {cold}  {cold.over(reading)} of reading")
     print(f"  gate, repeated    {repeated}  {repeated.over(reading)} of reading")

@@ -10,6 +10,8 @@ from parseval_tui.tasks.markdown import score_page
     [
         ("12. März 2024", "28. März 2024"),
         ("12. März", "März"),
+        ("12. März", "28. April"),
+        ("7. Termination", "Termination"),
         ("1. Mai", "Mai"),
         ("1. 3. 2024", "3. 2024"),
         ("Fällig:\n\n- 12. März", "Fällig:\n\n- 28. März"),
@@ -44,3 +46,7 @@ def test_a_number_that_says_something_is_text(one, other):
 def test_the_way_that_a_list_is_written_costs_nothing(one, other):
     assert set(score_page(one, other, "strict").values()) == {1}
     assert set(score_page(other, one, "strict").values()) == {1}
+
+
+def test_a_mark_that_both_sides_have_earns_nothing():
+    assert score_page("5. Sales were 7", "5. Sales were 8", "strict")["numbers"] == 0

@@ -30,14 +30,17 @@ def with_numbering(
 ) -> tuple[list[Block], list[Block]]:
     """Each number that says something is put back into its text, on both sides.
 
-    It stays a mark only where it counts a list, and the other side gives the entry no other.
+    It stays a mark where both sides have it, or it counts a list and the other side gives the
+    entry no other.
     """
     left, right = _entries(gold), _entries(output)
     own, others = _written(left), _written(right)
     lost, added = own - others, others - own
     disputed = {entry.word for entry in lost} & {entry.word for entry in added}
     telling = {entry for entry in lost + added if entry.word in disputed}
-    telling |= _not_counting(gold, left) | _not_counting(output, right)
+    ours, theirs = Counter(left.values()), Counter(right.values())
+    telling |= _not_counting(gold, left, output) & (ours - theirs).keys()
+    telling |= _not_counting(output, right, gold) & (theirs - ours).keys()
     return _restored(gold, left, telling), _restored(output, right, telling)
 
 
@@ -45,9 +48,13 @@ def _entries(blocks: Sequence[Block]) -> dict[int, _Entry]:
     entries = {}
     for place, block in enumerate(blocks):
         if block.mark and (number := _NUMBER.search(block.mark)):
-            word = _FIRST_WORD.search(block.text)
-            entries[place] = _Entry(int(number[1]), word[0] if word else "")
+            entries[place] = _Entry(int(number[1]), _first_word(block))
     return entries
+
+
+def _first_word(block: Block) -> str:
+    word = _FIRST_WORD.search(block.text)
+    return word[0] if word else ""
 
 
 def _written(entries: dict[int, _Entry]) -> Counter[_Entry]:
@@ -57,13 +64,21 @@ def _written(entries: dict[int, _Entry]) -> Counter[_Entry]:
     return Counter(e for e, last in zip(listed, before, strict=False) if not e.number == last == 1)
 
 
-def _not_counting(blocks: Sequence[Block], entries: dict[int, _Entry]) -> set[_Entry]:
+def _not_counting(
+    blocks: Sequence[Block], entries: dict[int, _Entry], other: Sequence[Block]
+) -> set[_Entry]:
+    """Days, and lone numbers whose line the other side has. A lost line is charged anyway."""
     numbers = {entry.number for entry in entries.values()}
+    words = set(map(_first_word, other)) if entries else set()
+
+    def is_lone(number: int) -> bool:
+        return number != 1 and numbers.isdisjoint((number - 1, number + 1))
+
     return {
         entry
         for place, entry in entries.items()
         if _REST_OF_DATE.match(blocks[place].text)
-        or (entry.number != 1 and numbers.isdisjoint((entry.number - 1, entry.number + 1)))
+        or (is_lone(entry.number) and entry.word in words)
     }
 
 
