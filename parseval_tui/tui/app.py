@@ -30,6 +30,7 @@ from parseval_tui.tui.screens.compare import CompareScreen
 from parseval_tui.tui.screens.decision import DecisionScreen
 from parseval_tui.tui.screens.findings import FindingsScreen
 from parseval_tui.tui.screens.heat_map import HeatMapScreen
+from parseval_tui.tui.screens.help import HelpScreen
 from parseval_tui.tui.screens.judge import JudgeScreen
 from parseval_tui.tui.screens.palette import PaletteEntry, PaletteScreen
 from parseval_tui.tui.screens.queues import QueuesScreen
@@ -37,7 +38,6 @@ from parseval_tui.tui.screens.review import ReviewScreen
 from parseval_tui.tui.screens.run import RunScreen
 from parseval_tui.tui.screens.scoreboard import ScoreboardScreen
 from parseval_tui.tui.screens.strata import StrataScreen
-from parseval_tui.tui.screens.text import help_screen
 from parseval_tui.tui.screens.trend import TrendScreen
 from parseval_tui.tui.screens.what_if import WhatIfScreen
 from parseval_tui.tui.screens.workload import WorkloadScreen
@@ -167,7 +167,7 @@ class Console(App[None], inherit_bindings=False):
         if self.screen.id == "help":
             await self.pop_screen()
         else:
-            await self.push_screen(help_screen(self.keymap, self.front.CONTEXT))
+            await self.push_screen(HelpScreen(self.front))
 
     async def action_palette(self) -> None:
         """A command counts as pressed when the palette was asked for."""

@@ -55,7 +55,7 @@ _PAGE = (
 
 GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Scoreboard": (
-        KeyAction("review", "enter", "Review the cells of this field, cause or stratum"),
+        KeyAction("review", "enter", "Review the cells behind this line"),
         KeyAction("label", "L", "Label the cells that the decision needs"),
         KeyAction("coverage", "v", "Switch between scores and output checks"),
         KeyAction("items", "i", "List the items, worst first"),
@@ -66,7 +66,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("next_pipeline", "p ]", "Next pipeline", "pipeline(1)"),
         KeyAction("previous_pipeline", "P [", "Previous pipeline", "pipeline(-1)"),
         KeyAction("stratum_key", "s", "Next stratum key"),
-        KeyAction("lens", "l", "Next lens: the metric that ranks fields"),
+        KeyAction("lens", "l", "Rank by the next metric, with more columns"),
         KeyAction("filter", "/", "Filter fields by name"),
         KeyAction("tree", "t", "Switch between tree and flat list"),
         KeyAction("fold", "space", "Fold or unfold a group of fields"),
@@ -74,7 +74,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("fold_up", "left", "Fold the group that this field is in"),
         KeyAction("run", "r", "Run the pipeline, or show its run", "app.visit('run')"),
         KeyAction("compare", "C", "Compare the pipelines", "app.visit('compare')"),
-        KeyAction("what_if", "w", "Try other rules and lines", "app.visit('what_if')"),
+        KeyAction("what_if", "w", "Try other rules and thresholds", "app.visit('what_if')"),
         KeyAction("trend", "T", "Show the trend across runs", "app.visit('trend')"),
         KeyAction(
             "heat_map", "m", "Show the heat map of fields by stratum", "app.visit('heat_map')"
@@ -237,9 +237,9 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction(
             "edit_punctuation", "p", "Ignore punctuation, or not", "switch('ignore_punctuation')"
         ),
-        KeyAction("edit_more", "+ =", "Raise the weight or the line", "nudge(1)"),
-        KeyAction("edit_less", "-", "Lower the weight or the line", "nudge(-1)"),
-        KeyAction("edit_type", "enter", "Type the weight or the line", "type"),
+        KeyAction("edit_more", "+ =", "Raise the weight or threshold", "nudge(1)"),
+        KeyAction("edit_less", "-", "Lower the weight or threshold", "nudge(-1)"),
+        KeyAction("edit_type", "enter", "Type the weight or threshold", "type"),
         KeyAction("edit_filter", "/", "Filter fields by name", "filter"),
         KeyAction("edit_undo", "u", "Undo the last change", "undo"),
         KeyAction("edit_save", "S", "Show the diff, to save it to gates.toml", "save"),
@@ -248,7 +248,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Trend": (
         KeyAction("trend_mark", "space", "Take this point as side A", "mark"),
         KeyAction("trend_compare", "enter", "Compare with side A, or the point before", "compare"),
-        KeyAction("trend_series", "s", "Next series: the headline or a gate field", "series"),
+        KeyAction("trend_series", "s", "Next series: overall or a gate field", "series"),
     ),
     "Heat map": (
         KeyAction("heat_review", "enter", "Review these cells", "review"),
@@ -270,7 +270,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
     ),
     "Everywhere": (
         KeyAction("back", "escape", "Back"),
-        KeyAction("help", "?", "Show the keys", "app.help"),
+        KeyAction("help", "?", "Show the keys, and what the words mean", "app.help"),
         KeyAction("palette", ": ctrl+p", "Open the command palette", "app.palette"),
         KeyAction("quit", "q", "Quit; a run goes on", "app.quit"),
     ),

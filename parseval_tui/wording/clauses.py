@@ -11,7 +11,7 @@ from parseval_tui.scoreboard.ledger import where_of
 from parseval_tui.wording.figures import count_text, plural, score_text
 
 HOLDS_SYMBOLS: Mapping[bool | None, str] = {True: "✓", False: "✗", None: "?"}
-HEADLINES = {"composed": "overall score", "reward": "overall score", "accuracy": "judge's score"}
+HEADLINES = {"composed": "overall score", "reward": "overall score", "accuracy": "judged accuracy"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,7 @@ _PHRASES: Mapping[str, tuple[str, _Unit, str]] = {
     "composed": (HEADLINES["composed"], _SCORE, "{}"),
     "reward": (HEADLINES["reward"], _SCORE, "{}"),
     "accuracy": (HEADLINES["accuracy"], _SHARE, "{} passed"),
-    "corrected": ("audited score", _SHARE, "an estimated {} right"),
+    "corrected": ("audited accuracy", _SHARE, "about {}"),
     "fidelity": ("fidelity to the page's text", _SCORE, "{}"),
     "assertions": ("assertions", _SHARE, "{} passed"),
     "complete": ("whole items", _SHARE, "{} without an error"),
@@ -164,10 +164,13 @@ def needs_text(result: ClauseResult) -> str:
     return " and ".join(needs) + sure
 
 
-def value_text(result: ClauseResult, check: Check | None = None) -> str:
-    """The figure alone, such as `58%`. It is never rounded across a threshold."""
-    check = check or result.worst
-    return _value(result, check.value, check.baseline_value)
+def value_text(
+    result: ClauseResult, check: Check | None = None, *, as_written: bool = False
+) -> str:
+    """The figure alone, such as `58%`, or `0.583` as gates.toml would have it written."""
+    check, unit = check or result.worst, _phrase(result)[0]
+    unit = _SCORE if as_written and unit is _SHARE else unit
+    return _value(result.clause, unit, check.value, check.baseline_value)
 
 
 def check_remark(result: ClauseResult, check: Check) -> str:
@@ -178,18 +181,18 @@ def check_remark(result: ClauseResult, check: Check) -> str:
         worst = _figure(_phrase(result)[0], check.bound, lambda v: side(result.clause, v))
         remarks.append(f"at worst a drop of {check.bound:.4g}" if is_drop else f"at worst {worst}")
     if None not in (check.machine_value, check.value) and check.machine_value != check.value:
-        remarks.append(f"{_value(result, check.machine_value)} before people's verdicts")
+        unreviewed = _value(result.clause, _phrase(result)[0], check.machine_value)
+        remarks.append(f"{unreviewed} before review")
     if result.implied and not check.holds:
         remarks.append("a gate-tier field must always be right, unless a clause allows less")
     return "; ".join(filter(None, remarks))
 
 
-def _value(result: ClauseResult, value: float | None, baseline: float | None = None) -> str:
+def _value(clause: Clause, unit: _Unit, value: float | None, baseline: float | None = None) -> str:
     if value is None:
         return score_text(None)
-    clause = result.clause
     floor = -inf if baseline is None else baseline - (clause.max_drop or 0) - SLACK
-    return _figure(_phrase(result)[0], value, lambda shown: (side(clause, shown), shown < floor))
+    return _figure(unit, value, lambda shown: (side(clause, shown), shown < floor))
 
 
 def _figure(unit: _Unit, value: float, side_of: Callable[[float], object]) -> str:

@@ -1,8 +1,9 @@
 """A decision in words: the answer, why, and what to know before trusting it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import (
     Answer,
     Decision,
@@ -40,6 +41,9 @@ def decision_summary(decision: Decision) -> str:
     holds = [result.holds for result in decision.clauses]
     on_split = f" on {decision.split}" if decision.split else ""
     of_all = f"of {plural(len(holds), 'clause')}{on_split}"
+    if len(holds) == 1 and not holds[0]:
+        state = "is undecided" if holds[0] is None else "fails"
+        return f"The one clause {state}{on_split}. {sample_text(decision)}".rstrip()
     if decision.answer == "no-ship":
         fail = "fails" if holds.count(False) == 1 else "fail"
         return f"{holds.count(False)} {of_all} {fail}. {sample_text(decision)}".rstrip()
@@ -118,6 +122,16 @@ def unresolved_count(board: Scoreboard) -> int:
 
 def headline_name(headline: str) -> str:
     return HEADLINES.get(headline, headline)
+
+
+def score_title(name: str) -> str:
+    """One word, for the head of a column."""
+    return "overall" if name in ("composed", "reward") else name
+
+
+def is_audited(clauses: Iterable[Clause]) -> bool:
+    """Whether the gate goes by the judge's accuracy as an audit corrects it. That then leads."""
+    return any(clause.metric == "corrected" for clause in clauses)
 
 
 def veto_text(veto: Veto, headline: str) -> str:

@@ -13,7 +13,7 @@ def test_an_accept_turns_the_gate_and_ship_says_that_it_rests_on_it(tmp_path):
     assert sample.cli("verdict", "1", "total", "accept").out == "1 total: right (machine: wrong)\n"
     ran = sample.cli("gate")
     assert ran.code == SHIP
-    assert "rests on human verdicts" in ran.out and "50% before people's verdicts" in ran.out
+    assert "rests on human verdicts" in ran.out and "50% before review" in ran.out
     assert sample.field("total").items() >= {"score": 1, "machine_score": 0.5}.items()
     assert sample.gate("--verdicts", "machine").code == NO_SHIP
     sample.cli("verdict", "1", "total", "clear")

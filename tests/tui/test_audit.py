@@ -101,7 +101,8 @@ async def test_the_banner_says_how_many_more_labels_would_settle_a_clause(tmp_pa
         more = project.gate().clauses[0].worst.more_needed
     async with console(judged.config) as user:
         await user.shows(f"about {more} more labels to settle")
-        assert "corrected 0.900 [" in user.line("more labels to settle")
+        assert "The audit puts accuracy at" in user.line("more labels to settle")
+        assert "audited accuracy 0.900 (judged" in user.text.splitlines()[0]
 
 
 async def test_a_comparison_does_not_give_away_a_verdict_that_awaits_its_label(tmp_path):

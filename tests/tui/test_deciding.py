@@ -30,7 +30,7 @@ async def test_a_regression_is_followed_from_all_pipelines_to_its_cell(tmp_path)
         user.press("enter")
         await user.shows("4 broken, 1 fixed")
         user.press("j")
-        await user.shows("total by stratum")
+        await user.shows("total by vendor")
         assert user.line("▌").split()[:4] == ["▌total", "0.750", "0.250", "−0.500"]
 
         user.press("s", "tab", "j", "enter")

@@ -132,6 +132,6 @@ async def test_the_scoreboard_is_of_use_before_any_label_and_opens_an_item(tmp_p
         assert " ".join(user.line("▌name").split()[1:]) == "100% 0% n/a n/a 100% 100% n/a 0"
         assert user.line(" total  ").split()[1] == "0%"
         user.press("v")
-        await user.shows("composed   n/a on labelled cells")
+        await user.shows("overall n/a on labelled cells")
         user.press("i", "enter")
         await asked(user, "name")

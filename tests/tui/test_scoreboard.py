@@ -16,13 +16,15 @@ LENIENT = '[[gate.require]]\nfield = "total"\nmetric = "exact"\nmin = 0.25\n'
 
 async def test_answer_worst_field_strata_and_feared_sentence_are_on_the_first_screen(tmp_path):
     async with console(invoices(tmp_path).config) as user:
-        await user.shows("✗ NO-SHIP", "At risk: Paid wrongly.", "total by stratum")
-        assert user.line("▌").split()[:3] == ["▌total", "gate", "0.250"]
+        await user.shows("✗ NO-SHIP", "At risk: Paid wrongly.", "total by vendor and scan")
+        assert user.line("▌").split()[:4] == ["▌total", "✗", "fails", "0.250"]
+        assert "✗ total: 1 of 4 right (25%), needs 100%" in user.text
+        assert "Press enter to review the 3 wrong cells of total." in user.text
         assert "0.000" in user.line("vendor x") and "0.500" in user.line("vendor y")
 
         user.press("s")
-        await user.shows("total by vendor")
-        assert "scan true" not in user.text
+        await user.until(lambda: "scan true" not in user.text)
+        assert "total by vendor ─" in user.text
 
         await user.shows("3 totals are wrong")
         user.press("tab", "tab", "j", "enter")
@@ -38,7 +40,7 @@ async def test_lens_ranks_by_another_metric_and_the_cursor_stays_on_its_field(tm
         await user.shows("▌missed")
         user.press("l", "l")
         await user.until(lambda: user.screen.fields.rows[0].name == "missed")
-        await user.until(lambda: user.line("▌").split()[:3] == ["▌missed", "credit", "0.500"])
+        await user.until(lambda: user.line("▌").split()[:2] == ["▌missed", "0.500"])
 
 
 async def test_edits_rescore_and_a_broken_one_keeps_the_scores_but_never_ship(tmp_path):
@@ -131,7 +133,8 @@ async def test_hundreds_of_fields_fold_into_a_tree_with_the_worst_first(tmp_path
 
     sample = Sample(tmp_path, {"a": record(None)}, {"a": record((7, 13))})
     async with console(sample.config) as user:
-        await user.shows("▌▸ g7 (20)", "worst: f13")
+        await user.shows("▌▸ g7 (20)", "1 of 20")
+        assert "0.950" in user.line("▌")
         assert len(user.screen.fields.rows) == 15
         user.press("space", "j")
         await user.shows("▾ g7", "▌    f13")
@@ -140,6 +143,58 @@ async def test_hundreds_of_fields_fold_into_a_tree_with_the_worst_first(tmp_path
         user.press("/", *"g3.f19", "enter")
         await user.shows("▌g3.f19")
         assert len(user.screen.fields.rows) == 1
+
+
+async def test_rare_fields_share_one_line_unless_a_clause_names_them(tmp_path):
+    gold = {f"i{n}": {"common": "v", **{f"f{n}x{k}": "v" for k in range(8)}} for n in range(10)}
+    outputs = {**gold, "i0": {"common": "no", **{f"f0x{k}": "no" for k in range(8)}}}
+    toml = '[[gate.require]]\nfield = "f0x0"\nmin = 0\n'
+    async with console(Sample(tmp_path, gold, outputs, toml).config) as user:
+        await user.shows("79 rare fields", "7 of 79")
+        assert [row.title for row in user.screen.fields.rows] == ["f0x0", "common", "rare fields"]
+        user.press("G", "space", "j")
+        await user.shows("▌    f0x1")
+
+
+async def test_a_table_shows_its_own_score_and_not_its_worst_columns(tmp_path):
+    rows = [{"k": n, "note": None if n else "v"} for n in range(4)]
+    gold, outputs = {"a": {"t": rows}}, {"a": {"t": [{**rows[0], "note": "no"}, *rows[1:]]}}
+    async with console(Sample(tmp_path, gold, outputs, '[fields.t]\nkey = ["k"]').config) as user:
+        user.press("t")
+        await user.shows("▌▸ t (3)")
+        assert user.line("▌").split()[3] == "0.750"
+
+
+async def test_the_next_step_leads_to_a_failing_clause_that_is_not_on_the_worst_field(tmp_path):
+    toml = LENIENT + '[[gate.require]]\nfield = "name"\nmin = 1\n'
+    async with console(invoices(tmp_path, toml).config) as user:
+        await user.shows("▌total", "Press d to see what stops it from shipping: name.")
+
+
+async def test_help_explains_the_terms_in_view_and_no_others(tmp_path):
+    async with console(invoices(tmp_path).config, (160, 48)) as user:
+        await user.shows("precision")
+        user.press("?")
+        await user.shows("Try other rules", "Of the values that the pipeline gave")
+        assert "kappa" not in user.text
+
+
+async def test_comparisons_put_the_largest_regression_first(tmp_path):
+    """`low` is the worst field, `one` drops furthest, and `many` loses the most cells."""
+    gold = {str(n): {"low": "v", "many": "v", "one": None if n else "v"} for n in range(6)}
+    old = {id: {**record, "low": "no"} for id, record in gold.items()}
+    new = {**old, "0": {"low": "no", "many": "no", "one": "no"}, "1": {"low": "no", "many": "no"}}
+    sample = Sample(tmp_path, gold, new, '[pipelines.old]\noutputs = "old.jsonl"')
+    sample.set_outputs(old, "old")
+    async with console(sample.config) as user:
+        user.press("C")
+        await user.shows("▌many")
+        assert [row.name for row in user.screen.fields.rows] == ["many", "one", "low"]
+        user.press("enter")
+        await user.shows("▌overall")
+        assert [row.field for row in user.screen.fields.rows] == ["", "many", "one", "low"]
+        user.press("escape", "x")
+        await user.shows("▌low")
 
 
 async def test_distribution_and_cross_tab_open_their_cells(tmp_path):

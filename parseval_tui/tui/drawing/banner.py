@@ -13,7 +13,7 @@ from parseval_tui.tui.drawing.text import (
     fitted,
     joined,
     plain,
-    score,
+    score_look,
     shortened,
     spread,
     wrapped,
@@ -52,21 +52,33 @@ def answer(live: Live) -> tuple[Text, str]:
     return plain(words, decision.answer), wording.decision_summary(decision)
 
 
-def headline(board: Scoreboard | None) -> Text:
+def headline(live: Live) -> Text:
+    """Of the judge's accuracies, the one that the gate goes by comes first."""
+    board = live.board
     if board is None or not board.items:
         return Text()
     value, machine = board.metrics["score"], board.machine_metrics["score"]
     shown, machine_shown = wording.score_text(value), wording.score_text(machine)
-    beside = f"(machine {machine_shown})" if machine_shown != shown else ""
-    corrected = wording.corrected_text(board.metrics)
+    audited = board.metrics.get("corrected")
     caveats = ["on labelled cells"] * bool(board.unlabelled) + ["provisional"] * board.provisional
     caveat = ", ".join(caveats), "doubt"
-    return joined(board.headline, score(value), (beside, "muted"), corrected, caveat, gap=" ")
+    if board.shows_judge and wording.is_audited(live.config.gate.require):
+        beside = f"(judged {shown})", "muted"
+        return joined("audited accuracy", _unpadded(audited), beside, caveat, gap=" ")
+    others = [f"{machine_shown} before review"] if machine_shown != shown else []
+    if audited is not None:
+        others.append(f"audited {wording.score_text(audited)}")
+    beside = f"({', '.join(others)})" if others else "", "muted"
+    return joined(wording.score_title(board.headline), _unpadded(value), beside, caveat, gap=" ")
+
+
+def _unpadded(value: float | None) -> Text:
+    return plain(wording.score_text(value), score_look(value))
 
 
 def brief_banner(live: Live, width: int) -> list[Text]:
     """For the top of any screen: one line, and the error if there is one."""
-    line = joined(answer(live)[0], (live.pipeline, "strong"), headline(live.board), gap=" ")
+    line = joined(answer(live)[0], (live.pipeline, "strong"), headline(live), gap=" ")
     if live.decision and live.decision.answer == "no-ship" and not live.error:
         worst = wording.failing_first(live.decision.clauses)[0]
         subject, found = wording.subject_text(worst), wording.found_text(worst, scope=False)
@@ -89,16 +101,30 @@ def banner(live: Live, width: int, most: int) -> list[Text]:
     if live.decision is None or live.board is None or not live.board.items:
         return lines
     results = wording.failing_first(live.decision.clauses)
-    clauses = [ClauseLine(result, result.worst) for result in results]
-    shown = clauses if len(clauses) <= most else clauses[: max(most - 1, 1)]
-    lines += [joined(" ", clause_line(line, width - 2)) for line in shown]
+    lines += _clause_lines(live.decision, results, width, most)
+    lines += _warning_lines(live, live.decision, width, max(most // 3, 1))
+    if live.board.shows_judge and most > 1:
+        lines.append(_audit_line(live, live.board, results, width))
+    return lines
+
+
+def _clause_lines(
+    decision: Decision, results: Sequence[ClauseResult], width: int, most: int
+) -> list[Text]:
+    """Those that hold are the first to give way, and then the harm that the worst one is about."""
+    failing = {result.clause.field for result in results[:1] if result.holds is False}
+    feared = [veto.feared for veto in decision.veto if veto.field in failing and veto.feared]
+    open_count = sum(not result.holds for result in results)
+    has_room = open_count + 1 + (open_count < len(results)) <= most
+    risks = [fitted(plain(f"   At risk: {text}", "muted"), width) for text in feared if has_room]
+    room = most - len(risks)
+    shown = results if len(results) <= room else results[: max(room - 1, 1)]
+    lines = [joined(" ", clause_line(ClauseLine(r, r.worst), width - 2)) for r in shown]
+    lines[1:1] = risks
     if (rest := results[len(shown) :]) and most > 1:
         holds = all(result.holds for result in rest)
         more = f"{len(rest)} more clauses{' hold' * holds}"
         lines.append(plain(f" {'✓' if holds else '…'} {more}", "muted"))
-    lines += _warning_lines(live, live.decision, width, max(most // 3, 1))
-    if live.board.shows_judge and most > 1:
-        lines.append(_audit_line(live, live.board, results, width))
     return lines
 
 
@@ -114,7 +140,10 @@ def _warning_lines(live: Live, decision: Decision, width: int, most: int) -> lis
 
 def _audit_line(live: Live, board: Scoreboard, results: Sequence[ClauseResult], width: int) -> Text:
     """The judge's accuracy as people have corrected it, and what more labels would do."""
-    corrected = wording.corrected_text(board.metrics)
+    low, high = (board.metrics.get(f"corrected_{end}") for end in ("low", "high"))
+    corrected = ""
+    if low is not None and high is not None:
+        corrected = f"The audit puts accuracy at {low:.0%} to {high:.0%}"
     checks = (r.worst for r in results if r.clause.metric == "corrected" and r.holds is None)
     more = max((check.more_needed or 0 for check in checks), default=0)
     if not corrected:
@@ -122,9 +151,9 @@ def _audit_line(live: Live, board: Scoreboard, results: Sequence[ClauseResult], 
     elif more:
         words, action = f"; about {wording.plural(more, 'more label')} to settle", "audit"
     else:
-        words, action = "", "judge"
+        words, action = ".", "judge"
     key = joined((first_key(live.config, action), "accent"), f" {action} ")
-    return spread(joined(" · ", (corrected, "strong"), (words, "muted")), key, width)
+    return spread(plain(f" · {corrected}{words}", "muted"), key, width)
 
 
 def error_lines(live: Live, width: int) -> list[Text]:
@@ -146,6 +175,8 @@ def clause_line(line: ClauseLine, width: int) -> Text:
         return fitted(joined("  ", (symbol, look), " ", found, (remark, "muted")), width)
     subject, needs = wording.subject_text(result), f", {wording.needs_text(result)}"
     found = wording.found_text(result, check)
+    if len(subject) + len(found) + len(needs) + 4 > width:
+        found = found.replace(f" on {wording.plural(check.n, 'item')}", "")
     # What is needed must not fall off the end.
     subject = shortened(subject, max(width - len(found) - len(needs) - 4, 20))
     room = max(width - len(subject) - len(needs) - 4, 20)

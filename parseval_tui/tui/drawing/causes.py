@@ -12,11 +12,12 @@ from parseval_tui.tui.drawing.text import TextBlock, fitted, joined, plain, rule
 _SHIPS = " ✓ then ships"
 
 
-def cause_line(group: CauseGroup, width: int) -> Text:
+def cause_line(group: CauseGroup, width: int, *, with_gain: bool = True) -> Text:
     mark = ("✗ ", "bad") if group.blocks else ("· ", "muted")
     ships = _SHIPS if group.would_ship else ""
-    said = fitted(group.text, max(width - 10 - len(ships), 1))
-    return joined(mark, (f"{group.gain:+.3f}  ", "strong"), said, (ships, "good"))
+    gain = f"{group.gain:+.3f}  " if with_gain else ""
+    said = fitted(group.text, max(width - 2 - len(gain) - len(ships), 1))
+    return joined(mark, (gain, "strong"), said, (ships, "good"))
 
 
 def cause_lines(group: CauseGroup, width: int) -> list[Text]:

@@ -36,6 +36,35 @@ def delta(change: float | None) -> Text:
     return plain(text, {"+": "good", "−": "bad"}.get(text[0], "muted"))
 
 
+def largest_losses_first(fields: Sequence[Difference]) -> list[Difference]:
+    """By all that is lost: a tenth off 60 items is more than the whole of one item."""
+
+    def gained(field: Difference) -> float:
+        if field.delta is None:  # Only one side has a value.
+            return field.fixed - field.broken
+        return round(field.delta * field.n, 9)
+
+    return sorted(fields, key=gained)
+
+
+def regressions_first(overview: Overview, a: int, b: int) -> list[FieldRow]:
+    """From the pipeline at `a` to the one at `b`. Where nothing changed, the worst comes first."""
+    old, new = (
+        {field.name: field for field in board.fields} if board else {}
+        for board in (overview.standings[side].board for side in (a, b))
+    )
+
+    def gained(row: FieldRow) -> float:
+        if row.name not in old or row.name not in new:
+            return 0
+        before, after = old[row.name], new[row.name]
+        if before.score is None or after.score is None:
+            return before.wrong - after.wrong
+        return round((after.score - before.score) * max(before.n, after.n), 9)
+
+    return sorted(overview.fields, key=gained)
+
+
 def cost_table(standings: Sequence[Standing]) -> dict[str, list[str]]:
     """By label, a text for each standing."""
     columns = [figures.cost_rows(s.costs) if s.costs else {} for s in standings]
@@ -76,7 +105,7 @@ class OverviewTable:
         rows = {
             "": titles,
             "decision": [decision_text(s, is_current=is_current) for s in standings],
-            self._overview.headline: [
+            figures.score_title(self._overview.headline): [
                 self._score(s.board.metrics[self._overview.headline]) if s.board else Text()
                 for s in standings
             ],
@@ -130,7 +159,7 @@ class DifferenceTable:
         titles += f"{' 95% interval':19}" * self._has_interval + "broken fixed"
         plot = f"  {'worse ':>{self._half}}0 better" * (self._half > 6)
         return plain(
-            f"{title:{self._names}}{titles}{'n '.rjust(self._n) * bool(self._n)}{plot}", "muted"
+            f"{title:{self._names}}{titles}{'items '.rjust(self._n) * bool(self._n)}{plot}", "muted"
         )
 
     def line(self, row: DifferenceRow) -> Text:

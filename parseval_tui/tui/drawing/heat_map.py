@@ -5,7 +5,7 @@ from rich.text import Text
 from parseval_tui.analysis.heat_map import HeatMap, HeatRow, Spot
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tui.drawing.text import fitted, joined, plain, shortened, widest
-from parseval_tui.wording import THIN, THIN_LEGEND, score_text
+from parseval_tui.wording import THIN, THIN_LEGEND, score_text, score_title
 
 _SHADES = " ·░▒▓█"
 _LOOKS = ("muted", "good", "doubt", "doubt", "bad", "bad")
@@ -30,7 +30,7 @@ class HeatTable:
     def header(self) -> list[Text]:
         titles = fitted("", self._names).append("  all ", "muted")
         sizes = fitted(plain("items", "muted"), self._names + 6)
-        scores = fitted(plain(self._heat.headline, "strong"), self._names + 6)
+        scores = fitted(plain(score_title(self._heat.headline), "strong"), self._names + 6)
         for n in self.shown:
             column, look = self._heat.columns[n], "chosen" if n == self._column else "strong"
             title = joined(" ", (shortened(column.value, self._each - 1), look))

@@ -1,13 +1,13 @@
 """The tables of fields and strata. Columns give way, least useful first, as the pane narrows."""
 
-from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from rich.text import Text
 
 from parseval_tui.scoreboard.results import THIN_BELOW, FieldScore, Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
+from parseval_tui.tui.drawing.field_tree import TreeRow
 from parseval_tui.tui.drawing.text import (
     bar,
     fitted,
@@ -20,133 +20,85 @@ from parseval_tui.tui.drawing.text import (
 )
 from parseval_tui.wording import THIN, count_text, interval_text, score_text
 
-_COUNTS = ("tp", "fp", "fn", "wrong", "n")
-_TITLES = {"interval": "95%", "precision": "prec", "grounded": "ground", "source_valid": "source"}
-_ORDER = (
-    "interval",
-    "machine",
-    "precision",
-    "recall",
-    "exact",
-    "grounded",
-    "source_valid",
-    *_COUNTS,
-)
-_BY_USE = ("n", "precision", "recall", "fp", "fn", "tp", "interval", "machine", "wrong", "exact")
-_BY_USE_IF_ROOM = ("grounded", "source_valid")
+_COUNTS = ("tp", "fp", "fn")
+_TITLES = {"interval": "95%", "machine": "before review", "source_valid": "cited"}
+_FIRST = ("wrong", "precision", "recall", "machine")
+_MORE = ("interval", *_COUNTS, "exact", "grounded", "source_valid")
+"""Only in a wide pane, or under another lens: a first look needs none of them."""
+_ORDER = ("wrong", "interval", "machine", "precision", "recall", *_MORE[1:])
+_WIDE = 88
 _AN_INTERVAL = "0.00–1.00"
-_TIER_LOOKS = {"gate": "accent", "credit": "muted", "noise": "muted"}
-
-
-@dataclass(frozen=True, slots=True)
-class TreeRow:
-    name: str
-    label: str
-    fields: Sequence[FieldScore]
-    """Worst first: several for a group."""
-    depth: int = 0
-    unfolded: bool = False
-
-    @property
-    def is_group(self) -> bool:
-        return len(self.fields) > 1
-
-    @property
-    def key(self) -> tuple[str, bool]:
-        """A table is both a group and a field in it."""
-        return self.name, self.is_group
-
-
-def flat_rows(ranked: Sequence[FieldScore]) -> list[TreeRow]:
-    return [TreeRow(field.name, field.name, [field]) for field in ranked]
-
-
-def tree_rows(
-    ranked: Sequence[FieldScore], unfolded: Container[str], prefix: str = "", depth: int = 0
-) -> Iterator[TreeRow]:
-    groups: defaultdict[str, list[FieldScore]] = defaultdict(list)
-    for field in ranked:
-        groups[field.name[len(prefix) :].partition(".")[0]].append(field)
-    for label, fields in groups.items():
-        if len(fields) == 1 or not label:
-            for field in fields:
-                yield TreeRow(field.name, field.name[len(prefix) :] or "(rows)", [field], depth)
-            continue
-        name = prefix + label
-        yield TreeRow(name, label, fields, depth, name in unfolded)
-        if name in unfolded:
-            yield from tree_rows(fields, unfolded, f"{name}.", depth + 1)
-
-
-def through(field: FieldScore, lens: str) -> float | None:
-    return field.score if lens == "score" else field.metrics.get(lens)
 
 
 class FieldTable:
-    def __init__(self, rows: Sequence[TreeRow], lens: str, width: int) -> None:
-        self._lens, self._is_tree = lens, any(row.is_group for row in rows)
-        fields = [row.fields[0] for row in rows]
-        longest = widest(map(self._label, rows), 8)
-        self._tier = 6 if width >= 60 else 0
+    def __init__(
+        self, rows: Sequence[TreeRow], lens: str, failing: Container[str], width: int
+    ) -> None:
+        """A clause fails on each of the `failing` fields."""
+        self._lens, self._failing = lens, failing
+        self._is_tree = any(row.is_group for row in rows)
+        longest = widest((self._label(row) + self._tag(row) for row in rows), 8)
         self._bar = 8 if width >= 50 else 0
-        left = width - min(longest, 24) - self._tier - self._bar - 8
+        name = min(longest, 24 if width < 70 else 28)
+        left = width - name - self._bar - 7
         widths = {}
-        for name in (*_BY_USE, *_BY_USE_IF_ROOM):
-            texts = {_figure(field, name) for field in fields}
-            if name == "interval" and lens == "score":
+        has_more = width >= _WIDE or lens != "score"
+        for column in (*_FIRST, *(_MORE if has_more else ())):
+            texts = {_figure(row, column) for row in rows}
+            if column == "interval" and lens == "score":
                 texts = {_AN_INTERVAL}  # Its room is kept, so nothing moves when they come in.
-            needed = 1 + (name in _COUNTS) + widest(texts, len(_TITLES.get(name, name)))
-            is_known = texts - {"", "n/a"} or (name not in _BY_USE_IF_ROOM and texts - {""})
-            if is_known and needed <= left:
-                widths[name], left = needed, left - needed
-        self._columns = {name: widths[name] for name in _ORDER if name in widths}
-        self._name = min(longest, 24) + min(left, max(longest - 24, 0))
-        left -= self._name - min(longest, 24)
-        self._bar += min(max(left, 0), 22) if self._bar else 0
+            needed = 2 + widest(texts, len(_TITLES.get(column, column)))
+            if column != lens and texts - {"", "n/a"} and needed <= left:
+                widths[column], left = needed, left - needed
+        self._columns = {column: widths[column] for column in _ORDER if column in widths}
+        self._name = name + max(min(left, longest - name), 0)
+        self._bar += min(max(left - self._name + name, 0), 22) if self._bar else 0
 
     def header(self) -> Text:
         titles = [_TITLES.get(name, name).rjust(width) for name, width in self._columns.items()]
-        line = f"{'field':{self._name}} {'tier'[: self._tier]:{self._tier}} "
-        return plain(
-            line + self._lens.ljust(self._bar + 6)[: self._bar + 6] + "".join(titles), "muted"
-        )
+        lens = self._lens.ljust(self._bar + 6)[: self._bar + 6]
+        return plain(f"{'field':{self._name}} {lens}{''.join(titles)}", "muted")
 
     def line(self, row: TreeRow, intervals: Mapping[str | None, Interval | None]) -> Text:
-        field, value = row.fields[0], through(row.fields[0], self._lens)
-        tier = field.tier
-        if row.is_group:
-            tier = "gate" if any(field.tier == "gate" for field in row.fields) else tier
-            named = (each for each in row.fields if each.name != row.name)
-            worst = next(named).name[len(row.name) + 1 :]
-            room = sum(self._columns.values())
-            figures = fitted(plain(f"  worst: {shortened(worst, room - 9)}", "muted"), room)
-        else:
-            figures = Text()
-            for name, width in self._columns.items():
-                if name == "interval":
-                    figures.append(interval_text(intervals.get(field.name)).rjust(width), "muted")
-                else:
-                    figures.append(_figure(field, name).rjust(width))
-        look = "muted" if tier == "noise" else "strong" if tier == "gate" else ""
+        value, figures = row.score(self._lens), Text()
+        for name, width in self._columns.items():
+            if name == "interval":
+                figures.append(interval_text(intervals.get(row.name)).rjust(width), "muted")
+            else:
+                text = _figure(row, name)
+                is_telling = name == "wrong" and not text.startswith("0 ")
+                figures.append(text.rjust(width), "" if is_telling else "muted")
+        tag = self._tag(row)
+        look = "muted" if "noise" in tag else "strong" if tag else ""
+        name_and_tag = joined(
+            (shortened(self._label(row), self._name - len(tag)), look),
+            (tag, "bad" if "✗" in tag else "muted" if "noise" in tag else "accent"),
+        )
         return joined(
-            fitted(plain(shortened(self._label(row), self._name), look), self._name + 1),
-            fitted(plain(tier, _TIER_LOOKS[tier]), self._tier),
-            *(" ", score(value), " ", bar(value, self._bar), figures),
+            fitted(name_and_tag, self._name + 1), score(value), " ", bar(value, self._bar), figures
         )
 
     def _label(self, row: TreeRow) -> str:
         if not self._is_tree:
             return row.label
-        if row.is_group:
-            return (
-                f"{'  ' * row.depth}{'▾' if row.unfolded else '▸'} {row.label} ({len(row.fields)})"
-            )
-        return f"{'  ' * row.depth}  {row.label}"
+        mark = " " if not row.is_group else "▾" if row.unfolded else "▸"
+        return f"{'  ' * row.depth}{mark} {row.label}"
+
+    def _tag(self, row: TreeRow) -> str:
+        if any(field.name in self._failing for field in row.fields):
+            return " ✗ fails"
+        tiers = {field.tier for field in row.fields}
+        return " gate" if "gate" in tiers else " noise" if tiers == {"noise"} else ""
 
 
-def _figure(field: FieldScore, name: str) -> str:
-    if name in ("n", "wrong"):
-        return count_text(getattr(field, name))
+def _figure(row: TreeRow, name: str) -> str:
+    own = row.own if row.is_group else row.fields
+    if name == "wrong":
+        cells = sum(field.n for field in own)
+        return f"{sum(field.wrong for field in own):,} of {cells:,}" if cells else ""
+    if len(own) > 1:
+        return ""
+    field = own[0]
     if name == "machine":
         return score_text(field.machine_score) if field.machine_score != field.score else ""
     if name not in field.metrics:
@@ -169,17 +121,19 @@ def stratum_line(row: StratumRow, interval: Interval | None, names: int, width: 
     """`names` is the width of the longest key and value."""
     stratum, field = row.stratum, row.field
     names = max(min(names, width - 40), 10)
-    counts = f"{field.wrong:,} of {field.n:,} wrong" if field.wrong else f"n={field.n:,}"
+    counts = f"{field.wrong:,} of {field.n:,} wrong"
     pieces = (
         fitted(joined((f"{stratum.by} ", "muted"), stratum.value), names),
         joined(score(row.score), (THIN if field.n < THIN_BELOW else " ", "doubt")),
-        bar(row.score, max(min(width - names - 46, 20), 6)),
-        (interval_text(interval).ljust(len(_AN_INTERVAL)) * (width >= 50), "muted"),
-        (counts, "" if field.wrong else "muted"),
+        bar(row.score, max(min(width - names - 52, 20), 6)),
+        (counts.ljust(14), "" if field.wrong else "muted"),
         (f"{stratum.failed:,} failed" if stratum.failed else "", "bad"),
         (f"{stratum.unjudged:,} unjudged" if stratum.unjudged else "", "doubt"),
     )
-    return fitted(joined(*pieces, gap=" "), width)
+    line, likely = joined(*pieces, gap=" "), f" 95%: {interval_text(interval)}"
+    if interval and line.cell_len + len(likely) <= width:
+        line.append(likely, "muted")
+    return fitted(line, width)
 
 
 def failure_lines(board: Scoreboard, key: str, width: int, most: int) -> list[Text]:

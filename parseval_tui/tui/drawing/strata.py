@@ -7,7 +7,7 @@ from rich.text import Text
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, widest
-from parseval_tui.wording import THIN, interval_text, plural, score_text
+from parseval_tui.wording import THIN, interval_text, plural, score_text, score_title
 
 NO_KEYS = 'To break scores down, set strata = ["KEY"] under [dataset] in gates.toml.'
 _NARROW = 56
@@ -16,7 +16,7 @@ _NARROW = 56
 class Distribution:
     def __init__(self, strata: Sequence[Stratum], board: Scoreboard | None) -> None:
         self._items = board.items if board else 0
-        self._headline = board.headline if board else ""
+        self._headline = score_title(board.headline) if board else ""
         self._is_judged = bool(board and board.shows_judge)
         self._names = widest((f"{stratum.by} {stratum.value}" for stratum in strata), 7)
 

@@ -40,7 +40,9 @@ def series_lines(
     plot.line(list(places.values()), "output")
     for n, place in places.items():
         plot.mark(*place, *(("◆", "accent") if trend.points[n] is chosen else ("●", "output")))
-    heading = rule(series or trend.headline, width, score_text(value_at(chosen, series)))
+    heading = rule(
+        series or figures.score_title(trend.headline), width, score_text(value_at(chosen, series))
+    )
     return [heading, *plot.lines(score_text(low), score_text(high))]
 
 
@@ -64,7 +66,8 @@ class PointTable:
         self._each = 9 if len(self._series) == 1 else 14
 
     def header(self) -> Text:
-        names = (fitted(name or self._trend.headline, self._each - 1) for name in self._series)
+        headline = figures.score_title(self._trend.headline)
+        names = (fitted(name or headline, self._each - 1) for name in self._series)
         dated = f"{'time (UTC)':18}{'commit':10}" * self._is_dated
         titles = "".join(f"{name.plain} " for name in names)
         return plain(f"{'':{self._names}}{dated}{titles}{'by today’s rules':18}then", "muted")

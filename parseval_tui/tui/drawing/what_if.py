@@ -129,7 +129,7 @@ def line_text(line: Line, was: str | float | None, subjects: int, width: int) ->
     clause, result = line.clause, line.result
     value, holds = getattr(clause, line.key), result.holds if result else None
     sign = {"min": "needs", "max": "allows", "max_drop": "allows a drop of"}[line.key]
-    found = wording.value_text(result) if result else ""
+    found = wording.value_text(result, as_written=True) if result else ""
     pieces = (
         (wording.HOLDS_SYMBOLS[holds], HOLDS_LOOKS[holds]),
         fitted(wording.clause_subject(clause), max(min(subjects, width - 36), 10)),

@@ -10,7 +10,7 @@ from parseval_tui.analysis.overview import FieldRow, Overview, Standing
 from parseval_tui.reports.routing import routing_lines
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.banner import brief_banner
-from parseval_tui.tui.drawing.comparison import OverviewTable
+from parseval_tui.tui.drawing.comparison import OverviewTable, regressions_first
 from parseval_tui.tui.drawing.text import joined, paragraphs, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen
@@ -31,6 +31,7 @@ class CompareScreen(AnalysisScreen):
         self.panes = [self.fields]
         self._overview: Overview | None = None
         self._tables: dict[tuple[int, int], OverviewTable] = {}
+        self._ranked_for = "", ""
         self._b = self.live.pipeline
         baselines = [c.baseline for c in self.live.config.gate.require if c.baseline]
         others = (name for name in (*baselines, *self._names) if name != self._b)
@@ -43,7 +44,7 @@ class CompareScreen(AnalysisScreen):
         yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        opens = "pair with its last run" if self._a == self._b else "pair B with A"
+        opens = "changes since last run" if self._a == self._b else "what changed"
         keys = [("compare_right", "choose B"), ("compare_mark", "take as A")]
         more = [("compare_winners", "by stratum"), ("back", "back"), ("compare_swap", "swap")]
         return [("compare_open", opens), *keys, *more]
@@ -53,10 +54,18 @@ class CompareScreen(AnalysisScreen):
             self.fields.show((), "Scoring every pipeline…")
         self._overview, self._tables = await self.live.ask(analysis.overview), {}
 
+    def update(self) -> None:
+        super().update()
+        if self._overview and self._ranked_for != (self._a, self._b):
+            self.present()
+
     def present(self) -> None:
         if self.problem:
             self._overview = None
-        self.fields.show(self._overview.fields if self._overview else (), self.problem)
+        self._ranked_for = self._a, self._b
+        a = self._names.index(self._a) if self._a in self._names else self._column
+        rows = regressions_first(self._overview, a, self._column) if self._overview else []
+        self.fields.show(rows, self.problem)
 
     def action_column(self, step: int) -> None:
         self._b = self._names[max(min(self._column + step, len(self._names) - 1), 0)]
@@ -115,7 +124,8 @@ class CompareScreen(AnalysisScreen):
         shown, is_roomy = table.shown, self.app.size.height >= 18
         some = f"{shown.start + 1}–{shown.stop} of {count}" * (len(shown) < count)
         summary = table.summary(self._a, is_current=self.is_current, with_costs=is_roomy)
-        return [rule("Pipelines", width, some), *summary, rule("Fields", width, "worst first")]
+        order = "worst first" if self._a == self._b else "B's largest loss against A first"
+        return [rule("Pipelines", width, some), *summary, rule("Fields", width, order)]
 
     def _facts(self, width: int) -> list[Text]:
         if self._overview is None:

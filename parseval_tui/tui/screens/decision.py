@@ -45,13 +45,19 @@ class DecisionScreen(ConsoleScreen):
         yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        return [("review_clause", "review its cells"), ("next_pane", "pane"), ("back", "back")]
+        return [
+            ("review_clause", "review its cells"),
+            ("next_pane", "scroll below"),
+            ("back", "back"),
+        ]
 
     def update(self) -> None:
         decision, lines = self.live.decision, []
         for result in wording.failing_first(decision.clauses if decision else ()):
             lines.append(ClauseLine(result, result.worst))
-            lines += [ClauseLine(result, check, is_stratum=True) for check in result.strata]
+            # The clause's own line is that of its worst stratum, and names it if it does not hold.
+            others = [c for c in result.strata if result.holds or c != result.worst]
+            lines += [ClauseLine(result, check, is_stratum=True) for check in others]
         self.clauses.show(lines, "There is no clause. Add a [[gate.require]] table to gates.toml.")
         self._more.show(self._blocks, keep_place=True)
 
@@ -89,15 +95,21 @@ class DecisionScreen(ConsoleScreen):
             yield from (
                 TextBlock(wrapped(warning, width, plain("! ", "doubt"))) for warning in warnings
             )
-        if decision.veto and not decision.blocker:
-            heading = rule("Veto test", width, "would the headline notice?")
-            yield TextBlock([heading, *veto_lines(decision, board.headline, width)])
         notes = [note for note in board.notes if note != decision.blocker]
         if board.unscored_keys:
             notes.append(f"Not scored, as no gold has them: {', '.join(board.unscored_keys)}")
         causes = self.live.explanation.causes if self.live.explanation else ()
         steps = [*decision.next_steps, *[g.text for g in causes if g.blocks][:_MOST_CAUSES]]
-        for title, sentences in (("Look at next", steps), ("Notes", notes)):
-            if sentences:
-                yield TextBlock([rule(title, width)])
-                yield from (TextBlock(wrapped(sentence, width, "· ")) for sentence in sentences)
+        yield from _listed("Look at next", steps, width)
+        if decision.veto and not decision.blocker:
+            yield TextBlock(
+                [rule("Veto test", width), *veto_lines(decision, board.headline, width)]
+            )
+        yield from _listed("Notes", notes, width)
+
+
+def _listed(title: str, sentences: Sequence[str], width: int) -> Iterator[TextBlock]:
+    if sentences:
+        yield TextBlock([rule(title, width)])
+    for sentence in dict.fromkeys(sentence.strip() for sentence in sentences):
+        yield TextBlock(wrapped(sentence, width, "· "))

@@ -14,6 +14,7 @@ from parseval_tui.tui.drawing.comparison import (
     DifferenceTable,
     cost_table,
     decision_text,
+    largest_losses_first,
 )
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, widest, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
@@ -71,8 +72,9 @@ class PairScreen(AnalysisScreen):
         found = self._found = None if self.problem else self._found
         rows = []
         if found:
-            rows = [DifferenceRow(f"{found.headline.name} (all)", found.headline)]
-            rows += [DifferenceRow(f.name, f, f.name) for f in found.fields[:: self._direction]]
+            rows = [DifferenceRow(figures.score_title(found.headline.name), found.headline)]
+            ranked = largest_losses_first(found.fields)[:: self._direction]
+            rows += [DifferenceRow(field.name, field, field.name) for field in ranked]
             labels = [row.label for row in rows] + [f"{s.by} {s.value}" for s in found.strata]
             self._labels = widest(labels)
             plotted = [*found.fields, *(stratum.headline for stratum in found.strata)]
@@ -171,13 +173,13 @@ class PairScreen(AnalysisScreen):
     def _strata_header(self, width: int) -> list[Text]:
         if (row := self.fields.current) is None:
             return []
-        return [rule(f"{row.difference.name} by {self._by or 'stratum'}", width)]
+        return [rule(f"{row.label} by {self._by or 'stratum'}", width)]
 
     def _facts(self, width: int) -> list[Text]:
         if self._found is None:
             return []
         notes = [line for n in self._found.notes for line in wrapped(plain(n, "doubt"), width, " ")]
-        legend = f" * the 95% interval leaves 0 out   {THIN_LEGEND}"
+        legend = f" * more than chance would give   {THIN_LEGEND}"
         if width < 62 and (row := self.fields.current):
             legend = f" 95%: {figures.delta_interval_text(row.difference.interval)}"
         return [*notes[:2], plain(legend, "muted")]

@@ -1,6 +1,7 @@
 """The first screen: the answer, fields worst first, and the chosen field's strata."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -9,25 +10,39 @@ from textual.widget import Widget
 
 from parseval_tui import wording
 from parseval_tui.analysis.causes.groups import CauseGroup
+from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.scoreboard.ranking import lowest_first, worst_first
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.board import WHOLE
 from parseval_tui.tui.backend.cells import CellQueue
-from parseval_tui.tui.drawing.banner import banner, headline, veto_lines
+from parseval_tui.tui.drawing.banner import banner, headline
 from parseval_tui.tui.drawing.causes import cause_line
+from parseval_tui.tui.drawing.field_tree import (
+    RARE,
+    RARE_BELOW,
+    TreeRow,
+    flat_rows,
+    through,
+    tree_rows,
+)
 from parseval_tui.tui.drawing.run import progress_lines
 from parseval_tui.tui.drawing.scores import (
     FieldTable,
     StratumRow,
-    TreeRow,
     failure_lines,
-    flat_rows,
     stratum_line,
-    through,
-    tree_rows,
 )
-from parseval_tui.tui.drawing.text import hints_line, joined, plain, rule, spread, widest, wrapped
+from parseval_tui.tui.drawing.text import (
+    fitted,
+    joined,
+    plain,
+    rule,
+    shortened,
+    spread,
+    widest,
+    wrapped,
+)
 from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.screens.causes import queue_of, why_no_causes
@@ -41,17 +56,11 @@ from parseval_tui.tui.widgets.sheet import Note
 
 _TREE_ABOVE = 40
 _FEW = 6
-_SCREENS = (
-    *(("decision", "decision"), ("queues", "queues"), ("compare", "compare")),
-    *(("what_if", "what if"), ("trend", "trend"), ("heat_map", "heat map")),
-    *(("workload", "workload"), ("strata", "cross-tabs"), ("findings", "findings")),
-)
 _LENSES = ("score", "precision", "recall", "exact", "partial", "grounded", "source_valid")
 
 
 class ScoreboardScreen(ConsoleScreen):
     CONTEXT = "scoreboard"
-    DEFAULT_CSS = "ScoreboardScreen #screens { background: $panel; }"
 
     def __init__(self) -> None:
         super().__init__()
@@ -69,12 +78,15 @@ class ScoreboardScreen(ConsoleScreen):
             id="strata",
         )
         self.causes: RowList[CauseGroup] = RowList(
-            cause_line, lambda group: group.key, self._causes_header, id="causes"
+            partial(cause_line, with_gain=False),
+            lambda group: group.key,
+            self._causes_header,
+            id="causes",
         )
         self.coverage = CoveragePane(self)
         self.panes = [self.fields, self.causes, self.strata, self.coverage.table]
         self._wants_coverage: bool | None = None
-        self._feared = Note(self._feared_lines, id="feared")
+        self._next = Note(self._next_lines, id="next")
         self._lens, self._by, self._filter = "score", "", ""
         self._as_tree: bool | None = None
         self._unfolded: set[str] = set()
@@ -90,29 +102,33 @@ class ScoreboardScreen(ConsoleScreen):
             with Container(id="side"):
                 yield self.causes
                 yield self.strata
-                yield Note(self._veto, id="veto")
         yield self.coverage.table
-        yield self._feared
         yield Note(self._remarks, id="remarks")
-        yield Note(self._screens, id="screens")
+        yield self._next
         yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        fold = [("fold", "fold")] if self._is_tree else []
-        apply = [("apply", "apply")] if self.live.decision and self.live.decision.waiting else []
-        first = [("review", "review")]
+        """Only what matters now. The rest are in the help and the palette."""
+        live, row = self.live, self.fields.current
+        board, pipelines = live.board, live.config.pipelines
+        is_frozen = isinstance(pipelines.get(live.pipeline), OutputsPipeline)
+        hints = [("review", "review")] if row else []
         if self._shows_coverage:
-            first = [("label", "label"), ("coverage", "scores")]
-        elif self.live.board and self.live.board.unlabelled:
-            first += [("label", "label"), ("coverage", "outputs")]
-        return [
-            *[*first, *fold, *apply, ("causes", "explain"), ("items", "items")],
-            *[("next_pipeline", "pipeline"), ("run", "run")],
-            *(() if self._lists_screens else _SCREENS),
-            *[("stratum_key", "strata"), ("lens", "lens")],
-            *[("quit", "quit"), ("filter", "filter"), ("next_pane", "pane")],
-            *[("tree", "tree"), ("palette", "commands")],
-        ]
+            hints = [("label", "label"), ("coverage", "scores")]
+        elif board and board.unlabelled:
+            hints += [("label", "label"), ("coverage", "outputs")]
+        if row and row.is_group:
+            hints.append(("fold", "fold" if row.unfolded else "unfold"))
+        if live.decision and live.decision.waiting:
+            hints.append(("apply", "apply"))
+        if not is_frozen or (board and board.unjudged):
+            hints.append(("run", "run"))
+        hints.append(("decision", "why"))
+        if board and board.items and not board.is_judged:
+            hints.append(("items", "worst items"))
+        if len(pipelines) > 1:
+            hints += [("compare", "compare"), ("next_pipeline", "pipeline")]
+        return [*hints, ("quit", "quit")]
 
     def is_ready_for(self, action: KeyAction) -> bool:
         needs_rows = action.id in ("review", "items") or action in GROUPS["Moving"]
@@ -121,7 +137,7 @@ class ScoreboardScreen(ConsoleScreen):
         return not needs_rows or self.live.board is not None or self.live.error is not None
 
     def update(self) -> None:
-        if (self.live.board, self._empty()) != self._listed:
+        if self._listing() != self._listed:
             self._list_fields()
         self._list_causes()
         self.coverage.update()
@@ -144,7 +160,7 @@ class ScoreboardScreen(ConsoleScreen):
         elif self.pane is self.causes and (group := self.causes.current):
             await self.review(queue_of(group, self.live.pipeline))
         elif row := self.fields.current:
-            title, where = row.name, {}
+            title, where = row.title, {}
             if self.pane is self.strata and (chosen := self.strata.current):
                 by, value = chosen.key
                 title, where = f"{title}, {by} = {value}", {by: value}
@@ -207,7 +223,6 @@ class ScoreboardScreen(ConsoleScreen):
     def action_tree(self) -> None:
         self._as_tree = not self._is_tree
         self._list_fields()
-        self.key_bar.redraw()
 
     def action_fold(self) -> None:
         if (row := self.fields.current) and row.is_group:
@@ -225,11 +240,6 @@ class ScoreboardScreen(ConsoleScreen):
             self.fields.go_to(next(n for n in above if rows[n].depth < row.depth))
         if (row := self.fields.current) and row.unfolded:
             self.action_fold()
-
-    @property
-    def _lists_screens(self) -> bool:
-        """On a line of their own above the key bar, which has no room for them all."""
-        return self.app.size.height >= 24
 
     @property
     def _shows_coverage(self) -> bool:
@@ -262,23 +272,32 @@ class ScoreboardScreen(ConsoleScreen):
         self.coverage.show()
         self._list_fields(from_top=True)
 
+    def _listing(self) -> object:
+        """All that the list of fields follows by itself."""
+        return self.live.board, self._empty(), self._failing, self._named_fields()
+
     def _list_fields(self, *, from_top: bool = False) -> None:
         board, wanted = self.live.board, self._filter.strip().casefold()
-        self._listed = board, self._empty()
+        self._listed = self._listing()
         fields = board.fields if board and board.items else ()
         ranked = worst_first((f for f in fields if wanted in f.name.casefold()), self._lens)
-        rows = list(tree_rows(ranked, self._unfolded)) if self._is_tree else flat_rows(ranked)
+        if board and self._is_tree:
+            rows = tree_rows(ranked, self._lens, self._unfolded, self._named_fields(), board.items)
+        else:
+            rows = flat_rows(ranked)
         self._tables = {}
         self.set_class(len(fields) <= _FEW, "-few")
         self.fields.show(rows, self._empty(), from_top=from_top)
         self._list_causes()
         self._list_strata()
-        self._feared.redraw()
+        self._next.redraw()
+        self.key_bar.redraw()
 
     def _field_chosen(self) -> None:
         self._list_causes(from_top=True)
         self._list_strata(from_top=True)
-        self._feared.redraw()
+        self._next.redraw()
+        self.key_bar.redraw()
 
     def _list_causes(self, *, from_top: bool = False) -> None:
         found, row = self.live.explanation, self.fields.current
@@ -291,28 +310,36 @@ class ScoreboardScreen(ConsoleScreen):
         row = self.fields.current
         if row is None or not any(field.wrong for field in row.fields):
             return []
-        return [rule(f"Why {row.name} is wrong", width, f"{self.key_for('causes')} for all")]
+        return [
+            rule(
+                f"Why {row.title} {'are' if row.name == RARE else 'is'} wrong",
+                width,
+                f"{self.key_for('causes')} for all",
+            )
+        ]
 
     def _reachable_panes(self) -> list[Widget]:
         if self._shows_coverage:
             return [self.coverage.table]
         panes = super()._reachable_panes()
-        return [pane for pane in panes if pane is not self.causes or self.causes.rows]
+        empty = [pane for pane in (self.causes, self.strata) if not pane.rows]
+        return [pane for pane in panes if pane not in empty]
 
     def _list_strata(self, *, from_top: bool = False) -> None:
         board, chosen, keys = self.live.board, self.fields.current, self.live.keys
         self._by = self._by if self._by in keys else ""
+        name = _stratified(chosen)
         rows = [
             StratumRow(stratum, field, through(field, self._lens))
             for stratum in (board.strata if board and chosen else ())
             if self._by in ("", stratum.by)
             for field in stratum.fields
-            if chosen and field.name == chosen.fields[0].name and field.n
+            if field.name == name and field.n
         ]
         rows.sort(key=lambda row: (lowest_first(row.score), -row.field.wrong, row.key))
         self._names = widest(" ".join(row.key) for row in rows)
         empty = "" if keys else 'To break scores down, set strata = ["KEY"] under [dataset].'
-        self.strata.show(rows, empty, from_top=from_top)
+        self.strata.show(rows, empty if name or not chosen else "", from_top=from_top)
 
     def _empty(self) -> str:
         board = self.live.board
@@ -326,11 +353,13 @@ class ScoreboardScreen(ConsoleScreen):
 
     def _table(self, width: int) -> FieldTable:
         if width not in self._tables:
-            self._tables[width] = FieldTable(self.fields.rows, self._lens, width)
+            self._tables[width] = FieldTable(
+                self.fields.rows, self._lens, set(self._failing), width
+            )
         return self._tables[width]
 
     def _top(self, width: int) -> list[Text]:
-        live, right = self.live, joined(headline(self.live.board), " ")
+        live, right = self.live, joined(headline(self.live), " ")
         if self._shows_coverage:
             right = Text()
         names = list(live.config.pipelines)
@@ -345,10 +374,6 @@ class ScoreboardScreen(ConsoleScreen):
             right.truncate(max(width - tabs[at].cell_len - 2, width // 2), overflow="ellipsis")
         return [spread(left, right, width)]
 
-    def _screens(self, width: int) -> list[Text]:
-        hints = tuple((self.key_for(id), word) for id, word in _SCREENS)
-        return [hints_line(hints, (), width)] * self._lists_screens
-
     def _banner(self, width: int) -> list[Text]:
         height, run = self.app.size.height, self.live.run
         lines = banner(self.live, width, 1 if height < 18 else 3 if height < 34 else 8)
@@ -359,18 +384,21 @@ class ScoreboardScreen(ConsoleScreen):
 
     def _fields_header(self, width: int) -> list[Text]:
         board = self.live.board
-        title = f"Fields with “{self._filter}”" if self._filter else "Fields"
+        title = f"Fields with “{self._filter}”" if self._filter else "Fields, worst first"
         heading = rule(title, width, wording.counts_line(board) if board else "")
         return [heading, self._table(width).header()] if self.fields.rows else [heading]
 
     def _strata_header(self, width: int) -> list[Text]:
-        row = self.fields.current
-        title = f"{row.fields[0].name} by {self._by or 'stratum'}" if row else "Strata"
+        field = _stratified(self.fields.current)
+        if self.fields.current and not field:
+            return []
+        keys = self._by or " and ".join(dict.fromkeys(row.stratum.by for row in self.strata.rows))
+        title = f"{field} by {keys if 0 < len(keys) < 30 else 'stratum'}" if field else "Strata"
         is_thin = any(row.field.n < THIN_BELOW for row in self.strata.rows)
-        # Said here too, as a narrow table of fields has no room for its intervals.
+        # Said here too, as a narrow table of fields has no intervals.
         whole = self.live.intervals.get(WHOLE, {}) if self._lens == "score" else {}
-        interval = wording.interval_text(whole.get(row.fields[0].name)) if row else ""
-        remarks = [interval and f"95% overall {interval}", wording.THIN_LEGEND * is_thin]
+        interval = wording.interval_text(whole.get(field)) if field else ""
+        remarks = [interval and f"all together, 95%: {interval}", wording.THIN_LEGEND * is_thin]
         said = ", ".join(filter(None, remarks))
         fits = len(title) + len(said) + 6 <= width
         return [rule(title, width, said if fits else remarks[1] or remarks[0])]
@@ -379,20 +407,52 @@ class ScoreboardScreen(ConsoleScreen):
         intervals = self.live.intervals.get(row.key, {}) if self._lens == "score" else {}
         return stratum_line(row, intervals.get(row.field.name), self._names, width)
 
-    def _veto(self, width: int) -> list[Text]:
-        board, decision = self.live.board, self.live.decision
-        if not (board and decision and decision.veto) or decision.blocker:
+    def _next_lines(self, width: int) -> list[Text]:
+        step = self._next_step() if self.app.size.height >= 18 else None
+        if step is None:
             return []
-        lines = [rule("Veto test", width - 2), *veto_lines(decision, board.headline, width - 2)]
-        return [joined(" ", line) for line in lines]
+        line = joined(" Press ", (self.key_for(step[0]), "accent"), f" to {step[1]}.")
+        return [fitted(line, width)]
 
-    def _feared_lines(self, width: int) -> list[Text]:
-        """Where the whole veto test has no room: that of the gate field under the cursor."""
-        board, decision, row = self.live.board, self.live.decision, self.fields.current
-        if width >= 120 or self.app.size.height < 18 or not (board and decision and row):
-            return []
-        lines = veto_lines(decision, board.headline, width - 2, row.name)
-        return [joined(" ", line) for line in lines if not decision.blocker]
+    def _next_step(self) -> tuple[str, str] | None:
+        """An action and what it is good for, unless the banner or an empty list names a key."""
+        live, row = self.live, self.fields.current
+        board, decision = live.board, live.decision
+        if not (board and decision and row) or live.error or live.is_running:
+            return None
+        if decision.waiting:
+            corrections = wording.plural(decision.waiting.corrections, "correction")
+            return "apply", f"write {corrections} into the gold"
+        if self._shows_coverage or (decision.answer == "undecided" and board.unlabelled):
+            return None
+        failing = self._failing
+        is_failing = not {field.name for field in row.fields}.isdisjoint(failing)
+        if decision.answer == "undecided" and not self.fields.cursor:
+            return "decision", "see what would decide it"
+        if failing and not is_failing and not self.fields.cursor:
+            return (
+                "decision",
+                f"see what stops it from shipping: {wording.some_of(failing, 2)}",
+            )
+        if row.name == RARE and not row.unfolded:
+            return "fold", f"list the fields that fewer than {RARE_BELOW} items have"
+        if self.pane is not self.fields:
+            return "review", "review the cells of this line"
+        wrong = sum(field.wrong for field in row.own)
+        cells = f"the {wording.plural(wrong, 'wrong cell')}" if wrong else "the cells"
+        return "review", f"review {cells} of {shortened(row.title, 36)}"
+
+    @property
+    def _failing(self) -> list[str]:
+        """The fields on which a clause fails."""
+        results = self.live.decision.clauses if self.live.decision else ()
+        return list({r.clause.field: r for r in results if r.clause.field and r.holds is False})
+
+    def _named_fields(self) -> set[str]:
+        """By a clause. A pattern names only the fields on which it does not hold."""
+        results = self.live.decision.clauses if self.live.decision else ()
+        clauses = [r.clause for r in results if r.clause.pattern is None or not r.holds]
+        return {c.field for c in (*clauses, *self.live.config.gate.require) if c.field}
 
     def _remarks(self, width: int) -> list[Text]:
         board, decision, height = self.live.board, self.live.decision, self.app.size.height
@@ -408,3 +468,8 @@ class ScoreboardScreen(ConsoleScreen):
             said[most - 1] = spread(said[most - 1], more, width)
         failures = failure_lines(board, self.key_for("review_failed"), width, most)
         return [*failures, *said[: most * (height >= 18)]]
+
+
+def _stratified(row: TreeRow | None) -> str:
+    """The field whose strata are shown: a table itself, or the worst field of another group."""
+    return row.own[0].name if row and row.name != RARE else ""

@@ -14,7 +14,7 @@ from parseval_tui.tui.drawing.text import joined, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
-from parseval_tui.wording import THIN_LEGEND
+from parseval_tui.wording import THIN_LEGEND, score_title
 
 
 class StrataScreen(ConsoleScreen):
@@ -108,7 +108,7 @@ class StrataScreen(ConsoleScreen):
         return self._spread.line(row, interval, width)
 
     def _header(self, width: int) -> list[Text]:
-        headline = self.live.board.headline if self.live.board else ""
+        headline = score_title(self.live.board.headline) if self.live.board else ""
         if self._crossed:
             title = " × ".join(self._crossed.keys)
             return [rule(title, width, f"{headline} (items)"), self._crossed.header(width)]

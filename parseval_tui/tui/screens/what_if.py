@@ -80,7 +80,7 @@ class WhatIfScreen(AnalysisScreen):
     def hints(self) -> Sequence[tuple[str, str]]:
         last = [("edit_undo", "undo"), ("edit_save", "save")] * bool(self.edits.steps)
         if self.pane is not self.fields:
-            moves = [("edit_more", "raise"), ("edit_less", "lower"), ("edit_type", "type a line")]
+            moves = [("edit_more", "raise"), ("edit_less", "lower"), ("edit_type", "type it")]
             return [*moves * (self.pane is self.clauses), *last, ("next_pane", "pane")]
         row = self.fields.current
         keys = [key for key in ("match", "order", "lens") if row and choices_of(row.after, key)]
@@ -98,7 +98,9 @@ class WhatIfScreen(AnalysisScreen):
     async def fetch(self) -> None:
         if (now := (self.live.revision, self.live.written)) != self._based_on:
             if self.edits.rebase(await self.live.ask(analysis.what_if, ())):
-                self.console.tell("gates.toml has other clauses now, so your lines were reset.")
+                self.console.tell(
+                    "gates.toml has other clauses now, so your thresholds were reset."
+                )
             self._based_on, self._good = now, []
         steps, edits, base = list(self.edits.steps), self.question(), self.edits.base
         try:
@@ -169,7 +171,7 @@ class WhatIfScreen(AnalysisScreen):
 
     def action_type(self) -> None:
         if edit := self._number():
-            what = "weight" if isinstance(edit, FieldEdit) else "line"
+            what = "weight" if isinstance(edit, FieldEdit) else "threshold"
             label = f"{what} (now {setting_text(self.edits.value(edit))}):"
             self.open_prompt(Prompt(label, entered=self._typed))
 
@@ -259,7 +261,11 @@ class WhatIfScreen(AnalysisScreen):
 
     def _top(self, width: int) -> list[Text]:
         changes = wording.plural(count := len(self.edits.standing()), "unsaved change")
-        said = f"{changes}. The real gate is as it was." if count else "Try other rules and lines."
+        said = (
+            f"{changes}. The real gate is as it was."
+            if count
+            else "Try other rules and thresholds."
+        )
         if self._is_leaving:
             said = f"{changes}: press again to discard, or {self.key_for('edit_save')} to save."
         lead = joined((" WHAT IF ", "undecided"), " ")
@@ -285,7 +291,7 @@ class WhatIfScreen(AnalysisScreen):
 
     def _clauses_header(self, width: int) -> list[Text]:
         count = len(self.clauses.rows)
-        return [rule("Clauses", width, wording.plural(count, "line") if count else "")]
+        return [rule("Clauses", width, wording.plural(count, "threshold") if count else "")]
 
     def _line(self, line: Line, width: int) -> Text:
         subjects = widest(wording.clause_subject(each.clause) for each in self.clauses.rows)

@@ -24,6 +24,11 @@ class Sheet(Widget):
         self._base: Style | None = None
         self._looks: Console | None = None
 
+    @property
+    def text(self) -> str:
+        """What it shows now, or would if it had been painted yet."""
+        return "\n".join(line.plain.rstrip() for line in self._drawn or self.draw(*self.size))
+
     def draw(self, width: int, height: int) -> Sequence[Text]:
         raise NotImplementedError
 
