@@ -184,7 +184,7 @@ def check_remark(result: ClauseResult, check: Check) -> str:
         unreviewed = _value(result.clause, _phrase(result)[0], check.machine_value)
         remarks.append(f"{unreviewed} before review")
     if result.implied and not check.holds:
-        remarks.append("a gate-tier field must always be right, unless a clause allows less")
+        remarks.append("its tier is gate")
     return "; ".join(filter(None, remarks))
 
 

@@ -101,7 +101,7 @@ async def test_the_banner_says_how_many_more_labels_would_settle_a_clause(tmp_pa
         more = project.gate().clauses[0].worst.more_needed
     async with console(judged.config) as user:
         await user.shows(f"about {more} more labels to settle")
-        assert "The audit puts accuracy at" in user.line("more labels to settle")
+        assert "Audited accuracy is" in user.line("more labels to settle")
         assert "audited accuracy 0.900 (judged" in user.text.splitlines()[0]
 
 
@@ -119,7 +119,7 @@ async def test_a_comparison_does_not_give_away_a_verdict_that_awaits_its_label(t
         user.press("C")
         await user.shows("decision")
         user.press("enter")
-        await user.shows("(all)")
+        await user.shows("▌accuracy")
         user.press("enter")
         await user.shows("by B", "1/2")
         assert {row.id for row in user.screen.changed.rows} == set(unsampled)

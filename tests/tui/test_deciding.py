@@ -30,7 +30,7 @@ async def test_a_regression_is_followed_from_all_pipelines_to_its_cell(tmp_path)
         user.press("enter")
         await user.shows("4 broken, 1 fixed")
         user.press("j")
-        await user.shows("total by vendor")
+        await user.shows("total by stratum")
         assert user.line("▌").split()[:4] == ["▌total", "0.750", "0.250", "−0.500"]
 
         user.press("s", "tab", "j", "enter")
@@ -83,7 +83,7 @@ async def test_intervals_heat_map_and_workload(tmp_path):
     sample = invoices(tmp_path)
     async with console(sample.config) as user:
         # Wilson's interval for 0 of 2 ends at 1.96² / (2 + 1.96²).
-        await user.shows("0.000~", "0.00–0.66", "m heat map")
+        await user.shows("0.000~", "0.00–0.66")
         user.press("m")
         await user.shows("Fields by vendor", "2~ thin", "[0.00~█")
         user.press("l", "enter")

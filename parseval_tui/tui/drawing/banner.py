@@ -143,7 +143,7 @@ def _audit_line(live: Live, board: Scoreboard, results: Sequence[ClauseResult], 
     low, high = (board.metrics.get(f"corrected_{end}") for end in ("low", "high"))
     corrected = ""
     if low is not None and high is not None:
-        corrected = f"The audit puts accuracy at {low:.0%} to {high:.0%}"
+        corrected = f"Audited accuracy is {low:.0%} to {high:.0%}"
     checks = (r.worst for r in results if r.clause.metric == "corrected" and r.holds is None)
     more = max((check.more_needed or 0 for check in checks), default=0)
     if not corrected:

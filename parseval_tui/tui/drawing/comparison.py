@@ -44,7 +44,7 @@ def largest_losses_first(fields: Sequence[Difference]) -> list[Difference]:
             return field.fixed - field.broken
         return round(field.delta * field.n, 9)
 
-    return sorted(fields, key=gained)
+    return sorted(fields, key=lambda field: (not field.n, gained(field)))
 
 
 def regressions_first(overview: Overview, a: int, b: int) -> list[FieldRow]:

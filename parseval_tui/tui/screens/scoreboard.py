@@ -392,7 +392,8 @@ class ScoreboardScreen(ConsoleScreen):
         field = _stratified(self.fields.current)
         if self.fields.current and not field:
             return []
-        keys = self._by or " and ".join(dict.fromkeys(row.stratum.by for row in self.strata.rows))
+        listed = {row.stratum.by for row in self.strata.rows}
+        keys = self._by or " and ".join(key for key in self.live.keys if key in listed)
         title = f"{field} by {keys if 0 < len(keys) < 30 else 'stratum'}" if field else "Strata"
         is_thin = any(row.field.n < THIN_BELOW for row in self.strata.rows)
         # Said here too, as a narrow table of fields has no intervals.
