@@ -4,9 +4,10 @@ import pytest
 
 from parseval_tui.gate.measurements import SPECIAL
 from parseval_tui.scoreboard.metrics import FIELD_METRICS
-from tests.gate.cases import require, totals, vendors
+from tests.gate.cases import SHIP, require, totals, vendors
 from tests.gate.test_confidence_and_baselines import against
-from tests.projects import Sample
+from tests.projects import Sample, write_lines
+from tests.review.judged import HEAD, Judged
 
 TOTAL = {"field": "total", "metric": "exact"}
 
@@ -107,3 +108,24 @@ def test_the_veto_test_is_a_sentence(tmp_path):
     toml = '[fields.total]\ntier = "gate"\n' + require(min=0.7)
     sentence = "If every total were wrong, the overall score would still pass (0.750)."
     assert sentence in Sample(tmp_path, gold, gold, toml).cli("gate").out
+
+
+def test_a_score_that_nobody_has_judged_is_not_zero(tmp_path):
+    pages = Judged(tmp_path)
+    pages.write(toml=require(metric="failed", max=0))
+    outputs = tmp_path / "p.jsonl"
+    outputs.write_text(outputs.read_text().replace('"is_accurate": true', '"error": "timed out"'))
+    assert pages.cli("gate").code == SHIP
+    text = pages.cli("report").out
+    assert "accuracy n/a" in text and "0.000" not in text
+
+
+def test_with_no_judge_a_page_that_nobody_has_looked_at_is_not_wrong(tmp_path):
+    pages = Judged(tmp_path)
+    pages.config.write_text(HEAD.partition("[judge]")[0])
+    write_lines(tmp_path / "p.jsonl", [{"id": id, "output": "Text"} for id in pages.ids])
+    pages.cli("verdict", "a0", "is_accurate", "accept")
+    pages.cli("verdict", "a1", "is_accurate", "reject")
+    lines = pages.cli("report").out.splitlines()
+    figures = next(line for line in lines if line.startswith("is_accurate")).split()
+    assert (figures[2], figures[-1]) == ("0.500", "2")

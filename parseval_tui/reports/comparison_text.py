@@ -8,12 +8,13 @@ from parseval_tui import wording as figures
 from parseval_tui.analysis.causes.changes import CauseChanges
 from parseval_tui.analysis.changed_cells import ShownCell
 from parseval_tui.analysis.comparison import Comparison, Difference
+from parseval_tui.analysis.losses import largest_losses_first
 from parseval_tui.analysis.output_pairs import OutputPair
 from parseval_tui.analysis.overview import Overview, Standing
 from parseval_tui.reports.causes import change_lines
 from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.textio import visible
-from parseval_tui.wording import aligned, paragraphs, plural, score_text
+from parseval_tui.wording import aligned, paragraphs, plural, score_text, score_title
 
 _MOST_FIELDS = 40
 _MOST_STRATA = 20
@@ -42,7 +43,7 @@ def comparison_lines(
     comparison: Comparison, shown: Sequence[ShownCell], causes: CauseChanges | None = None
 ) -> list[str]:
     a, b, headline = comparison.a.pipeline, comparison.b.pipeline, comparison.headline
-    change = f"{headline.name} {figures.delta_text(headline.delta)}"
+    change = f"{score_title(headline.name)} {figures.delta_text(headline.delta)}"
     if headline.interval:
         change += f" (95%: {figures.delta_interval_text(headline.interval)})"
     counts = Counter(cell.change for cell in comparison.cells)
@@ -90,10 +91,10 @@ def _summary(standings: Sequence[Standing], headline: str) -> list[list[str]]:
         column = {"": standing.pipeline}
         column["decision"] = figures.answer_text(decision.answer if decision else "undecided")
         if board and standing.costs:
-            column[headline] = score_text(board.metrics[headline])
             metrics = on_screen(board).metrics
+            column[score_title(headline)] = score_text(metrics[headline])
             for name in filter(metrics.__contains__, ("assertions", "corrected", "complete")):
-                column[name] = score_text(metrics[name])
+                column[score_title(name)] = score_text(metrics[name])
             column["items"] = f"{board.items:,}"
             column |= figures.cost_rows(standing.costs)
         columns.append(column)
@@ -115,12 +116,13 @@ def _row(difference: Difference) -> list[str]:
 
 def _header(comparison: Comparison) -> list[str]:
     names = comparison.a.pipeline, comparison.b.pipeline
-    return ["n", *names, "change", "95% interval  ", "broken", "fixed"]
+    return ["items", *names, "change", "95% interval  ", "broken", "fixed"]
 
 
 def _fields(comparison: Comparison) -> Iterator[str]:
     names = {cell.field for cell in comparison.cells}
-    changed = [f for f in comparison.fields if f.name in names or abs(f.delta or 0) > 1e-12]
+    ranked = largest_losses_first(comparison.fields)
+    changed = [f for f in ranked if f.name in names or abs(f.delta or 0) > 1e-12]
     if changed:
         rows = [[field.name, field.tier or "", *_row(field)] for field in changed[:_MOST_FIELDS]]
         yield from aligned([["field", "tier", *_header(comparison)], *rows], "<<>>>>>>>")
@@ -129,7 +131,7 @@ def _fields(comparison: Comparison) -> Iterator[str]:
     if same := len(comparison.fields) - len(changed):
         yield f"{plural(same, 'field')} did not change."
     if any(field.is_clear for field in changed[:_MOST_FIELDS]):
-        yield "* The interval leaves 0 out, and the score is not thin."
+        yield "* More than chance would give: the interval leaves 0 out, on enough items."
 
 
 def _strata(comparison: Comparison) -> Iterator[str]:

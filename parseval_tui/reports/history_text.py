@@ -16,7 +16,16 @@ def trend_lines(trend: Trend) -> list[str]:
     if not trend.points:
         return [visible(f'Nothing is kept of "{trend.pipeline}" yet. Run it, or `gate`, first.')]
     fields = trend.gate_fields[:_MOST_FIELDS]
-    header = ["outputs", "time", "commit", trend.headline, *fields, "now", "then", ""]
+    header = [
+        "outputs",
+        "time",
+        "commit",
+        figures.score_title(trend.headline),
+        *fields,
+        "now",
+        "then",
+        "",
+    ]
     rows = [header, *(_point_row(point, fields) for point in trend.points)]
     title, *table = aligned(rows, "<<<>" + ">" * len(fields) + "<<<")
     lines = [f"{trend.pipeline}, rescored under today's rules (signature {trend.signature})", ""]

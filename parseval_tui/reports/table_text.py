@@ -10,22 +10,27 @@ from parseval_tui.scoreboard.metrics import ASSERTIONS
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
 from parseval_tui.wording import aligned, commonest_causes, count_text, paragraphs, score_text
 
-_SHARES = {"precision": "prec", "recall": "recall", "exact": "exact"}
+_SHARES = {"precision": "precision", "recall": "recall", "exact": "exact"}
 _COUNTS = ("tp", "fp", "fn", "passed", "assertions")
 _WHERE_PRESENT = ("grounded", "source_valid")
 _MOST_FAILURES = 10
 
 
 def scoreboard_lines(
-    board: Scoreboard, doubts: Iterable[Doubt] = (), coverage: Sequence[str] = ()
+    board: Scoreboard,
+    doubts: Iterable[Doubt] = (),
+    coverage: Sequence[str] = (),
+    *,
+    is_audited: bool = False,
 ) -> list[str]:
+    """`is_audited` says that the gate goes by the audited accuracy, which then comes first."""
     board = on_screen(board)
     by_key = groupby(sorted(board.strata, key=lambda stratum: stratum.by), lambda s: s.by)
     scores = [_fields(board), *(_strata(board, by, list(strata)) for by, strata in by_key)]
     if coverage and not any(field.n for field in board.fields):
         scores = []
     sections = [
-        [_headline(board), wording.counts_line(board)],
+        [_headline(board, is_audited), wording.counts_line(board)],
         *scores,
         list(coverage),
         list(_remarks(board)),
@@ -34,18 +39,18 @@ def scoreboard_lines(
     return paragraphs(sections)
 
 
-def _headline(board: Scoreboard) -> str:
+def _headline(board: Scoreboard, is_audited: bool) -> str:
     shown, metrics = [], board.metrics
     for name in filter(metrics.__contains__, (board.headline, "complete")):
         machine = board.machine_metrics[name]
-        beside = f" (machine {score_text(machine)})" if machine != metrics[name] else ""
-        shown.append(f"{name} {score_text(metrics[name])}{beside}")
+        beside = f" ({score_text(machine)} before review)" if machine != metrics[name] else ""
+        shown.append(f"{wording.score_title(name)} {score_text(metrics[name])}{beside}")
     if board.interval:
-        shown[0] += f" [{wording.interval_text(board.interval)}]"
+        shown[0] += f" (95%: {wording.interval_text(board.interval)})"
     if (asserted := metrics.get(ASSERTIONS)) is not None:
         shown.append(f"{ASSERTIONS} {score_text(asserted)}")
     if corrected := wording.corrected_text(metrics):
-        shown.append(corrected)
+        shown.insert(0 if is_audited else len(shown), corrected)
     return f"{board.pipeline}{' (provisional)' * board.provisional}: {', '.join(shown)}"
 
 
@@ -56,7 +61,16 @@ def _fields(board: Scoreboard) -> list[str]:
     shares |= {n: n for n in _WHERE_PRESENT if any(f.metrics.get(n) is not None for f in fields)}
     counts = [name for name in _COUNTS if name in known]
     reviewed = any(field.machine_score != field.score for field in fields)
-    header = ["field", "tier", "score", "95%", "machine" * reviewed, *shares.values(), *counts, "n"]
+    header = [
+        "field",
+        "tier",
+        "score",
+        "95%",
+        "before review" * reviewed,
+        *shares.values(),
+        *counts,
+        "items",
+    ]
     rows = [
         [
             field.name,
@@ -81,7 +95,7 @@ def _strata(board: Scoreboard, by: str, strata: Sequence[Stratum]) -> list[str]:
         "share",
         "failed",
         "unjudged" * judged,
-        board.headline,
+        wording.score_title(board.headline),
         "95%",
         "worst field",
     ]

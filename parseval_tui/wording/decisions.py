@@ -25,6 +25,12 @@ WOULD: Mapping[Answer, str] = {
 
 ANSWER_SYMBOLS: Mapping[Answer, str] = {"ship": "✓", "no-ship": "✗", "undecided": "?"}
 
+_TITLES = {
+    "composed": "overall",
+    "reward": "overall",
+    "corrected": "audited",
+    "complete": "items with no error",
+}
 _MOST_CHANGES = 8
 
 _SHOWN_CHARACTERS = 200
@@ -125,8 +131,8 @@ def headline_name(headline: str) -> str:
 
 
 def score_title(name: str) -> str:
-    """One word, for the head of a column."""
-    return "overall" if name in ("composed", "reward") else name
+    """A metric of the whole dataset, short enough for the head of a column."""
+    return _TITLES.get(name, name)
 
 
 def is_audited(clauses: Iterable[Clause]) -> bool:

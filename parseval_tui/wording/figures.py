@@ -32,7 +32,7 @@ def corrected_text(metrics: Mapping[str, float | None]) -> str:
     value, low, high = (metrics.get(f"corrected{end}") for end in ("", "_low", "_high"))
     if low is None or high is None:
         return ""
-    return f"corrected {score_text(value)} [{interval_text(Interval(low, high))}]"
+    return f"audited {score_text(value)} (95%: {interval_text(Interval(low, high))})"
 
 
 def count_text(count: float | None) -> str:

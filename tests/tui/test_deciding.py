@@ -105,7 +105,7 @@ async def test_intervals_heat_map_and_workload(tmp_path):
 
 async def test_every_screen_draws_in_a_tiny_window(tmp_path):
     async with console(with_old(tmp_path).config, (40, 10)) as user:
-        steps = {"C": "decision", "enter": "(all)", "v enter": "Fixed by B"}
+        steps = {"C": "decision", "enter": "▌overall", "v enter": "Fixed by B"}
         steps |= {"escape escape escape T": "@e1", "escape m": "total", "escape W": "no confidence"}
         for keys, sign in (steps | {"escape w": "nothing changed"}).items():
             user.press(*keys.split())

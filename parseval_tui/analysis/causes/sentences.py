@@ -98,7 +98,7 @@ def reason(spec: FieldSpec, cause: str, detail: str) -> str:
 def phrase(spec: FieldSpec, cause: str, details: Counter[str]) -> str:
     if spec.family == "page":
         phrases, parts = _OF_PAGES, _PARTS.get(spec.name, "parts")
-        if cause == "other" and spec.name not in _PARTS and not any(details):
+        if cause == "other" and spec.name not in _PARTS and (len(details) > 1 or not any(details)):
             return "wrong"
     elif spec.type in ("list", "rows"):
         phrases, parts = {**_OF_VALUES, **_OF_LISTS}, "rows" if spec.type == "rows" else "entries"

@@ -9,6 +9,8 @@ from parseval_tui import wording as figures
 from parseval_tui.analysis.comparison import Difference
 from parseval_tui.analysis.overview import FieldRow, Overview, Standing
 from parseval_tui.gate.decision import Answer
+from parseval_tui.scoreboard.display import on_screen
+from parseval_tui.tasks.task import is_judges
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, shortened, widest
 from parseval_tui.wording import THIN, score_text
 
@@ -36,35 +38,6 @@ def delta(change: float | None) -> Text:
     return plain(text, {"+": "good", "−": "bad"}.get(text[0], "muted"))
 
 
-def largest_losses_first(fields: Sequence[Difference]) -> list[Difference]:
-    """By all that is lost: a tenth off 60 items is more than the whole of one item."""
-
-    def gained(field: Difference) -> float:
-        if field.delta is None:  # Only one side has a value.
-            return field.fixed - field.broken
-        return round(field.delta * field.n, 9)
-
-    return sorted(fields, key=lambda field: (not field.n, gained(field)))
-
-
-def regressions_first(overview: Overview, a: int, b: int) -> list[FieldRow]:
-    """From the pipeline at `a` to the one at `b`. Where nothing changed, the worst comes first."""
-    old, new = (
-        {field.name: field for field in board.fields} if board else {}
-        for board in (overview.standings[side].board for side in (a, b))
-    )
-
-    def gained(row: FieldRow) -> float:
-        if row.name not in old or row.name not in new:
-            return 0
-        before, after = old[row.name], new[row.name]
-        if before.score is None or after.score is None:
-            return before.wrong - after.wrong
-        return round((after.score - before.score) * max(before.n, after.n), 9)
-
-    return sorted(overview.fields, key=gained)
-
-
 def cost_table(standings: Sequence[Standing]) -> dict[str, list[str]]:
     """By label, a text for each standing."""
     columns = [figures.cost_rows(s.costs) if s.costs else {} for s in standings]
@@ -80,6 +53,7 @@ class OverviewTable:
 
     def __init__(self, overview: Overview, column: int, width: int) -> None:
         self._overview, self._column = overview, column
+        self._boards = [s.board and on_screen(s.board) for s in overview.standings]
         count = len(overview.standings)
         longest = widest((field.name for field in overview.fields), 13) + 6
         self._each = min(widest((s.pipeline for s in overview.standings), 12) + 4, 22)
@@ -106,8 +80,7 @@ class OverviewTable:
             "": titles,
             "decision": [decision_text(s, is_current=is_current) for s in standings],
             figures.score_title(self._overview.headline): [
-                self._score(s.board.metrics[self._overview.headline]) if s.board else Text()
-                for s in standings
+                self._score(board.metrics["score"]) if board else Text() for board in self._boards
             ],
         }
         if with_costs:
@@ -122,8 +95,11 @@ class OverviewTable:
             (tier, "accent" if tier == "gate" else "muted"),
             gap=" ",
         )
-        pairs = zip(field.scores, self._overview.standings, strict=True)
-        return self._row(name, [self._score(x) if s.board else Text() for x, s in pairs])
+        texts = []
+        for value, board in zip(field.scores, self._boards, strict=True):
+            is_unknown = board and is_judges(field.name) and board.metrics["score"] is None
+            texts.append(self._score(None if is_unknown else value) if board else Text())
+        return self._row(name, texts)
 
     def _score(self, value: float | None) -> Text:
         return joined(score(value), " ", bar(value, self._each - 8))

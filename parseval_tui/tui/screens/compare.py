@@ -6,11 +6,12 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
+from parseval_tui.analysis.losses import regressions_first
 from parseval_tui.analysis.overview import FieldRow, Overview, Standing
 from parseval_tui.reports.routing import routing_lines
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.banner import brief_banner
-from parseval_tui.tui.drawing.comparison import OverviewTable, regressions_first
+from parseval_tui.tui.drawing.comparison import OverviewTable
 from parseval_tui.tui.drawing.text import joined, paragraphs, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen

@@ -8,13 +8,13 @@ from textual.app import ComposeResult
 
 from parseval_tui import wording as figures
 from parseval_tui.analysis.comparison import Comparison
+from parseval_tui.analysis.losses import largest_losses_first
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing.comparison import (
     DifferenceRow,
     DifferenceTable,
     cost_table,
     decision_text,
-    largest_losses_first,
 )
 from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, widest, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
