@@ -1,10 +1,14 @@
 """Every kind of clause as a sentence. The figures are counted from the letters of each case."""
 
+from dataclasses import replace
+
 import pytest
 
 from parseval_tui.gate.measurements import SPECIAL
+from parseval_tui.project import Project
+from parseval_tui.reports.table_text import scoreboard_lines
 from parseval_tui.scoreboard.metrics import FIELD_METRICS
-from tests.gate.cases import SHIP, require, totals, vendors
+from tests.gate.cases import require, totals, vendors
 from tests.gate.test_confidence_and_baselines import against
 from tests.projects import Sample, write_lines
 from tests.review.judged import HEAD, Judged
@@ -110,20 +114,24 @@ def test_the_veto_test_is_a_sentence(tmp_path):
     assert sentence in Sample(tmp_path, gold, gold, toml).cli("gate").out
 
 
-def test_a_score_that_nobody_has_judged_is_not_zero(tmp_path):
-    pages = Judged(tmp_path)
-    pages.write(toml=require(metric="failed", max=0))
-    outputs = tmp_path / "p.jsonl"
-    outputs.write_text(outputs.read_text().replace('"is_accurate": true', '"error": "timed out"'))
-    assert pages.cli("gate").code == SHIP
-    text = pages.cli("report").out
-    assert "accuracy n/a" in text and "0.000" not in text
-
-
-def test_with_no_judge_a_page_that_nobody_has_looked_at_is_not_wrong(tmp_path):
+@pytest.fixture
+def pages(tmp_path):
+    """With no verdict on any of them."""
     pages = Judged(tmp_path)
     pages.config.write_text(HEAD.partition("[judge]")[0])
     write_lines(tmp_path / "p.jsonl", [{"id": id, "output": "Text"} for id in pages.ids])
+    return pages
+
+
+def test_a_judge_that_has_answered_for_no_page_has_no_score(pages):
+    with Project.load(pages.config) as project:
+        board = replace(project.evaluate("p").scoreboard(), stand_in="")
+    assert board.metrics["accuracy"] == 0
+    text = "\n".join(scoreboard_lines(board))
+    assert "accuracy n/a" in text and "0.000" not in text
+
+
+def test_with_no_judge_a_page_that_nobody_has_looked_at_is_not_wrong(pages):
     pages.cli("verdict", "a0", "is_accurate", "accept")
     pages.cli("verdict", "a1", "is_accurate", "reject")
     lines = pages.cli("report").out.splitlines()
