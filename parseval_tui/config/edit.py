@@ -47,7 +47,7 @@ class NewClause:
 
 @dataclass(frozen=True, slots=True)
 class DatasetEdit:
-    key: Literal["assertions", "path", "absent"]
+    key: Literal["assertions", "path", "files", "absent"]
     value: str
 
 

@@ -1,8 +1,10 @@
 """A dataset from its settings: the form of its gold, its task and its checksum."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from operator import itemgetter
 from pathlib import Path
 
@@ -71,13 +73,23 @@ def _are_documents(items: Sequence[Item]) -> bool:
 
 
 def _documents_without_gold(settings: DatasetSettings, items: Sequence[Item]) -> list[Item]:
-    """Those beside a folder's gold files. Left out, they would make a sample the whole set."""
-    folder = settings.path.absolute()
-    if not folder.is_dir() or _are_documents(items):
+    """Those in `files` or a folder of gold. Left out, they would make a sample the whole set."""
+    if _are_documents(items):
         return []
-    names = folders.with_suffix(folders.file_names(folder, deep=True), folders.DOCUMENT_SUFFIXES)
-    ids, files = {item.id for item in items}, {item.file for item in items}
-    return [d for d in document_items(folder, names) if d.id not in ids and d.file not in files]
+    real = cache(os.path.realpath)
+
+    def place(file: Path) -> tuple[str, str]:
+        """The same for a PDF and the picture of it that lies beside it."""
+        return real(file.parent), file.stem
+
+    ids, places = {item.id for item in items}, {place(item.file) for item in items if item.file}
+    found: dict[str, Item] = {}
+    for folder in (path.absolute() for path in (settings.path, settings.files) if path):
+        below = folders.file_names(folder, deep=True) if folder.is_dir() else []
+        for each in document_items(folder, folders.with_suffix(below, folders.DOCUMENT_SUFFIXES)):
+            if each.file and each.id not in ids and place(each.file) not in places:
+                found.setdefault(each.id, each)
+    return list(found.values())
 
 
 def _items(

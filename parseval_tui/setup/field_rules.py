@@ -58,7 +58,14 @@ def infer_fields(
         )
     if len(rules) > _FEW_FIELDS:
         rules = {name: rule for name, rule in rules.items() if _is_needed(rule, gold[name])}
-    if lacking := _first_lacking(dataset, rules):
+    # `export gold` and `apply` write an unlabelled item so. As nulls, it would reward silence.
+    if empty := next((item.id for item in dataset.items if not item.gold), None):
+        settings = replace(settings, absent="unlabelled")
+        notes.append(
+            f"A key that an item's gold lacks counts as unlabelled, since {empty} has no gold. "
+            'If the document has no such value, set absent = "null".'
+        )
+    elif lacking := _first_lacking(dataset, rules):
         settings = replace(settings, absent="null")
         notes.append(f"A key that an item's gold lacks counts as null: {lacking}.")
     return settings, rules

@@ -64,3 +64,23 @@ def test_a_bad_assertion_gets_one_error_with_its_line(tmp_path, claim, said):
     ran = project(tmp_path, [CLAIMS[0], claim]).cli("report")
     assert ran.code == 2
     assert "facts.jsonl:2: " in ran.err and said in ran.err
+
+
+@pytest.mark.parametrize(
+    ("text", "output", "passed"),
+    [
+        ("Total 800", "Total 8000", 0),
+        ("Total 800", "Total 800.50", 0),
+        ("250 units", "We sold 1,250 units", 0),
+        ("800", "| Costs | -800 |\n|---|---|\n| a | b |", 0),
+        ("800", "Costs were -800, then 800.", 1),
+        ("800", "Costs - 800 or so", 1),
+        ("2024", "In 2023-2024 a b", 1),
+        ("5", "Rows 4 5 6", 1),
+        ("by -1.5", "It rose by -1.5%", 1),
+    ],
+)
+def test_a_part_of_a_number_is_not_that_number(tmp_path, text, output, passed):
+    claims = [{"type": "present", "text": text}, {"type": "order", "before": text, "after": "End"}]
+    fields = project(tmp_path, claims, f"{output}\n\nEnd").report()["fields"]
+    assert [field["passed"] for field in fields if "passed" in field] == [passed, passed]

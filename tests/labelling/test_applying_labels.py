@@ -86,3 +86,35 @@ def test_a_correction_of_a_labelled_cell_has_the_last_word(tmp_path):
     assert made.cli("verdict", "i0000", "total", "correct", "--value", "6").code == 0
     assert made.cli("apply", "--yes").code == 0
     assert json.loads((tmp_path / "items.jsonl").read_text())["gold"] == {"total": "6"}
+
+
+def test_documents_that_come_after_apply_are_gated_and_get_their_lines(tmp_path):
+    made = with_dataset(tmp_path, 'path = "docs"\ntask = "fields"', documents(2), 2)
+    made.label_until_done(totals(["1"] * 2))
+    made.cli("apply", "--yes")
+    before = (tmp_path / "gold.jsonl").read_text()
+    assert outcome(made)[:2] == ("ship", 2)
+    for name, text in documents(5).items():
+        (tmp_path / name).write_text(text)
+    assert outcome(made)[:2] == ("no-ship", 5)  # Three have no output, so at most 40% are right.
+    made.cli("label", "i0003", "total", "7")
+    assert made.cli("apply", "--yes").code == 0
+    after = (tmp_path / "gold.jsonl").read_text()
+    assert json.loads(after.removeprefix(before)) == {"id": "i0003", "gold": {"total": "7"}}
+
+
+@pytest.mark.parametrize(
+    ("path", "name", "text", "written"),
+    [
+        ("g.jsonl", "g.jsonl", '{"id": "i0000", "total": "1"}', 0),
+        ("g", "g/i0000.json", '{"total": "1"}', 0),
+        ("g.csv", "g.csv", "id,total\ni0000,1\n", 2),
+    ],
+)
+def test_gold_for_some_of_the_documents_is_not_the_whole_set(tmp_path, path, name, text, written):
+    dataset = f'path = "{path}"\nfiles = "docs"\nabsent = "unlabelled"'
+    made = with_dataset(tmp_path, dataset, {**documents(3), "docs/i0000.jpg": "", name: text})
+    assert outcome(made) == ("undecided", 3, None, 2)
+    made.cli("label", "i0001", "total", "1")
+    assert made.cli("apply", "--yes").code == written
+    assert outcome(made) == ("ship", 3, None, 1)

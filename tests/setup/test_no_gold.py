@@ -126,3 +126,11 @@ def test_a_table_of_results_is_no_pipeline(tmp_path):
     (tmp_path / "results" / "summary.csv").write_text("id,accuracy\na,0.5\nb,1\n")
     said, config = init(tmp_path)
     assert (list(config["pipelines"]), "summary.csv" in said) == (["a", "b"], True)
+
+
+def test_a_sample_that_was_made_gold_is_not_read_as_nulls(tmp_path):
+    golds = {"a": {"total": "1.50"}, "b": {}}
+    write_lines(tmp_path / "gold.jsonl", [{"id": id, "gold": gold} for id, gold in golds.items()])
+    enveloped(tmp_path / "new", {"a": {"total": "1.50"}, "b": {"total": None}})
+    assert init(tmp_path)[1]["dataset"]["absent"] == "unlabelled"
+    assert cli("gate", "--config", tmp_path).code == 2

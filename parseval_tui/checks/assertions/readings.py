@@ -14,6 +14,7 @@ from parseval_tui.tasks.markdown.scanning import admit
 from parseval_tui.tasks.markdown.strict.blocks import Block, read_blocks
 from parseval_tui.tasks.markdown.strict.characters import squeeze
 from parseval_tui.tasks.markdown.strict.inline import plain_text
+from parseval_tui.tasks.markdown.strict.numbers import number_spans
 
 _MARKUP = [
     (re.compile(pattern), kept)
@@ -118,18 +119,36 @@ class StrictReading(OlmocrReading):
         return [block.tokens for block in self.blocks if block.tokens]
 
     def holds(self, text: str, sought: str, edits: int, length: int = 0) -> bool:
-        text, sought = squeeze(text), squeeze(sought)
-        if len(text) < len(sought):
-            return False
-        return sought in text or bool(occurrences(sought, text, _allowed(edits, sought)))
+        # With a `length` both are reduced to letters and digits, and numbers have run together.
+        return bool(_starts(text, sought, edits, whole_numbers=not length))
 
     def starts(self, sought: str, edits: int) -> list[int]:
-        text, sought = squeeze(self.text), squeeze(sought)
-        return occurrences(sought, text, _allowed(edits, sought))
+        return _starts(self.text, sought, edits, whole_numbers=True)
 
     def is_same(self, cell: str, sought: str, edits: int) -> bool:
         cell, sought = squeeze(cell), squeeze(sought)
         return Levenshtein.distance(cell, sought) <= _allowed(edits, sought)
+
+
+def _starts(text: str, sought: str, edits: int, *, whole_numbers: bool) -> list[int]:
+    """With `whole_numbers` and no edits, 250 is not in 1,250, 250.5 or -250."""
+    squeezed, sought = squeeze(text), squeeze(sought)
+    if len(squeezed) < len(sought):
+        return []
+    edits = _allowed(edits, sought)
+    starts = occurrences(sought, squeezed, edits)
+    if edits or not (starts and whole_numbers and any(map(str.isdigit, sought))):
+        return starts
+    # Numbers are read before squeezing, which makes a dash look like a minus sign.
+    text = text.replace("\n", " ")
+    inner = {place for start, end in number_spans(text) for place in range(start + 1, end)}
+    places = [place for place, character in enumerate(text) if character != " "]
+
+    def cuts(place: int) -> bool:
+        count = place - squeezed.count(" ", 0, place)
+        return count < len(places) and places[count] in inner
+
+    return [start for start in starts if not (cuts(start) or cuts(start + len(sought)))]
 
 
 def _allowed(edits: int, sought: str) -> int:

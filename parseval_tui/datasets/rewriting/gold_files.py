@@ -64,8 +64,9 @@ class GoldFiles:
     def rewrites(self, golds: Mapping[str, Json]) -> list[Rewrite]:
         """Raises `InputError` unless the files would be read back as just that."""
         by_file: defaultdict[Path, list[Item]] = defaultdict(list)
+        gold = self._settings.path.absolute()
         for item in self.items.values():
-            by_file[item.source or self._settings.path].append(item)
+            by_file[item.source if item.source and gold.is_dir() else gold].append(item)
         found = [
             self._rewrite(path, items, golds)
             for path, items in by_file.items()
@@ -111,6 +112,10 @@ class GoldFiles:
     def _text(
         self, text: str, path: Path, items: Sequence[Item], golds: Mapping[str, Json], data: bytes
     ) -> str:
+        added = [item.id for item in items if item.source == item.file and item.id in golds]
+        items = [item for item in items if item.source != item.file]
+        if added and path.suffix.lower() != ".jsonl":
+            raise InputError(f'there is no item "{added[0]}"', "Add it, and try again.", path)
         if not self._settings.path.is_dir():
             entries = read_entries(path, self._names)
         elif isinstance(items[0].gold, str) and format_of(path) != "json":
@@ -132,7 +137,13 @@ class GoldFiles:
         style = JsonStyle.of(text, is_ascii=not _can_hold(data, dumps(list(golds.values()))))
         spans = values_in(text) if self._settings.path.is_dir() else _entry_spans(text, entries)
         new = [(spans[n], respelled(spans[n].of(text), changed[n], style)) for n in changed]
-        return _spliced(text, new)
+        text = _spliced(text, new)
+        ending = "\r\n" if "\r\n" in text else "\n"
+        for id in added:
+            line = Entry({self._settings.id_key or "id": id}, path, None)
+            text += "" if text.endswith("\n") else ending
+            text += style.spelled(self._data(line, {}, golds[id], is_enveloped)) + ending
+        return text
 
     def _is_envelope(self, entry: Entry, item: Item) -> bool:
         held = lookup(entry.data, self._record_key) if isinstance(entry.data, dict) else MISSING

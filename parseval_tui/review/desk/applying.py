@@ -7,13 +7,14 @@ from itertools import chain, count
 from pathlib import Path
 
 from parseval_tui.config.edit import DatasetEdit, Draft, draft_of, save
+from parseval_tui.config.schema import Config
 from parseval_tui.datasets.rewriting.gold_files import GoldFiles, Rewrite
 from parseval_tui.datasets.rewriting.saving import save_rewrites
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.gate.decision import Answer
 from parseval_tui.jsonio import Json, canonical, dumps
-from parseval_tui.review.desk.gold import gold_line
+from parseval_tui.review.desk.gold import gold_line, relative
 from parseval_tui.review.desk.waiting import (
     GoldChange,
     Mended,
@@ -74,9 +75,7 @@ def gold_edit(evaluator: Evaluator, pipeline: str | None) -> GoldEdit:
         if files.are_documents:
             rewrites = [_first_gold(config.folder, files, golds)]
             path = rewrites[0].path
-            draft = draft_of(
-                config, [DatasetEdit("path", path.name), DatasetEdit("absent", "unlabelled")]
-            )
+            draft = _naming(config, path)
         else:
             rewrites = files.rewrites(golds)
     except ParsevalError as error:
@@ -101,6 +100,14 @@ def _first_gold(folder: Path, files: GoldFiles, golds: Mapping[str, Json]) -> Re
     names = chain(["gold.jsonl"], (f"gold-{number}.jsonl" for number in count(2)))
     path = next(folder / name for name in names if not (folder / name).exists())
     return Rewrite(path, None, "".join(jsonl_lines(lines)).encode())
+
+
+def _naming(config: Config, gold: Path) -> Draft:
+    """The folder stays, as `files`, so that a document which comes later is gated too."""
+    edits = [DatasetEdit("path", gold.name), DatasetEdit("absent", "unlabelled")]
+    if config.dataset.path.is_dir():
+        edits.append(DatasetEdit("files", relative(config.dataset.path, config.folder)))
+    return draft_of(config, edits)
 
 
 def _new_golds(mended: Mended, evaluator: Evaluator, files: GoldFiles) -> dict[str, Json]:

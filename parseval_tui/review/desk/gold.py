@@ -139,7 +139,7 @@ def _settled(
 
 def gold_line(item: Item, gold: Json, meta: Mapping[str, Json], folder: Path) -> dict[str, Json]:
     about = {
-        "file": item.file and _relative(item.file, folder),
+        "file": item.file and relative(item.file, folder),
         "page": item.page,
         "meta": dict(meta),
         "evidence": {name: asdict(place) for name, place in item.evidence.items()},
@@ -147,7 +147,7 @@ def gold_line(item: Item, gold: Json, meta: Mapping[str, Json], folder: Path) ->
     return {"id": item.id, **{key: value for key, value in about.items() if value}, "gold": gold}
 
 
-def _relative(path: Path, folder: Path) -> str:
+def relative(path: Path, folder: Path) -> str:
     try:
         return Path(os.path.relpath(path, folder)).as_posix()
     except ValueError:  # It is on another drive.

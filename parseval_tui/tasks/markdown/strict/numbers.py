@@ -31,6 +31,12 @@ def numbers_in(blocks: Iterable[Block]) -> Counter[str]:
     )
 
 
+def number_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Each from its minus sign to its last digit."""
+    for number in _find(text):
+        yield number.start("minus" if number["minus"] else "digits"), number.end("digits")
+
+
 def compare_numbers(
     gold: Sequence[Block], output: Sequence[Block], optional: Sequence[Block] = ()
 ) -> Numbers:
