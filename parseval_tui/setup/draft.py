@@ -109,6 +109,8 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
         dataset = load_dataset(settings, count_pages)
         from_schema = _schema(given.schema, found, dataset, notes)
         settings, rules = infer_fields(settings, dataset, outputs, from_schema, notes)
+        if settings.absent == "unlabelled":
+            dataset = load_dataset(settings, count_pages)
     pipelines = _frozen_pipelines(outputs, dataset, notes)
     left_out.pop(settings.meta or gold, None)
     notes += [] if given.outputs else left_out_notes(left_out, given.folder)

@@ -96,7 +96,7 @@ def test_documents_that_come_after_apply_are_gated_and_get_their_lines(tmp_path)
     assert outcome(made)[:2] == ("ship", 2)
     for name, text in documents(5).items():
         (tmp_path / name).write_text(text)
-    assert outcome(made)[:2] == ("no-ship", 5)  # Three have no output, so at most 40% are right.
+    assert outcome(made)[:2] == ("undecided", 5)
     made.cli("label", "i0003", "total", "7")
     assert made.cli("apply", "--yes").code == 0
     after = (tmp_path / "gold.jsonl").read_text()

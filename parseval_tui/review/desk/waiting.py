@@ -100,7 +100,7 @@ def answer_with(mended: Mended, evaluator: Evaluator, evaluation: Evaluation) ->
     try:
         book = evaluator.verdicts.book
         then = workspace_of(now.config, dataset, now.store, now.documents, book, now.output_keys)
-        baseline = Variant(then, evaluator).evaluate
+        baseline = Variant(then, evaluator, None).evaluate
         tried = Evaluation(
             then, evaluation.pipeline, evaluation.book, given=evaluation.outputs, baseline=baseline
         )

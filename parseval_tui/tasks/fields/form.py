@@ -167,7 +167,7 @@ def _check_mentions(config: Config, dataset: Dataset) -> None:
                     item,
                     f'does not mention the declared field "{name}"',
                     'Add it (null if the document lacks it), or set absent = "null" under '
-                    "[dataset] if a missing key means null.",
+                    '[dataset] if a missing key means null, or "unlabelled" if nobody has looked.',
                 )
 
 
