@@ -14,12 +14,19 @@ from parseval_tui.store.evaluations import Kept, latest_evaluations
 from parseval_tui.tasks.table import task_of
 from parseval_tui.wording import plural, some_of
 
+_CLAUSE_KEYS = (
+    *("field", "metric", "min", "max", "each", "where"),
+    *("min_items", "confidence", "baseline", "max_drop"),
+)
+"""Those of release 0.2, whose hashes are in users' stores."""
+
 
 def rule_hashes(workspace: Workspace) -> dict[str, str]:
     """Of each thing that a decision rests on, under the name that a user is told."""
     config, scorer = workspace.config, workspace.scorer
     reading = {name: (s.tier, s.weight, s.lens) for name, s in scorer.rubric.asked.items()}
     gate = hashed_as(replace(config.gate, pipeline=None), ("pipeline", "split", "require"))
+    gate["require"] = [hashed_as(clause, _CLAUSE_KEYS) for clause in config.gate.require]
     return {
         "dataset": workspace.dataset.checksum,
         "field rules": digest(scorer.rules, reading, config.composed),
