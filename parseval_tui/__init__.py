@@ -7,7 +7,7 @@ from typing import Any
 from parseval_tui.errors import ParsevalError
 from parseval_tui.renamed import OldPaths
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # Imported on first use, since every worker process and the console's first paint import this file.
 _HOMES = {
