@@ -15,6 +15,7 @@ from parseval_tui.cli.doctor import doctor
 from parseval_tui.cli.explain import explain
 from parseval_tui.cli.export import export, importing
 from parseval_tui.cli.gate import gate
+from parseval_tui.cli.help import GroupedCommands
 from parseval_tui.cli.init import demo, init
 from parseval_tui.cli.label import SETTINGS, label
 from parseval_tui.cli.options import ConfigOption, PipelineOption
@@ -29,6 +30,7 @@ from parseval_tui.cli.verdict import verdict
 
 app = typer.Typer(
     name="parseval-tui",
+    cls=GroupedCommands,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},

@@ -18,7 +18,19 @@ def apply(
     config: ConfigOption = None,
     pipeline: PipelineOption = None,
 ) -> None:
-    """Show the corrections and labels that are waiting, and write them into your gold."""
+    """Show the corrections and labels that are waiting, and write them into your gold.
+
+    It changes those values and no other byte, in JSONL, JSON, CSV, TSV or a folder. For xlsx,
+    Parquet and other tools' exports, it lists the changes for you to make. It never writes an
+    `accept`, a `--none` label, a correction that reviewers disagree on, or one of a draft.
+
+    With no gold file, it makes gold.jsonl with a line for every document, and names it in
+    gates.toml. Documents that you add later need a line there.
+
+    The old file stays as `NAME.DATE-TIME.bak`; for a folder, in a hidden folder inside it. A file
+    that changed since it was read is refused. Each file is replaced in one step, so if a crash
+    leaves a folder half done, run it again.
+    """
     with Project.load(config) as project:
         edit = project.review.gold_edit(pipeline)
         print_lines(map(visible, edit.diff))

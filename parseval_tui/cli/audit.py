@@ -23,7 +23,12 @@ def audit(
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """The judge against people's blind labels, and the corrected accuracy."""
+    """The judge against people's blind labels, and the corrected accuracy.
+
+    False pass is a share of the pages that people rejected, and false fail of those that they
+    accepted. These, agreement and Cohen's kappa count the labels without weights. Every judge that
+    has run is scored on the same labels.
+    """
     with Project.load(config) as project:
         project.evaluate(pipeline)
         if forfeit:
@@ -67,7 +72,12 @@ def queue(
 def findings(
     config: ConfigOption = None, pipeline: PipelineOption = None, as_json: JsonOption = False
 ) -> None:
-    """What review has found: error categories and corrections, by field and stratum."""
+    """What review has found: error categories and corrections, by field and stratum.
+
+    An item needed correction if it has a `reject`, or a `correct` that differs from the output. The
+    time is the median that the console recorded on those. Reviewers choose what they look at, so
+    these shares do not estimate the rest.
+    """
     with reviewing(config) as project:
         project.evaluate(pipeline)
         found = project.review.findings(pipeline)
@@ -92,7 +102,12 @@ def sample(
     pipeline: PipelineOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Draw the blind audit sample, and print its ids. Once it has a label, it can only grow."""
+    """Draw the blind audit sample, and print its ids. Once it has a label, it can only grow.
+
+    Pipelines that have not been audited get the same pages, and each needs its own labels where its
+    output differs. A failed page needs none. A fresh sample avoids pages that were labelled before.
+    Samples from two stores are pooled; if their strata differ, the first that has a label stands.
+    """
     keys = None if by is None else split_keys(by)
     with reviewing(config, keys or ()) as project:
         drawn = project.review.draw(size, keys, pipeline, seed=seed)

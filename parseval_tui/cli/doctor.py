@@ -25,6 +25,10 @@ def doctor(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     """Check config, files, keys, store, terminal and OCR. Exit 2 on a fault, not on a warning.
 
     It calls no model, starts no pipeline's command, and neither prints nor sends a key.
+
+    So it cannot tell whether a key is valid: `run --limit 1` can. A fault (✗) would stop `gate` or
+    `run`, and a warning (!) would not. Each comes with its remedy. It opens at most 500 documents,
+    and checks the structure of the whole store.
     """
     from parseval_tui.setup.doctor.examine import examine
     from parseval_tui.setup.doctor.files import check_ocr

@@ -23,7 +23,15 @@ def explain(
     verdicts: VerdictsOption = Whose.reviewed,
     as_json: JsonOption = False,
 ) -> None:
-    """Say why cells are wrong, and what to fix first."""
+    """Say why cells are wrong, and what to fix first.
+
+    Causes that block the gate come first, then those with the largest gain. A stratum is named only
+    where a cause gathers there beyond chance, allowing for the number of strata and causes tried.
+
+    In JSON, each of `causes` has `field`, `cause`, `cells`, `ids`, `gain`, `text`, `look_at`,
+    `blocks`, `would_ship`, `confusions`, `stratum` (`by` and `value`, or null) and `rule` (the keys
+    that would accept the cells, or null).
+    """
     with Project.load(config) as project:
         if field is not None:
             check_choice("field", field, project.workspace.scorer.rubric.fields)

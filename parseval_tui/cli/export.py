@@ -59,7 +59,12 @@ def _with_cause(evaluation: Evaluation, cell: Cell) -> Record:
 def outputs(
     config: ConfigOption = None, pipeline: PipelineOption = None, form: FormatOption = "jsonl"
 ) -> None:
-    """Freeze a finished run into a file that `gate --outputs` or an `outputs` pipeline reads."""
+    """Freeze a finished run into a file that `gate --outputs` or an `outputs` pipeline reads.
+
+    Each line records the hashes of all that made it, and its judgement, which holds only for the
+    same judge, page and output. If the gate's checkout lacks one of those files, it checks the
+    others and says so. An unfinished or outdated run is not exported.
+    """
     with Project.load(config) as project:
         evaluation = project.evaluate(pipeline)
         lines = evaluation.collector.export_lines(evaluation.rerolled())
@@ -75,7 +80,11 @@ def verdicts(
         bool, typer.Option("--write", help="Update the file that [review] verdicts names.")
     ] = False,
 ) -> None:
-    """Every verdict and audit sample, of all pipelines, in an order that diffs well."""
+    """Every verdict and audit sample, of all pipelines, in an order that diffs well.
+
+    Prefer `--write` to `> verdicts.jsonl`: the shell empties the file before it can be read. CSV is
+    UTF-8 with a byte-order mark, for spreadsheets, and no value in it is a formula.
+    """
     with reviewing(config) as project:
         if write:
             path = project.review.write_committed()
@@ -106,7 +115,17 @@ def gold(
         typer.Option(metavar="FILE", help="A new file. Default: stdout, to save beside the gold."),
     ] = None,
 ) -> None:
-    """A new dataset from the labelled, verified and corrected items, with who verified what."""
+    """A new dataset from the labelled, verified and corrected items, with who verified what.
+
+    A correction becomes the gold. So does an accepted value, unless it does not parse as its type
+    or is a duplicate row. A reject keeps the old gold. A value becomes unresolved after
+    `unresolved`, `gold-wrong` alone, a reject of what equals the gold, or where reviewers disagree;
+    such a page is left out.
+
+    An accepted page keeps its gold, unless it is `gold-wrong` too and all its cells are then right.
+    A judged set becomes a `markdown` set of the accepted and corrected pages. With labels, every
+    item is kept. Keep gold as JSONL: CSV puts a `'` before text that a spreadsheet would run.
+    """
     with reviewing(config) as project:
         if not draft:
             project.evaluate(pipeline)
@@ -163,7 +182,12 @@ def import_verdicts(
     file: Annotated[Path, typer.Argument(help="From `export verdicts`: JSON lines or CSV.")],
     config: ConfigOption = None,
 ) -> None:
-    """Merge verdicts and audit samples into the store. A second time changes nothing."""
+    """Merge verdicts and audit samples into the store. A second time changes nothing.
+
+    It also takes a sheet with only `id`, `field` and `verdict` (accept or reject), tied to today's
+    values and never as blind labels. If a spreadsheet turned the id `007` into `7`, or `total` into
+    `Total`, the line still counts, or an error names it.
+    """
     with reviewing(config) as project:
         imported = project.review.import_file(file.absolute())
     print_lines([f"{imported.new:,} new, {imported.known:,} already here."])

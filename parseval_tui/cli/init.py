@@ -51,7 +51,21 @@ def init(
         ),
     ] = Path("gates.toml"),
 ) -> None:
-    """Write a gates.toml from your outputs, documents and any gold, and say what was guessed."""
+    """Write a gates.toml from your outputs, documents and any gold, and say what was guessed.
+
+    It searches three levels deep, writes only beside the new file, and never overwrites. The gold
+    is what has a name such as `gold`, `labels` or `ground_truth`, or else the only file that reads
+    as gold. Pipelines are the files and folders with the gold's ids and fields. Types, row keys,
+    the locale, strata and `rename` are guessed from names and values. Above 40 fields, only those
+    that need a rule get a table.
+
+    With outputs and no gold, the baseline is the one with a name such as `old` or `prod`, else the
+    first; the gated one is `new` or `candidate`, else the last. Without documents, items.jsonl
+    lists the ids. A field whose values have no one type is left out of the gate.
+
+    With only gold, it writes an empty outputs.jsonl; with only `--schema`, a gold.jsonl to fill in.
+    A table with an image and columns like `text_docling` gets a pipeline for each column.
+    """
     from parseval_tui.setup.draft import Given, draft
     from parseval_tui.setup.write import refuse_existing, write_draft
 

@@ -48,7 +48,12 @@ def label(
     config: ConfigOption = None,
     pipeline: PipelineOption = None,
 ) -> None:
-    """Give the gold of a cell that has none. With no arguments, list the next ten to label."""
+    """Give the gold of a cell that has none. With no arguments, list the next ten to label.
+
+    A value must parse as its field's type. `--none` settles the present outputs only: another
+    output, or another rule for the field, opens the cell again. With `--file`, one bad line imports
+    nothing. At one store, the documents that you are given are kept from others for five minutes.
+    """
     answers = (value is not None) + none + unresolved + clear
     for word in filter(None, (id, field, value)):
         if word.startswith("--"):

@@ -24,7 +24,11 @@ def prune(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask.")] = False,
     config: ConfigOption = None,
 ) -> None:
-    """Drop old outputs from the store, after asking. Verdicts, labels and current results stay."""
+    """Drop old outputs from the store, after asking. Verdicts, labels and current results stay.
+
+    It drops the outputs of scripts and prompts that have since changed, and the trend's copies. The
+    judge's replies, each pipeline's latest outputs and the trend's decisions stay.
+    """
     before = time.time() - days * DAY_S
     with Project.load(config) as project:
         store = project.workspace.store

@@ -69,7 +69,11 @@ def run(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Produce and judge what is missing, and retry what failed. Exit 0: every item was tried."""
+    """Produce and judge what is missing, and retry what failed. Exit 0: every item was tried.
+
+    Otherwise it exits 2. One run at a time owns a pipeline. A larger `--limit` keeps a smaller
+    one's items. Scores use the first of `--repeats`.
+    """
     from parseval_tui.cli.run_text import estimate_lines
 
     names = _names(pipelines, pipeline)
@@ -113,7 +117,10 @@ def run(
 def stop(
     pipelines: PipelinesArgument = None, config: ConfigOption = None, pipeline: OnePipeline = None
 ) -> None:
-    """End the runs that are going. What they finished is kept, and `run` resumes."""
+    """End the runs that are going. What they finished is kept, and `run` resumes.
+
+    As with Ctrl-C, a model's replies on their way get 3 s to arrive, and commands end at once.
+    """
     from parseval_tui.cli.run_text import ending_lines
 
     # Not through `Project`: a run must be stoppable while gates.toml is broken.
@@ -129,7 +136,14 @@ def stop(
 def runs(
     config: ConfigOption = None, pipeline: OnePipeline = None, as_json: JsonOption = False
 ) -> None:
-    """List the runs, newest first."""
+    """List the runs, newest first.
+
+    A run is `finished` once every selected item was tried, `decided` if `--until-decided` needed no
+    more, or `stopped` by you. It is `paused` if the quota or `max_cost_usd` is spent, the provider
+    cannot be reached or the disk is nearly full, `failed` if it cannot go on, and `died` if it was
+    killed. `frozen` is a copy of an outputs file, kept for the history, and `pruned` has lost its
+    outputs to `prune`.
+    """
     from parseval_tui.cli.run_text import history_lines, progress_line
 
     with Project.load(config) as project:

@@ -25,7 +25,12 @@ def split(
     config: ConfigOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Divide the items into `dev` and `held-out`, in a file to commit."""
+    """Divide the items into `dev` and `held-out`, in a file to commit.
+
+    Each group, and each document with its copies, goes whole to one side. Run it again when the
+    dataset grows: earlier items keep their side. A `split` key in your own meta works in place of
+    the file, where `holdout`, `heldout` and `hold-out` all mean `held-out`.
+    """
     path, sides, leaks = split_dataset(config, group_by, held_out, seed, redraw=redraw)
     if as_json:
         ids = {side: sorted(id for id in sides if sides[id] == side) for side in sides.values()}

@@ -19,7 +19,16 @@ def trend(
     verdicts: VerdictsOption = Whose.reviewed,
     as_json: JsonOption = False,
 ) -> None:
-    """A pipeline's past outputs, all rescored under today's rules."""
+    """A pipeline's past outputs, all rescored under today's rules.
+
+    `gate`, `report`, `trend` and the console keep each evaluation, with its time, git commit,
+    signature, model and prompt versions, decision and outputs. One that equals the one before is
+    not kept again. Full runs that nobody evaluated are listed too.
+
+    `now` is the decision under today's rules and `then` that of the time. A `+` after a commit
+    means that tracked files were edited. A point that cannot be compared says why: the dataset has
+    grown, another judge saw it, or its run was unfinished or outdated.
+    """
     machine = verdicts is Whose.machine
     with Project.load(config) as project:
         name = project.config.pipeline_name(pipeline)
@@ -43,7 +52,12 @@ def repeats(
     verdicts: VerdictsOption = Whose.reviewed,
     as_json: JsonOption = False,
 ) -> None:
-    """The spread of `run --repeats N`, and the cells that change between repeats."""
+    """The spread of `run --repeats N`, and the cells that change between repeats.
+
+    It gives each score's mean, sample standard deviation and range, over the items that have every
+    repeat. A cell changes when its verdict, score or wrong value does. Each repeat is judged anew,
+    so the spread includes the judge's own.
+    """
     with Project.load(config) as project:
         spread = project.analysis.spread(pipeline, run, machine=verdicts is Whose.machine)
     if as_json:

@@ -1,4 +1,14 @@
-"""Where on a document the gold and output values stand."""
+"""Where on a document the gold and output values stand.
+
+1. Evidence comes first: a box is shown as it is, and a page or a quote narrows the search.
+2. The item's page is searched, or without one the first 400 pages; of scans, Tesseract reads up to
+   20. Case, spacing and line breaks do not matter. Numbers and dates match in any spelling, so
+   `1234.5` finds `1.234,50 €`. Part of a figure never matches.
+3. Among repeats, the place nearest to the row's other values and to the field's name wins. A value
+   such as `1` is marked only on the line of one of those, or just under the name.
+4. Failing that, the most similar words are marked `≈`, if they are 75% alike and the value has five
+   characters or more. Figures are matched this way only on scans.
+"""
 
 import re
 from dataclasses import dataclass

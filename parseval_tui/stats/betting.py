@@ -2,6 +2,22 @@
 
 A gambler bets on each value in turn, drawn without replacement. If the mean is not above the
 threshold the game is fair at best, and the chance that a wealth of 1 ever reaches W is at most 1/W.
+
+For each clause and stratum, each of its N items gets a value x from 0 to 1, so that the clause
+holds when their mean is at least m:
+
+- For `min = t` on a ratio Σa / Σb, where no item's b is above c (2 for `f1`, else 1),
+  x = t + (a − t·b) / c and m = t.
+- For `net_broken` with `max = d` over n items, N counts the cells that differ. x is 1 if fixed,
+  0 if broken and else ½, and m = ½ − d·n / 2N.
+
+Eight wealths start at 1, for λ = 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.8 and 0.95. With S the sum
+before the i-th item, need = (N·m − S) / (N − i + 1), and the item multiplies each wealth by
+1 + λ(x / need − 1). The clause holds once their mean has reached 1 / `risk`. It fails once the same
+test on 1 − x and 1 − m has reached k / `risk`, where k counts the gate's sampled tests.
+
+To hold, failed items and ambiguous values are at their worst. To fail, ambiguous values are right.
+What all the known cells make certain overrules both.
 """
 
 from collections.abc import Mapping

@@ -2,6 +2,11 @@
 
 The pages are split by the judge's verdict, and each part's true pass rate is estimated from its
 own labels. The Jeffreys interval keeps a width even when every label in a part is the same.
+
+In each part, p is the share of labels that accept. A label's weight w is its stratum's size over
+the pages sampled from it. The corrected accuracy mixes the two p by the parts' shares of all pages.
+The interval mixes 20,000 seeded draws from Beta(np + ½, n(1 − p) + ½) in the same way, where
+n = (Σw)² / Σw². Failed pages, unjudged pages and a part with no labels count as wrong.
 """
 
 from collections.abc import Iterable, Sequence

@@ -7,7 +7,9 @@ from jsonschema import Draft7Validator
 
 from parseval_tui.cli.schema import config_schema
 from scripts import reference
+from scripts.reference.command_line import commands_page
 from tests.docs.manual import PAGES, ROOT, anchors, blocks, links
+from tests.projects import cli
 
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
@@ -27,16 +29,22 @@ def for_fragments(schema):
     return {"anyOf" if key == "oneOf" else key: value for key, value in kept.items()}
 
 
-@pytest.mark.parametrize("name", ["commands.md", "config.md", "gates.schema.json"])
-def test_generated_page_is_current(name):
-    is_current = (ROOT / "docs" / name).read_text(encoding="utf-8") == reference.pages()[name]
-    assert is_current, "run `python -m scripts.reference`"
+def test_generated_pages_are_current():
+    docs, pages = ROOT / "docs", reference.pages()
+    stale = [name for name in pages if (docs / name).read_text(encoding="utf-8") != pages[name]]
+    assert stale == [], "run `python -m scripts.reference`"
+
+
+def test_help_lists_every_command_once_and_a_newcomers_first():
+    listed = re.findall(r"^  (\w+)  +[A-Z]", cli("--help").out, re.MULTILINE)
+    assert sorted(listed) == sorted(reference.commands()[reference.PROGRAM].commands)
+    assert listed[:3] == ["demo", "init", "gate"]
 
 
 def test_every_variable_that_the_code_reads_is_listed():
     sources = [path.read_text(encoding="utf-8") for path in (ROOT / "parseval_tui").rglob("*.py")]
     read = set(re.findall(r'"(PARSEVAL_\w+)"', "".join(sources)))
-    assert read == set(re.findall(r"\| `(PARSEVAL_\w+)`", reference.pages()["commands.md"]))
+    assert read == set(re.findall(r"\| `(PARSEVAL_\w+)`", commands_page()))
 
 
 @pytest.mark.parametrize("block", list(filter(is_gates_toml, blocks())), ids=str)

@@ -56,7 +56,7 @@ class TestBlocking:
         assert "Doubt (reversed, blocks SHIP): composed has only a" in ran.out
 
     def test_every_code_is_in_the_table_and_in_the_manual(self):
-        manual = (Path(__file__).parents[2] / "docs" / "gate.md").read_text(encoding="utf-8")
+        manual = (Path(__file__).parents[2] / "docs" / "codes.md").read_text(encoding="utf-8")
         assert tuple(DOUBTS) == typing.get_args(DoubtCode)
         for code, kind in DOUBTS.items():
             blocks = "always" if kind.always_blocks else "with `strict`"

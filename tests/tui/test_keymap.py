@@ -53,7 +53,7 @@ def test_a_wrong_key_is_an_error_at_its_line(tmp_path, keys, said):
 
 
 def test_the_manual_gives_every_action_with_its_keys():
-    manual = (Path(__file__).parents[2] / "docs" / "console.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "keys.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\| (`.*`) \|.*\| `(\w+)` \|$", manual, re.MULTILINE)
     documented = {id: keys.replace("`", "") for keys, id in rows}
     assert documented == {action.id: action.keys for group in GROUPS.values() for action in group}

@@ -29,6 +29,8 @@ ItemCauses: TypeAlias = dict[str, tuple[CellCause, ...]]
 
 @dataclass(frozen=True, slots=True)
 class CauseKind:
+    means: str
+    """Its line in the manual."""
     look_at: str
     category: str = ""
     """The reviewers' error category that it suggests."""
@@ -39,29 +41,108 @@ _PROMPT = "the prompt's description of the field"
 _LAYOUT = "the parser's layout detection"
 
 CAUSES: Mapping[str, CauseKind] = {
-    "failed": CauseKind("the pipeline's errors, its timeout and its output limit"),
-    "missing": CauseKind(f"{_PROMPT}, and whether the text reached the model", "missed-section"),
-    "invented": CauseKind("whether the prompt allows null, or the gold has a gap", "unsupported"),
-    "other": CauseKind("the cells beside their pages, and the gold. On scans, try `explain --ocr`"),
-    "format": CauseKind("the field's matching rule, or a format in the prompt", "normalisation"),
-    "extra-text": CauseKind(f"{_PROMPT}: say where it starts and ends", "wrong-association"),
-    "cut-short": CauseKind(f"{_PROMPT}: say that it is wanted whole", "missed-section"),
-    "misread": CauseKind(_OCR, "ocr"),
-    "scale": CauseKind("decimal marks, the locale, and units such as thousands", "normalisation"),
-    "sign": CauseKind(f"{_PROMPT}: say how credits and brackets are signed", "normalisation"),
-    "currency": CauseKind(f"the `currency` rule, or {_PROMPT}", "normalisation"),
-    "day-month": CauseKind("the locale, or ask for YYYY-MM-DD in the prompt", "normalisation"),
-    "other-field": CauseKind(f"{_PROMPT}: say how the two differ", "wrong-association"),
-    "other-row": CauseKind("how the table's rows reach the model", "wrong-association"),
-    "elsewhere": CauseKind(f"{_PROMPT}: say which label it has", "wrong-association"),
-    "cut-off": CauseKind("the output limit, and chunk or page boundaries", "missed-section"),
-    "duplicated": CauseKind("chunks or pages that overlap", "unsupported"),
-    "shifted": CauseKind("blank or wrapped cells above the first wrong row", "wrong-association"),
-    "order": CauseKind("the list's `order` rule, or the order in the prompt", "reading-order"),
-    "furniture": CauseKind("the parser's setting for headers and footers, or the gold"),
-    "repeated": CauseKind("a model that loops, or regions that overlap", "unsupported"),
-    "flattened": CauseKind("the parser's table and formula detection", "reading-order"),
-    "structure": CauseKind("merged cells and header rows", "wrong-association"),
+    "failed": CauseKind(
+        "The item has no output, or an error.",
+        "the pipeline's errors, its timeout and its output limit",
+    ),
+    "missing": CauseKind(
+        "A value, entry, row or block of the gold is not there.",
+        f"{_PROMPT}, and whether the text reached the model",
+        "missed-section",
+    ),
+    "invented": CauseKind(
+        "The output has one that the gold lacks.",
+        "whether the prompt allows null, or the gold has a gap",
+        "unsupported",
+    ),
+    "other": CauseKind(
+        "None of the others.",
+        "the cells beside their pages, and the gold. On scans, try `explain --ocr`",
+    ),
+    "format": CauseKind(
+        "Case, spacing, punctuation, or another spelling of a date or number.",
+        "the field's matching rule, or a format in the prompt",
+        "normalisation",
+    ),
+    "extra-text": CauseKind(
+        "It holds the gold and more.",
+        f"{_PROMPT}: say where it starts and ends",
+        "wrong-association",
+    ),
+    "cut-short": CauseKind(
+        "It holds only a part of the gold.",
+        f"{_PROMPT}: say that it is wanted whole",
+        "missed-section",
+    ),
+    "misread": CauseKind("A few characters differ.", _OCR, "ocr"),
+    "scale": CauseKind(
+        "It is off by a power of ten.",
+        "decimal marks, the locale, and units such as thousands",
+        "normalisation",
+    ),
+    "sign": CauseKind(
+        "It has the wrong sign.",
+        f"{_PROMPT}: say how credits and brackets are signed",
+        "normalisation",
+    ),
+    "currency": CauseKind(
+        "It has the wrong currency.", f"the `currency` rule, or {_PROMPT}", "normalisation"
+    ),
+    "day-month": CauseKind(
+        "Day and month are swapped.",
+        "the locale, or ask for YYYY-MM-DD in the prompt",
+        "normalisation",
+    ),
+    "other-field": CauseKind(
+        "It is the gold of another field.",
+        f"{_PROMPT}: say how the two differ",
+        "wrong-association",
+    ),
+    "other-row": CauseKind(
+        "It is the gold of another row.",
+        "how the table's rows reach the model",
+        "wrong-association",
+    ),
+    "elsewhere": CauseKind(
+        "It is another value of the page. This needs the document's text.",
+        f"{_PROMPT}: say which label it has",
+        "wrong-association",
+    ),
+    "cut-off": CauseKind(
+        "The last entries or rows are lost.",
+        "the output limit, and chunk or page boundaries",
+        "missed-section",
+    ),
+    "duplicated": CauseKind(
+        "Entries or rows are repeated.", "chunks or pages that overlap", "unsupported"
+    ),
+    "shifted": CauseKind(
+        "A column is off by a row.",
+        "blank or wrapped cells above the first wrong row",
+        "wrong-association",
+    ),
+    "order": CauseKind(
+        "Entries or blocks are in another order.",
+        "the list's `order` rule, or the order in the prompt",
+        "reading-order",
+    ),
+    "furniture": CauseKind(
+        "A page's headers, footers or numbers.",
+        "the parser's setting for headers and footers, or the gold",
+    ),
+    "repeated": CauseKind(
+        "Blocks of a page are repeated.",
+        "a model that loops, or regions that overlap",
+        "unsupported",
+    ),
+    "flattened": CauseKind(
+        "A table or formula came as text.",
+        "the parser's table and formula detection",
+        "reading-order",
+    ),
+    "structure": CauseKind(
+        "A table's rows and columns differ.", "merged cells and header rows", "wrong-association"
+    ),
 }
 _ON_PAGES = {
     "missing": f"{_LAYOUT}, text inside pictures, and the output limit",

@@ -37,7 +37,7 @@ class Queue:
 
 def queue_lines(evaluator: Evaluator, name: str, pipeline: str | None) -> tuple[CellLine, ...]:
     """Without the pages that await a blind label: to be in a queue gives their verdict away."""
-    finders = {queue.name: find for queue, find in _FINDERS.items()}
+    finders = {queue.name: find for queue, find in FINDERS.items()}
     known = [queue.name for queue in queues_of(evaluator.dataset.task)]
     if name not in known:
         raise InputError(f'this task has no queue "{name}"', suggest(name, known))
@@ -50,14 +50,16 @@ def queue_lines(evaluator: Evaluator, name: str, pipeline: str | None) -> tuple[
 
 
 def queues_of(task: str) -> tuple[Queue, ...]:
-    return tuple(queue for queue in _FINDERS if task in queue.tasks)
+    return tuple(queue for queue in FINDERS if task in queue.tasks)
 
 
 def _wrong(_: Evaluator, evaluation: Evaluation) -> Iterable[CellLine]:
+    """Unreviewed wrong cells, worst field first."""
     return _by_worst_field(evaluation, evaluation.cell_lines(show="unreviewed"))
 
 
 def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    """Unreviewed wrong cells in a clause and stratum that does not hold."""
     decision, rubric = evaluation.decision(), evaluation.rubric
     pins = evaluator.verdicts.book.pins()
     for result in sorted(decision.clauses, key=lambda result: result.holds is not False):
@@ -83,13 +85,17 @@ def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine
 
 
 def _passed_with_wrong_numbers(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    """Pages that the judge passed although their numbers differ from the PDF's text."""
     passed = {c.id: c for c in evaluation.cell_lines(IS_ACCURATE, show="right") if not c.human}
     differing = evaluation.cell_lines(NUMBERS, show="unreviewed")
     return (passed[line.id] for line in differing if line.id in passed)
 
 
 def _against_the_gold(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
-    """A route only repeats its sources, and a pipeline that has not run says nothing."""
+    """Cells where all pipelines agree on a value that is not the gold, those on the page first.
+
+    A route only repeats its sources, and a pipeline that has not run says nothing.
+    """
     pipelines = evaluator.config.pipelines
     names = [name for name in pipelines if not isinstance(pipelines[name], RoutePipeline)]
     voices = [each for each in map(evaluator.evaluate, names) if each.cases]
@@ -147,6 +153,7 @@ def _mistakes(cell: Cell, is_table: bool) -> dict[Hashable, Json]:
 
 
 def _unresolved(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    """Unresolved gold, and disputed gold that nobody has corrected."""
     remarks = list(all_remarks(evaluation, evaluator.verdicts.book, ["gold"]))
     mended = {
         (r.cell.id, r.cell.field, r.verdict.part) for r in remarks if r.verdict.action == "correct"
@@ -164,7 +171,10 @@ def _unresolved(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLi
 
 
 def _least_confident(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
-    """Right ones too, as the gold may be the pipeline's draft. A table stands for its columns."""
+    """Unreviewed cells that have a confidence of their own, least first.
+
+    Right ones too, as the gold may be the pipeline's draft. A table stands for its columns.
+    """
     fields, known = evaluation.rubric.fields, {}
     if not any(case.output.confidences for case in evaluation.cases.values()):
         return
@@ -177,6 +187,7 @@ def _least_confident(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]
 
 
 def _between_reviewers(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    """Cells with an `accept` and a `reject`, or with two different corrections or labels."""
     words = defaultdict(set)
     for remark in all_remarks(evaluation, evaluator.verdicts.book, ["ruling", "gold"]):
         verdict = remark.verdict
@@ -191,11 +202,13 @@ def _between_reviewers(evaluator: Evaluator, evaluation: Evaluation) -> Iterator
 
 
 def _against_the_judge(_: Evaluator, evaluation: Evaluation) -> Iterator[CellLine]:
+    """Pages where the judge and a blind label differ, false passes first."""
     lines = {line.id: line for line in evaluation.cell_lines(IS_ACCURATE)}
     return (lines[id] for id in agreement(evaluation.auditor).disagreements if id in lines)
 
 
 def _pinned(evaluator: Evaluator, evaluation: Evaluation) -> Iterable[CellLine]:
+    """Pinned cells, wrong ones first."""
     pins = sorted(evaluator.verdicts.book.pins().items())
     scored = ((id, fields) for id, fields in pins if id in evaluation.cases)
     lines = (_line(cell) for id, fields in scored for cell in cells_named(evaluation, id, fields))
@@ -215,7 +228,7 @@ def _line(cell: Cell) -> CellLine:
 _JUDGED = tuple(name for name, task in TASKS.items() if task.is_judged)
 _WITH_GOLD = tuple(name for name in TASKS if name not in _JUDGED)
 _WITH_RECORDS = tuple(name for name, task in TASKS.items() if task.has_records)
-_FINDERS: Mapping[Queue, Callable[[Evaluator, Evaluation], Iterable[CellLine]]] = {
+FINDERS: Mapping[Queue, Callable[[Evaluator, Evaluation], Iterable[CellLine]]] = {
     Queue("wrong", "Wrong cells, worst field first"): _wrong,
     Queue("blocking", "Cells that block the gate"): _blocking,
     Queue("numbers", "Passed, but the numbers differ", _JUDGED): _passed_with_wrong_numbers,
@@ -226,3 +239,4 @@ _FINDERS: Mapping[Queue, Callable[[Evaluator, Evaluation], Iterable[CellLine]]] 
     Queue("reviewers", "Reviewers disagree"): _between_reviewers,
     Queue("pinned", "Pinned cells"): _pinned,
 }
+"""The first line of each function's docstring is its line in the manual."""
