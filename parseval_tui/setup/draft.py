@@ -24,7 +24,7 @@ from parseval_tui.setup.find_outputs import (
     read_outputs,
     top_level_fields,
 )
-from parseval_tui.setup.first_gate import first_gate, gate_notes
+from parseval_tui.setup.first_gate import first_gate, gate_notes, size_clause
 from parseval_tui.setup.json_schema import schema_rules
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
 from parseval_tui.setup.sums import suggested_rules
@@ -154,6 +154,7 @@ def _without_gold(
     pipelines = _frozen_pipelines(unlabelled.outputs, unlabelled.dataset, notes)
     outputs = dict(zip(pipelines, unlabelled.outputs, strict=True))
     gate = no_gold.sampled_gate(outputs, rules, notes, is_ordered=bool(given.outputs))
+    gate = replace(gate, require=(*gate.require, size_clause(unlabelled.dataset)))
     config = Config(
         path=given.config, dataset=settings, pipelines=pipelines, fields=rules, gate=gate
     )

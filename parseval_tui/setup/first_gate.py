@@ -28,8 +28,7 @@ def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -
     """`outputs` are those that the pipeline has so far."""
     if task_of(dataset).is_judged:
         # Which pages have a text layer is not known before a run, so the size has its own clause.
-        size = Clause(metric="failed_share", max=_MOST_FAILED, min_items=_most(len(dataset.items)))
-        clauses = Clause(metric="fidelity", min=_FIRST_LINE), size
+        clauses = Clause(metric="fidelity", min=_FIRST_LINE), size_clause(dataset)
         # Where most are scans, a SHIP on the rest would mean too little to be waived unasked.
         allow: tuple[DoubtCode, ...] = ("no-text-layer",) if 0 < _scans(dataset) <= 0.5 else ()
         return GateSettings(pipeline=pipeline, require=clauses, strict=True, allow=allow)
@@ -43,6 +42,11 @@ def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -
         strict=True,
         allow=("lenient-rules",) if dataset.annotated else (),
     )
+
+
+def size_clause(dataset: Dataset) -> Clause:
+    """It counts every item, with or without gold."""
+    return Clause(metric="failed_share", max=_MOST_FAILED, min_items=_most(len(dataset.items)))
 
 
 def gate_notes(gate: GateSettings) -> list[str]:

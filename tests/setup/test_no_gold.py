@@ -55,7 +55,7 @@ def test_two_pipelines_and_no_gold_make_a_project_that_labels_decide(
     assert (config["gate"]["pipeline"], config["gate"]["risk"]) == ("new", 0.05)
     types = {name: rule["type"] for name, rule in config["fields"].items()}
     assert types == {"total": "money", "day": "date", "rows": "rows", "rows.n": "number"}
-    clauses = {(c["field"], c["metric"], c["baseline"]) for c in config["gate"]["require"]}
+    clauses = {(c["field"], c["metric"], c["baseline"]) for c in config["gate"]["require"][:-1]}
     assert clauses == {(name, "net_broken", "old") for name in ("total", "day", "rows")}
 
     gate = cli("gate", "--json", "--config", tmp_path)
@@ -86,7 +86,8 @@ def test_of_outputs_that_are_named_the_first_is_the_baseline(tmp_path):
 def test_one_pipeline_must_be_mostly_right_on_each_field(tmp_path):
     with_documents(tmp_path)
     enveloped(tmp_path / "mine", OLD)
-    clauses = init(tmp_path)[1]["gate"]["require"]
+    *clauses, size = init(tmp_path)[1]["gate"]["require"]
+    assert size == {"metric": "failed_share", "max": 0.1, "min_items": 1}
     assert clauses == [{"field": name, "metric": "exact", "min": 0.9} for name in ("total", "day")]
 
 
@@ -133,4 +134,18 @@ def test_a_sample_that_was_made_gold_is_not_read_as_nulls(tmp_path):
     write_lines(tmp_path / "gold.jsonl", [{"id": id, "gold": gold} for id, gold in golds.items()])
     enveloped(tmp_path / "new", {"a": {"total": "1.50"}, "b": {"total": None}})
     assert init(tmp_path)[1]["dataset"]["absent"] == "unlabelled"
+    assert cli("gate", "--config", tmp_path).code == 2
+
+
+def test_a_folder_that_has_lost_its_documents_does_not_ship(tmp_path):
+    records = {id: {"total": "1.50"} for id in "abcd"}
+    (tmp_path / "pdfs").mkdir()
+    for id in records:
+        shutil.copy(TWO_PAGES, tmp_path / "pdfs" / f"{id}.pdf")
+    for name in ("old", "new"):
+        one_file_each(tmp_path / name, records)
+    init(tmp_path)
+    assert cli("gate", "--config", tmp_path).code == 0
+    for path in list(tmp_path.glob("*/[ab].*")):
+        path.unlink()
     assert cli("gate", "--config", tmp_path).code == 2
