@@ -49,7 +49,7 @@ def decision_summary(decision: Decision) -> str:
     of_all = f"of {plural(len(holds), 'clause')}{on_split}"
     if len(holds) == 1 and not holds[0]:
         state = "is undecided" if holds[0] is None else "fails"
-        return f"The one clause {state}{on_split}. {sample_text(decision)}".rstrip()
+        return f"Its only clause {state}{on_split}. {sample_text(decision)}".rstrip()
     if decision.answer == "no-ship":
         fail = "fails" if holds.count(False) == 1 else "fail"
         return f"{holds.count(False)} {of_all} {fail}. {sample_text(decision)}".rstrip()

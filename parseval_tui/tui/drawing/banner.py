@@ -1,5 +1,6 @@
 """The answer, its clauses and the veto test."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -122,10 +123,17 @@ def _clause_lines(
     lines = [joined(" ", clause_line(ClauseLine(r, r.worst), width - 2)) for r in shown]
     lines[1:1] = risks
     if (rest := results[len(shown) :]) and most > 1:
-        holds = all(result.holds for result in rest)
-        more = f"{len(rest)} more clauses{' hold' * holds}"
-        lines.append(plain(f" {'✓' if holds else '…'} {more}", "muted"))
+        lines.append(plain(_others_text(rest), "muted"))
     return lines
+
+
+def _others_text(results: Sequence[ClauseResult]) -> str:
+    counts = Counter(result.holds for result in results)
+    if counts.keys() == {True}:
+        return f" ✓ {len(results):,} more clauses hold"
+    words = {False: "failing", None: "undecided", True: "holding"}
+    said = ", ".join(f"{counts[holds]:,} {word}" for holds, word in words.items() if counts[holds])
+    return f" … {len(results):,} more clauses: {said}"
 
 
 def _warning_lines(live: Live, decision: Decision, width: int, most: int) -> list[Text]:

@@ -24,15 +24,20 @@ _COUNTS = ("tp", "fp", "fn")
 _TITLES = {"interval": "95%", "machine": "before review", "source_valid": "cited"}
 _FIRST = ("wrong", "precision", "recall", "machine")
 _MORE = ("interval", *_COUNTS, "exact", "grounded", "source_valid")
-"""Only in a wide pane, or under another lens: a first look needs none of them."""
+"""Only in a wide window, or under another lens: a first look needs none of them."""
 _ORDER = ("wrong", "interval", "machine", "precision", "recall", *_MORE[1:])
-_WIDE = 88
 _AN_INTERVAL = "0.00–1.00"
 
 
 class FieldTable:
     def __init__(
-        self, rows: Sequence[TreeRow], lens: str, failing: Container[str], width: int
+        self,
+        rows: Sequence[TreeRow],
+        lens: str,
+        failing: Container[str],
+        width: int,
+        *,
+        is_wide: bool,
     ) -> None:
         """A clause fails on each of the `failing` fields."""
         self._lens, self._failing = lens, failing
@@ -42,7 +47,7 @@ class FieldTable:
         name = min(longest, 24 if width < 70 else 28)
         left = width - name - self._bar - 7
         widths = {}
-        has_more = width >= _WIDE or lens != "score"
+        has_more = is_wide or lens != "score"
         for column in (*_FIRST, *(_MORE if has_more else ())):
             texts = {_figure(row, column) for row in rows}
             if column == "interval" and lens == "score":

@@ -62,7 +62,7 @@ class HelpScreen(ConsoleScreen):
                     lines += wrapped(action.title, width, keys)
                 else:
                     title = fitted(action.title, max(len(action.title) + 1, 48))
-                    lines.append(joined(keys, title, (action.id, "faint")))
+                    lines.append(joined(keys, title, (action.id, "muted")))
         yield TextBlock([*lines, plain(""), *wrapped(plain(_REMAPPING, "muted"), width)])
 
     def _term_blocks(self, width: int) -> Iterator[TextBlock]:

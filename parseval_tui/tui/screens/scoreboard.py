@@ -339,7 +339,7 @@ class ScoreboardScreen(ConsoleScreen):
         rows.sort(key=lambda row: (lowest_first(row.score), -row.field.wrong, row.key))
         self._names = widest(" ".join(row.key) for row in rows)
         empty = "" if keys else 'To break scores down, set strata = ["KEY"] under [dataset].'
-        self.strata.show(rows, empty if name or not chosen else "", from_top=from_top)
+        self.strata.show(rows, empty if name else "", from_top=from_top)
 
     def _empty(self) -> str:
         board = self.live.board
@@ -390,15 +390,15 @@ class ScoreboardScreen(ConsoleScreen):
 
     def _strata_header(self, width: int) -> list[Text]:
         field = _stratified(self.fields.current)
-        if self.fields.current and not field:
+        if not field:
             return []
         listed = {row.stratum.by for row in self.strata.rows}
         keys = self._by or " and ".join(key for key in self.live.keys if key in listed)
-        title = f"{field} by {keys if 0 < len(keys) < 30 else 'stratum'}" if field else "Strata"
+        title = f"{field} by {keys if 0 < len(keys) < 30 else 'stratum'}"
         is_thin = any(row.field.n < THIN_BELOW for row in self.strata.rows)
         # Said here too, as a narrow table of fields has no intervals.
         whole = self.live.intervals.get(WHOLE, {}) if self._lens == "score" else {}
-        interval = wording.interval_text(whole.get(field)) if field else ""
+        interval = wording.interval_text(whole.get(field))
         remarks = [interval and f"all together, 95%: {interval}", wording.THIN_LEGEND * is_thin]
         said = ", ".join(filter(None, remarks))
         fits = len(title) + len(said) + 6 <= width
@@ -426,6 +426,8 @@ class ScoreboardScreen(ConsoleScreen):
             return "apply", f"write {corrections} into the gold"
         if self._shows_coverage or (decision.answer == "undecided" and board.unlabelled):
             return None
+        if self.pane is not self.fields:
+            return "review", "review the cells behind this line"
         failing = self._failing
         is_failing = not {field.name for field in row.fields}.isdisjoint(failing)
         if decision.answer == "undecided" and not self.fields.cursor:
@@ -437,8 +439,6 @@ class ScoreboardScreen(ConsoleScreen):
             )
         if row.name == RARE and not row.unfolded:
             return "fold", f"list the fields that fewer than {RARE_BELOW} items have"
-        if self.pane is not self.fields:
-            return "review", "review the cells of this line"
         wrong = sum(field.wrong for field in row.own)
         cells = f"the {wording.plural(wrong, 'wrong cell')}" if wrong else "the cells"
         return "review", f"review {cells} of {shortened(row.title, 36)}"
