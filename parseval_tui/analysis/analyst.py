@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
+from parseval_tui.analysis.briefing import Briefing, baseline_of, briefing_of
 from parseval_tui.analysis.causes.acceptance import ProposedRule, propose_rule
 from parseval_tui.analysis.causes.advice import with_causes
 from parseval_tui.analysis.causes.changes import CauseChanges, cause_changes
@@ -62,6 +64,9 @@ class Analyst(Facade):
     @fresh
     def side(self, reference: str, machine: bool = False) -> Evaluation:
         """The evaluation behind one side of the last comparison, for its cells in full."""
+        return self._side(reference, machine)
+
+    def _side(self, reference: str, machine: bool) -> Evaluation:
         evaluator = self._evaluator
         if not isinstance(reference, str) or reference in evaluator.config.pipelines:
             return evaluator.evaluate(reference, machine=machine)
@@ -187,6 +192,16 @@ class Analyst(Facade):
         board = self._evaluator.evaluate(pipeline).scoreboard(by, intervals=intervals)
         return heat_map(board, ",".join(by))
 
+    def briefing(
+        self, evaluation: Evaluation, baseline: str | None = None, *, crops: bool = False
+    ) -> Briefing:
+        """What a report's opening says besides the decision. `baseline` is a side as in `compare`.
+
+        By default it is the first that a clause names, or else the pipeline called `baseline`.
+        """
+        side = partial(self._side, machine=evaluation.book is None)
+        return briefing_of(evaluation, baseline or baseline_of(evaluation), side, crops=crops)
+
     def dossier(
         self,
         evaluation: Evaluation,
@@ -195,6 +210,7 @@ class Analyst(Facade):
         *,
         crops: bool = False,
         replacement: AnyPath | None = None,
+        baseline: str | None = None,
     ) -> Dossier:
         """What `html_report` and `markdown_report` take. Only `crops` opens a document.
 
@@ -202,6 +218,5 @@ class Analyst(Facade):
         """
         decision = self.advised(evaluation, decision or evaluation.decision())
         board = board or evaluation.scoreboard(intervals=True)
-        return dossier_of(
-            evaluation, decision, board, crops=crops, replacement=optional_path(replacement)
-        )
+        briefing, file = self.briefing(evaluation, baseline, crops=crops), optional_path(replacement)
+        return dossier_of(evaluation, decision, board, briefing, crops=crops, replacement=file)

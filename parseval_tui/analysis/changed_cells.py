@@ -1,57 +1,77 @@
 """A comparison's first changed cells, with the values of their wrong side."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from parseval_tui.analysis.analyst import Analyst
-from parseval_tui.analysis.causes.cells import with_cause_as_reason
-from parseval_tui.analysis.comparison import ChangedCell, Comparison
+from parseval_tui.analysis.comparison import ChangedCell
+from parseval_tui.analysis.examples import Example, example_of
+from parseval_tui.analysis.pictures import with_crops
+from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.tasks.cells import Cell
+from parseval_tui.tasks.task import Rubric
+
+_OF_ONE_FIELD = 3
 
 
 @dataclass(frozen=True, slots=True)
 class ShownCell:
-    """A changed cell with the values of its wrong side."""
-
     cell: ChangedCell
-    part: str
-    reason: str
-    gold: str | None
-    output: str | None
-    document: str
+    example: Example
+    """Of its wrong side."""
+    path: str
+    """Of its document, for a terminal. Empty where there is none."""
     others: int = 0
     """Further changed cells that it stands for, as they all come of one failed output."""
 
 
 def shown_cells(
-    analyst: Analyst, comparison: Comparison, cells: Sequence[ChangedCell], most: int, machine: bool
-) -> list[ShownCell]:
+    a: Evaluation, b: Evaluation, cells: Sequence[ChangedCell], most: int, *, crops: bool = False
+) -> tuple[ShownCell, ...]:
     """A failed output changes all of its item's cells, so one with gold stands for them."""
-    a, b = (analyst.side(side.pipeline, machine) for side in (comparison.a, comparison.b))
     groups: dict[tuple[str, str, str | None], list[ChangedCell]] = {}
     for changed in cells:
         failed = (b if changed.is_regression else a).cases[changed.id].failed
         key = changed.id, changed.change, None if failed else changed.field
         groups.setdefault(key, []).append(changed)
-    shown = []
+    chosen, found = [], []
     for group in list(groups.values())[:most]:
         side = b if group[0].is_regression else a
-        with_gold = (one for one in group if side.cell(one.id, one.field).gold is not None)
-        changed = next(with_gold, group[0])
-        cell = side.cell(changed.id, changed.field)
-        fault = analyst.fault(with_cause_as_reason(side, cell))
-        values = fault.part, fault.reason, fault.gold, fault.output
-        shown.append(ShownCell(changed, *values, _document(cell), others=len(group) - 1))
-    return shown
+        by_field = {one.field: one for one in group}
+        place = {name: number for number, name in enumerate(by_field)}
+        cell = min(
+            side.cells_of(group[0].id, by_field), key=lambda c: (c.gold is None, place[c.field])
+        )
+        chosen.append((by_field[cell.field], _path(cell), len(group) - 1))
+        found.append(example_of(side, cell))
+    examples = with_crops(b, found, crops)
+    return tuple(
+        ShownCell(changed, example, path, others)
+        for (changed, path, others), example in zip(chosen, examples, strict=True)
+    )
 
 
-def _document(cell: Cell) -> str:
+def telling_breaks(rubric: Rubric, cells: Iterable[ChangedCell]) -> list[ChangedCell]:
+    """The broken cells that count: gate fields first, and a few of each field before the rest."""
+    fields = rubric.fields
+    broken = [c for c in cells if c.change == "broken" and fields[c.field].tier != "noise"]
+    # A table's broken cells are also those of its columns, which say more.
+    tables = {(cell.id, fields[cell.field].table) for cell in broken}
+    seen: Counter[str] = Counter()
+    ranks = {}
+    for cell in broken:
+        if (cell.id, cell.field) not in tables:
+            ranks[cell] = seen[cell.field] >= _OF_ONE_FIELD, fields[cell.field].tier != "gate"
+            seen[cell.field] += 1
+    return sorted(ranks, key=ranks.__getitem__)
+
+
+def _path(cell: Cell) -> str:
     if cell.file is None or not cell.file.exists():
         return ""
     path = str(cell.file)
     with suppress(ValueError):  # It is on another drive.
         path = min(path, os.path.relpath(path), key=len)
-    page = cell.page or (cell.gold_evidence and cell.gold_evidence.page)
-    return f"{path}, page {page}" if page else path
+    return path

@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from parseval_tui import __version__
+from parseval_tui.analysis.briefing import Briefing
 from parseval_tui.analysis.examples import Example, worst_examples
+from parseval_tui.analysis.pictures import with_crops
 from parseval_tui.analysis.history import current_versions, run_behind
 from parseval_tui.config.pipelines import (
     CommandPipeline,
@@ -51,6 +53,7 @@ class Dossier:
     costs: Costs
     workload: Workload | None
     """None where no output carries a confidence."""
+    briefing: Briefing = field(default_factory=Briefing)
 
 
 _MOST_EXAMPLES = 12
@@ -60,6 +63,7 @@ def dossier_of(
     evaluation: Evaluation,
     decision: Decision,
     board: Scoreboard,
+    briefing: Briefing,
     *,
     crops: bool,
     replacement: Path | None = None,
@@ -69,27 +73,17 @@ def dossier_of(
         case.output.confidence is not None or case.output.confidences
         for case in evaluation.cases.values()
     )
+    worst = worst_examples(evaluation, decision, board, _MOST_EXAMPLES)
     return Dossier(
         decision=decision,
         board=board,
-        examples=_examples(evaluation, decision, board, crops),
+        examples=with_crops(evaluation, worst, crops),
         verdicts=tuple(sorted(_applied_verdicts(evaluation), key=_accepts_first)),
         provenance=_provenance(evaluation, replacement),
         costs=costs(evaluation.ledger.whole),
         workload=evaluation.workload() if has_confidence else None,
+        briefing=briefing,
     )
-
-
-def _examples(
-    evaluation: Evaluation, decision: Decision, board: Scoreboard, crops: bool
-) -> tuple[Example, ...]:
-    found = worst_examples(evaluation, decision, board, _MOST_EXAMPLES)
-    if not crops or not any(target.file for _, target in found):
-        return tuple(example for example, _ in found)
-    from parseval_tui.analysis.crops import with_crop
-
-    ocr_cache = evaluation.workspace.store.folder / "ocr"
-    return tuple(with_crop(example, target, ocr_cache) for example, target in found)
 
 
 def _applied_verdicts(evaluation: Evaluation) -> Iterator[Verdict]:

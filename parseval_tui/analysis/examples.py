@@ -44,6 +44,13 @@ class Example:
     crop: Crop | None = None
     no_crop: str = ""
     """Why the document cannot be shown."""
+    page: int | None = None
+
+    @property
+    def place(self) -> str:
+        """Such as `a.pdf, page 2`."""
+        page = self.crop.page if self.crop else self.page
+        return f"{self.file}, page {page}" if self.file and page else self.file
 
 
 _OF_ONE_FIELD = 3
@@ -68,7 +75,7 @@ def worst_examples(
         chosen |= dict.fromkeys(wrong[name][turn] for name in names if len(wrong[name]) > turn)
     found: dict[object, tuple[Example, Target]] = {}
     for line in _varied(list(chosen), most):
-        example, target = _example(evaluation, evaluation.cell(line.id, line.field))
+        example, target = example_of(evaluation, evaluation.cell(line.id, line.field))
         # A page's two scores of one table would show the same rows twice.
         subject = example.field.removesuffix("_teds")
         found.setdefault((example.id, subject, example.gold, example.output), (example, target))
@@ -105,7 +112,7 @@ def _varied(lines: Sequence[CellLine], most: int) -> list[CellLine]:
     return [*first, *rest][:most]
 
 
-def _example(evaluation: Evaluation, cell: Cell) -> tuple[Example, Target]:
+def example_of(evaluation: Evaluation, cell: Cell) -> tuple[Example, Target]:
     workspace = evaluation.workspace
     item, fields = workspace.items[cell.id], workspace.scorer.rubric.fields
     fault = fault_of(with_cause_as_reason(evaluation, cell), workspace.scorer.rubric)
@@ -120,5 +127,6 @@ def _example(evaluation: Evaluation, cell: Cell) -> tuple[Example, Target]:
         reason=fault.reason,
         strata=tuple((k, ", ".join(item.strata(k))) for k in workspace.strata),
         file=cell.file.name if cell.file else "",
+        page=cell.page or (cell.gold_evidence.page if cell.gold_evidence else None),
     )
     return example, fault.target

@@ -9,13 +9,16 @@ from parseval_tui.analysis.causes.changes import CauseChanges
 from parseval_tui.analysis.changed_cells import shown_cells
 from parseval_tui.analysis.comparison import ChangedCell, Comparison
 from parseval_tui.analysis.overview import Overview
-from parseval_tui.cli.options import ConfigOption, JsonOption, VerdictsOption, Whose, split_keys
-from parseval_tui.cli.streams import print_json, print_lines, print_note
+from parseval_tui.arguments import check_choice
+from parseval_tui.cli.options import ConfigOption, CropsOption, JsonOption, VerdictsOption, Whose, split_keys
+from parseval_tui.cli.streams import print_data, print_json, print_lines, print_note
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.project import Project
 from parseval_tui.reports.analysis_json import comparison_json, overview_json
 from parseval_tui.reports.causes import changes_json
-from parseval_tui.reports.comparison_text import comparison_lines, output_pair_lines, overview_lines
+from parseval_tui.reports.comparison_sections import ComparisonReport, overview_report, pair_report
+from parseval_tui.reports.comparison_text import output_pair_lines
+from parseval_tui.reports.formats import COMPARISON_FORMATS
 from parseval_tui.reports.json_report import FORMAT
 from parseval_tui.reports.routing import routing_json, routing_lines
 
@@ -41,12 +44,20 @@ def compare(
     ] = None,
     verdicts: VerdictsOption = Whose.reviewed,
     as_json: JsonOption = False,
+    form: Annotated[
+        str, typer.Option("--format", metavar=f"<{'|'.join(COMPARISON_FORMATS)}>")
+    ] = "table",
+    crops: CropsOption = True,
 ) -> None:
     """Pair B with A: differences, and the cells fixed and broken. With neither, all pipelines.
 
     `--by KEY` with neither names the winner in each stratum, and proposes a route.
     """
     machine = verdicts is Whose.machine
+    check_choice("format", form, COMPARISON_FORMATS)
+    if form != "table" and (as_json or item is not None or (a is None and by)):
+        cause = f"--format {form} is for a pair of pipelines, or the table of them all"
+        raise InputError(cause, "Leave out --json, --item, or --by with no pipeline named.")
     with Project.load(config, meta_keys=split_keys(by)) as project:
         analyst = project.analysis
         b = b or ("" if a is None else project.config.pipeline_name())
@@ -63,8 +74,9 @@ def compare(
             if as_json:
                 _print_json(replace(comparison, cells=listed), causes)
             else:
-                shown = shown_cells(analyst, comparison, listed, cells, machine)
-                print_lines(comparison_lines(comparison, shown, causes))
+                before, after = analyst.side(a, machine), analyst.side(b, machine)
+                shown = shown_cells(before, after, listed, cells, crops=crops and form == "html")
+                _print_report(pair_report(comparison, shown, causes), form)
         elif item is not None:
             raise InputError("--item is for a pair", "Name two pipelines.")
         elif split_keys(by):
@@ -76,16 +88,24 @@ def compare(
         elif field:
             raise InputError("--field is for a pair, or for --by", "Name two pipelines.")
         else:
-            _print_overview(analyst.overview(machine=machine), as_json)
+            _print_overview(analyst.overview(machine=machine), as_json, form)
 
 
-def _print_overview(overview: "Overview", as_json: bool) -> None:
+def _print_overview(overview: Overview, as_json: bool, form: str) -> None:
     if not overview.standings:
         raise InputError("there is no pipeline", "Add a [pipelines.NAME] table to gates.toml.")
     if as_json:
         print_json(overview_json(overview))
     else:
-        print_lines(overview_lines(overview))
+        _print_report(overview_report(overview), form)
+
+
+def _print_report(report: ComparisonReport, form: str) -> None:
+    text = COMPARISON_FORMATS[form](report)
+    if form == "table":
+        print_lines(text.removesuffix("\n").split("\n"))
+    else:
+        print_data([text])
 
 
 def _print_json(comparison: Comparison, causes: CauseChanges) -> None:
@@ -94,7 +114,7 @@ def _print_json(comparison: Comparison, causes: CauseChanges) -> None:
         print_note(f"note: {note}")
 
 
-def _cells_of(comparison: Comparison, field: str | None) -> tuple["ChangedCell", ...]:
+def _cells_of(comparison: Comparison, field: str | None) -> tuple[ChangedCell, ...]:
     names = [each.name for each in comparison.fields]
     if field is not None and field not in names:
         raise InputError(f'there is no field "{field}"', suggest(field, names))

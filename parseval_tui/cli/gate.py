@@ -69,7 +69,9 @@ def gate(
         _print_decision(decision, board, as_json)
         analyst = project.analysis
         dossier = partial(analyst.dossier, evaluation, decision, board, replacement=outputs)
-        written = files.write(ReportData(board, lambda: decision, dossier))
+        briefing = partial(analyst.briefing, evaluation)
+        data = ReportData(board, lambda: decision, dossier, briefing, advised=lambda: decision)
+        written = files.write(data)
         with suppress(Exception):  # The trend is not worth a decision.
             analyst.keep(evaluation, decision, board=board, replaced=outputs is not None)
     # A release that was to have a report does not go out without it.

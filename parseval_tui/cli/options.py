@@ -27,6 +27,7 @@ VerdictsOption = Annotated[
     Whose, typer.Option("--verdicts", help="`machine` leaves people's verdicts out.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+CropsOption = Annotated[bool, typer.Option(help="Show parts of the documents in HTML.")]
 
 
 def split_keys(keys: str | None) -> list[str]:

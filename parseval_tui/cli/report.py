@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Annotated
 
 import typer
@@ -11,6 +11,7 @@ from parseval_tui.analysis.coverage import FieldCoverage, coverage_of, pipelines
 from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.cli.options import (
     ConfigOption,
+    CropsOption,
     PipelineOption,
     VerdictsOption,
     Whose,
@@ -18,6 +19,7 @@ from parseval_tui.cli.options import (
 )
 from parseval_tui.cli.streams import print_data, print_lines, print_note
 from parseval_tui.errors import ParsevalError, RunError
+from parseval_tui.gate.decision import Decision
 from parseval_tui.project import Project
 from parseval_tui.reports.formats import FORMATS, ReportData, report_format
 
@@ -34,12 +36,23 @@ def report(
     grounding: Annotated[
         bool, typer.Option(help="Read the documents' text for `grounded` and `source_valid`.")
     ] = True,
-    crops: Annotated[bool, typer.Option(help="Show parts of the documents in HTML.")] = True,
+    crops: CropsOption = True,
+    baseline: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="What to say the changes against: a pipeline, NAME@RUN or NAME@previous. "
+            "Default: a clause's baseline, or the pipeline called baseline.",
+        ),
+    ] = None,
 ) -> None:
-    """Print the scores by field and stratum, worst first."""
+    """Print the answer and why, then the scores by field and stratum, worst first."""
     chosen, keys = report_format(form), split_keys(by)
     with Project.load(config, meta_keys=keys) as project:
-        evaluation = project.evaluate(pipeline, machine=verdicts is Whose.machine)
+        analyst, machine = project.analysis, verdicts is Whose.machine
+        if baseline is not None:
+            analyst.side(baseline, machine)  # One that was asked for must be there.
+        evaluation = project.evaluate(pipeline, machine=machine)
         if grounding and chosen.shows_grounding:
             evaluation.ground()
         board = evaluation.scoreboard(keys, intervals=True)
@@ -48,14 +61,19 @@ def report(
         decision, may_crop = cache(evaluation.decision), crops
 
         def dossier(*, crops: bool = False) -> Dossier:
-            return project.analysis.dossier(evaluation, decision(), board, crops=crops and may_crop)
+            crops = crops and may_crop
+            return analyst.dossier(evaluation, decision(), board, crops=crops, baseline=baseline)
+
+        def advised() -> Decision:
+            return analyst.advised(evaluation, decision())
 
         def coverage() -> Sequence[FieldCoverage]:
             if not board.unlabelled:
                 return ()
             return coverage_of(pipelines_with_outputs(project.evaluate, evaluation), grounding)
 
-        text = chosen.render(ReportData(board, decision, dossier, coverage))
+        briefing = partial(analyst.briefing, evaluation, baseline)
+        text = chosen.render(ReportData(board, decision, dossier, briefing, advised, coverage))
         if chosen.is_for_terminal:
             print_lines(text.removesuffix("\n").split("\n"))
         else:
@@ -63,4 +81,4 @@ def report(
         for note in () if chosen.shows_notes else board.notes:
             print_note(f"note: {note}")
         with suppress(ParsevalError):  # With no decision there is no point for the trend.
-            project.analysis.keep(evaluation, decision(), board=None if keys else board)
+            analyst.keep(evaluation, decision(), board=None if keys else board)

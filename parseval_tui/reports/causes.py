@@ -9,8 +9,6 @@ from parseval_tui.analysis.causes.groups import CauseGroup, confusions_text, rul
 from parseval_tui.jsonio import Json
 from parseval_tui.reports.json_report import FORMAT
 
-_MOST_CHANGES = 5
-
 
 def explanation_json(explanation: Explanation) -> dict[str, Json]:
     return {
@@ -46,16 +44,6 @@ def changes_json(changes: CauseChanges) -> dict[str, Json]:
         name: [{key: each[key] for key in keys} for each in map(cause_json, groups)]
         for name, groups in (("new", changes.new), ("gone", changes.gone))
     }
-
-
-def change_lines(changes: CauseChanges, a: str, b: str) -> Iterator[str]:
-    titles = f"New causes in {b}:", f"Causes of {a} that are gone:"
-    for title, groups in zip(titles, (changes.new, changes.gone), strict=True):
-        if groups:
-            yield title
-        yield from (f"  {group.text}" for group in groups[:_MOST_CHANGES])
-        if len(groups) > _MOST_CHANGES:
-            yield f"  … and {len(groups) - _MOST_CHANGES:,} more (see --json)"
 
 
 def explanation_lines(explanation: Explanation, most: int) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from parseval_tui import wording
+from parseval_tui.analysis.briefing import Briefing
 from parseval_tui.analysis.coverage import FieldCoverage
 from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.arguments import check_choice
@@ -11,11 +12,14 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
 from parseval_tui.jsonio import printed
 from parseval_tui.model import Doubt
+from parseval_tui.reports.comparison_sections import ComparisonReport
+from parseval_tui.reports.comparison_text import comparison_text
 from parseval_tui.reports.coverage_text import coverage_json, coverage_lines
-from parseval_tui.reports.html import html_error, html_report
+from parseval_tui.reports.html import html_comparison, html_error, html_report
 from parseval_tui.reports.json_report import error_json, scoreboard_json
 from parseval_tui.reports.junit import junit_error, junit_report
-from parseval_tui.reports.markdown import markdown_error, markdown_report
+from parseval_tui.reports.markdown import markdown_comparison, markdown_error, markdown_report
+from parseval_tui.reports.opening import opening, opening_lines
 from parseval_tui.reports.table_text import scoreboard_lines
 from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.results import Scoreboard
@@ -30,6 +34,9 @@ class ReportData:
     decision: Callable[[], Decision]
     dossier: Callable[..., Dossier]
     """With `crops=True`, the documents are opened for pictures of the worst examples."""
+    briefing: Callable[[], Briefing]
+    advised: Callable[[], Decision]
+    """The decision with the causes behind it."""
     coverage: Callable[[], Sequence[FieldCoverage]] = tuple
     """Empty unless cells are unlabelled."""
 
@@ -57,8 +64,15 @@ class ReportFormat:
 
 
 def _table(data: ReportData) -> str:
-    lines = scoreboard_lines(data.board, data.doubts(), coverage_lines(data.coverage()))
-    return "".join(f"{line}\n" for line in lines)
+    board = on_screen(data.board)
+    try:
+        decision = data.advised()
+    except ParsevalError as error:  # A broken baseline must not hide the scores.
+        decision = Decision("undecided", board.pipeline, (), blocker=str(error))
+    title = f"{wording.answer_text(decision.answer)}  {decision.pipeline}"
+    said = opening_lines(title, opening(decision, board, data.briefing()))
+    scores = scoreboard_lines(board, coverage_lines(data.coverage()))
+    return "".join(f"{line}\n" for line in wording.paragraphs([said, scores]))
 
 
 def _shown(dossier: Dossier) -> Dossier:
@@ -79,6 +93,12 @@ FORMATS: dict[str, ReportFormat] = {
     "junit": ReportFormat(
         lambda data: junit_report(data.decision(), on_screen(data.board)), junit_error
     ),
+}
+
+COMPARISON_FORMATS: dict[str, Callable[[ComparisonReport], str]] = {
+    "table": comparison_text,
+    "markdown": markdown_comparison,
+    "html": html_comparison,
 }
 
 

@@ -1,4 +1,4 @@
-"""A report as one HTML file, with no script and no outside request."""
+"""Reports as one HTML file each, with no script and no outside request."""
 
 from base64 import b64encode
 from dataclasses import replace
@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from parseval_tui import wording
-from parseval_tui import wording as figures
 from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.analysis.examples import Crop, Example
 from parseval_tui.analysis.heat_map import HEAT_LEGEND, HeatMap, heat_keys, heat_map
 from parseval_tui.reports import outline
+from parseval_tui.reports.comparison_sections import ComparisonReport
+from parseval_tui.reports.opening import opening
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.textio import visible
 
@@ -30,6 +31,7 @@ Runs = list[tuple[str, bool]]
 
 def html_report(dossier: Dossier) -> str:
     decision, board = dossier.decision, dossier.board
+    broken = {(shown.cell.id, shown.cell.field) for shown in dossier.briefing.broken}
     return (
         _environment()
         .get_template("report.html")
@@ -37,6 +39,8 @@ def html_report(dossier: Dossier) -> str:
             dossier=dossier,
             decision=decision,
             board=board,
+            opening=opening(decision, board, dossier.briefing),
+            examples=[each for each in dossier.examples if (each.id, each.field) not in broken],
             clauses=outline.clause_rows(decision),
             leading=outline.leading_fields(board, _MOST_FIELDS),
             maps=sorted((_trimmed(board, by) for by in heat_keys(board)), key=_worst_spot),
@@ -44,6 +48,10 @@ def html_report(dossier: Dossier) -> str:
             provenance=outline.provenance_rows(dossier),
         )
     )
+
+
+def html_comparison(report: ComparisonReport) -> str:
+    return _environment().get_template("comparison.html").render(report=report)
 
 
 def html_error(message: str) -> str:
@@ -63,14 +71,12 @@ def _environment() -> "Environment":
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.globals.update(
-        wording=wording, figures=figures, legend=HEAT_LEGEND, marked=_marked, source=_source
-    )
+    environment.globals.update(wording=wording, legend=HEAT_LEGEND, marked=_marked, source=_source)
     environment.filters.update(
         score=wording.score_text,
         interval=wording.interval_text,
         count=wording.count_text,
-        share=figures.share_text,
+        share=wording.share_text,
     )
     return environment
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from parseval_tui import wording
-from parseval_tui import wording as figures
 from parseval_tui.analysis.dossier import Dossier
 from parseval_tui.gate.decision import Check, ClauseResult, Decision
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard
@@ -72,8 +71,6 @@ def leading_fields(board: Scoreboard, most: int) -> list[FieldScore]:
 
 def report_notes(decision: Decision, board: Scoreboard) -> Iterator[str]:
     yield from (note for note in board.notes if note != decision.blocker)
-    if decision.split:
-        yield f"The clauses are tried on {decision.split} alone. Other scores are of all items."
     if board.unscored_keys:
         yield f"Not scored, as no gold has them: {wording.some_of(board.unscored_keys)}."
     if board.nothing_to_score:
@@ -86,12 +83,12 @@ def provenance_rows(dossier: Dossier) -> dict[str, str]:
     rows = {
         "pipeline": f"{board.pipeline}: {made.source}",
         "run": str(made.run or ""),
-        **figures.version_rows(made.versions),
+        **wording.version_rows(made.versions),
         "dataset": f"{made.dataset}, {wording.plural(board.dataset_items, 'item')}",
         "dataset checksum": made.dataset_checksum,
         "signature": board.signature,
         "verdicts": "people's verdicts are left out" if made.machine else "",
         "git commit": commit,
-        "made": f"{figures.time_text(made.time)} by parseval-tui {made.tool_version}",
+        "made": f"{wording.time_text(made.time)} by parseval-tui {made.tool_version}",
     }
     return {label: text for label, text in rows.items() if text}
