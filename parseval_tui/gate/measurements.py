@@ -117,7 +117,11 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Measurement:
             if scenario == "shown" or view != views[0]
         )
 
-    shown, best, worst = (measure(rubric, view, *target) for view in views)
+    shown = measure(rubric, views[0], *target)
+    # With no open cell and no failed item, the three are one object.
+    best, worst = (
+        shown if view is views[0] else measure(rubric, view, *target) for view in views[1:]
+    )
     is_reward = rubric.task.headline_field == REWARD and clause.metric in ("score", "reward")
     whole = ASSERTED if clause.metric == ASSERTIONS else REWARD if is_reward else ITEM
     whole = FIDELITY if clause.metric == "fidelity" else whole
