@@ -50,16 +50,14 @@ def opening(decision: Decision, board: Scoreboard, briefing: Briefing) -> Openin
 
 def comparison_opening(comparison: Comparison) -> Opening:
     summary, *rest = _changes(comparison)
-    decisions = (
-        f"{side.pipeline}: {wording.answer_text(side.decision.answer)}. "
-        + wording.decision_summary(side.decision)
-        for side in (comparison.b, comparison.a)
-        if side.decision and side.decision.clauses
-    )
+    decision, answers = comparison.b.decision, []
+    if decision and decision.clauses:
+        answer = f"{wording.answer_text(decision.answer)} for {comparison.b.pipeline}"
+        answers.append(f"{answer}: {wording.decision_summary(decision)}")
     paired = f"{plural(comparison.items, 'item')} paired."
     points = _points(
         ("Changes", [*rest, *_unscored_differences(comparison)]),
-        ("The gate", decisions),
+        ("The gate", answers),
         ("Rests on", [paired, *comparison.notes]),
     )
     return Opening(summary, points)
