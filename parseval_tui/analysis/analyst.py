@@ -218,5 +218,8 @@ class Analyst(Facade):
         """
         decision = self.advised(evaluation, decision or evaluation.decision())
         board = board or evaluation.scoreboard(intervals=True)
-        briefing, file = self.briefing(evaluation, baseline, crops=crops), optional_path(replacement)
+        briefing, file = (
+            self.briefing(evaluation, baseline, crops=crops),
+            optional_path(replacement),
+        )
         return dossier_of(evaluation, decision, board, briefing, crops=crops, replacement=file)

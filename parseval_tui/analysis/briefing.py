@@ -70,7 +70,7 @@ def briefing_of(
         if before.workspace is not evaluation.workspace:
             return replace(briefing, no_comparison="The project has changed since it was scored.")
         sides = Compared(baseline, before), Compared(evaluation.pipeline, evaluation)
-        comparison = compare(*sides)
+        comparison = compare(*sides, full=False)
     except ParsevalError as error:
         # A report travels, so it names no folder.
         file = f"{Path(error.file).name}: " if error.file else ""

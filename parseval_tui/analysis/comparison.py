@@ -105,11 +105,16 @@ class Compared:
     evaluation: Evaluation
 
 
-def compare(a: Compared, b: Compared, by: Sequence[str] = ()) -> Comparison:
-    """`by` names meta keys to pair by, besides the dataset's strata."""
+def compare(a: Compared, b: Compared, by: Sequence[str] = (), *, full: bool = True) -> Comparison:
+    """`by` names meta keys to pair by, besides the dataset's strata.
+
+    Unless it is `full`, it has no strata and its sides have no decision.
+    """
     workspace = a.evaluation.workspace
     rubric = workspace.scorer.rubric
-    standings = [standing_of(side.name, side.evaluation, by) for side in (a, b)]
+    standings = [
+        standing_of(side.name, side.evaluation, by, strata=full, decided=full) for side in (a, b)
+    ]
     for standing in standings:
         if standing.problem:
             raise InputError(standing.problem)
@@ -125,7 +130,7 @@ def compare(a: Compared, b: Compared, by: Sequence[str] = ()) -> Comparison:
     cells = [cell for cells in changed.values() for cell in cells]
     headline, fields = _differences(rubric, first.whole, second.whole, cells, rubric.fields)
     strata = []
-    for keys in _groupings(workspace.strata, by):
+    for keys in _groupings(workspace.strata, by) if full else ():
         for labels, items in first.groups(keys).items():
             within = [cell for id in items.entries for cell in changed[id]]
             names = {cell.field for cell in within}

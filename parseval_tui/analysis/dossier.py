@@ -8,8 +8,8 @@ from pathlib import Path
 from parseval_tui import __version__
 from parseval_tui.analysis.briefing import Briefing
 from parseval_tui.analysis.examples import Example, worst_examples
-from parseval_tui.analysis.pictures import with_crops
 from parseval_tui.analysis.history import current_versions, run_behind
+from parseval_tui.analysis.pictures import with_crops
 from parseval_tui.config.pipelines import (
     CommandPipeline,
     OutputsPipeline,

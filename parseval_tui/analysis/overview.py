@@ -87,11 +87,18 @@ def tilt_notes(rubric: Rubric, ledgers: Mapping[str, Ledger]) -> Iterator[str]:
 
 
 def standing_of(
-    name: str, evaluation: Evaluation, by: Sequence[str] = (), *, strata: bool = True
+    name: str,
+    evaluation: Evaluation,
+    by: Sequence[str] = (),
+    *,
+    strata: bool = True,
+    decided: bool = True,
 ) -> Standing:
     board = evaluation.scoreboard(by, strata=strata)
     if not board.items:
         return Standing(name, problem=board.notes[0])
+    if not decided:
+        return Standing(name, board)
     try:
         decision = evaluation.decision()
     except ParsevalError as error:  # A clause's baseline cannot be read.

@@ -10,7 +10,14 @@ from parseval_tui.analysis.changed_cells import shown_cells
 from parseval_tui.analysis.comparison import ChangedCell, Comparison
 from parseval_tui.analysis.overview import Overview
 from parseval_tui.arguments import check_choice
-from parseval_tui.cli.options import ConfigOption, CropsOption, JsonOption, VerdictsOption, Whose, split_keys
+from parseval_tui.cli.options import (
+    ConfigOption,
+    CropsOption,
+    JsonOption,
+    VerdictsOption,
+    Whose,
+    split_keys,
+)
 from parseval_tui.cli.streams import print_data, print_json, print_lines, print_note
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.project import Project

@@ -7,11 +7,12 @@ from parseval_tui import wording
 from parseval_tui.analysis.causes.changes import CauseChanges
 from parseval_tui.analysis.changed_cells import ShownCell
 from parseval_tui.analysis.comparison import Comparison, Difference
+from parseval_tui.analysis.losses import largest_losses_first
 from parseval_tui.analysis.overview import Overview, Standing
 from parseval_tui.reports.opening import Opening, Point, comparison_opening
 from parseval_tui.reports.sections import ALL, Section, listing
 from parseval_tui.scoreboard.display import on_screen
-from parseval_tui.wording import plural, score_text
+from parseval_tui.wording import plural, score_text, score_title
 
 _MOST_FIELDS = 40
 _MOST_STRATA = 20
@@ -89,10 +90,10 @@ def _summary(standings: Sequence[Standing], headline: str) -> Section:
         board, decision = standing.board, standing.decision
         column = {"decision": wording.answer_text(decision.answer if decision else "undecided")}
         if board and standing.costs:
-            column[headline] = score_text(board.metrics[headline])
             metrics = on_screen(board).metrics
+            column[score_title(headline)] = score_text(metrics[headline])
             for name in filter(metrics.__contains__, ("assertions", "corrected", "complete")):
-                column[name] = score_text(metrics[name])
+                column[score_title(name)] = score_text(metrics[name])
             column["items"] = f"{board.items:,}"
             column |= wording.cost_rows(standing.costs)
         columns.append(column)
@@ -116,18 +117,19 @@ def _row(difference: Difference) -> list[str]:
 
 def _header(comparison: Comparison) -> list[str]:
     names = comparison.a.pipeline, comparison.b.pipeline
-    return ["n", *names, "change", "95% interval  ", "broken", "fixed"]
+    return ["items", *names, "change", "95% interval  ", "broken", "fixed"]
 
 
 def _fields(comparison: Comparison) -> Section:
     names = {cell.field for cell in comparison.cells}
-    changed = [f for f in comparison.fields if f.name in names or abs(f.delta or 0) > 1e-12]
+    ranked = largest_losses_first(comparison.fields)
+    changed = [f for f in ranked if f.name in names or abs(f.delta or 0) > 1e-12]
     rows = [[field.name, field.tier or "", *_row(field)] for field in changed]
     notes = []
     if same := len(comparison.fields) - len(changed):
         notes.append(f"{plural(same, 'field')} did not change.")
     if any(field.is_clear for field in changed[:_MOST_FIELDS]):
-        notes.append("* The interval leaves 0 out, and the score is not thin.")
+        notes.append("* More than chance would give: the interval leaves 0 out, on enough items.")
     header = ["field", "tier", *_header(comparison)]
     return Section("Fields that changed", rows, header, "<<>>>>>>>", _MOST_FIELDS, notes)
 

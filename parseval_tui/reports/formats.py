@@ -71,7 +71,8 @@ def _table(data: ReportData) -> str:
         decision = Decision("undecided", board.pipeline, (), blocker=str(error))
     title = f"{wording.answer_text(decision.answer)}  {decision.pipeline}"
     said = opening_lines(title, opening(decision, board, data.briefing()))
-    scores = scoreboard_lines(board, coverage_lines(data.coverage()))
+    is_audited = any(result.clause.metric == "corrected" for result in decision.clauses)
+    scores = scoreboard_lines(board, coverage_lines(data.coverage()), is_audited=is_audited)
     return "".join(f"{line}\n" for line in wording.paragraphs([said, scores]))
 
 

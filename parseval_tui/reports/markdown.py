@@ -160,7 +160,7 @@ def _strata(board: Scoreboard) -> Section:
         ]
         for stratum in board.strata
     ]
-    header = ["stratum", "items", board.headline, "worst field"]
+    header = ["stratum", "items", wording.score_title(board.headline), "worst field"]
     return Section("Strata, worst first", rows, header, "<>><")
 
 

@@ -1,10 +1,9 @@
 """A scoreboard as plain text tables."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from parseval_tui import wording
-from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.metrics import ASSERTIONS
 from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
@@ -17,11 +16,7 @@ _MOST_FAILURES = 10
 
 
 def scoreboard_lines(
-    board: Scoreboard,
-    doubts: Iterable[Doubt] = (),
-    coverage: Sequence[str] = (),
-    *,
-    is_audited: bool = False,
+    board: Scoreboard, coverage: Sequence[str] = (), *, is_audited: bool = False
 ) -> list[str]:
     """`is_audited` says that the gate goes by the audited accuracy, which then comes first."""
     board = on_screen(board)
@@ -34,7 +29,6 @@ def scoreboard_lines(
         *scores,
         list(coverage),
         list(_remarks(board)),
-        [wording.doubt_text(doubt) for doubt in doubts],
     ]
     return paragraphs(sections)
 

@@ -118,7 +118,7 @@ def test_the_demos_html_is_one_file_with_the_failing_cells_on_their_pages(tmp_pa
     assert "script" not in page.tags
     assert not any(word in html for word in ("url(", "@import", str(ROOT)))
     assert base64.b64decode(sources[1].partition(",")[2]).startswith(b"\x89PNG")
-    first = page.text.partition("Worst examples")[2].split("Item ")[1]
+    first = page.text.partition("has these right")[2].split("Item ")[1]
     assert first.startswith("falkenried-")
     assert "Review workload" in page.text
     assert "<img" not in cli("report", "--format", "html", "--no-crops", "--config", ROOT).out

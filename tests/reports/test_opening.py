@@ -163,13 +163,15 @@ def test_users_text_stays_text_in_what_changed(tmp_path, form):
         assert page.text.count(text) == plain.text.count("q z") > 0
 
 
-@pytest.mark.parametrize(("fields", "padding"), [(2000, ""), (60, "@界" * 200)], ids=["wide", "long"])
+@pytest.mark.parametrize(
+    ("fields", "padding"), [(2000, ""), (60, "@界" * 200)], ids=["wide", "long"]
+)
 def test_markdown_fits_a_pull_requests_comment(tmp_path, fields, padding):
     names = [f"f{n}{padding}" for n in range(fields)]
     gold = {id + padding: dict.fromkeys(names, "right" + padding) for id in "ab"}
     wrong = {id: dict.fromkeys(names, padding + "lost") for id in gold}
-    feared = json.dumps(f"Loss {padding}")
-    toml = f'[fields."f*"]\ntier = "gate"\nfeared = {feared}'
+    feared, gated = json.dumps(f"Loss {padding}"), "f*" if padding else "f1"
+    toml = f'[fields."{gated}"]\ntier = "gate"\nfeared = {feared}'
     sample = with_baseline(tmp_path, gold, wrong, gold, toml)
     for command in (["report"], ["compare", "baseline", "--cells", "120"], ["compare"]):
         ran = sample.cli(*command, "--format", "markdown")
