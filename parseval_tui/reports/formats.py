@@ -71,7 +71,7 @@ def _table(data: ReportData) -> str:
         decision = Decision("undecided", board.pipeline, (), blocker=str(error))
     title = f"{wording.answer_text(decision.answer)}  {decision.pipeline}"
     said = opening_lines(title, opening(decision, board, data.briefing()))
-    is_audited = any(result.clause.metric == "corrected" for result in decision.clauses)
+    is_audited = wording.is_audited(result.clause for result in decision.clauses)
     scores = scoreboard_lines(board, coverage_lines(data.coverage()), is_audited=is_audited)
     return "".join(f"{line}\n" for line in wording.paragraphs([said, scores]))
 

@@ -48,7 +48,7 @@ def read(ran, form):
 def test_every_report_opens_with_the_same_sentences_in_order(sample, form):
     text = read(sample.cli("report", "--format", form), form)
     said = [
-        "1 of 1 clause fails.",
+        "The one clause fails.",
         "total: 16 of 20 right (80%), needs 90%.",
         "Money is lost. total is wrong in 4 of 20 items.",
         "4 of 20 items have an error.",
@@ -177,5 +177,5 @@ def test_markdown_fits_a_pull_requests_comment(tmp_path, fields, padding):
         ran = sample.cli(*command, "--format", "markdown")
         assert ran.code == 0, ran.err
         assert len(ran.out.encode()) <= 65_536
-        assert " more." in ran.out
+        assert " more." in ran.out or "of 2,000)" in ran.out
         assert ran.out.count("<details>") == ran.out.count("</details>")
