@@ -25,7 +25,7 @@ def apply(
     `accept`, a `--none` label, a correction that reviewers disagree on, or one of a draft.
 
     With no gold file, it makes gold.jsonl with a line for every document, and names it in
-    gates.toml. Documents that you add later need a line there.
+    gates.toml. Documents that you add later are gated too.
 
     The old file stays as `NAME.DATE-TIME.bak`; for a folder, in a hidden folder inside it. A file
     that changed since it was read is refused. Each file is replaced in one step, so if a crash
