@@ -120,13 +120,15 @@ def found_text(result: ClauseResult, check: Check | None = None, *, scope: bool 
     check, clause = check or result.worst, result.clause
     where = _scope(result, check) if scope else ""
     if check.value is None:
-        return f"n/a{where}"
+        return f"{'not known yet' if check.unknown else 'n/a'}{where}"
     (unit, words), value = _phrase(result), value_text(result, check)
     so_far = " so far" if check.unknown else ""
     if counted := _counted(check):
         found = f"{words.format(counted)}{so_far}{where} ({value})"
     else:
-        if result.metric == NET_BROKEN and check.value < 0:
+        if result.metric == NET_BROKEN and not check.value:
+            words = "no net change"
+        elif result.metric == NET_BROKEN and check.value < 0:
             words, value = "a net {} fixed", value.removeprefix("-")
         elif unit is _SHARE and result.metric in ("precision", "recall"):
             words = f"{result.metric} {{}}"  # Part credit leaves nothing whole to count.

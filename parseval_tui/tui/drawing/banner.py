@@ -188,6 +188,9 @@ def clause_line(line: ClauseLine, width: int) -> Text:
     # What is needed must not fall off the end.
     subject = shortened(subject, max(width - len(found) - len(needs) - 4, 20))
     room = max(width - len(subject) - len(needs) - 4, 20)
+    left = width - len(subject) - len(found) - len(needs) - 4
+    while len(remark) > max(left, 0) and remark.count("; ") > 1:
+        remark = remark.rpartition("; ")[0]  # The decision screen has it whole.
     pieces = (
         *((symbol, look), " ", (subject, "" if check.holds else "strong"), ": "),
         *((wording.brief(found, room), "" if check.holds else look), needs, (remark, "muted")),

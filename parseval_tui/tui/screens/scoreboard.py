@@ -56,6 +56,7 @@ from parseval_tui.tui.widgets.sheet import Note
 
 _TREE_ABOVE = 40
 _FEW = 6
+_WIDE = 120
 _LENSES = ("score", "precision", "recall", "exact", "partial", "grounded", "source_valid")
 
 
@@ -351,10 +352,17 @@ class ScoreboardScreen(ConsoleScreen):
             return "Waiting for the first outputs."
         return f"Nothing to score yet. Press {self.key_for('run')} to run this pipeline."
 
+    def on_resize(self) -> None:
+        self._tables = {}
+
     def _table(self, width: int) -> FieldTable:
         if width not in self._tables:
             self._tables[width] = FieldTable(
-                self.fields.rows, self._lens, set(self._failing), width
+                self.fields.rows,
+                self._lens,
+                set(self._failing),
+                width,
+                is_wide=self.app.size.width >= _WIDE,
             )
         return self._tables[width]
 
