@@ -46,20 +46,22 @@ class Analyst(Facade):
         self._past: dict[tuple[str, bool], tuple[int, Evaluation]] = {}
 
     @fresh
-    def overview(self, *, machine: bool = False) -> Overview:
-        """All pipelines in one table."""
-        evaluator = self._evaluator
-        return overview(evaluator.workspace, lambda name: evaluator.evaluate(name, machine=machine))
+    def overview(self, *, machine: bool = False, strata: bool = True) -> Overview:
+        """All pipelines in one table. Without `strata` in their boards, it is much quicker."""
+        evaluate = partial(self._evaluator.evaluate, machine=machine)
+        return overview(self._evaluator.workspace, evaluate, strata)
 
     @fresh
     def compare(
-        self, a: str, b: str, *, by: Sequence[str] = (), machine: bool = False
+        self, a: str, b: str, *, by: Sequence[str] = (), machine: bool = False, full: bool = True
     ) -> Comparison:
-        """B against A. Each is `NAME`, `NAME@RUN`, `NAME@previous` or a trend point's reference."""
+        """B against A. Each is `NAME`, `NAME@RUN`, `NAME@previous` or a trend point's reference.
+
+        Unless it is `full`, it has no strata and its sides have no decision, which is much quicker.
+        """
         self._past.clear()
-        return compare(
-            Compared(a, self.side(a, machine)), Compared(b, self.side(b, machine)), as_keys(by)
-        )
+        first, second = (Compared(name, self.side(name, machine)) for name in (a, b))
+        return compare(first, second, as_keys(by), full=full)
 
     @fresh
     def side(self, reference: str, machine: bool = False) -> Evaluation:
@@ -158,12 +160,14 @@ class Analyst(Facade):
         return trend(evaluator, evaluator.config.pipeline_name(pipeline), last, machine)
 
     @fresh
-    def what_if(self, edits: Sequence[Edit] = (), before: Overview | None = None) -> WhatIf:
+    def what_if(
+        self, edits: Sequence[Edit] = (), before: Overview | None = None, *, strata: bool = True
+    ) -> WhatIf:
         """Every pipeline with and without the edits. Nothing is written.
 
         Passing the last result's `before` halves the work, while no refresh has changed anything.
         """
-        return what_if(self._evaluator, edits, before)
+        return what_if(self._evaluator, edits, before, strata)
 
     @fresh
     def list_rules(self, field: str, edits: Sequence[Edit] = ()) -> tuple[ListRule, ...]:

@@ -16,7 +16,7 @@ from parseval_tui.scoreboard.ledger import Ledger, Scored, Slice
 from parseval_tui.scoreboard.metrics import measure
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tasks.tally import ITEM, NOTHING, Tally
-from parseval_tui.tasks.task import IS_ACCURATE, Rubric
+from parseval_tui.tasks.task import Rubric
 
 Change: TypeAlias = Literal["broken", "worse", "better", "fixed"]
 """`worse` and `better` are cells that are wrong on both sides, with another score."""
@@ -195,7 +195,7 @@ def _differences(
     for cell in cells:
         counts[cell.field][cell.change] += 1
         counts[None][cell.change] += rubric.fields[cell.field].tier != "noise"
-    subjects = [None, *sorted(n for n in names if not (rubric.stand_in and n == IS_ACCURATE))]
+    subjects = [None, *sorted(n for n in names if not rubric.is_hidden(n))]
     differing = set(subjects) if a.units.has_pages else _differing(rubric, a, b)
     drawn = [name for name in subjects if name is None or name in differing]
     metric = {name: "score" if name else rubric.shown_headline for name in subjects}

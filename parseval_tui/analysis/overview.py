@@ -14,7 +14,7 @@ from parseval_tui.scoreboard.ledger import Ledger
 from parseval_tui.scoreboard.one_sided import tilts
 from parseval_tui.scoreboard.ranking import lowest_first
 from parseval_tui.scoreboard.results import Scoreboard
-from parseval_tui.tasks.task import IS_ACCURATE, Rubric
+from parseval_tui.tasks.task import Rubric
 from parseval_tui.wording import plural
 
 
@@ -66,7 +66,7 @@ def overview(
     rows = [
         FieldRow(name, spec.tier, tuple(each.get(name) for each in scores))
         for name, spec in rubric.fields.items()
-        if not (rubric.stand_in and name == IS_ACCURATE)
+        if not rubric.is_hidden(name)
     ]
     fields = tuple(sorted(rows, key=_rank))
     ledgers = {each.pipeline: evaluate(each.pipeline).ledger for each in standings if each.board}

@@ -64,7 +64,7 @@ class ListRule:
 
 
 def what_if(
-    evaluator: Evaluator, edits: Sequence[Edit], before: Overview | None, strata: bool = True
+    evaluator: Evaluator, edits: Sequence[Edit], before: Overview | None, strata: bool
 ) -> WhatIf:
     draft, tried = _tried(evaluator, edits)
     before = before or overview(evaluator.workspace, evaluator.evaluate, strata)

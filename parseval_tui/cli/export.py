@@ -141,7 +141,8 @@ def gold(
     counts = f"{grown.changed:,} with new gold; {grown.left_out:,} left out."
     print_note(f"{said}, {counts}{unchecked if draft else ''}")
     if project.dataset.has_unlabelled:
-        print_note('note: read it with absent = "unlabelled" under [dataset].')
+        keys = 'absent = "unlabelled", and files = the documents\' folder so that new ones count'
+        print_note(f"note: to gate on it, set under [dataset] {keys}.")
     if grown.refused:
         count = plural(len(grown.refused), "accepted or corrected value")
         print_note(

@@ -36,6 +36,7 @@ def with_clauses_spelled_out(config: Config, rubric: Rubric) -> Config:
             clauses.append(clause)
             continue
         found = fields_matching(pattern, sorted(rubric.fields))
+        found = [name for name in found if not rubric.is_hidden(name)]
         names = [name for name in found if rubric.fields[name].tier != "noise"]
         if not names:
             cause = f'the pattern "{pattern}" matches {"only noise" if found else "no field"}'

@@ -101,6 +101,10 @@ class Rubric:
     def shown_headline(self) -> str:
         return self.stand_in or self.task.headline
 
+    def is_hidden(self, field: str) -> bool:
+        """The judge's verdict, where there is no judge and nothing asks for it."""
+        return bool(self.stand_in) and field == IS_ACCURATE
+
 
 class Case(NamedTuple):
     """An item with all that a pipeline and the judge have said about it."""

@@ -157,6 +157,12 @@ def test_a_failed_page_scores_0_and_a_scan_is_counted_apart(tmp_path):
     assert "3 with no text layer" in sample.cli("gate").out
 
 
+def test_a_clause_on_every_field_leaves_out_the_judge_that_there_is_not(tmp_path):
+    gate = project(tmp_path, RIGHT, '[[gate.require]]\nfield = "*"\nmin = 0.9').gate()
+    assert gate.code == 0
+    assert "words" in {clause["field"] for clause in gate.json["clauses"]}
+
+
 def test_a_scan_is_a_doubt_that_init_waives_only_among_pages_with_text(tmp_path):
     def decision(*pages):
         folder = tmp_path / str(len(pages))

@@ -10,7 +10,6 @@ from parseval_tui.analysis.overview import Overview, Standing
 from parseval_tui.analysis.routing import Routing
 from parseval_tui.analysis.trend import Trend
 from parseval_tui.analysis.what_if import WhatIf
-from parseval_tui.config import edit as saving
 from parseval_tui.config.edit import Draft, Edit
 from parseval_tui.project import Project
 from parseval_tui.scoreboard.workload import Workload
@@ -21,11 +20,11 @@ from parseval_tui.tui.backend.board import keep_evaluation
 
 
 def overview(project: Project) -> Overview:
-    return _light(project.analysis.overview())
+    return project.analysis.overview(strata=False)
 
 
-def compare(project: Project, a: str, b: str, by: Sequence[str]) -> Comparison:
-    found = project.analysis.compare(a, b, by=by)
+def compare(project: Project, a: str, b: str, by: Sequence[str], full: bool = True) -> Comparison:
+    found = project.analysis.compare(a, b, by=by, full=full)
     return replace(found, a=_without_strata(found.a), b=_without_strata(found.b))
 
 
@@ -59,8 +58,7 @@ def saw_judge(project: Project, a: str, b: str, id: str) -> None:
 
 
 def what_if(project: Project, edits: Sequence[Edit], before: Overview | None = None) -> WhatIf:
-    tried = project.analysis.what_if(edits, before)
-    return replace(tried, before=_light(tried.before), after=_light(tried.after))
+    return project.analysis.what_if(edits, before, strata=False)
 
 
 def list_rules(
@@ -71,8 +69,7 @@ def list_rules(
 
 
 def save(project: Project, draft: Draft) -> None:
-    """Not `Analyst.save`, whose refresh would hide the change from the next look."""
-    saving.save(draft)
+    project.analysis.save(draft)
 
 
 def trend(project: Project, pipeline: str) -> Trend:
@@ -86,10 +83,6 @@ def heat_map(project: Project, pipeline: str, by: str) -> HeatMap | None:
 
 def workload(project: Project, pipeline: str) -> Workload:
     return project.evaluate(pipeline).workload()
-
-
-def _light(found: Overview) -> Overview:
-    return replace(found, standings=tuple(map(_without_strata, found.standings)))
 
 
 def _without_strata(standing: Standing) -> Standing:

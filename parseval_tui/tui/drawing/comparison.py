@@ -28,7 +28,8 @@ def answer_of(standing: Standing) -> Answer:
 
 def decision_text(standing: Standing, *, is_current: bool) -> Text:
     answer = answer_of(standing)
-    if answer == "ship" and not is_current:
+    is_pending = standing.board and not standing.decision
+    if is_pending or (answer == "ship" and not is_current):
         return plain("… CHECKING", "doubt")
     return plain(figures.answer_text(answer), ANSWER_LOOKS[answer])
 

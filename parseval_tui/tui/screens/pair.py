@@ -66,6 +66,9 @@ class PairScreen(AnalysisScreen):
     async def fetch(self) -> None:
         if self._found is None:
             self.fields.show((), "Pairing the items…")
+            self._found = await self.live.ask(analysis.compare, *self.question(), full=False)
+            self.present()
+            self.redraw()
         self._found = await self.live.ask(analysis.compare, *self.question())
 
     def present(self) -> None:
@@ -135,7 +138,8 @@ class PairScreen(AnalysisScreen):
                     rows.append(DifferenceRow(" ".join(key), difference, chosen.field, key))
         rows.sort(key=lambda row: self._direction * round(row.difference.delta or 0, 12))
         empty = "No cell of it changed." if self.live.keys else "There are no strata."
-        self.strata.show(rows, empty if chosen else "")
+        is_whole = chosen and self._found and self._found.b.decision
+        self.strata.show(rows, empty if is_whole else "")
 
     def _line(self, row: DifferenceRow, width: int) -> Text:
         return DifferenceTable(self._labels, self._reach, width).line(row)
