@@ -36,7 +36,9 @@ class CommandPipeline(PipelineSettings):
         "A program and its arguments, with `{file}`, `{page}` and `{id}`. No shell."
     )
     watch: tuple[str, ...] | None = key("Globs of the files that the outputs depend on.", None)
-    concurrency: int | None = key("Commands at a time. Default: one a core.", None, low=1)
+    concurrency: int | None = key(
+        "Commands at a time. Default: one a core, shared between pipelines.", None, low=1
+    )
     timeout_s: float = key("Seconds until a command and its children are ended.", 300.0, above=0)
     retries: int = key("Further attempts after a failure, within one run.", 0, low=0)
 
@@ -80,17 +82,29 @@ class ModelSettings:
     """How to call a model: shared by model pipelines, the judge and page features."""
 
     model: str = key("Any litellm model name.")
-    prompt: Path | None = key("A file with your prompt. Each task has a default.", None)
+    prompt: Path | None = key(
+        "A file with your prompt, to which the reply's shape is added. Each task has a default.",
+        None,
+    )
     api_key_env: tuple[str, ...] = key("Environment variables with keys, used in rotation.", ())
     api_base: str | None = key("The provider's address, if not its usual one.", None)
     options: Mapping[str, Json] = key("Passed on to litellm: `temperature`, `thinking`…", {})
-    dpi: int = key("The resolution of page images.", 150, low=36, high=600)
-    concurrency: int | None = key("The most calls at a time. Default: follows `rpm`.", None, low=1)
+    dpi: int = key(
+        "The resolution of page images. One over both A3 and 9 megapixels is shrunk.",
+        150,
+        low=36,
+        high=600,
+    )
+    concurrency: int | None = key(
+        "The most calls at a time. Default: 8, or a sixth of `rpm` a key, from 4 to 128.",
+        None,
+        low=1,
+    )
     timeout_s: float = key("Seconds until a call is given up.", 120.0, above=0)
     retries: int = key("Further attempts after a fault or an unreadable reply.", 3, low=0)
     rpm: int | None = key("Requests a minute, for each key.", None, low=1)
     tpm: int | None = key("Tokens a minute, for each key.", None, low=1)
-    rpd: int | None = key("Requests a day, for each key.", None, low=1)
+    rpd: int | None = key("Requests in 24 hours, across runs, for each key.", None, low=1)
     max_cost_usd: float | None = key("A run pauses when it has spent this.", None, low=0)
     input_cost_per_token: float | None = key("The price, where litellm lacks it.", None, low=0)
     output_cost_per_token: float | None = key("The price, where litellm lacks it.", None, low=0)

@@ -64,7 +64,7 @@ def benchmark_config(
     )
     notes += [
         f"Gate: {gate.pipeline} must reach {_FIRST_LINE} on the benchmark's overall score. "
-        "Set your own line.",
+        "Set your own threshold.",
         "Allowed doubt lenient-rules: these are the benchmark's own rules. "
         'To decide on a release, set assertion_rules = "strict".',
     ]

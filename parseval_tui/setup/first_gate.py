@@ -54,7 +54,7 @@ def gate_notes(gate: GateSettings) -> list[str]:
     items = plural(gate.require[-1].min_items or 0, "item")
     return [
         f"Gate: {gate.pipeline} must reach {_FIRST_LINE} on {metric}, over at least {items}. "
-        "Set your own line.",
+        "Set your own threshold.",
         *(f"Allowed doubt {code}: {WAIVERS[code]}" for code in gate.allow),
     ]
 

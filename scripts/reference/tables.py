@@ -67,7 +67,7 @@ def _codes() -> Iterator[str]:
     ]
     yield table(("Code", "When", "Blocks", "Remedy"), doubts)
     yield "## Causes"
-    yield "What `parseval-tui explain` can say of a wrong cell."
+    yield "What [`explain`](guide-fix.md) can say of a wrong cell."
     causes = [(f"`{name}`", kind.means, kind.look_at) for name, kind in CAUSES.items()]
     yield table(("Cause", "Means", "Look at"), causes)
     yield "## Queues"

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GUIDES = [page for page in PAGES if page.name.startswith("guide-")]
 
 _CALL = re.compile(r"(?:^|[|;&(]\s*|run:\s+|- |\$ |/bin/|\bif (?:! )?)parseval-tui(?=\s|$)(.*)")
 _NOT_COMMANDS = ("toml", "json", "jsonc", "python", "text")

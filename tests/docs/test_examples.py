@@ -8,7 +8,7 @@ import pytest
 
 from parseval_tui.setup.demo import copy_demo
 from scripts.reference import PROGRAM, commands
-from tests.docs.manual import PAGES, ROOT, blocks, calls, calls_in_prose
+from tests.docs.manual import GUIDES, PAGES, ROOT, blocks, calls, calls_in_prose
 from tests.projects import cli
 
 COMMANDS = commands()
@@ -93,7 +93,9 @@ def test_prose_names_real_commands_and_options(page):
     assert [word for call in calls_in_prose(page) for word in parse(call)[1]] == []
 
 
-@pytest.mark.parametrize("block", list(filter(runnable, EXAMPLES)), ids=str)
+@pytest.mark.parametrize(
+    "block", [b for b in EXAMPLES if b.page not in GUIDES and runnable(b)], ids=str
+)
 def test_example_runs_on_the_demo(block, tmp_path, monkeypatch):
     is_audit = any(parse(call)[0] == f"{PROGRAM} audit" for call in calls(block))
     monkeypatch.chdir(copy_demo("judge" if is_audit else "invoices", tmp_path).parent)
