@@ -148,8 +148,11 @@ def _paths(value, path):
 
 
 def results(demo, folder):
-    """The signature, decision and scores of a demo."""
-    with Project.load(copy_demo(demo, folder)) as project:
+    """The signature, decision and scores of a demo, without the rule that it gained after 0.2."""
+    config = copy_demo(demo, folder)
+    text = config.read_text(encoding="utf-8")
+    config.write_text(re.sub(r"\[checks\.lines_add_up].*\n.*\n", "", text), encoding="utf-8")
+    with Project.load(config) as project:
         board = project.score()
         yield f"signature {board.signature}"
         yield f"decision {project.gate().answer}"
