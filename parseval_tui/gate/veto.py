@@ -1,11 +1,13 @@
 """The veto test: would the headline alone notice if a gate field were always wrong?"""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Veto
-from parseval_tui.scoreboard.metrics import Totals, headline
+from parseval_tui.scoreboard.metrics import HeadlineSums, Totals
 from parseval_tui.tasks.task import FieldSpec, Rubric
 
 _HEAVIEST = 1e9
@@ -25,30 +27,37 @@ def headline_line(rubric: Rubric, clauses: Sequence[Clause]) -> float | None:
 
 def veto_test(rubric: Rubric, totals: Totals, clauses: Sequence[Clause]) -> tuple[Veto, ...]:
     line = headline_line(rubric, clauses)
-    vetoes = []
+    gated = [spec for spec in rubric.fields.values() if spec.tier == "gate"]
+    if not gated:
+        return ()
+    columns: defaultdict[str | None, list[FieldSpec]] = defaultdict(list)
     for spec in rubric.fields.values():
-        if spec.tier == "gate":
-            zeroed = _with_columns(rubric, spec.name)
-            value = headline(rubric, totals, zeroed)
-            clears = None if line is None or value is None else value >= line - SLACK
-            weight = _weight_needed(rubric, totals, spec, zeroed, line) if line and clears else None
-            vetoes.append(Veto(spec.name, spec.feared, value, clears, weight))
+        columns[spec.table].append(spec)
+
+    def with_columns(spec: FieldSpec) -> dict[str, FieldSpec]:
+        inside = (with_columns(column).items() for column in columns[spec.name])
+        return {spec.name: spec, **dict(chain.from_iterable(inside))}
+
+    vetoes, sums = [], HeadlineSums(rubric, totals)
+    for spec in gated:
+        outermost = spec
+        while outermost.table:
+            outermost = rubric.fields[outermost.table]
+        if_zero = sums.varying(with_columns(outermost), with_columns(spec))
+        value = if_zero(spec)
+        clears = None if line is None or value is None else value >= line - SLACK
+        weight = _weight_needed(rubric, spec, if_zero, line) if line and clears else None
+        vetoes.append(Veto(spec.name, spec.feared, value, clears, weight))
     return tuple(vetoes)
 
 
-def _with_columns(rubric: Rubric, name: str) -> set[str]:
-    columns = (spec.name for spec in rubric.fields.values() if spec.table == name)
-    return {name}.union(*(_with_columns(rubric, column) for column in columns))
-
-
 def _weight_needed(
-    rubric: Rubric, totals: Totals, spec: FieldSpec, zeroed: set[str], line: float
+    rubric: Rubric, spec: FieldSpec, if_zero: Callable[[FieldSpec], float | None], line: float
 ) -> float | None:
     """By bisection. None where no weight would do: pages have none, and a column's is capped."""
 
     def clears(weight: float) -> bool:
-        fields = {**rubric.fields, spec.name: replace(spec, weight=weight)}
-        return (headline(replace(rubric, fields=fields), totals, zeroed) or 0.0) >= line
+        return (if_zero(replace(spec, weight=weight)) or 0.0) >= line
 
     if rubric.task.headline_field is not None or spec.type == "check" or clears(_HEAVIEST):
         return None

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from math import fsum
 from typing import NamedTuple
 
@@ -188,6 +189,14 @@ def measure(
     rubric: Rubric, totals: Totals, field: str | None, name: str, zeroed: Collection[str] = ()
 ) -> float | None:
     """One metric of one field, or with no field of the whole."""
+    parts = _weighed(rubric, totals, field, name, zeroed)
+    return _mean([(share, _mean(part)) for share, part in parts])
+
+
+def _weighed(
+    rubric: Rubric, totals: Totals, field: str | None, name: str, zeroed: Collection[str]
+) -> list[tuple[float, list[tuple[float, float | None]]]]:
+    """The recipe, with the value of each term."""
 
     def value(term: Term) -> float | None:
         if len(term.fields) != 1:
@@ -196,7 +205,7 @@ def measure(
         return 0.0 if only in zeroed else term.metric.of(totals.get(only, NOTHING))
 
     recipe = terms(rubric, totals, field, name, zeroed)
-    return _mean([(share, _mean([(t.weight, value(t)) for t in part])) for share, part in recipe])
+    return [(share, [(t.weight, value(t)) for t in part]) for share, part in recipe]
 
 
 def whole_of(rubric: Rubric, totals: Totals, field: str | None, name: str) -> float | None:
@@ -261,6 +270,48 @@ def headline(rubric: Rubric, totals: Totals, zeroed: Collection[str] = ()) -> fl
         lost = sum(totals.get(f"{mean}{name}", NOTHING).similarity for name in zeroed)
         return _MEAN.of(whole._replace(similarity=max(whole.similarity - lost, 0)))
     return measure(rubric, totals, None, rubric.shown_headline, zeroed)
+
+
+class HeadlineSums:
+    """`headline` with one field changed, at a cost that does not grow with the other fields."""
+
+    def __init__(self, rubric: Rubric, totals: Totals) -> None:
+        self._rubric, self._totals = rubric, totals
+        self._is_composed = rubric.task.headline_field is None and not rubric.stand_in
+        self._whole = _exact_sums(rubric, totals, ()) if self._is_composed else []
+
+    def varying(
+        self, family: Mapping[str, FieldSpec], zeroed: Collection[str]
+    ) -> Callable[[FieldSpec], float | None]:
+        """`family` is an outermost field and all its columns. The result takes one's new spec."""
+        rubric = self._rubric
+        if not self._is_composed:
+            return lambda _: headline(rubric, self._totals, zeroed)
+        totals = {name: self._totals.get(name, NOTHING) for name in family}
+        own = zip(self._whole, _exact_sums(rubric, totals, ()), strict=True)
+        others = [(whole[1] - score, whole[2] - weight) for whole, (_, score, weight) in own]
+
+        def with_spec(spec: FieldSpec) -> float | None:
+            sums = _exact_sums(replace(rubric, fields={**family, spec.name: spec}), totals, zeroed)
+            parts = []
+            for (share, score, weight), (rest, rest_weight) in zip(sums, others, strict=True):
+                below = float(weight + rest_weight)
+                parts.append((share, float(score + rest) / below if below else None))
+            return _mean(parts)
+
+        return with_spec
+
+
+def _exact_sums(
+    rubric: Rubric, totals: Totals, zeroed: Collection[str]
+) -> list[tuple[float, Fraction, Fraction]]:
+    """Of each part of `composed`: its share, weighted sum and weight. Exact, to be subtracted."""
+    sums = []
+    for share, part in _weighed(rubric, totals, None, "score", zeroed):
+        known = [(weight, value) for weight, value in part if value is not None]
+        score = sum((Fraction(weight * value) for weight, value in known), Fraction())
+        sums.append((share, score, sum((Fraction(weight) for weight, _ in known), Fraction())))
+    return sums
 
 
 def field_weights(rubric: Rubric, scored: Collection[str]) -> dict[str, float]:

@@ -100,8 +100,13 @@ _OF_KINDS: Mapping[tuple[str, str], tuple[_Unit, str]] = {
 }
 
 
+def _of_metric(metric: str) -> tuple[str, _Unit, str]:
+    """A new task's headline needs no line in the table."""
+    return _PHRASES.get(metric, (metric, _SCORE, "{}"))
+
+
 def _phrase(result: ClauseResult) -> tuple[_Unit, str]:
-    unit, words = _OF_KINDS.get((result.kind, result.metric)) or _PHRASES[result.metric][1:]
+    unit, words = _OF_KINDS.get((result.kind, result.metric)) or _of_metric(result.metric)[1:]
     return unit, words.replace("value", "row") if result.kind == "rows" else words
 
 
@@ -112,7 +117,7 @@ def clause_text(result: ClauseResult, check: Check | None = None) -> str:
 
 def subject_text(result: ClauseResult) -> str:
     """What was counted, such as `total` or `overall score`."""
-    return result.clause.field or _PHRASES[result.metric][0]
+    return result.clause.field or _of_metric(result.metric)[0]
 
 
 def found_text(result: ClauseResult, check: Check | None = None, *, scope: bool = True) -> str:

@@ -48,7 +48,7 @@ def read(ran, form):
 def test_every_report_opens_with_the_same_sentences_in_order(sample, form):
     text = read(sample.cli("report", "--format", form), form)
     said = [
-        "The one clause fails.",
+        "NO-SHIP",
         "total: 16 of 20 right (80%), needs 90%.",
         "Money is lost. total is wrong in 4 of 20 items.",
         "4 of 20 items have an error.",
@@ -60,6 +60,7 @@ def test_every_report_opens_with_the_same_sentences_in_order(sample, form):
         "20 items, checked against the gold.",
         "worst first" if form != "table" else "recall",
     ]
+    assert [sentence for sentence in said if sentence not in text] == []
     places = [text.index(sentence) for sentence in said]
     assert places == sorted(places)
 
@@ -170,7 +171,7 @@ def test_markdown_fits_a_pull_requests_comment(tmp_path, fields, padding):
     names = [f"f{n}{padding}" for n in range(fields)]
     gold = {id + padding: dict.fromkeys(names, "right" + padding) for id in "ab"}
     wrong = {id: dict.fromkeys(names, padding + "lost") for id in gold}
-    feared, gated = json.dumps(f"Loss {padding}"), "f*" if padding else "f1"
+    feared, gated = json.dumps(f"Loss {padding}"), "f*" if padding else "f1000"
     toml = f'[fields."{gated}"]\ntier = "gate"\nfeared = {feared}'
     sample = with_baseline(tmp_path, gold, wrong, gold, toml)
     for command in (["report"], ["compare", "baseline", "--cells", "120"], ["compare"]):
