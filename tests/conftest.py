@@ -27,3 +27,9 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the real documents in ../shared/data are not on this machine")
     return folder
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait on a process or a server, so one worker more than cores keeps all busy."""
+    return min((os.cpu_count() or 1) + 1, 8)

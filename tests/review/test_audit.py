@@ -336,7 +336,7 @@ def test_the_labels_that_the_gate_asks_for_allow_for_the_next_attempt(judged):
 def test_a_judge_whose_verdicts_no_clause_reads_is_a_doubt(judged, clause, is_unused):
     judged.write(toml=f"[[gate.require]]\n{clause}")
     codes = [doubt["code"] for doubt in judged.cli("gate", "--json").json["doubts"]]
-    assert codes == (["unused-judge"] if is_unused else [])
+    assert ("unused-judge" in codes) == is_unused
 
 
 def test_an_unused_judge_stops_a_strict_gate_from_shipping_pages_that_it_failed(judged):

@@ -28,7 +28,7 @@ def go_home(terminal):
 @pytest.mark.parametrize(
     ("burst", "shown"),
     [
-        (":\r\r", "BLIND AUDIT"),  # The first command, in the order of the alphabet.
+        (":\r\r", "▌✗ a"),  # The first command finds nothing to apply, and Enter opens the cells.
         (":every clause\r?", "Keys of the decision screen"),
         (f":{ESC}d", "─ Clauses"),
         (":theme\rnord\rd", "─ Clauses"),
