@@ -100,7 +100,9 @@ def digest_in_parts(whole: list[Any] | dict[str, Any]) -> str:
     hashed = hashlib.sha256(b"[{" if is_record else b"[[")
     for start in range(0, len(entries), _PART):
         part = entries[start : start + _PART]
-        hashed.update(b"," * bool(start) + canonical(dict(part) if is_record else part)[1:-1])
+        if start:
+            hashed.update(b",")
+        hashed.update(canonical(dict(part) if is_record else part)[1:-1])
     hashed.update(b"}]" if is_record else b"]]")
     return hashed.hexdigest()[:32]
 

@@ -1,6 +1,6 @@
 """The nouns that every layer shares: items, outputs, judge replies and verdicts."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
@@ -59,6 +59,12 @@ NO_STRATUM = "(none)"
 NOTHING_REPLACED = "none"
 UNRESOLVED = "$unresolved"
 ABSTAINED = "$abstained"
+
+
+def enclosing(boxes: Iterable[Sequence[float]]) -> Box:
+    """The smallest box that holds them all."""
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,6 +161,8 @@ class Output:
     """It was answered from a cache, so its latency says nothing about the pipeline."""
     confidences: Mapping[str, float] = field(default_factory=dict)
     """By field. A column has the least of its rows."""
+    repeats: tuple[str, ...] = ()
+    """Further tries at the same page. An assertion passes if it does on most of them all."""
 
     def confidence_in(self, name: str) -> float | None:
         """Of a table, the least of its columns."""
@@ -162,9 +170,6 @@ class Output:
             return self.confidences[name]
         below = (each for key, each in self.confidences.items() if key.startswith(f"{name}."))
         return min(below, default=None)
-
-    repeats: tuple[str, ...] = ()
-    """Further tries at the same page. An assertion passes if it does on most of them all."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,6 +46,11 @@ class Checked:
     """There was something to be right about: the cell is not there only for an invention."""
 
 
+def check_fields(names: Iterable[str], type: str = "page") -> dict[str, FieldSpec]:
+    """Fields with one score a cell, which have no weight in the headline."""
+    return {name: FieldSpec(name, type, "page", "credit", 0.0, "score") for name in names}
+
+
 class Checker(Protocol):
     """Inherit from it for the defaults."""
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 
-from parseval_tui.checks.checker import Checked, Checker
+from parseval_tui.checks.checker import Checked, Checker, check_fields
 from parseval_tui.config.schema import Config
 from parseval_tui.jsonio import digest
 from parseval_tui.model import EMPTY_OUTPUT, Dataset
 from parseval_tui.tasks.table import task_of
-from parseval_tui.tasks.task import CRITERION, Case, FieldSpec
+from parseval_tui.tasks.task import CRITERION, Case
 
 _NAME = re.compile(r"[\w-]{1,64}")
 
@@ -20,20 +20,16 @@ def criteria_checker(config: Config, dataset: Dataset, *_: object) -> Checker | 
             cause, remedy = f'"{name}" cannot name a criterion', "Use letters, digits, _ and -."
             raise config.error(cause, remedy, "judge", "criteria", name)
         if not text.strip():
+            cause = f'the criterion "{name}" is empty'
             remedy = 'Say what must be true, such as "Every footnote is kept."'
-            raise config.error(
-                f'the criterion "{name}" is empty', remedy, "judge", "criteria", name
-            )
+            raise config.error(cause, remedy, "judge", "criteria", name)
     return CriteriaChecker(criteria) if criteria and task_of(dataset).is_judged else None
 
 
 class CriteriaChecker(Checker):
     def __init__(self, criteria: Mapping[str, str]) -> None:
         self._criteria = criteria
-        self.fields = {
-            CRITERION + name: FieldSpec(CRITERION + name, "judge", "page", "credit", 0.0, "score")
-            for name in criteria
-        }
+        self.fields = check_fields((CRITERION + name for name in criteria), "judge")
         self.rules = digest("criteria", criteria)
 
     def context(self, case: Case) -> object:

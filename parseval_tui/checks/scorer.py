@@ -12,8 +12,8 @@ from parseval_tui.config.schema import Config
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Renamed, Verdict
 from parseval_tui.tasks.cells import Cell
-from parseval_tui.tasks.page_cells import page_cells, page_tally, standing_on
-from parseval_tui.tasks.tally import Counts, ItemScore, Outcome, Rulings, Tally, tally
+from parseval_tui.tasks.page_cells import page_cells, page_tally
+from parseval_tui.tasks.tally import Counts, Human, ItemScore, Outcome, Rulings, Tally, tally
 from parseval_tui.tasks.task import Case, FieldSpec, Scorer
 
 
@@ -46,12 +46,11 @@ class ScorerWithChecks:
         failed = score.error is not None
         results = self.results(_as_scored(case, score), explained=bool(rulings))
         scores = {n: 0.0 if failed else r.score for n, r in results.items() if not r.parts}
-        verdicts = {
-            name: verdict
-            for name in (scores if rulings and not failed else ())
-            if (verdict := standing_on(rulings, results[name].content or _content(case)).get(name))
-        }
-        scores |= {name: float(verdict == "accept") for name, verdict in verdicts.items()}
+        verdicts: dict[str, Human] = {}
+        if rulings and not failed:
+            for name in scores:
+                if verdict := rulings.get((name, "", results[name].content or _content(case))):
+                    verdicts[name], scores[name] = verdict, float(verdict == "accept")
         added = tuple(
             self._tally(name, each, results[name], failed)
             for name, each in scores.items()
@@ -133,10 +132,8 @@ class ScorerWithChecks:
         return {name: result for results in found for name, result in results.items()}
 
     def _tally(self, name: str, score: float, result: Checked, failed: bool) -> Tally:
-        cell, spec = (
-            page_tally(name, score, has_gold=result.has_gold, failed=failed),
-            self._added[name],
-        )
+        cell = page_tally(name, score, has_gold=result.has_gold, failed=failed)
+        spec = self._added[name]
         if spec.type == "check" and spec.tier != "noise" and score < 1:
             return tally(name, cell.outcome, score, cell.counts._replace(broken=1))
         return cell

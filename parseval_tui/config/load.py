@@ -15,7 +15,7 @@ from parseval_tui.config.pipelines import (
     Pipeline,
     RoutePipeline,
 )
-from parseval_tui.config.places import KeyPath, Places
+from parseval_tui.config.places import Places, TomlPath
 from parseval_tui.config.schema import (
     CHECK,
     Config,
@@ -152,7 +152,7 @@ def _fields(reader: TableReader, raw: Mapping[str, Any]) -> dict[str, FieldRule]
     return rules
 
 
-def _compare_source(reader: TableReader, compare: str | None, where: KeyPath) -> bytes:
+def _compare_source(reader: TableReader, compare: str | None, where: TomlPath) -> bytes:
     if compare is None:
         return b""
     file, function = compare_target(compare, reader.path.parent)
@@ -167,8 +167,8 @@ def _compare_source(reader: TableReader, compare: str | None, where: KeyPath) ->
 
 
 def _field_tables(
-    reader: TableReader, raw: Mapping[str, Any], parent: KeyPath
-) -> Iterator[tuple[KeyPath, dict[str, Any]]]:
+    reader: TableReader, raw: Mapping[str, Any], parent: TomlPath
+) -> Iterator[tuple[TomlPath, dict[str, Any]]]:
     """Each field's own keys. `[fields.a.b]` means the same as `[fields."a.b"]`."""
     for name, entry in raw.items():
         where = (*parent, name)

@@ -5,7 +5,7 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-KeyPath = tuple[str | int, ...]
+TomlPath = tuple[str | int, ...]
 
 # Strings and comments come first, since the brackets and line breaks inside them mean nothing.
 _TOKEN = re.compile(
@@ -25,8 +25,8 @@ class Places:
 
     def line(self, *where: str | int) -> int | None:
         """The line of this key, or else of the nearest table around it."""
-        lines: dict[KeyPath, int] = {}
-        around: dict[KeyPath, int] = {}
+        lines: dict[TomlPath, int] = {}
+        around: dict[TomlPath, int] = {}
         for path, number in _keys(self.text):
             lines.setdefault(path := _undotted(path), number)
             for length in range(1, len(path)):
@@ -36,17 +36,17 @@ class Places:
         return next((known[path] for path in paths if path in known), None)
 
 
-def _undotted(path: KeyPath) -> KeyPath:
+def _undotted(path: TomlPath) -> TomlPath:
     """`[fields."a.b"]` and `[fields.a.b]` name one field."""
     return tuple(
         piece for part in path for piece in (part.split(".") if isinstance(part, str) else [part])
     )
 
 
-def _keys(text: str) -> Iterator[tuple[KeyPath, int]]:
+def _keys(text: str) -> Iterator[tuple[TomlPath, int]]:
     """Each header, key and entry of an array, with its line."""
-    table: KeyPath = ()
-    latest: dict[KeyPath, int] = {}
+    table: TomlPath = ()
+    latest: dict[TomlPath, int] = {}
     for statement in _statements(text):
         tokens, line = [token for token, _ in statement], statement[0][1]
         if tokens[0] == "[":
@@ -60,9 +60,9 @@ def _keys(text: str) -> Iterator[tuple[KeyPath, int]]:
             yield from (((*path, n), at) for n, at in enumerate(_entry_lines(statement[at + 1 :])))
 
 
-def _header(name: KeyPath, repeats: bool, latest: dict[KeyPath, int]) -> KeyPath:
+def _header(name: TomlPath, repeats: bool, latest: dict[TomlPath, int]) -> TomlPath:
     """With the position in each array of tables that it is within. `latest` keeps those."""
-    path: KeyPath = ()
+    path: TomlPath = ()
     for depth, part in enumerate(name, 1):
         path = (*path, part)
         if repeats and depth == len(name):
@@ -87,8 +87,10 @@ def _statements(text: str) -> Iterator[list[tuple[str, int]]]:
 
 
 def _entry_lines(value: list[tuple[str, int]]) -> Iterator[int]:
+    if not value or value[0][0] != "[":
+        return
     depth, previous = 0, ""
-    for token, line in value if value and value[0][0] == "[" else ():
+    for token, line in value:
         if depth == 1 and previous in ("[", ",") and token != "]":
             yield line
         depth, previous = depth + _nesting(token), token
@@ -98,7 +100,7 @@ def _nesting(token: str) -> int:
     return (token in ("[", "{")) - (token in ("]", "}"))
 
 
-def _split(tokens: list[str]) -> KeyPath:
+def _split(tokens: list[str]) -> TomlPath:
     try:
         node = tomllib.loads(f"{''.join(tokens)} = 0")
     except tomllib.TOMLDecodeError:

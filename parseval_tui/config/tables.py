@@ -11,7 +11,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from parseval_tui.config.places import KeyPath, Places
+from parseval_tui.config.places import Places, TomlPath
 from parseval_tui.errors import ConfigError, suggest
 
 T = TypeVar("T")
@@ -61,10 +61,10 @@ class TableReader:
     path: Path
     places: Places
 
-    def error(self, cause: str, remedy: str, where: KeyPath) -> ConfigError:
+    def error(self, cause: str, remedy: str, where: TomlPath) -> ConfigError:
         return ConfigError(cause, remedy, self.path, self.places.line(*where))
 
-    def table(self, kind: type[T], raw: object, where: KeyPath) -> T:
+    def table(self, kind: type[T], raw: object, where: TomlPath) -> T:
         given = self.mapping(raw, where)
         keys = keys_of(kind)
         self.only(given, keys, where)
@@ -78,12 +78,12 @@ class TableReader:
                 raise self.error(f'{_dotted(where)} has no "{name}"', remedy, where)
         return kind(**values)
 
-    def mapping(self, raw: object, where: KeyPath) -> dict[str, Any]:
+    def mapping(self, raw: object, where: TomlPath) -> dict[str, Any]:
         if not isinstance(raw, dict):
             raise self._mistyped(raw, "a table", where)
         return raw
 
-    def only(self, given: Mapping[str, Any], known: Mapping[str, Any], where: KeyPath) -> None:
+    def only(self, given: Mapping[str, Any], known: Mapping[str, Any], where: TomlPath) -> None:
         for name in given:
             if name not in known:
                 inside = f" in {_dotted(where)}" if where else ""
@@ -91,7 +91,7 @@ class TableReader:
                     f'unknown key "{name}"{inside}', suggest(name, known), (*where, name)
                 )
 
-    def value(self, annotation: Any, raw: Any, where: KeyPath) -> Any:
+    def value(self, annotation: Any, raw: Any, where: TomlPath) -> Any:
         origin, args = typing.get_origin(annotation), typing.get_args(annotation)
         if annotation is Any:
             return _as_json(raw)
@@ -109,7 +109,7 @@ class TableReader:
             return self.table(annotation, raw, where)
         return self._scalar(annotation, raw, where)
 
-    def _array(self, entry: Any, raw: Any, where: KeyPath) -> tuple[Any, ...]:
+    def _array(self, entry: Any, raw: Any, where: TomlPath) -> tuple[Any, ...]:
         is_text = entry is str or typing.get_origin(entry) is Literal
         if is_text and isinstance(raw, str) and where[-1] != "command":
             raw = [raw]
@@ -119,7 +119,7 @@ class TableReader:
             raise self._mistyped(raw, wanted, where)
         return tuple(self.value(entry, value, (*where, n)) for n, value in enumerate(raw))
 
-    def _scalar(self, kind: type, raw: Any, where: KeyPath) -> Any:
+    def _scalar(self, kind: type, raw: Any, where: TomlPath) -> Any:
         if kind in (float, Decimal) and type(raw) in (int, float):
             if not abs(raw) <= sys.float_info.max:
                 raise self._mistyped(raw, "a finite number", where)
@@ -137,7 +137,7 @@ class TableReader:
         path = Path(raw.replace("\\", "/"))
         return self.path.parent / (path.expanduser() if raw.startswith("~/") else path)
 
-    def _check_range(self, key: Key, raw: Any, where: KeyPath) -> None:
+    def _check_range(self, key: Key, raw: Any, where: TomlPath) -> None:
         low, above, high = (key.metadata.get(name) for name in ("low", "above", "high"))
         if low is not None and raw < low:
             raise self._mistyped(raw, f"at least {low}", where)
@@ -146,7 +146,7 @@ class TableReader:
         if high is not None and raw > high:
             raise self._mistyped(raw, f"at most {high}", where)
 
-    def _mistyped(self, raw: object, wanted: str, where: KeyPath) -> ConfigError:
+    def _mistyped(self, raw: object, wanted: str, where: TomlPath) -> ConfigError:
         shown = _CONTAINERS.get(type(raw)) or (repr(raw) if type(raw) is str else str(raw).lower())
         return self.error(f"{_dotted(where)} is {shown}", f"It must be {wanted}.", where)
 
@@ -158,5 +158,5 @@ def _as_json(raw: Any) -> Any:
     return raw.isoformat() if isinstance(raw, datetime.date | datetime.time) else raw
 
 
-def _dotted(where: KeyPath) -> str:
+def _dotted(where: TomlPath) -> str:
     return ".".join(part for part in where if isinstance(part, str))

@@ -119,8 +119,8 @@ def _open(path: Path) -> pymupdf.Document:
             data = head + file.read() if _UNDECODED.search(str(path)) else None
     except OSError as error:
         raise PageError(f"The file cannot be read ({error.strerror})", file=path) from None
-    if is_webp(head):
-        return open_webp(path)
+    if head.startswith(b"RIFF") and head[8:12] == b"WEBP":
+        return _open_webp(path)
     suffix = path.suffix.lower()
     kind = "txt" if suffix in _PLAIN else None
     try:
@@ -141,11 +141,7 @@ def _open(path: Path) -> pymupdf.Document:
     return document
 
 
-def is_webp(head: bytes) -> bool:
-    return head.startswith(b"RIFF") and head[8:12] == b"WEBP"
-
-
-def open_webp(path: Path) -> pymupdf.Document:
+def _open_webp(path: Path) -> pymupdf.Document:
     import webp
 
     try:

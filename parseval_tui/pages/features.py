@@ -16,6 +16,9 @@ _BLANK_SPREAD = 4  # Grey levels, out of 256, that compression alone can add to 
 _PAPER_SIDE = 600  # So coarse that grain and specks fade into the paper.
 _INK_CONTRAST = 32
 _LEAST_INK = 0.003  # Of the page: punched holes stay below it, and three lines of print do not.
+_MIN_ROWS = 3
+_SHORT_WORDS = 4  # A longer run of words is prose, as in a page of columns.
+_SLACK = 2.5  # Points by which aligned things may differ.
 
 
 def page_features(path: Path, page: int) -> dict[str, Json]:
@@ -25,7 +28,7 @@ def page_features(path: Path, page: int) -> dict[str, Json]:
             "orientation": "landscape" if words.width > words.height else "portrait",
             "has_image": _has_image(opened),
             "has_text": bool(words.words),
-            "has_table": bool(words.words) and has_table(words, opened),
+            "has_table": bool(words.words) and _has_table(words, opened),
             "is_empty": not words.words and _is_flat(opened),
         }
 
@@ -35,14 +38,18 @@ def _has_image(page: pymupdf.Page) -> bool:
     return any(kind in ("fill-image", "fill-imgmask") for kind, _ in page.get_bboxlog())
 
 
+def _in_grey(page: pymupdf.Page, side: int) -> pymupdf.Pixmap | None:
+    """None if some of it could not be drawn, as that may have been the content."""
+    scale = side / max(page.rect.br)
+    drawn = page.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)
+    return None if pymupdf.TOOLS.mupdf_warnings() else drawn
+
+
 def _is_flat(page: pymupdf.Page) -> bool:
     """Whether the page is drawn in one shade. Faint pencil counts, and so does a scan's grain."""
-    scale = _BLANK_SIDE / max(page.rect.br)
-    samples = page.get_pixmap(
-        matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY
-    ).samples
-    if pymupdf.TOOLS.mupdf_warnings():
-        return False  # What could not be drawn may have been the content.
+    if (drawn := _in_grey(page, _BLANK_SIDE)) is None:
+        return False
+    samples = drawn.samples
     shade = samples[len(samples) // 2]
     near = range(max(0, shade - _BLANK_SPREAD), min(255, shade + _BLANK_SPREAD) + 1)
     return not samples.translate(None, bytes(near))
@@ -53,9 +60,7 @@ def has_little_ink(path: Path, page: int) -> bool:
     import numpy
 
     with open_page(path, page) as opened:
-        scale = _PAPER_SIDE / max(opened.rect.br)
-        drawn = opened.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)
-        if pymupdf.TOOLS.mupdf_warnings():
+        if (drawn := _in_grey(opened, _PAPER_SIDE)) is None:
             return False
     shades = numpy.frombuffer(drawn.samples, numpy.uint8).reshape(drawn.height, drawn.width)
     top, left = drawn.height // 20, drawn.width // 20
@@ -63,11 +68,6 @@ def has_little_ink(path: Path, page: int) -> bool:
     # Column by column, as a book's page darkens towards its spine.
     paper = numpy.median(inner, axis=0)
     return bool(numpy.mean(abs(inner - paper) > _INK_CONTRAST) < _LEAST_INK)
-
-
-_MIN_ROWS = 3
-_SHORT_WORDS = 4  # A longer run of words is prose, as in a page of columns.
-_SLACK = 2.5  # Points by which aligned things may differ.
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,7 @@ class _Run:
         return 2 * sum(map(str.isdigit, text)) >= len(text)
 
 
-def has_table(words: PageWords, page: pymupdf.Page) -> bool:
+def _has_table(words: PageWords, page: pymupdf.Page) -> bool:
     return _has_aligned_rows(words) or _has_ruled_cells(words, page)
 
 

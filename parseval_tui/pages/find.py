@@ -103,7 +103,9 @@ class Finder:
         ]
 
     def _spelled(self, needle: str) -> Iterator[Match]:
-        for stream in self._streams if needle else ():
+        if not needle:
+            return
+        for stream in self._streams:
             start = -1
             while (start := stream.text.find(needle, start + 1)) >= 0:
                 end = start + len(needle)
@@ -132,7 +134,9 @@ class Finder:
             if years and joined.isascii() and not any(year in joined for year in years):
                 continue  # Reading dates is slow, and a long report has many figures.
             digits = [bool(_DIGIT.search(text)) for text in texts]
-            for size in range(1, most_words + 1) if any(digits) else ():
+            if not any(digits):
+                continue
+            for size in range(1, most_words + 1):
                 for start in range(len(phrase) - size + 1):
                     end = start + size
                     if not digits[end - 1]:

@@ -13,7 +13,7 @@ import pymupdf
 
 from parseval_tui.pages import PageError
 from parseval_tui.pages.document import file_version, open_page, to_shares
-from parseval_tui.pages.text import FLAGS, Entry, text_turn
+from parseval_tui.pages.text import FLAGS, RawWord, text_turn
 from parseval_tui.tasks.text_layer import GRID, Phrase
 
 _GAP = 0.6
@@ -96,7 +96,7 @@ def _sheet(path: Path, _version: object, page: int) -> _Sheet:
     return _Sheet(lines, frame.y0, frame.height, ~upright * shares * pymupdf.Matrix(GRID, GRID))
 
 
-def _runs(entries: Sequence[Entry]) -> list[_Run]:
+def _runs(entries: Sequence[RawWord]) -> list[_Run]:
     """The file's own lines, cut at each gap."""
     runs: list[_Run] = []
     last = None

@@ -185,7 +185,9 @@ class _Search:
         for clue in (*self.target.near[:12], *names):
             # One stray digit does not vouch for another.
             others = [] if is_one_digit and is_slight(clue) else _clue(finder, clue)
-            for other in others if len(others) <= _MOST_CLUE_PLACES else ():
+            if len(others) > _MOST_CLUE_PLACES:
+                continue
+            for other in others:
                 box = words.upright(words.span(other.indexes))
                 is_above = 0 < middle - box[3] < 2 * (bottom - top)
                 is_heading = clue in names and is_above and box[0] < right and left < box[2]

@@ -4,7 +4,7 @@ import struct
 from dataclasses import dataclass
 
 # Deflates a page in a fifth of the time that the standard zlib takes.
-from isal import isal_zlib as zlib
+from isal import isal_zlib
 
 _BAND = 128
 
@@ -22,7 +22,7 @@ class Raster:
         rows = [view[at : at + stride] for at in range(0, len(view), stride)]
         # A band at a time, since a poster's pixels are too many to copy whole.
         bands = (b"\0".join([b"", *rows[at : at + _BAND]]) for at in range(0, len(rows), _BAND))
-        deflater = zlib.compressobj(2)
+        deflater = isal_zlib.compressobj(2)
         packed = b"".join([*map(deflater.compress, bands), deflater.flush()])
         header = struct.pack(">IIBBBBB", self.width, self.height, 8, 2, 0, 0, 0)
         return png_file(b"IHDR" + header, b"IDAT" + packed)
@@ -41,6 +41,6 @@ class Raster:
 def png_file(*chunks: bytes) -> bytes:
     """Each chunk starts with its name."""
     return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", isal_zlib.crc32(chunk))
         for chunk in (*chunks, b"IEND")
     )

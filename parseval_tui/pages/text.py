@@ -13,7 +13,7 @@ from parseval_tui.pages.words import PageWords, Word
 # Without the flag that keeps ligatures, "ﬁ" is read as two letters.
 FLAGS = pymupdf.TEXT_PRESERVE_WHITESPACE | pymupdf.TEXT_MEDIABOX_CLIP
 
-Entry = tuple[float, float, float, float, str, int, int, int]
+RawWord = tuple[float, float, float, float, str, int, int, int]
 """A word as pymupdf gives it: its box and text, then the numbers of its block, line and place."""
 
 
@@ -53,7 +53,7 @@ def page_words(path: Path, page: int) -> PageWords:
     return PageWords(page, width, height, tuple(words), turn)
 
 
-def text_turn(entries: list[Entry]) -> int:
+def text_turn(entries: list[RawWord]) -> int:
     """The way that most lines run, from each word to the next, in quarter turns clockwise."""
     votes = Counter({0: 0})
     for before, after in pairwise(entries):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from parseval_tui.model import Box
+from parseval_tui.model import Box, enclosing
 
 _PROSE_WORDS = 7
 
@@ -73,7 +73,7 @@ class PageWords:
         return phrases
 
     def span(self, indexes: Iterable[int]) -> Box:
-        return union(self.words[index].box for index in indexes)
+        return enclosing(self.words[index].box for index in indexes)
 
     def within(self, box: Box) -> list[int]:
         """Indexes of the words that a box, given in shares, holds at least in large part."""
@@ -89,11 +89,6 @@ def turned_back(box: Box, turn: int) -> Box:
 
 def centre(box: Box) -> tuple[float, float]:
     return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-
-
-def union(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _holds(box: Box, word: Box) -> bool:

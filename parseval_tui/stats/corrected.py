@@ -9,10 +9,11 @@ The interval mixes 20,000 seeded draws from Beta(np + ½, n(1 − p) + ½) in th
 n = (Σw)² / Σw². Failed pages, unjudged pages and a part with no labels count as wrong.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from math import ceil, fsum
+from math import fsum
 
 _DRAWS = 20_000
 _SEED = 0
@@ -97,8 +98,4 @@ def more_labels(
 
     if not labels or not settles(most):
         return None
-    too_few, enough = labels - 1, most
-    while enough - too_few > 1:
-        middle = ceil((too_few + enough) / 2)
-        too_few, enough = (too_few, middle) if settles(middle) else (middle, enough)
-    return enough - labels
+    return bisect_left(range(labels, most), True, key=settles)

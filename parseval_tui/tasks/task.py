@@ -119,8 +119,10 @@ class Case(NamedTuple):
 
 
 class Scorer(Protocol):
+    """Inherit from it for the defaults."""
+
     rubric: Rubric
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
     rules: str
     """A hash of the rules and the scorer's version."""
     reads_documents: bool
@@ -148,6 +150,7 @@ class Scorer(Protocol):
 
     def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
         """Of the item's verdicts that record row keys, those whose keys are not the present."""
+        return {}
 
     def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
         """Those whose values are still there, in any spelling, each as it reads now."""
@@ -157,3 +160,4 @@ class Scorer(Protocol):
 
     def grounding(self, case: Case) -> Mapping[str, Counts] | None:
         """By field, how many output values stand in the document. None if it cannot be read."""
+        return {}

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from parseval_tui.model import Box
+from parseval_tui.model import Box, enclosing
 
 GRID = 1000
 """A phrase's box is in this many parts of the page's width and height."""
@@ -43,5 +43,5 @@ def joined(pages: Sequence[tuple[TextLayer, bool]]) -> tuple[TextLayer, bool]:
 
 def box_of(phrases: Iterable[Phrase]) -> Box:
     """In shares of the page."""
-    lefts, tops, rights, bottoms = zip(*(phrase.box for phrase in phrases), strict=True)
-    return min(lefts) / GRID, min(tops) / GRID, max(rights) / GRID, max(bottoms) / GRID
+    left, top, right, bottom = enclosing(phrase.box for phrase in phrases)
+    return left / GRID, top / GRID, right / GRID, bottom / GRID

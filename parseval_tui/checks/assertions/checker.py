@@ -13,7 +13,7 @@ from parseval_tui.checks.assertions.assertion import (
 )
 from parseval_tui.checks.assertions.files import PlacedAssertion, read_assertions
 from parseval_tui.checks.assertions.readings import READINGS
-from parseval_tui.checks.assertions.trials import TRIALS, Fault
+from parseval_tui.checks.assertions.trials import TRIALS, Breach
 from parseval_tui.checks.checker import Checked, CheckedPart, Checker
 from parseval_tui.config.schema import Config
 from parseval_tui.jsonio import digest
@@ -58,7 +58,7 @@ class AssertionChecker(Checker):
     def _try(self, id: str, texts: tuple[str, ...]) -> dict[str, Checked]:
         placed = self._by_item[id]
         faults = faults_of([each.assertion for each in placed], texts, self._rule_set)
-        by_field: defaultdict[str, list[tuple[PlacedAssertion, Fault | None]]] = defaultdict(list)
+        by_field: defaultdict[str, list[tuple[PlacedAssertion, Breach | None]]] = defaultdict(list)
         for each, fault in zip(placed, faults, strict=True):
             by_field[PREFIX + each.assertion.type].append((each, fault))
         return {name: _checked(tried) for name, tried in by_field.items()}
@@ -71,10 +71,10 @@ def texts_of(output: Output) -> tuple[str, ...]:
 
 def faults_of(
     assertions: Sequence[Assertion], texts: Sequence[str], rules: AssertionRules
-) -> list[Fault | None]:
+) -> list[Breach | None]:
     """None for each that passes on more than half of the texts."""
     if not texts:
-        return [Fault("the page failed", "failed")] * len(assertions)
+        return [Breach("the page failed", "failed")] * len(assertions)
     decided = []
     for tries in zip(*(_faults(assertions, text, rules) for text in texts), strict=True):
         faults = [fault for fault in tries if fault]
@@ -84,15 +84,15 @@ def faults_of(
 
 def _faults(
     assertions: Sequence[Assertion], text: str, rules: AssertionRules
-) -> list[Fault | None]:
+) -> list[Breach | None]:
     try:
         page = READINGS[rules](text)
         return [TRIALS[assertion.type](assertion, page) for assertion in assertions]
     except PageTooLarge as error:
-        return [Fault(error.cause)] * len(assertions)
+        return [Breach(error.cause)] * len(assertions)
 
 
-def _checked(tried: Sequence[tuple[PlacedAssertion, Fault | None]]) -> Checked:
+def _checked(tried: Sequence[tuple[PlacedAssertion, Breach | None]]) -> Checked:
     parts = tuple(
         CheckedPart(
             address=each.assertion.id,

@@ -30,7 +30,8 @@ def pieces_of(markdown: str, rules: AssertionRules) -> list[Piece]:
             pieces += _cells(READINGS[rules](block.raw))
         elif block.tokens:
             formula = Piece("formula", _DELIMITERS.sub("", block.raw.strip()).strip())
-            pieces += [formula] if pieces[-1:] != [formula] else []
+            if formula not in pieces[-1:]:  # Each line of a display is a block.
+                pieces.append(formula)
         else:
             pieces += (Piece("line", text) for text in _lines(block, rules))
     return pieces

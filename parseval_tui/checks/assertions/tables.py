@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from parseval_tui.tasks.markdown.html_tree import spans, tokens, unescaped
 from parseval_tui.tasks.markdown.limits import MAX_TABLE_CELLS, check_size
-from parseval_tui.tasks.markdown.tables import MAX_COLSPAN, Rows, TableCell
+from parseval_tui.tasks.markdown.tables import MAX_COLSPAN, Rows, TableCell, inside_pipes
 
 _MOST_SLOTS = 10 * MAX_TABLE_CELLS
 _MOST_NESTED = 8
@@ -90,7 +90,7 @@ def pipe_tables(markdown: str) -> Iterator[LinkedTable]:
 
 def _split(line: str) -> list[TableCell]:
     cells = [cell.strip() for cell in line.split("|")]
-    return [TableCell(cell) for cell in cells[not cells[0] : len(cells) - (not cells[-1])]]
+    return [TableCell(cell) for cell in inside_pipes(cells)]
 
 
 @dataclass(slots=True)

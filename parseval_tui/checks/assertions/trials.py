@@ -32,7 +32,7 @@ _MARKED = {
 """By format, its spans in markdown and its HTML tags."""
 
 
-class Fault(NamedTuple):
+class Breach(NamedTuple):
     """Why an assertion fails."""
 
     reason: str
@@ -41,19 +41,19 @@ class Fault(NamedTuple):
     """What the output has in its place."""
 
 
-def _present(assertion: Assertion, page: OlmocrReading) -> Fault | None:
+def _present(assertion: Assertion, page: OlmocrReading) -> Breach | None:
     text, sought = _searched(assertion, page)
     return None if page.holds(text, sought, assertion.max_diffs) else _lacking(text, sought)
 
 
-def _absent(assertion: Assertion, page: OlmocrReading) -> Fault | None:
+def _absent(assertion: Assertion, page: OlmocrReading) -> Breach | None:
     text, sought = _searched(assertion, page)
     if not page.holds(text, sought, assertion.max_diffs):
         return None
     place = fuzz.partial_ratio_alignment(sought, text)
     start, end = (place.dest_start, place.dest_end) if place else (0, 0)
     is_at_edge = start < _MARGIN or end > len(text) - _MARGIN
-    return Fault("it is there", "furniture" if is_at_edge else "", _excerpt(text, start, end))
+    return Breach("it is there", "furniture" if is_at_edge else "", _excerpt(text, start, end))
 
 
 def _searched(assertion: Assertion, page: OlmocrReading) -> tuple[str, str]:
@@ -69,11 +69,11 @@ def _searched(assertion: Assertion, page: OlmocrReading) -> tuple[str, str]:
     return text, sought
 
 
-def _lacking(text: str, sought: str, subject: str = "it") -> Fault:
+def _lacking(text: str, sought: str, subject: str = "it") -> Breach:
     place = fuzz.partial_ratio_alignment(sought, text, score_cutoff=_NEAR)
     if place is None or len(text) < len(sought):
-        return Fault(f"{subject} is not there", "missing")
-    return Fault(f"{subject} differs", "misread", _excerpt(text, place.dest_start, place.dest_end))
+        return Breach(f"{subject} is not there", "missing")
+    return Breach(f"{subject} differs", "misread", _excerpt(text, place.dest_start, place.dest_end))
 
 
 def _excerpt(text: str, start: int, end: int) -> str:
@@ -82,7 +82,7 @@ def _excerpt(text: str, start: int, end: int) -> str:
     return (before.rpartition(" ")[2] + text[start:end] + after.partition(" ")[0]).strip()
 
 
-def _order(assertion: Assertion, page: OlmocrReading) -> Fault | None:
+def _order(assertion: Assertion, page: OlmocrReading) -> Breach | None:
     before, after = page.sought(assertion.before), page.sought(assertion.after)
     if not (firsts := page.starts(before, assertion.max_diffs)):
         return _lacking(page.text, before, "the first text")
@@ -90,20 +90,20 @@ def _order(assertion: Assertion, page: OlmocrReading) -> Fault | None:
         return _lacking(page.text, after, "the second text")
     if firsts[0] < seconds[-1]:
         return None
-    return Fault("they are the other way round", "order", f"{after} … {before}")
+    return Breach("they are the other way round", "order", f"{after} … {before}")
 
 
-def _table(assertion: Assertion, page: OlmocrReading) -> Fault | None:
+def _table(assertion: Assertion, page: OlmocrReading) -> Breach | None:
     tables = [t for t in page.tables if t.is_html or not assertion.ignore_markdown_tables]
     sought, edits = page.sought(assertion.cell), assertion.max_diffs
     around = {key: page.sought(text) for key in RELATIONS if (text := getattr(assertion, key))}
 
-    def misplaced(table: LinkedTable, cell: int) -> Fault | None:
+    def misplaced(table: LinkedTable, cell: int) -> Breach | None:
         for relation, wanted in around.items():
             texts = [table.texts[each] for each in table.related(cell, relation)]
             if wanted and not any(page.is_same(text, wanted, edits) for text in texts):
                 found = f"{relation.replace('_', ' ')}: {' / '.join(texts[:4]) or 'none'}"
-                return Fault("the cell is in another place", "structure", found)
+                return Breach("the cell is in another place", "structure", found)
         return None
 
     fault = None
@@ -115,15 +115,15 @@ def _table(assertion: Assertion, page: OlmocrReading) -> Fault | None:
         return fault
     cells = [text for table in tables for text in table.texts]
     if holder := next((text for text in cells if sought in text), None):
-        return Fault("its cell holds more", "structure", holder)
+        return Breach("its cell holds more", "structure", holder)
     if sought in page.text:
-        return Fault("it is there, but in no table", "flattened", sought)
+        return Breach("it is there, but in no table", "flattened", sought)
     if near := process.extractOne(sought, cells, scorer=fuzz.ratio, score_cutoff=_NEAR):
-        return Fault("the cell differs", "misread", near[0])
-    return Fault("no cell has it" if tables else "there is no table", "missing")
+        return Breach("the cell differs", "misread", near[0])
+    return Breach("no cell has it" if tables else "there is no table", "missing")
 
 
-def _math(assertion: Assertion, page: OlmocrReading) -> Fault | None:
+def _math(assertion: Assertion, page: OlmocrReading) -> Breach | None:
     written = [each.strip() for each in _formulas(page.raw, assertion.ignore_dollar_delimited)]
     if assertion.math.strip() in written:
         return None
@@ -138,11 +138,13 @@ def _math(assertion: Assertion, page: OlmocrReading) -> Fault | None:
     if sought and any(map(pattern.search, formulas)):
         return None
     if not formulas:
-        return Fault("there is no formula", "flattened" if page.text.strip() else "missing")
+        return Breach("there is no formula", "flattened" if page.text.strip() else "missing")
     near = process.extractOne(
         sought, formulas[: len(written)], scorer=fuzz.ratio, score_cutoff=_NEAR
     )
-    return Fault("it differs", "misread", written[near[2]]) if near else Fault("no formula has it")
+    return (
+        Breach("it differs", "misread", written[near[2]]) if near else Breach("no formula has it")
+    )
 
 
 def _formulas(raw: str, ignore_dollars: bool) -> Iterator[str]:
@@ -159,26 +161,28 @@ def _tokens(latex: str) -> str:
     return "\0".join(token for row in formula_rows(latex) for token in row if token != " ")
 
 
-def _baseline(assertion: Assertion, page: OlmocrReading) -> Fault | None:
+def _baseline(assertion: Assertion, page: OlmocrReading) -> Breach | None:
     raw = page.raw
     if assertion.max_length >= 0:
         shown = _IMAGE.sub("", raw) if assertion.max_length_skips_image_alt_tags else raw
         if (length := sum(map(str.isalnum, shown))) <= assertion.max_length:
             return None
-        return Fault(f"it has {length:,} letters and digits", "invented", shown.strip()[:200])
+        return Breach(f"it has {length:,} letters and digits", "invented", shown.strip()[:200])
     if not any(map(str.isalnum, raw)):
-        return Fault("it has no letter or digit", "missing")
+        return Breach("it has no letter or digit", "missing")
     text = re.sub(r"\s+", " ", raw)
     for size in range(1, 6):
         end, times = text[-size:], assertion.max_repeats + 1
         if size * times <= len(text) and text.endswith(end * times):
-            return Fault(f"its end repeats over {assertion.max_repeats} times", "repeated", end * 5)
+            return Breach(
+                f"its end repeats over {assertion.max_repeats} times", "repeated", end * 5
+            )
     if assertion.check_disallowed_characters and (stray := _STRAY.findall(raw)):
-        return Fault("it has Chinese, Japanese or emoji", "invented", "".join(stray[:20]))
+        return Breach("it has Chinese, Japanese or emoji", "invented", "".join(stray[:20]))
     return None
 
 
-def _format(assertion: Assertion, page: OlmocrReading) -> Fault | None:
+def _format(assertion: Assertion, page: OlmocrReading) -> Breach | None:
     marks, tags = _MARKED[assertion.format]
     spans = ["".join(found.groups("")) for found in re.finditer(marks, page.raw)]
     tagged = rf"(?is)<({tags})(?:\s[^<>]*)?>((?:(?!</?\1[\s>]).)*+)</\1>"
@@ -189,11 +193,11 @@ def _format(assertion: Assertion, page: OlmocrReading) -> Fault | None:
         if page.holds(cased, sought, assertion.max_diffs):
             return None
     if page.holds(text, sought, assertion.max_diffs):
-        return Fault(f"it is not marked as {assertion.format}", "structure", sought)
+        return Breach(f"it is not marked as {assertion.format}", "structure", sought)
     return _lacking(text, sought)
 
 
-def _footnote(assertion: Assertion, page: OlmocrReading) -> Fault | None:
+def _footnote(assertion: Assertion, page: OlmocrReading) -> Breach | None:
     raw, marker = page.raw, re.escape(assertion.marker)
     forms = [rf"\[\^{marker}\](?!:)", rf"(?i:<sup[^<>]*>){marker}(?i:</sup>)"]
     if assertion.marker.isascii() and assertion.marker.isdigit():
@@ -201,7 +205,7 @@ def _footnote(assertion: Assertion, page: OlmocrReading) -> Fault | None:
         forms.append(f"(?<!{any_raised}){raised}(?!{any_raised})" if page.is_strict else raised)
     places = [found.span() for found in re.finditer("|".join(forms), raw)]
     if not places:
-        return Fault("there is no such mark", "missing")
+        return Breach("there is no such mark", "missing")
 
     def reduced(text: str) -> str:
         return "".join(filter(str.isalnum, page.shown(text))).lower()
@@ -224,11 +228,11 @@ def _footnote(assertion: Assertion, page: OlmocrReading) -> Fault | None:
         edits, length = assertion.max_diffs, len(page.sought(target))
         if not any(page.holds(reduced(text)[kept], sought, edits, length) for text in texts):
             found = texts[0][-60:] if side == "before" else texts[0][:60]
-            return Fault(f"other text comes {side} the mark", "", found.strip())
+            return Breach(f"other text comes {side} the mark", "", found.strip())
     return None
 
 
-TRIALS: Mapping[str, Callable[[Assertion, OlmocrReading], Fault | None]] = {
+TRIALS: Mapping[str, Callable[[Assertion, OlmocrReading], Breach | None]] = {
     "present": _present,
     "absent": _absent,
     "order": _order,

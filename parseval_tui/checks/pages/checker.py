@@ -1,18 +1,19 @@
 """The fields that appear by themselves: against the PDF's own text, or the gold's tables."""
 
 import re
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from parseval_tui.checks.checker import Checked, Checker
+from parseval_tui.checks.checker import Checked, Checker, check_fields
 from parseval_tui.errors import ParsevalError
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Verdict
 from parseval_tui.tasks.markdown import gold_text
 from parseval_tui.tasks.markdown.limits import PageTooLarge
 from parseval_tui.tasks.markdown.rejects import carried_rejects
-from parseval_tui.tasks.task import FIDELITY_FIELDS, Case, DocumentFacts, FieldSpec
+from parseval_tui.tasks.task import FIDELITY_FIELDS, Case, DocumentFacts
 
 VERSION = 1
 TABLE_VALUES = "table_values"
@@ -20,15 +21,8 @@ TABLE_VALUES = "table_values"
 _TABLE = re.compile(r"\||<table|tabular", re.I)
 
 
-class TextLayerChecker(Checker):
+class _PageChecker(Checker):
     is_declared = False
-    reads_documents = True
-
-    def __init__(self, documents: DocumentFacts) -> None:
-        self._documents = documents
-        names = FIDELITY_FIELDS[1:]
-        self.fields = {n: FieldSpec(n, "page", "page", "credit", 0.0, "score") for n in names}
-        self.rules = digest("text layer", VERSION)
 
     def context(self, case: Case) -> object:
         return None  # The task's own context names the page.
@@ -38,6 +32,18 @@ class TextLayerChecker(Checker):
 
     def explained(self, case: Case) -> Mapping[str, Checked]:
         return self._results(case, explains=True)
+
+    @abstractmethod
+    def _results(self, case: Case, *, explains: bool) -> dict[str, Checked]: ...
+
+
+class TextLayerChecker(_PageChecker):
+    reads_documents = True
+
+    def __init__(self, documents: DocumentFacts) -> None:
+        self._documents = documents
+        self.fields = check_fields(FIDELITY_FIELDS[1:])  # `numbers` is the task's own.
+        self.rules = digest("text layer", VERSION)
 
     def _results(self, case: Case, *, explains: bool) -> dict[str, Checked]:
         from parseval_tui.checks.pages.figure_rows import check_figure_rows
@@ -62,22 +68,10 @@ class TextLayerChecker(Checker):
         return {name: replace(refusal or each, against=text) for name, each in found if each}
 
 
-class TableValuesChecker(Checker):
-    is_declared = False
-
+class TableValuesChecker(_PageChecker):
     def __init__(self) -> None:
-        spec = FieldSpec(TABLE_VALUES, "page", "page", "credit", 0.0, "score")
-        self.fields = {TABLE_VALUES: spec}
+        self.fields = check_fields([TABLE_VALUES])
         self.rules = digest(TABLE_VALUES, VERSION)
-
-    def context(self, case: Case) -> object:
-        return None
-
-    def results(self, case: Case) -> Mapping[str, Checked]:
-        return self._results(case, explains=False)
-
-    def explained(self, case: Case) -> Mapping[str, Checked]:
-        return self._results(case, explains=True)
 
     def _results(self, case: Case, *, explains: bool) -> dict[str, Checked]:
         from parseval_tui.checks.pages.table_values import check_table_values

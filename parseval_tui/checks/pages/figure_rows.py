@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from parseval_tui.checks.checker import Checked
 from parseval_tui.tasks.judge.lines import MOST_LINES, against_page, line_pair, row_text
-from parseval_tui.tasks.judge.reading import Reading
+from parseval_tui.tasks.judge.reading import PlainOutput
 from parseval_tui.tasks.markdown.strict.characters import fold
 from parseval_tui.tasks.text_layer import GRID, Phrase, TextLayer, lines_of
 
@@ -43,7 +43,7 @@ class _Row(NamedTuple):
     figures: tuple[str, ...]
 
 
-def check_figure_rows(layer: TextLayer, output: Reading, explains: bool) -> Checked | None:
+def check_figure_rows(layer: TextLayer, output: PlainOutput, explains: bool) -> Checked | None:
     lines = _table_lines(layer)
     if not lines:
         return None
@@ -124,7 +124,7 @@ def _figures(cells: Sequence[str]) -> tuple[str, ...]:
 class _Rows:
     """The output's rows. Each can stand for one of the page's lines."""
 
-    def __init__(self, output: Reading, labels: set[str]) -> None:
+    def __init__(self, output: PlainOutput, labels: set[str]) -> None:
         self._labels = labels
         self._rows: list[_Row] = []
         self._holding: defaultdict[str, list[int]] = defaultdict(list)

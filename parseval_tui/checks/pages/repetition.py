@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from parseval_tui.checks.checker import Checked
 from parseval_tui.checks.pages.words import UNSPACED
 from parseval_tui.tasks.judge.lines import against_page, line_pair
-from parseval_tui.tasks.judge.reading import Reading
+from parseval_tui.tasks.judge.reading import PlainOutput
 from parseval_tui.tasks.markdown.strict.characters import fold
 from parseval_tui.tasks.text_layer import TextLayer
 
@@ -21,7 +21,7 @@ _TOKEN = re.compile(rf"[^\W_{UNSPACED}]{{1,24}}|[{UNSPACED}]")
 """An endless word is cut up, so that it too repeats."""
 
 
-def check_repetition(layer: TextLayer, output: Reading, explains: bool) -> Checked:
+def check_repetition(layer: TextLayer, output: PlainOutput, explains: bool) -> Checked:
     page = _tokens(fold(" ".join(phrase.text for phrase in layer)))
     given = _tokens(" ".join(" ".join(_distinct(row)) for row in output.rows))
     surplus = Counter(given) - Counter(page)

@@ -42,21 +42,20 @@ def check_table_values(gold: Json, output: str, explains: bool) -> Checked | Non
     if not missed and not invented:
         return Checked(1.0) if owed else None
     pairs = list(_paired(missed, invented))
-    cause, how = Counter(_cause(*pair, bool(given)) for pair in pairs).most_common(1)[0][0]
+    cause, how = Counter(_cause(*pair) for pair in pairs).most_common(1)[0][0]
 
     def side(triple: _Triple | None) -> Text | None:
         return Text(str(shown[triple]), str(triple)) if triple else None
 
-    texts = (BlockPair(side(one), side(other), 0.0) for one, other in pairs[:_MOST_SHOWN])
+    texts = tuple(BlockPair(side(one), side(other), 0.0) for one, other in pairs[:_MOST_SHOWN])
+    detail = PageDetail({}, texts, (), (), ReadingOrder(), Numbers())
     said = f"{missed.total():,} of {owed.total():,} values are not under their label and heading"
     return Checked(
         2 * (owed & given).total() / (owed.total() + given.total()),
         said if missed else f"{invented.total():,} values are added",
         cause=cause,
         how=how,
-        detail=PageDetail({}, tuple(texts), (), (), ReadingOrder(), Numbers())
-        if explains
-        else None,
+        detail=detail if explains else None,
         has_gold=bool(owed),
     )
 
@@ -157,9 +156,10 @@ def _paired(
     yield from ((None, triple) for triple in spare)
 
 
-def _cause(owed: _Triple | None, given: _Triple | None, has_tables: bool) -> tuple[str, str]:
+def _cause(owed: _Triple | None, given: _Triple | None) -> tuple[str, str]:
     if owed is None or given is None:
         return "invented" if owed is None else "missing", ""
     if owed.value != given.value:
         return "misread", ""
-    return "structure", f"values are under another {'heading' if owed[1] != given[1] else 'label'}"
+    other = "heading" if owed.heading != given.heading else "label"
+    return "structure", f"values are under another {other}"

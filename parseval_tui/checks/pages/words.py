@@ -10,7 +10,7 @@ from rapidfuzz.distance import Levenshtein
 
 from parseval_tui.checks.checker import Checked
 from parseval_tui.tasks.judge.lines import against_page, lines_with, listed
-from parseval_tui.tasks.judge.reading import Reading
+from parseval_tui.tasks.judge.reading import PlainOutput
 from parseval_tui.tasks.markdown.strict.characters import fold
 from parseval_tui.tasks.text_layer import TextLayer
 
@@ -34,7 +34,7 @@ def words_of(text: str) -> list[str]:
     return (_ASCII_WORD if text.isascii() else _WORD).findall(text.casefold())
 
 
-def check_words(layer: TextLayer, output: Reading, explains: bool) -> Checked | None:
+def check_words(layer: TextLayer, output: PlainOutput, explains: bool) -> Checked | None:
     body = "\n".join(phrase.text for phrase in layer if not phrase.is_furniture)
     page = fold(_LOOSE_ACCENT.sub(_accented, body.replace("\xad\n", "-\n")))
     text = _COMMAND.sub(" ", "\n".join(" ".join(row) for row in output.rows))
@@ -77,7 +77,7 @@ def _without_symbols(bag: Counter[str]) -> Counter[str]:
     return Counter({word: n for word, n in bag.items() if not _SYMBOLS.fullmatch(word)})
 
 
-def _optional(layer: TextLayer, output: Reading) -> Iterator[str]:
+def _optional(layer: TextLayer, output: PlainOutput) -> Iterator[str]:
     """Running headers and footers, and a merged cell's text in each place that it covers."""
     yield from (phrase.text for phrase in layer if phrase.is_furniture)
     for row in output.rows:

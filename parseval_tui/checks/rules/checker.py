@@ -106,9 +106,13 @@ class RuleChecker(Checker):
             other = self._answer(rule, record)
             if (answer in (True, None)) != (other in (True, None)):
                 return Checked(None, "it depends on how the values are read: set `locale`")
-            answer, record.reading = other if answer is None else answer, 0
-        if answer is None or answer is True:
-            return answer and Checked(1.0)
+            record.reading = 0
+            if answer is None:
+                answer = other
+        if answer is None:
+            return None
+        if answer is True:
+            return Checked(1.0)
         if isinstance(answer, Lacking):
             return Checked(0.0, answer.why)
         with self._errors_at(rule.name, "rule"):
@@ -120,7 +124,7 @@ class RuleChecker(Checker):
             with self._errors_at(rule.name, "when"):
                 applies = rule.when.value(record)
             if applies is not True:
-                return applies or None
+                return applies if isinstance(applies, Lacking) else None
         with self._errors_at(rule.name, "rule"):
             return rule.rule.value(record)
 

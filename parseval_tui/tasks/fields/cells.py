@@ -5,44 +5,40 @@ from typing import Literal
 
 from parseval_tui.jsonio import Json
 from parseval_tui.tasks.cells import Cell, Part
-from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields import grades
 from parseval_tui.tasks.fields.pairs import Pair, sides, walk
 from parseval_tui.tasks.fields.reasons import OUT_OF_ORDER, Reasons, machine_mark
 from parseval_tui.tasks.fields.records import raw
+from parseval_tui.tasks.fields.row_keys import row_keys_text
+from parseval_tui.tasks.fields.score import Compared
 from parseval_tui.tasks.fields.verdicts import cell_content, cell_values, part_content
 from parseval_tui.tasks.tally import NOTHING, ItemScore, Outcome, Tally, tally
-from parseval_tui.tasks.task import Case
 
 _WORST_FIRST: tuple[Outcome, ...] = ("wrong", "ambiguous", "right", "unresolved", "unlabelled")
 
 
 def field_cell(
-    case: Case,
+    compared: Compared,
     pairs: Sequence[Pair],
     machine: ItemScore,
     reviewed: ItemScore,
     reasons: Reasons,
-    locale: str | None,
     document: str,
-    row_keys: str,
     table: Pair,
     rows: Mapping[int, Sequence[Pair]],
-    lacks_gold: bool,
 ) -> Cell:
     """`table` is the outermost one that a column lies in. `rows` is `enclosing_rows`, and has
     the pairs that are wanted as parts."""
-    first, item = pairs[0], case.item
+    first, item, locale = pairs[0], compared.item, compared.comparison.locale
     name, is_column = first.field.name, first.field.parent is not None
     gold, output = cell_values(pairs)
-    kind: str = {"list": "list", "table": "rows"}.get(first.kind, "")
-    kind = "column" if is_column else kind or _value_type(first, locale)
     is_value = not is_column and first.kind == "value"
     shown = _tally(reviewed, name)
     reason = reasons.summary(pairs) if is_column else reasons.of(first)
     return Cell(
         id=item.id,
         field=name,
-        type=kind,
+        type="column" if is_column else _type(first, locale),
         content=cell_content(pairs),
         document=document,
         gold=gold,
@@ -58,11 +54,11 @@ def field_cell(
         file=item.file,
         page=item.page,
         gold_evidence=item.evidence.get(name),
-        output_evidence=case.output.evidence.get(name),
+        output_evidence=compared.output.evidence.get(name),
         parts=_parts(pairs if is_column else first.parts, reasons, rows),
-        row_keys=row_keys,
+        row_keys=row_keys_text(compared.form, name),
         table=sides(table) if is_column else None,
-        lacks_gold=lacks_gold,
+        lacks_gold=any(pair.field.name == table.field.name for pair in compared.unlabelled),
     )
 
 
@@ -70,7 +66,9 @@ def _tally(score: ItemScore, name: str) -> Tally:
     return next((t for t in score.shown if t.field == name), tally(name, "empty", None, NOTHING))
 
 
-def _value_type(pair: Pair, locale: str | None) -> str:
+def _type(pair: Pair, locale: str | None) -> str:
+    if pair.kind in ("list", "table"):
+        return "list" if pair.kind == "list" else "rows"
     comparer = pair.field.comparer(locale)
     return pair.field.type if comparer.absent(pair.gold) else comparer.type_of(pair.gold)
 
@@ -109,7 +107,7 @@ def _parts(
     return tuple(parts)
 
 
-def _outcome(found: Sequence[marks.Grade]) -> Outcome:
+def _outcome(found: Sequence[grades.Grade]) -> Outcome:
     outcomes = {mark.outcome for mark in found}
     return next((outcome for outcome in _WORST_FIRST if outcome in outcomes), "empty")
 
@@ -120,7 +118,7 @@ def _status(
     mark = machine_mark(pair)
     if mark.outcome == "unlabelled":
         return "matched"
-    if mark is marks.DUPLICATE_ROW:
+    if mark is grades.DUPLICATE_ROW:
         return "duplicate"
     if reason == OUT_OF_ORDER:
         return "moved"

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from decimal import Decimal
 
 from parseval_tui.jsonio import Json
-from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields import grades
 from parseval_tui.tasks.fields.fields import Field, Table
 from parseval_tui.tasks.fields.grades import EMPTY, INVENTED, MISSING, RIGHT, WRONG, Grade
 from parseval_tui.tasks.fields.lists import absorb_unresolved, align
@@ -13,9 +13,7 @@ from parseval_tui.tasks.fields.pairs import Pair, has_fault, paired_row_mark, wa
 from parseval_tui.tasks.fields.records import (
     Flat,
     NotARecord,
-    flatten,
     is_abstention,
-    is_marker,
     is_row,
     is_unresolved,
     only_records,
@@ -43,14 +41,14 @@ class RecordComparer:
 
     def record(self, table: Table, gold: Flat, output: Flat) -> list[Pair]:
         """A pair for each field that the gold mentions or the output fills."""
-        return self._cells(table, self.opened(table, gold), self.opened(table, output))
+        return self._cells(table, table.opened(gold), table.opened(output))
 
     def pair(self, field: Field, gold: Json, output: Json) -> Pair:
         if type(gold) in _SINGLE and type(output) in _SINGLE and not self._abstained:
             if field.shape == "value":
                 return Pair(field, gold, output, self._mark(field, gold, output))
         elif is_unresolved(gold):
-            return Pair(field, gold, output, marks.UNRESOLVED)
+            return Pair(field, gold, output, grades.UNRESOLVED)
         elif is_abstention(output) or field.name in self._abstained:
             return self._abstention(field, gold, output)
         return self._by_shape(field, gold, output)
@@ -58,7 +56,7 @@ class RecordComparer:
     def missed(self, field: Field, output: Json) -> Grade:
         """The mark of an output with no value, where the document has one."""
         has_abstained = is_abstention(output) or field.name in self._abstained
-        return marks.ABSTAINED if has_abstained else MISSING
+        return grades.ABSTAINED if has_abstained else MISSING
 
     def _by_shape(self, field: Field, gold: Json, output: Json) -> Pair:
         absent = field.absence.absent
@@ -86,7 +84,7 @@ class RecordComparer:
         pair = self._by_shape(field, gold, None)
         for part in walk([pair]):
             if part.mark is MISSING:
-                part.mark = marks.ABSTAINED
+                part.mark = grades.ABSTAINED
         pair.output = output if is_abstention(output) else None
         return pair
 
@@ -107,15 +105,15 @@ class RecordComparer:
             return RIGHT
         if equal is None:
             self.ambiguities[Ambiguity(field.name, as_text(gold), as_text(output))] = None
-            return RIGHT if self._lenient else marks.AMBIGUOUS
-        return marks.near(comparer.similarity(gold, output), field.rule.match == "partial")
+            return RIGHT if self._lenient else grades.AMBIGUOUS
+        return grades.near(comparer.similarity(gold, output), field.rule.match == "partial")
 
     def _nested_mark(self, field: Field, gold: Json, output: Json) -> Grade:
         """A list entry that is itself a list or record is right only as a whole."""
         if not field.absence.settled(gold):
-            return marks.UNRESOLVED
+            return grades.UNRESOLVED
         if is_abstention(output):
-            return marks.ABSTAINED
+            return grades.ABSTAINED
         if field.absence.absent(output):
             return MISSING
         if field.own and type(output) is not NotARecord:
@@ -129,30 +127,10 @@ class RecordComparer:
         outcomes = {mark.outcome for mark in inside}
         if "wrong" in outcomes:
             return WRONG
-        return marks.AMBIGUOUS if "ambiguous" in outcomes else RIGHT
+        return grades.AMBIGUOUS if "ambiguous" in outcomes else RIGHT
 
     def opened(self, table: Table, record: Flat) -> Flat:
-        """Flat, with what stands in place of a nested record passed on to the fields inside it."""
-        if table.leaves.issuperset(record):
-            return record
-        flat = flatten(record, table.leaves)
-        if not table.groups or table.groups.keys().isdisjoint(flat):
-            return flat
-        opened = dict(flat)
-        for name in sorted(table.groups.keys() & flat.keys(), reverse=True):
-            value, inside = flat[name], table.groups[name]
-            if table.blanks[name].absent(value):
-                value = None
-            elif not is_marker(value):
-                if name in table.columns:
-                    continue
-                value = NotARecord(value)
-            # With no field left to blame for it, a stray value is listed as not scored.
-            is_stray = type(value) is NotARecord and all(column in flat for column in inside)
-            opened = dict.fromkeys(inside, value) | opened
-            if name not in table.columns and not is_stray:
-                del opened[name]
-        return opened
+        return table.opened(record)
 
     def _cells(self, table: Table, gold: Flat, output: Flat) -> list[Pair]:
         columns, pair = table.columns, self.pair
@@ -200,7 +178,7 @@ class RecordComparer:
             partner = partner_of.get(place)
             output, flat = (None, {}) if partner is None else (outputs[partner], right[partner])
             if unresolved[place]:
-                rows.append(Pair(field, gold, output, marks.UNRESOLVED, "row"))
+                rows.append(Pair(field, gold, output, grades.UNRESOLVED, "row"))
                 continue
             cells = self._cells(table, left[place], flat)
             mark = MISSING if partner is None else paired_row_mark(cells)
@@ -209,7 +187,7 @@ class RecordComparer:
             if place in pairing.duplicates:
                 twin = pairing.duplicates[place]
                 cells = self._repeated(table, {} if twin is None else left[twin], right[place])
-                rows.append(Pair(field, None, output, marks.DUPLICATE_ROW, "row", cells))
+                rows.append(Pair(field, None, output, grades.DUPLICATE_ROW, "row", cells))
             elif place not in pairing.partners:
                 cells = self._cells(table, {}, right[place])
                 rows.append(Pair(field, None, output, INVENTED, "row", cells))
@@ -222,7 +200,7 @@ class RecordComparer:
         columns, filled, opened = table.columns, [], []
         for row in rows:
             if is_row(row):
-                flat = self.opened(table, row)
+                flat = table.opened(row)
                 for name, value in flat.items():
                     if not columns.get(name, field).absence.absent(value):
                         filled.append(row)

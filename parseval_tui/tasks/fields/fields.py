@@ -1,12 +1,13 @@
 """The form that records are scored by: its fields, and the tables among them."""
 
 import builtins
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from parseval_tui.config.schema import FieldRule
 from parseval_tui.tasks.fields.own_comparison import OwnComparer, OwnFunction
+from parseval_tui.tasks.fields.records import Flat, NotARecord, flatten, is_marker
 from parseval_tui.tasks.fields.types.locales import conventions
 from parseval_tui.tasks.fields.values import Absence, Comparer
 
@@ -45,6 +46,13 @@ class Field:
             )
         return self._comparers[locale]
 
+    def with_columns(self) -> Iterator["Field"]:
+        """Itself, then its columns at any depth."""
+        yield self
+        if self.table:
+            for column in self.table.columns.values():
+                yield from column.with_columns()
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Table:
@@ -59,6 +67,29 @@ class Table:
     """The columns that are never a record."""
     blanks: Mapping[str, Absence]
     """For each nested record, what in its place says that it is absent."""
+
+    def opened(self, record: Flat) -> Flat:
+        """Flat, with what stands in place of a nested record passed on to the fields inside it."""
+        if self.leaves.issuperset(record):
+            return record
+        flat = flatten(record, self.leaves)
+        if not self.groups or self.groups.keys().isdisjoint(flat):
+            return flat
+        opened = dict(flat)
+        for name in sorted(self.groups.keys() & flat.keys(), reverse=True):
+            value, inside = flat[name], self.groups[name]
+            if self.blanks[name].absent(value):
+                value = None
+            elif not is_marker(value):
+                if name in self.columns:
+                    continue
+                value = NotARecord(value)
+            # With no field left to blame for it, a stray value is listed as not scored.
+            is_stray = type(value) is NotARecord and all(column in flat for column in inside)
+            opened = dict.fromkeys(inside, value) | opened
+            if name not in self.columns and not is_stray:
+                del opened[name]
+        return opened
 
 
 @dataclass(frozen=True, slots=True, eq=False)

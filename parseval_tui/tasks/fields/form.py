@@ -51,9 +51,10 @@ def build_form(config: Config, dataset: Dataset) -> Form:
     if not record.columns:
         raise InputError("the gold has no fields", "Check `record_key`.", config.dataset.path)
     fields: dict[str, Field] = {}
-    for field in _all_fields(record):
-        if field.name not in fields or field.parent:
-            fields[field.name] = field
+    for column in record.columns.values():
+        for field in column.with_columns():
+            if field.name not in fields or field.parent:
+                fields[field.name] = field
     return Form(record, fields, missing_is_null, tuple(notes), has_unlabelled)
 
 
@@ -92,13 +93,6 @@ def _observe(shapes: Shapes, items: Sequence[Item]) -> None:
             shapes.observe(item.gold, item)
         except NameClash as clash:
             raise _clash(item, clash) from None
-
-
-def _all_fields(table: Table) -> Iterator[Field]:
-    for field in table.columns.values():
-        yield field
-        if field.table:
-            yield from _all_fields(field.table)
 
 
 def _columns(shapes: Shapes) -> Iterator[str]:
@@ -189,11 +183,9 @@ def _table(config: Config, shapes: Shapes, outer: FieldRule, parent: str | None)
     for record in inside.keys() - columns.keys():
         declared = config.fields.get(shapes.prefix + record)
         if declared and declared.type:
-            raise config.error(
-                f'field "{shapes.prefix}{record}" is a record in the gold, not {declared.type}',
-                f'Declare the values inside it, such as "{shapes.prefix}{inside[record][0]}".',
-                *("fields", shapes.prefix + record, "type"),
-            )
+            cause = f'field "{shapes.prefix}{record}" is a record in the gold, not {declared.type}'
+            remedy = f'Declare the values inside it, such as "{shapes.prefix}{inside[record][0]}".'
+            raise config.error(cause, remedy, "fields", shapes.prefix + record, "type")
         if declared and declared.compare:
             raise misplaced_compare(config, shapes.prefix + record)
     groups = {record: tuple(names) for record, names in inside.items()}

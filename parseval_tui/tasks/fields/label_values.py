@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from parseval_tui.jsonio import Json, digest, dumps, hashed_as, loads
 from parseval_tui.model import UNRESOLVED, Verdict
-from parseval_tui.tasks.fields.compare import RecordComparer
 from parseval_tui.tasks.fields.fields import Field, Table
 from parseval_tui.tasks.fields.records import NameClash, is_marker, is_row, is_unresolved, raw
 from parseval_tui.tasks.fields.types import TYPES
@@ -70,7 +69,7 @@ def _of_row(field: Field, table: Table, row: Json, locale: str | None) -> str | 
     if not is_row(row):
         return _not(field, row, "rows")
     try:
-        cells = RecordComparer(locale).opened(table, row)
+        cells = table.opened(row)
     except NameClash as clash:
         return f'a row has two keys that are both named "{clash}"'
     for name, value in cells.items():

@@ -8,7 +8,6 @@ from collections.abc import Hashable, Sequence
 
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.model import Output
-from parseval_tui.tasks.fields.compare import RecordComparer
 from parseval_tui.tasks.fields.fields import Field, Form, Table
 from parseval_tui.tasks.fields.records import NameClash, is_abstention, is_row, raw, stands_alone
 from parseval_tui.tasks.fields.row_keys import outermost
@@ -44,7 +43,7 @@ def _of_single(field: Field, value: Json, locale: str | None) -> Hashable:
 
 def _of_row(table: Table, row: dict[str, Json], locale: str | None) -> Hashable:
     try:
-        cells = RecordComparer(locale).opened(table, row)
+        cells = table.opened(row)
     except NameClash:
         return canonical(row)
     keys = (
@@ -66,7 +65,7 @@ def value_of(form: Form, output: Output, name: str) -> Json:
         f"{name}.".startswith(f"{each}.") for each in output.abstained_fields
     ):
         return None
-    return RecordComparer(None).opened(form.record, output.value).get(name)
+    return form.record.opened(output.value).get(name)
 
 
 def statement(form: Form, output: Output, name: str, locale: str | None) -> tuple[Hashable, bool]:
@@ -107,6 +106,6 @@ def _gives(field: Field, value: Json, name: str) -> bool:
     return any(
         _gives(table.columns[column], cell, name)
         for row in filter(is_row, rows)
-        for column, cell in RecordComparer(None).opened(table, row).items()
+        for column, cell in table.opened(row).items()
         if column in table.columns
     )

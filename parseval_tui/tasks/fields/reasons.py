@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 
 from parseval_tui.jsonio import Json
 from parseval_tui.model import UNRESOLVED
-from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields import grades
 from parseval_tui.tasks.fields.fields import Field
 from parseval_tui.tasks.fields.grades import Grade
 from parseval_tui.tasks.fields.pairs import Pair, walk
@@ -21,12 +21,12 @@ from parseval_tui.tasks.tally import ONE
 OUT_OF_ORDER = "out of order"
 
 _FIXED = {
-    marks.MISSING: "missing",
-    marks.ABSTAINED: "abstained",
-    marks.LOST: "the item failed",
-    marks.DUPLICATE_ROW: "duplicate",
-    marks.RULED_OUT: "the document has another value",
-    marks.AMBIGUOUS: "reads two ways: set `locale`",
+    grades.MISSING: "missing",
+    grades.ABSTAINED: "abstained",
+    grades.LOST: "the item failed",
+    grades.DUPLICATE_ROW: "duplicate",
+    grades.RULED_OUT: "the document has another value",
+    grades.AMBIGUOUS: "reads two ways: set `locale`",
 }
 _SHAPES: dict[type, str] = {list: "a list", dict: "a record"}
 
@@ -50,11 +50,11 @@ class Reasons:
         mark = machine_mark(pair)
         if pair.kind in ("list", "table"):
             return self.summary(pair.parts)
-        if mark is marks.UNRESOLVED:
+        if mark is grades.UNRESOLVED:
             why = pair.gold[UNRESOLVED] if is_unresolved(pair.gold) else None
             return why if isinstance(why, str) and why.strip() else "unresolved"
         if mark in _FIXED:
-            return "missed" if pair.kind == "row" and mark is marks.MISSING else _FIXED[mark]
+            return "missed" if pair.kind == "row" and mark is grades.MISSING else _FIXED[mark]
         if mark.outcome != "wrong":
             return ""
         if pair.kind == "row":
@@ -65,10 +65,10 @@ class Reasons:
 
     def summary(self, parts: Iterable[Pair]) -> str:
         """The commonest faults among entries, rows or a column's cells, counted."""
-        reasons = (self.of(part) for part in parts if machine_mark(part) is not marks.UNRESOLVED)
+        reasons = (self.of(part) for part in parts if machine_mark(part) is not grades.UNRESOLVED)
         counted = Counter(filter(None, reasons)).most_common()
         shown = [reason if times == 1 else f"{reason} ×{times}" for reason, times in counted[:3]]
-        return "; ".join(shown + ["…"] * (len(counted) > 3))
+        return "; ".join([*shown, "…"] if len(counted) > 3 else shown)
 
     def _of_row(self, row: Pair) -> str:
         assert row.field.table is not None
@@ -76,7 +76,7 @@ class Reasons:
             cell.field.name.removeprefix(row.field.table.prefix)
             for cell in row.parts
             if cell.field.rule.tier != "noise"
-            and any(machine_mark(part).outcome in marks.FAULTS for part in walk([cell]))
+            and any(machine_mark(part).outcome in grades.FAULTS for part in walk([cell]))
         ]
         return f"wrong {', '.join(wrong)}"
 
@@ -91,7 +91,7 @@ class Reasons:
         if not owners or isinstance(pair.output, bool) or key == self._key(pair, pair.gold):
             return None
         siblings = [owner for owner in owners if owner.field is pair.field]
-        unclaimed = any(machine_mark(owner) is not marks.RIGHT for owner in siblings)
+        unclaimed = any(machine_mark(owner) is not grades.RIGHT for owner in siblings)
         if siblings and pair.kind == "entry":
             return OUT_OF_ORDER if unclaimed else "repeats another entry"
         # A small count equals some other count by chance, unless the two were swapped.

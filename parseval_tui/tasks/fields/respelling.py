@@ -1,15 +1,24 @@
 """Whether two golds, or two outputs, are one value spelled in two ways."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from itertools import permutations
 
 from parseval_tui.jsonio import Json, canonical
 from parseval_tui.tasks.fields.fields import Field, Table
 from parseval_tui.tasks.fields.records import Flat, NameClash, flatten, is_row
 from parseval_tui.tasks.fields.values import Comparer
+
+_DATE_FORMS = (
+    *("{y}-{m:02}-{d:02}", "{y}/{m:02}/{d:02}", "{d:02}.{m:02}.{y}", "{d:02}-{m:02}-{y}"),
+    *("{d:02}/{m:02}/{y}", "{m:02}/{d:02}/{y}", "{d}/{m}/{y}", "{m}/{d}/{y}"),
+    *("{d} {day:%B} {y}", "{d} {day:%b} {y}", "{day:%B} {d}, {y}", "{day:%b} {d}, {y}"),
+)
+_MOST_DIGITS = 20
+_MOST_PERMUTED = 5
 
 
 class Respelling:
@@ -45,13 +54,9 @@ class Respelling:
         """Whether two rows of a keyed table have one key."""
         if field.table is None or not field.rule.key_columns:
             return False
-        columns, left, right = (
-            field.table.columns,
-            _flat(field.table, then),
-            _flat(field.table, now),
-        )
+        left, right = _flat(field.table, then), _flat(field.table, now)
         return all(
-            self.same(columns[name], left.get(name), right.get(name))
+            self.same(field.table.columns[name], left.get(name), right.get(name))
             for name in field.rule.key_columns
         )
 
@@ -61,16 +66,8 @@ class Respelling:
             sorted((pair for pair in pairs if not field.absence.absent(pair)), key=canonical)
             for pairs in (then, now)
         )
-        for gold, output in left:
-            twins = (
-                place
-                for place, other in enumerate(right)
-                if self.same(field, gold, other[0]) and self.same(field, output, other[1])
-            )
-            if (twin := next(twins, None)) is None:
-                return False
-            del right[twin]
-        return not right
+        same = partial(self.same, field)
+        return _pair_off(left, right, lambda one, other: all(map(same, one, other)))
 
     def _same_entries(self, field: Field, then: list[Json], now: list[Json]) -> bool:
         left, right = ([e for e in side if not field.absence.absent(e)] for side in (then, now))
@@ -79,13 +76,8 @@ class Respelling:
         if field.table is None and field.rule.order == "sequence":
             return all(self.same(field, *pair) for pair in zip(left, right, strict=True))
         # In this order an entry's twin is nearly always the first that is left.
-        right.sort(key=lambda entry: self._sort_key(field, entry))
-        for entry in sorted(left, key=lambda entry: self._sort_key(field, entry)):
-            twins = (place for place, other in enumerate(right) if self.same(field, entry, other))
-            if (twin := next(twins, None)) is None:
-                return False
-            del right[twin]
-        return True
+        key = partial(self._sort_key, field)
+        return _pair_off(sorted(left, key=key), sorted(right, key=key), partial(self.same, field))
 
     def _same_record(self, field: Field, then: Flat, now: Flat) -> bool:
         if field.table is None:
@@ -115,20 +107,21 @@ class Respelling:
         return self._comparers[field]
 
 
+def _pair_off(left: list[Json], right: list[Json], same: Callable[[Json, Json], bool]) -> bool:
+    """Whether each entry has its own twin on the other side. Takes the twins out of `right`."""
+    for entry in left:
+        twin = next((place for place, other in enumerate(right) if same(entry, other)), None)
+        if twin is None:
+            return False
+        del right[twin]
+    return not right
+
+
 def _flat(table: Table, row: Json) -> Flat:
     try:
         return flatten(row, table.leaves) if is_row(row) else {}
     except NameClash:
         return {}
-
-
-_DATE_FORMS = (
-    *("{y}-{m:02}-{d:02}", "{y}/{m:02}/{d:02}", "{d:02}.{m:02}.{y}", "{d:02}-{m:02}-{y}"),
-    *("{d:02}/{m:02}/{y}", "{m:02}/{d:02}/{y}", "{d}/{m}/{y}", "{m}/{d}/{y}"),
-    *("{d} {day:%B} {y}", "{d} {day:%b} {y}", "{day:%B} {d}, {y}", "{day:%b} {d}, {y}"),
-)
-_MOST_DIGITS = 20
-_MOST_PERMUTED = 5
 
 
 def spellings(field: Field, value: Json, locale: str | None) -> Iterator[Json]:

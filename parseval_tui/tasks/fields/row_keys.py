@@ -1,6 +1,6 @@
 """The keys that name a table's rows, as a verdict records them: `{"items":["sku"]}`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -13,7 +13,8 @@ RowKeys: TypeAlias = Mapping[str, Sequence[str]]
 
 def row_keys_text(form: Form, name: str) -> str:
     """Of the outermost table that this field is or is in, and of those inside it. Else empty."""
-    keys = {each.name: each.rule.key_columns for each in _tables(outermost(form, name))}
+    fields = outermost(form, name).with_columns()
+    keys = {field.name: field.rule.key_columns for field in fields if field.table}
     return canonical(keys).decode() if keys else ""
 
 
@@ -60,13 +61,6 @@ def _plain(table: Table) -> Table:
 
 def _is_key(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(column, str) for column in value)
-
-
-def _tables(field: Field) -> Iterator[Field]:
-    if field.table:
-        yield field
-        for column in field.table.columns.values():
-            yield from _tables(column)
 
 
 def _rekeyed(table: Table, keys: RowKeys) -> Table:

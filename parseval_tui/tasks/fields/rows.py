@@ -17,6 +17,11 @@ from parseval_tui.tasks.fields.pairing import (
 from parseval_tui.tasks.fields.records import Flat, is_abstention
 from parseval_tui.tasks.fields.values import as_text
 
+Hits = tuple[frozenset[int], ...]
+"""For each cell of one output row, the gold rows that have an equal cell in that column."""
+
+_NESTED = frozenset({list, dict})
+
 
 def pair_by_key(matcher: Matcher, rows: Field, golds: list[Flat], outputs: list[Flat]) -> Pairing:
     assert rows.table is not None
@@ -85,12 +90,6 @@ def _same_key(
     blank = frozenset(position for position, value in enumerate(left) if absent(value))
     equal = matcher.equal_positions(column, left, right)
     return [blank if absent(value) else hit for value, hit in zip(right, equal, strict=True)]
-
-
-Hits = tuple[frozenset[int], ...]
-"""For each cell of one output row, the gold rows that have an equal cell in that column."""
-
-_NESTED = frozenset({list, dict})
 
 
 def pair_by_agreement(

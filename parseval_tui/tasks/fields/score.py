@@ -7,7 +7,7 @@ from functools import cached_property
 
 from parseval_tui.errors import InputError
 from parseval_tui.model import Item, Output
-from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields import grades
 from parseval_tui.tasks.fields.compare import RecordComparer
 from parseval_tui.tasks.fields.fields import Form
 from parseval_tui.tasks.fields.form import gold_error
@@ -108,8 +108,8 @@ def compare_item(
     if failed:
         pairs += compared.blanks()
         for pair in walk((*pairs, *unlabelled)):
-            if pair.mark is marks.MISSING:
-                pair.mark = marks.ABSTAINED if output.abstained else marks.LOST
+            if pair.mark is grades.MISSING:
+                pair.mark = grades.ABSTAINED if output.abstained else grades.LOST
     return compared
 
 
@@ -124,8 +124,10 @@ def _pairs(
         return comparison.record(form.record, item.gold, output.value), None
     except OutputTooLarge as excess:
         lost = {pair.field: pair for pair in comparison.record(form.record, item.gold, {})}
+        if not excess.field:
+            return list(lost.values()), str(excess)
         # The rows of a loop are still invented, or a long loop would cost less than a short one.
-        for given in comparison.record(form.record, {}, output.value) if excess.field else ():
+        for given in comparison.record(form.record, {}, output.value):
             if f"{excess.field}.".startswith(f"{given.field.name}."):
                 pair = lost.setdefault(given.field, given)
                 if pair is not given:

@@ -18,7 +18,7 @@ from parseval_tui.tasks.fields.reasons import Reasons
 from parseval_tui.tasks.fields.records import NameClash, flatten
 from parseval_tui.tasks.fields.rejects import carried_rejects
 from parseval_tui.tasks.fields.renaming import renamed_verdicts
-from parseval_tui.tasks.fields.row_keys import outermost, row_keys_text
+from parseval_tui.tasks.fields.row_keys import outermost
 from parseval_tui.tasks.fields.rules import item_locale
 from parseval_tui.tasks.fields.score import (
     VERSION,
@@ -87,21 +87,23 @@ class FieldsScorer:
         fields: Collection[str] | None = None,
         only: Collection[str] | None = None,
     ) -> list[Cell]:
-        locale, compared = self._locale(case), self.compared(case)
+        compared = self.compared(case)
         ruled = compared.ruled(rulings, also=fields or ())
-        reasons = Reasons(ruled, locale)
+        reasons = Reasons(ruled, compared.comparison.locale)
         machine = self.score(case)
         reviewed = self.score(case, rulings) if rulings else machine
         every = [*ruled, *compared.unlabelled]
         cells, rows = cell_pairs(every), enclosing_rows(every, only)
-        open_fields = {pair.field.name for pair in compared.unlabelled}
         return [
             field_cell(
-                *(case, pairs, machine, reviewed, reasons, locale, document),
-                row_keys=row_keys_text(self.form, name),
+                compared,
+                pairs,
+                machine,
+                reviewed,
+                reasons,
+                document,
                 table=cells[outermost(self.form, name).name][0],
                 rows=rows,
-                lacks_gold=outermost(self.form, name).name in open_fields,
             )
             for name, pairs in cells.items()
             if fields is None or name in fields

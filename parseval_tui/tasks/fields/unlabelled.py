@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from msgspec import structs
 
 from parseval_tui.model import Item
-from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields import grades
 from parseval_tui.tasks.fields.compare import RecordComparer
 from parseval_tui.tasks.fields.fields import Field, Form
 from parseval_tui.tasks.fields.grades import common_cell_tally
@@ -21,7 +21,7 @@ def unlabelled_fields(form: Form, item: Item) -> list[Field]:
     """Those that the item's gold does not mention. A table stands for its columns."""
     if not form.has_unlabelled:
         return []
-    known = RecordComparer(None).opened(form.record, item.gold)
+    known = form.record.opened(item.gold)
     return [field for name, field in form.record.columns.items() if name not in known]
 
 
@@ -30,21 +30,21 @@ def unlabelled_pairs(
 ) -> list[Pair]:
     """A pair for each unlabelled field. Those among `pairs` were marked as invented till now."""
     given = {pair.field: pair for pair in pairs}
-    said = comparison.opened(form.record, record)
+    said = form.record.opened(record)
     found = []
     for field in unlabelled_fields(form, item):
         # Compared again, since a pair with no fault, such as an abstention, is not among them.
         pair = given.get(field) or comparison.pair(field, None, said.get(field.name))
         for part in walk([pair]):
-            has_value = part.mark.output or part.mark is marks.DUPLICATE_ROW
-            part.mark = marks.UNLABELLED_VALUE if has_value else marks.UNLABELLED
+            has_value = part.mark.output or part.mark is grades.DUPLICATE_ROW
+            part.mark = grades.UNLABELLED_VALUE if has_value else grades.UNLABELLED
         if item.ruled_out and field.name in item.ruled_out:
             locale = comparison.locale
             key = likeness(field, raw(pair.output), locale)
             if key is None:
                 pair.mark = comparison.missed(field, pair.output)
             elif key in (likeness(field, each, locale) for each in item.ruled_out[field.name]):
-                pair.mark = marks.RULED_OUT
+                pair.mark = grades.RULED_OUT
         found.append(pair)
     return found
 
@@ -81,12 +81,13 @@ def with_unlabelled(score: ItemScore, pairs: Sequence[Pair]) -> ItemScore:
 
 def _tallies(pair: Pair, failed: bool, at_worst: bool) -> Iterator[Tally]:
     """`at_worst`, a failed item gave a value everywhere, and in a list any number of them."""
-    given = (marks.UNLABELLED_VALUE, marks.RULED_OUT)
+    given = (grades.UNLABELLED_VALUE, grades.RULED_OUT)
     parts = walk(pair.parts) if pair.parts else [pair]
     values = Counter(part.field.name for part in parts if part.mark in given)
-    for field in _with_columns(pair.field):
+    for field in pair.field.with_columns():
         is_single = field.shape == "value" and field.parent is None
-        count = values[field.name] if not at_worst else 1 if is_single else ANY
+        most = 1 if is_single else ANY
+        count = most if at_worst else values[field.name]
         if field is not pair.field or pair.mark.outcome == "unlabelled":
             counts = Counts(unlabelled=1, offered=int(count > 0), offered_values=count)
             yield tally(field.name, "unlabelled", None, counts)
@@ -98,7 +99,7 @@ def _ruled_out(pair: Pair, is_single: bool, values: int, failed: bool) -> Tally:
     """It is wrong for sure, but how near it comes to the gold is not known."""
     field = pair.field
     if is_single:
-        mark = marks.WRONG if values else pair.mark
+        mark = grades.WRONG if values else pair.mark
         plain = common_cell_tally(field.name, False, failed, (mark,))
         if failed or not values or not (field.own or TYPES[field.type].is_prose):
             return plain
@@ -109,9 +110,3 @@ def _ruled_out(pair: Pair, is_single: bool, values: int, failed: bool) -> Tally:
         counts = Counts(n=1, unmeasured=1, offered_values=values, failed=int(failed))
         counts = counts._replace(with_gold=int(not failed))
     return tally(field.name, "wrong", 0.0, counts)
-
-
-def _with_columns(field: Field) -> Iterator[Field]:
-    yield field
-    for column in field.table.columns.values() if field.table else ():
-        yield from _with_columns(column)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeAlias
 
 from parseval_tui.jsonio import Json, canonical, digest
-from parseval_tui.tasks.fields import grades as marks
+from parseval_tui.tasks.fields import grades
 from parseval_tui.tasks.fields.fields import Field
 from parseval_tui.tasks.fields.grades import EMPTY, RIGHT, Grade
 from parseval_tui.tasks.fields.pairs import Pair, has_fault, paired_row_mark, walk
@@ -35,7 +35,7 @@ def set_addresses(pair: Pair, key_of: KeyOf = _own_key) -> None:
 
 
 def _precedence(part: Pair) -> tuple[bool, bool, bytes]:
-    return part.gold is None, part.mark is marks.DUPLICATE_ROW, canonical([part.gold, part.output])
+    return part.gold is None, part.mark is grades.DUPLICATE_ROW, canonical([part.gold, part.output])
 
 
 def _label(part: Pair, key_of: KeyOf) -> str:
@@ -135,19 +135,19 @@ def _mark_rows(pairs: Sequence[Pair]) -> None:
     for pair in pairs:
         if pair.machine and pair.parts:
             _mark_rows(pair.parts)
-            if pair.kind == "row" and pair.mark in (RIGHT, marks.INEXACT_ROW):
+            if pair.kind == "row" and pair.mark in (RIGHT, grades.INEXACT_ROW):
                 pair.mark = paired_row_mark(pair.parts)
 
 
 def _ruled(mark: Grade, ruling: Human) -> Grade:
-    if mark is marks.UNRESOLVED:
+    if mark is grades.UNRESOLVED:
         return mark
     if ruling == "accept":
         return RIGHT if mark.gold else EMPTY
-    return marks.WRONG if mark.gold and mark.output else mark
+    return grades.WRONG if mark.gold and mark.output else mark
 
 
 def _miss(pair: Pair) -> None:
     """To reject "nothing here" is to say that a value was missed."""
     if pair.mark is EMPTY:
-        pair.mark = marks.MISSING
+        pair.mark = grades.MISSING

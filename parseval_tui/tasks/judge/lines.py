@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rapidfuzz import fuzz, process
 
-from parseval_tui.tasks.judge.reading import Reading
+from parseval_tui.tasks.judge.reading import PlainOutput
 from parseval_tui.tasks.markdown.strict.characters import fold
 from parseval_tui.tasks.page_detail import BlockPair, Numbers, PageDetail, ReadingOrder, Text
 from parseval_tui.tasks.text_layer import Phrase, TextLayer, box_of, lines_of
@@ -45,7 +45,7 @@ def listed(missed: Iterable[str], invented: Iterable[str]) -> str:
 
 def lines_with(
     layer: TextLayer,
-    output: Reading,
+    output: PlainOutput,
     missed: Counter[str],
     invented: Counter[str],
     bag: Callable[[str], Counter[str]],

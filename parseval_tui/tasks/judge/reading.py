@@ -8,14 +8,14 @@ from parseval_tui.tasks.markdown.strict.blocks import Block, read_blocks
 from parseval_tui.tasks.markdown.tables import Rows, as_grid
 
 
-class Reading(NamedTuple):
+class PlainOutput(NamedTuple):
     blocks: Sequence[Block]
     rows: Sequence[Sequence[str]]
     """Each table row as its cells, and each line of text as a row of one."""
 
 
 @lru_cache(maxsize=4)
-def read_output(markdown: str) -> Reading:
+def read_output(markdown: str) -> PlainOutput:
     """Raises `PageTooLarge`."""
     blocks = read_blocks(markdown, "output")
     rows: list[Sequence[str]] = []
@@ -24,7 +24,7 @@ def read_output(markdown: str) -> Reading:
             rows += _table_rows(block.rows)
         else:
             rows += ((line,) for line in (block.mark + block.text).split("\n"))
-    return Reading(blocks, rows)
+    return PlainOutput(blocks, rows)
 
 
 def _table_rows(rows: Rows) -> list[list[str]]:

@@ -8,7 +8,7 @@ from parseval_tui.config.patterns import with_patterns_applied
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
 from parseval_tui.jsonio import Json, digest
-from parseval_tui.model import Dataset, Item, Renamed, Verdict
+from parseval_tui.model import Dataset, Item, Verdict
 from parseval_tui.tasks import markdown
 from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.markdown.limits import PageTooLarge
@@ -30,7 +30,7 @@ from parseval_tui.tasks.tally import (
     item_tally,
     tally,
 )
-from parseval_tui.tasks.task import IS_ACCURATE, Case, DocumentFacts, Task
+from parseval_tui.tasks.task import IS_ACCURATE, Case, DocumentFacts, Scorer, Task
 from parseval_tui.tasks.text_layer import TextLayer
 
 NUMBERS = "numbers"
@@ -38,10 +38,9 @@ NUMBERS = "numbers"
 _UNJUDGED = tally(IS_ACCURATE, "unjudged", 0.0, Counts(n=1, open=1))
 
 
-class JudgeScorer:
+class JudgeScorer(Scorer):
     batch = 16
     reads_documents = True
-    notes: tuple[str, ...] = ()
 
     def __init__(self, config: Config, _: Dataset, documents: DocumentFacts) -> None:
         config = with_patterns_applied(config, (IS_ACCURATE, NUMBERS))
@@ -108,17 +107,11 @@ class JudgeScorer:
         except PageTooLarge as error:
             return Numbers(missed=(f"all, as {error.cause}",))
 
-    def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
-        return {}
-
     def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
         return carried_rejects(None, case.output.value, rejects)
 
     def searched(self, case: Case, field: str) -> Json:
         return [case.output.value, case.judgement and case.judgement.reason]
-
-    def grounding(self, case: Case) -> Mapping[str, Counts]:
-        return {}
 
     def _layer(self, item: Item) -> TextLayer:
         try:

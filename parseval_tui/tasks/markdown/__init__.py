@@ -4,10 +4,10 @@ The readers and matchers are imported on first use, so that a command which scor
 not wait for them.
 """
 
-from collections import Counter
+from dataclasses import replace
 
 from parseval_tui.jsonio import Json
-from parseval_tui.tasks.page_detail import PageDetail, Rules
+from parseval_tui.tasks.page_detail import FIELDS, BlockPair, PageDetail, Rules
 
 VERSION = 2
 """Part of a score's signature: raise it when a score that was right moves. See `REVISION`."""
@@ -24,16 +24,34 @@ def score_page(gold: Json, output: str | None, rules: Rules) -> dict[str, float]
 
 def compare_page(gold: Json, output: str | None, rules: Rules) -> PageDetail:
     """As `explain_page`, without the cost of ranking pairs and marking wrong cells."""
-    from parseval_tui.tasks.markdown.page import compare
+    if rules == "strict":
+        from parseval_tui.tasks.markdown.strict.score import page_detail
+    else:
+        from parseval_tui.tasks.markdown.omnidocbench.score import page_detail
 
-    return compare(gold, output, rules)
+    # An empty output misses all that the gold has, which is what a failed page scores.
+    detail = page_detail(gold, output or "")
+    scores = {field: detail.scores[field] for field in FIELDS if field in detail.scores}
+    return replace(detail, scores=scores)
 
 
 def explain_page(gold: Json, output: str | None, rules: Rules) -> PageDetail:
     """The scores of `score_page`, with all that they were computed from."""
-    from parseval_tui.tasks.markdown.page import compare, for_review
+    from parseval_tui.tasks.markdown.tables import mark_wrong_cells
 
-    return for_review(compare(gold, output, rules))
+    detail = compare_page(gold, output, rules)
+    tables = sorted(detail.tables, key=lambda pair: (pair.teds, pair.score))
+    return replace(
+        detail,
+        text=tuple(sorted(detail.text, key=_worst_first)),
+        formulas=tuple(sorted(detail.formulas, key=_worst_first)),
+        tables=tuple(map(mark_wrong_cells, tables)),
+    )
+
+
+def _worst_first(pair: BlockPair) -> tuple[float, int]:
+    length = max(len(side.normalised) for side in (pair.gold, pair.output) if side)
+    return pair.score, -length if pair.score < 1 else 0
 
 
 def gold_text(gold: Json) -> str:
@@ -41,22 +59,3 @@ def gold_text(gold: Json) -> str:
     from parseval_tui.tasks.markdown.annotations import as_markdown, read_annotations
 
     return gold if isinstance(gold, str) else as_markdown(read_annotations(gold))
-
-
-def number_bag(text: str) -> Counter[str]:
-    """The numbers that a reader of this markdown sees. Raises `PageTooLarge`."""
-    from parseval_tui.tasks.markdown.strict.blocks import read_blocks
-    from parseval_tui.tasks.markdown.strict.numbers import numbers_in
-    from parseval_tui.tasks.markdown.strict.signs import with_signs
-
-    return numbers_in(with_signs(read_blocks(text, "output"), ()))
-
-
-def numbers_f1(reference_text: str, markdown_output: str) -> float | None:
-    """F1 of the two sides' numbers; None when neither has any. Raises `PageTooLarge`."""
-    from parseval_tui.tasks.markdown.strict.blocks import read_blocks
-    from parseval_tui.tasks.markdown.strict.numbers import compare_numbers
-    from parseval_tui.tasks.markdown.strict.signs import with_signs
-
-    page, output = read_blocks(reference_text, "gold"), read_blocks(markdown_output, "output")
-    return compare_numbers(with_signs(page, output), with_signs(output, page)).f1

@@ -1,7 +1,7 @@
 """A page of OmniDocBench.json as a list of annotated blocks."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import isfinite
 
@@ -89,14 +89,6 @@ def as_markdown(annotations: Sequence[Annotation]) -> str:
         return 0 if block.category == "header" else 2
 
     return "\n\n".join(filter(None, (block.markdown for block in sorted(annotations, key=place))))
-
-
-def enclosing(boxes: Iterable[Box | None]) -> Box | None:
-    known = [box for box in boxes if box]
-    if not known:
-        return None
-    lefts, tops, rights, bottoms = zip(*known, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _read(page: Json, as_reference: bool) -> list[Annotation]:

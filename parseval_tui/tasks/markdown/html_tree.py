@@ -6,7 +6,7 @@ from html import unescape
 from typing import Literal, NamedTuple
 
 from parseval_tui.tasks.markdown.scanning import Scanner
-from parseval_tui.tasks.markdown.teds import Node, Tree
+from parseval_tui.tasks.markdown.teds import Node, TableTree
 
 VOID_TAGS = frozenset({"br", "hr", "img", "col", "input", "meta", "link", "wbr", "area", "base"})
 
@@ -79,7 +79,7 @@ def unescaped(text: str) -> str:
     return unescape(re.sub(r"&(?=#[0-9]{12})", "&amp;", text)) if "&" in text else text
 
 
-def table_tree(html: str) -> Tree | None:
+def table_tree(html: str) -> TableTree | None:
     """The first table in `html`."""
     builder = _TreeBuilder()
     for kind, value, source in tokens(html):
@@ -93,7 +93,7 @@ def table_tree(html: str) -> Tree | None:
             builder.content += unescaped(value)
     while builder.opened:
         builder.pop()
-    return Tree(tuple(builder.nodes), builder.elements - 1) if builder.nodes else None
+    return TableTree(tuple(builder.nodes), builder.elements - 1) if builder.nodes else None
 
 
 class _TreeBuilder:

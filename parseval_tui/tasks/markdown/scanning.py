@@ -31,14 +31,16 @@ class Scanner:
         return place
 
 
-class Span(NamedTuple):
+class Delimited(NamedTuple):
     start: int
     end: int
     opener: str
     inner: str
 
 
-def delimited(text: str, closers: Mapping[str, str], *, one_line: bool = False) -> Iterator[Span]:
+def delimited(
+    text: str, closers: Mapping[str, str], *, one_line: bool = False
+) -> Iterator[Delimited]:
     """From left to right, each opener up to its first closer. Earlier openers are tried first."""
     if not any(opener in text for opener in closers):
         return
@@ -55,7 +57,7 @@ def delimited(text: str, closers: Mapping[str, str], *, one_line: bool = False) 
             close = finder.find(closer, start + len(opener))
             if close < limit:
                 position = close + len(closer)
-                yield Span(start, position, opener, text[start + len(opener) : close])
+                yield Delimited(start, position, opener, text[start + len(opener) : close])
                 break
 
 

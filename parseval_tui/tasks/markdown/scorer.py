@@ -8,7 +8,7 @@ from parseval_tui.config.patterns import with_patterns_applied
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import Json, digest
-from parseval_tui.model import Dataset, Renamed, Verdict
+from parseval_tui.model import Dataset, Verdict
 from parseval_tui.tasks import markdown
 from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.markdown.limits import PageTooLarge
@@ -24,22 +24,20 @@ from parseval_tui.tasks.page_cells import (
 from parseval_tui.tasks.page_detail import FIELDS, PageDetail
 from parseval_tui.tasks.tally import (
     REWARD,
-    Counts,
     ItemScore,
     Rulings,
     Tally,
     failed_item_tally,
     item_tally,
 )
-from parseval_tui.tasks.task import Case, DocumentFacts, Task
+from parseval_tui.tasks.task import Case, DocumentFacts, Scorer, Task
 
 _REWARDED = FIELDS[:4]
 
 
-class MarkdownScorer:
+class MarkdownScorer(Scorer):
     batch = 1
     reads_documents = False
-    notes: tuple[str, ...] = ()
 
     def __init__(self, config: Config, dataset: Dataset, _: DocumentFacts) -> None:
         config = with_patterns_applied(config, FIELDS)
@@ -97,17 +95,11 @@ class MarkdownScorer:
         """The paired blocks of a page that did not fail."""
         return self._compared(case.item.id, case.output.value)
 
-    def renamed(self, case: Case, verdicts: Iterable[Verdict]) -> Renamed:
-        return {}
-
     def carried(self, case: Case, rejects: Iterable[Verdict]) -> Mapping[Verdict, Verdict]:
         return carried_rejects(case.item.gold, case.output.value, rejects)
 
     def searched(self, case: Case, field: str) -> Json:
         return [markdown.gold_text(case.item.gold), case.output.value]
-
-    def grounding(self, case: Case) -> Mapping[str, Counts]:
-        return {}
 
     def _compare(self, id: str, output: str | None) -> PageDetail:
         item = self._items[id]

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from rapidfuzz.distance import Levenshtein
 
-from parseval_tui.tasks.markdown.teds import Node, Tree
+from parseval_tui.tasks.markdown.teds import Node, TableTree
 from parseval_tui.tasks.page_detail import Grid, GridCell, TablePair
 
 MAX_COLSPAN = 1000
@@ -23,16 +23,16 @@ class TableCell(NamedTuple):
 Rows: TypeAlias = Sequence[Sequence[TableCell]]
 
 
-def as_tree(rows: Rows) -> Tree:
+def as_tree(rows: Rows) -> TableTree:
     nodes: list[Node] = []
     for row in rows:
         first = len(nodes)
         nodes += [Node("td", first + place, *cell) for place, cell in enumerate(row)]
         nodes.append(Node("tr", first))
-    return Tree((*nodes, Node("table", 0)), len(nodes))
+    return TableTree((*nodes, Node("table", 0)), len(nodes))
 
 
-def tree_rows(tree: Tree) -> Rows:
+def tree_rows(tree: TableTree) -> Rows:
     rows: list[list[TableCell]] = [[]]
     for node in tree.nodes:
         if node.tag == "td":
@@ -102,3 +102,9 @@ def _marked(grid: Grid | None, right: set[int]) -> Grid | None:
         rows.append(tuple(replace(c, wrong=i not in right) for i, c in enumerate(row, start)))
         start += len(row) + 1
     return Grid(grid.raw, tuple(rows))
+
+
+def inside_pipes(pieces: list[str]) -> list[str]:
+    """Of a line that was cut at its pipes: without the empty pieces outside the outer ones."""
+    start = 0 if pieces[0] else 1
+    return pieces[start:] if pieces[-1] else pieces[start:-1]

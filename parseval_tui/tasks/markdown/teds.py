@@ -36,7 +36,7 @@ class Node(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Tree:
+class TableTree:
     nodes: tuple[Node, ...]
     """In post-order, so the table itself is last."""
     elements: int
@@ -55,7 +55,7 @@ class _Columns(NamedTuple):
     ends: "_Indices"
 
 
-def teds(gold: Tree, output: Tree) -> float:
+def teds(gold: TableTree, output: TableTree) -> float:
     """1 for equal tables. It can fall below 0, as PubTabNet's does."""
     if gold.nodes == output.nodes:
         return 1.0

@@ -2,7 +2,11 @@ from collections import Counter
 
 import pytest
 
-from parseval_tui.tasks.markdown import number_bag, numbers_f1
+from parseval_tui.tasks.markdown import compare_page
+
+
+def numbers_f1(gold, output):
+    return compare_page(gold, output, "strict").numbers.f1
 
 
 @pytest.mark.parametrize(
@@ -23,7 +27,7 @@ from parseval_tui.tasks.markdown import number_bag, numbers_f1
     ],
 )
 def test_the_bag_holds_the_numbers_that_a_reader_sees(text, numbers):
-    assert number_bag(text) == Counter(numbers)
+    assert Counter(compare_page("", text, "strict").numbers.invented) == Counter(numbers)
 
 
 def test_f1_counts_each_occurrence():

@@ -2,7 +2,9 @@
 
 import pytest
 
-from parseval_tui.tasks.markdown import numbers_f1, score_page
+from parseval_tui.tasks.judge.numbers import page_numbers
+from parseval_tui.tasks.markdown import score_page
+from parseval_tui.tasks.text_layer import Phrase
 
 
 def scores(gold, output):
@@ -30,7 +32,8 @@ def test_a_sign_at_the_start_of_a_line_counts(one, other):
         found = scores(gold, output)
         assert found["text_block"] < 1
         assert found["numbers"] < 1
-        assert numbers_f1(gold, output) < 1
+        layer = [Phrase(gold, 0, 0, False, (0, 0, 1, 1))]
+        assert page_numbers(layer, output).f1 < 1
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from parseval_tui.tasks.fields.types.locales import (
 from parseval_tui.tasks.fields.types.numbers import MAX_LENGTH, plain_characters
 from parseval_tui.tasks.fields.types.texts import normalise
 
-Readings = tuple[date, date]
+DateReadings = tuple[date, date]
 """A date where the month comes first, and where the day does. Mostly the same twice.
 
 With no language, they are also the two meanings of a month's name.
@@ -70,7 +70,7 @@ _TIME_OF_DAY = re.compile(r"\d:\d\d")
 _NAMES = frozenset({"date", "dated", "dob", "datum", "fecha", "issued", "due", "expiry"})
 
 
-def read_date(text: str, language: str | None = None) -> Readings | None:
+def read_date(text: str, language: str | None = None) -> DateReadings | None:
     """None unless the text is one day. A weekday before it and a time after it are passed over."""
     if len(text) > MAX_LENGTH:
         return None
@@ -120,7 +120,7 @@ def _common_year(era: re.Match[str]) -> str:
     return str(_YEAR_BEFORE_ERA[era[1]] + int(era[2].replace("元", "1")))
 
 
-def _with_month_name(tokens: list[str], language: str | None) -> Readings | None:
+def _with_month_name(tokens: list[str], language: str | None) -> DateReadings | None:
     numbers = [token for token in tokens if token.isdecimal()]
     if len(tokens) != 3 or len(numbers) != 2:
         return None
@@ -147,7 +147,7 @@ def _day(year: str, month: int, day: str) -> date | None:
         return None
 
 
-def _readings(*days: date | None) -> Readings | None:
+def _readings(*days: date | None) -> DateReadings | None:
     real = [day for day in days if day]
     return (real[0], real[-1]) if real else None
 

@@ -9,7 +9,7 @@ from parseval_tui.tasks.fields.types.data_type import DataType, Reading, settled
 from parseval_tui.tasks.fields.types.locales import Conventions
 from parseval_tui.tasks.fields.types.numbers import (
     MAX_LENGTH,
-    Readings,
+    NumberReadings,
     plain_characters,
     read_number,
     read_unsigned,
@@ -61,7 +61,7 @@ _YEN = re.compile(r"金?(?=.*[¥円])(.*[\d円]) ?(?:[-ー―—]|也)?")
 
 @dataclass(frozen=True, slots=True)
 class Money:
-    amounts: Readings
+    amounts: NumberReadings
     currencies: tuple[str, ...]
     """The ISO codes that its symbol can mean; empty where it has none."""
     side: str = ""

@@ -7,7 +7,7 @@ from decimal import Decimal
 from parseval_tui.tasks.fields.types.data_type import DataType, Reading, settled
 from parseval_tui.tasks.fields.types.locales import Conventions
 
-Readings = tuple[Decimal, Decimal]
+NumberReadings = tuple[Decimal, Decimal]
 """A number where the point is the decimal mark, and where the comma is. Mostly the same twice."""
 
 MAX_LENGTH = 200
@@ -29,7 +29,7 @@ _SPACED_FIGURE = re.compile(r"\d{1,3}(?: \d{3})+(?:[.,٫]\d+)?")
 _NOT_FINITE = re.compile(r"[-+−]?(?:s?nan|inf|infinity|∞)", re.IGNORECASE)
 
 
-def read_number(text: str) -> Readings | None:
+def read_number(text: str) -> NumberReadings | None:
     """None if the text is not one number and nothing else."""
     if len(text) > MAX_LENGTH:
         return None
@@ -72,7 +72,7 @@ def split_sign(text: str) -> tuple[bool, str]:
     return False, text
 
 
-def read_unsigned(text: str) -> Readings | None:
+def read_unsigned(text: str) -> NumberReadings | None:
     if len(text) > MAX_LENGTH:
         return None
     if "٫" in text:  # Arabic's own decimal mark leaves no doubt

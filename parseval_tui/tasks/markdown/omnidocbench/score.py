@@ -7,12 +7,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from parseval_tui.jsonio import Json
+from parseval_tui.model import enclosing
 from parseval_tui.tasks.markdown.annotations import (
     ASIDES,
     FORMULA,
     TABLE,
     Annotation,
-    enclosing,
     read_annotations,
 )
 from parseval_tui.tasks.markdown.distance import (
@@ -63,7 +63,7 @@ class _Blocks(NamedTuple):
     order: ReadingOrder
 
 
-def compare_page(gold: Json, output: str) -> PageDetail:
+def page_detail(gold: Json, output: str) -> PageDetail:
     annotated = not isinstance(gold, str)
     annotations = read_annotations(gold, as_reference=True) if annotated else _annotate(gold)
     pieces = split_page(output, "output")
@@ -206,7 +206,8 @@ def _compare_blocks(
         elif place and place.kind == "text":
             left, is_formula = Text(left.raw, _formulas_as_text(blocks)), False
         score = similarity(left.normalised, _compared(right))
-        pair = BlockPair(left, right, score, enclosing(block.box for block in blocks))
+        boxes = [block.box for block in blocks if block.box]
+        pair = BlockPair(left, right, score, enclosing(boxes) if boxes else None)
         (formulas if is_formula else text).append(pair)
     return _Blocks(text, formulas, _order(positions, orders, [block for block, _ in gold]))
 

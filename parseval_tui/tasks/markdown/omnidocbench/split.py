@@ -162,7 +162,9 @@ def pipe_tables_to_html(text: str) -> str:
         gap = text[position : row.start] if position else f"\n{text[: row.start]}"
         *above, lead = gap.split("\n")
         if above:
-            lines += [_table(table)] * bool(position) + above[:-1]
+            if position:
+                lines.append(_table(table))
+            lines += above[:-1]
             table = []
         if not _is_separator(lead):
             table += _html_rows(f"|{row.inner}|")

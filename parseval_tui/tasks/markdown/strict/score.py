@@ -36,7 +36,7 @@ _Partners: TypeAlias = list[tuple[Block | None, Block | None]]
 _SAME_BLOCK = 0.6
 
 
-def compare_page(gold: Json, output: str) -> PageDetail:
+def page_detail(gold: Json, output: str) -> PageDetail:
     owed, furniture, ignored = read_gold(gold)
     budget = WorkLimit(sum(len(block.text) for block in owed))
     blocks = read_blocks(output, "output")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from parseval_tui.tasks.markdown.html_tree import spans
 from parseval_tui.tasks.markdown.limits import MAX_TABLE_CELLS, PageSide, check_size
 from parseval_tui.tasks.markdown.strict.inline import DOLLAR_MATH
-from parseval_tui.tasks.markdown.tables import TableCell
+from parseval_tui.tasks.markdown.tables import TableCell, inside_pipes
 
 PIPE_RULE = r"[ \t]*+(?=[^|\n]*+\|)\|?+(?:[ \t]*+:?-++:?[ \t]*+(?:\||$))++[ \t]*+$"
 
@@ -106,4 +106,4 @@ def _split_row(line: str, width: int) -> list[str]:
 
 def _cut(line: str, cuts: list[int]) -> list[str]:
     cells = [line[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(line)], strict=True)]
-    return cells[not cells[0] : len(cells) - (not cells[-1])]
+    return inside_pipes(cells)

@@ -19,6 +19,11 @@ from parseval_tui.tasks.markdown.strict.characters import squeeze
 from parseval_tui.tasks.markdown.strict.locate import PROBE, TextSpan, locate
 from parseval_tui.tasks.page_detail import BlockPair, Text
 
+_RELATED = 0.35
+"""Unrelated prose of one language is about 0.25 alike."""
+_EXCERPT = 75
+_SHORTEST_TO_JUDGE = 20
+
 
 class Stream:
     def __init__(self, blocks: Sequence[Block]) -> None:
@@ -72,12 +77,6 @@ def _advance(text: str, position: int, characters: int) -> int:
         end = position + characters
         position, characters = end, text.count(" ", position, end)
     return position
-
-
-_RELATED = 0.35
-"""Unrelated prose of one language is about 0.25 alike."""
-_EXCERPT = 75
-_SHORTEST_TO_JUDGE = 20
 
 
 class TextMatch(NamedTuple):
