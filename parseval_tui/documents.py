@@ -20,7 +20,7 @@ _WRITE_EVERY = 200
 
 
 class Documents:
-    """But for the digests, each method raises `PageError` on a document that cannot be read."""
+    """Every method except the digests raises `PageError` on a document that cannot be read."""
 
     def __init__(self, store_folder: Path) -> None:
         self.cache = Cache(store_folder)

@@ -12,12 +12,14 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from itertools import count
 from pathlib import Path
 
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, dumps
 
 MAX_FILE_BYTES = 2**30
+Record = Mapping[str, Json]
 
 _NUMBER = re.compile(r"\+?(-?)0*(\d+)(?:[.,](\d*))?")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
@@ -59,6 +61,18 @@ def retyped(name: str) -> str:
 def visible(text: str, *, keep_newlines: bool = False) -> str:
     """The text with each control character replaced by a symbol for it."""
     return text.translate(_SYMBOLS_BUT_NEWLINE if keep_newlines else _SYMBOLS)
+
+
+def numbered(name: str) -> Iterator[str]:
+    """`a`, `a-2`, `a-3` and so on, for whoever needs a name that is not taken."""
+    yield name
+    yield from (f"{name}-{number}" for number in count(2))
+
+
+def free_path(path: Path) -> Path:
+    """The path itself, or else the first with a number at which there is nothing yet."""
+    paths = map(path.with_stem, numbered(path.stem))
+    return next(each for each in paths if not os.path.lexists(each))
 
 
 def read_text(path: Path) -> str:
@@ -126,6 +140,15 @@ def with_endings(original: str, edited: str) -> str:
     return "".join(lines)
 
 
+def splice(text: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    """Replace stretches, given in order as start, end and new text."""
+    pieces, position = [], 0
+    for start, end, replacement in changes:
+        pieces += [text[position:start], replacement]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
 def _decoded(data: bytes) -> tuple[str, str]:
     """The text and its encoding. Raises `UnicodeDecodeError`."""
     # Valid UTF-8 is never guessed at: the library takes about one real page in 100 for cp1252.
@@ -139,16 +162,13 @@ def _decoded(data: bytes) -> tuple[str, str]:
     return data.decode(encoding), encoding
 
 
-Record = Mapping[str, Json]
-
-
 def jsonl_lines(records: Iterable[Record]) -> Iterator[str]:
     return (f"{dumps(record)}\n" for record in records)
 
 
 def csv_lines(records: Iterable[Record], columns: Sequence[str]) -> Iterator[str]:
     """With the byte-order mark by which Excel knows UTF-8. A list or record is its JSON."""
-    yield "\ufeff" + _csv_line(columns)
+    yield _MARK + _csv_line(columns)
     yield from (_csv_line([record.get(column) for column in columns]) for record in records)
 
 

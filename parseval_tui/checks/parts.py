@@ -31,7 +31,7 @@ def tallies(
 
 
 def with_parts(cell: Cell, result: Checked | None, case: Case, rulings: Rulings) -> Cell:
-    """The failed ones come first."""
+    """The cell with a part for each assertion, the failed ones first."""
     if result is None or not result.parts:
         return cell
     said = _verdicts(cell.field, result, case, {} if cell.failed else rulings)

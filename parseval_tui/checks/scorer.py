@@ -140,7 +140,7 @@ class ScorerWithChecks:
 
 
 def _as_declared(config: Config, spec: FieldSpec) -> FieldSpec:
-    """With its `[fields.NAME]`. A rule's was read with the rule."""
+    """With the tier and `feared` of its `[fields.NAME]`, which a rule's field already has."""
     rule = None if spec.type == "check" else rule_of(config, spec.name)
     return replace(spec, tier=rule.tier, feared=rule.feared) if rule else spec
 

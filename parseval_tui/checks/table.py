@@ -11,7 +11,7 @@ from parseval_tui.checks.scorer import ScorerWithChecks
 from parseval_tui.config.schema import Config
 from parseval_tui.documents import Documents
 from parseval_tui.model import Dataset
-from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.fields.scorer import form_of
 from parseval_tui.tasks.page_cells import check_page_fields
 from parseval_tui.tasks.task import Scorer
 
@@ -19,10 +19,10 @@ from parseval_tui.tasks.task import Scorer
 def _record_rules(config: Config, dataset: Dataset, scorer: Scorer, _: Documents) -> Checker | None:
     if not config.checks:
         return None
-    if not isinstance(scorer, FieldsScorer):
+    if (form := form_of(scorer)) is None:
         cause = f"a rule reads a record's fields, and the {dataset.task} task has pages"
         raise config.error(cause, "Use assertions for pages.", "checks", next(iter(config.checks)))
-    return RuleChecker(config, dataset, scorer.form)
+    return RuleChecker(config, dataset, form)
 
 
 def _assertions(config: Config, dataset: Dataset, *_: object) -> Checker | None:

@@ -107,7 +107,7 @@ def _edited(text: str, edit: Edit | DatasetEdit, path: Path) -> str:
 
 
 def _comparable(data: Mapping[str, Any]) -> str:
-    """As text, in which nan equals itself; the reader of gates.toml refuses it by name."""
+    """Compared as text, so that a nan equals itself. The config reader reports it later."""
     return pformat(data)
 
 

@@ -17,6 +17,9 @@ from parseval_tui.jsonio import Json, canonical, loads, strict_values
 TOO_DEEP = f"lists and records are nested more than {MAX_DEPTH} deep"
 TOO_LARGE = f"one record is larger than the limit of {MAX_RECORD_CHARS // MEBIBYTE} MiB"
 
+SCANNER = json.JSONDecoder(parse_float=str, parse_int=str)
+"""Only for finding where a value ends."""
+
 _ENCODER = msgspec.json.Encoder()
 _ONE_BRACKET = bytes.maketrans(b"{}", b"[]")
 _NOT_STRUCTURE = bytes(set(range(256)) - set(b'[]{}":'))

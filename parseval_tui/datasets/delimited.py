@@ -23,8 +23,8 @@ def read_delimited(text: str, path: Path, names: Names) -> list[Entry]:
     entries = table_entries(rows, path, names)
     if entries:
         _mark_short_rows(entries, rows, names, is_ended=text.endswith("\n"))
-    if separator == ";":
-        settle_decimal_commas(entries, names.id_key)
+        if separator == ";":
+            settle_decimal_commas(entries, names.id_key)
     return entries
 
 

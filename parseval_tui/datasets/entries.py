@@ -1,7 +1,7 @@
 """One line, row or file of input, before it is known to be gold, output or meta."""
 
 import unicodedata
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
@@ -117,7 +117,12 @@ def id_of(entry: Entry, key: str) -> str:
     raise entry.error(f"the id {dumps(value)[:60]} is not a text or a number", "Put it in quotes.")
 
 
-def repeated_id(id: str, entry: Entry, first: Entry) -> InputError:
-    return entry.error(
-        f'the id "{id}" is repeated: it is also in {first.place}', "Keep one of the two."
-    )
+def with_ids(entries: Iterable[Entry], key: str) -> Iterator[tuple[str, Entry]]:
+    """Raises `InputError` at an id that is repeated."""
+    seen: dict[str, Entry] = {}
+    for entry in entries:
+        id = id_of(entry, key)
+        if (first := seen.setdefault(id, entry)) is not entry:
+            cause = f'the id "{id}" is repeated: it is also in {first.place}'
+            raise entry.error(cause, "Keep one of the two.")
+        yield id, entry

@@ -9,7 +9,7 @@ from parseval_tui.datasets.delimited import delimited_rows, read_delimited
 from parseval_tui.datasets.entries import Entry
 from parseval_tui.datasets.json_files import read_json
 from parseval_tui.datasets.tables import Names, Row, likely_header, table_entries
-from parseval_tui.errors import InputError, suggest
+from parseval_tui.errors import InputError
 from parseval_tui.textio import read_text
 
 _OTHER_TABLES = (".xls", ".xlsb", ".ods", ".numbers")
@@ -20,8 +20,7 @@ _OPENS_AS_JSON = re.compile(r"\s*[\[{]")
 @dataclass(frozen=True, slots=True)
 class InputFormat:
     read: Callable[[Path, Names], list[Entry]]
-    suffixes: tuple[str, ...] = ()
-    """With none, it is read only where it is asked for by name."""
+    suffixes: tuple[str, ...]
     rows: Callable[[Path, Names], list[Row]] | None = None
     """Of a table: its cells, in which `init` looks for the id column."""
 
@@ -57,14 +56,12 @@ INPUT_FORMATS: dict[str, InputFormat] = {
 }
 
 
-def read_entries(path: Path, names: Names, form: str | None = None) -> list[Entry]:
+def read_entries(path: Path, names: Names) -> list[Entry]:
     """The lines or rows of a file, each with a JSON object as its data.
 
-    `form` names the format. Left out, the suffix says, or else the first character.
+    The suffix says which format it has, or else the first character.
     """
-    if form is not None and form not in INPUT_FORMATS:
-        raise InputError(f'there is no input format "{form}"', suggest(form, INPUT_FORMATS), path)
-    if form := form or format_of(path):
+    if form := format_of(path):
         return INPUT_FORMATS[form].read(path, names)
     if path.suffix.lower() in _OTHER_TABLES:
         raise InputError(f"{path.suffix} files are not read", "Save it as xlsx or CSV.", path)
@@ -83,8 +80,8 @@ def data_suffixes() -> tuple[str, ...]:
     return tuple(suffix for form in INPUT_FORMATS.values() for suffix in form.suffixes)
 
 
-def is_table(path: Path) -> bool:
-    form = format_of(path)
+def is_table(path: Path | None) -> bool:
+    form = format_of(path) if path else None
     return form is not None and INPUT_FORMATS[form].rows is not None
 
 

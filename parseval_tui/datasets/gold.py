@@ -12,7 +12,7 @@ from parseval_tui.config.schema import DatasetSettings
 from parseval_tui.datasets import folders
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.datasets.document_files import DocumentFinder, document_items, page_items
-from parseval_tui.datasets.entries import Entry, repeated_id
+from parseval_tui.datasets.entries import Entry, with_ids
 from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.gold_lines import ITEM_KEYS, GoldLines, meta_keys
 from parseval_tui.datasets.meta import join_meta
@@ -56,7 +56,7 @@ def load_dataset(
         has_unlabelled = task.gold == "record" and (has_gaps or _are_documents(items))
         if has_unlabelled:
             items += _documents_without_gold(settings, items)
-            items = [item if type(item.gold) is dict else _with_record(item) for item in items]
+            items = list(map(_with_record, items))
         elif task.gold is None or not annotated:
             items = _with_gold_for(task, items)
         if settings.meta:
@@ -68,12 +68,16 @@ def load_dataset(
         return Dataset(task.name, tuple(items), checksum, annotated, notes, has_unlabelled)
 
 
+def _documents_below(folder: Path) -> list[str]:
+    return folders.with_suffix(folders.file_names(folder, deep=True), folders.DOCUMENT_SUFFIXES)
+
+
 def _are_documents(items: Sequence[Item]) -> bool:
     return all(item.file is not None and item.source == item.file for item in items)
 
 
 def _documents_without_gold(settings: DatasetSettings, items: Sequence[Item]) -> list[Item]:
-    """Those in `files` or a folder of gold. Left out, they would make a sample the whole set."""
+    """From `files` or a folder of gold. Without them, the labelled part would pass for all."""
     if _are_documents(items):
         return []
     real = cache(os.path.realpath)
@@ -84,9 +88,8 @@ def _documents_without_gold(settings: DatasetSettings, items: Sequence[Item]) ->
 
     ids, places = {item.id for item in items}, {place(item.file) for item in items if item.file}
     found: dict[str, Item] = {}
-    for folder in (path.absolute() for path in (settings.path, settings.files) if path):
-        below = folders.file_names(folder, deep=True) if folder.is_dir() else []
-        for each in document_items(folder, folders.with_suffix(below, folders.DOCUMENT_SUFFIXES)):
+    for folder in (p.absolute() for p in (settings.path, settings.files) if p and p.is_dir()):
+        for each in document_items(folder, _documents_below(folder)):
             if each.file and each.id not in ids and place(each.file) not in places:
                 found.setdefault(each.id, each)
     return list(found.values())
@@ -111,8 +114,7 @@ def _items(
     if folder == path:
         names = _gold_names(path, settings, task)
         if not names:
-            below = folders.file_names(path, deep=True)
-            documents = folders.with_suffix(below, folders.DOCUMENT_SUFFIXES)
+            documents = _documents_below(path)
             # Text files beside documents may be anything, unless a task says that there is gold.
             if (task and task.gold) or not documents:
                 names = folders.with_suffix(folders.file_names(path), (".txt",))
@@ -177,13 +179,9 @@ def _gold_names(folder: Path, settings: DatasetSettings, task: Task | None) -> l
 
 
 def _refuse_repeats(items: Sequence[Item]) -> None:
-    if len({item.id for item in items}) == len(items):
-        return
-    seen: dict[str, Entry] = {}
-    for item in items:
-        entry = Entry(None, item.source or Path(), item.line)
-        if seen.setdefault(item.id, entry) is not entry:
-            raise repeated_id(item.id, entry, seen[item.id])
+    if len({item.id for item in items}) < len(items):
+        entries = (Entry(None, item.source or Path(), item.line, name=item.id) for item in items)
+        list(with_ids(entries, "id"))  # Raises at the first repeat.
 
 
 def _content_of(items: Sequence[Item]) -> Content | None:
@@ -204,7 +202,7 @@ def _with_gold_for(task: Task, items: list[Item]) -> list[Item]:
         instead = 'absent = "unlabelled"' if task.has_records else 'task = "judge"'
         raise InputError(cause, f"Add the gold, or set {instead}.", items[0].source)
     if task.gold == "record":
-        return [item if type(item.gold) is dict else _with_record(item) for item in items]
+        return list(map(_with_record, items))
     for item in items:
         if not isinstance(item.gold, str):
             raise InputError(
@@ -217,6 +215,8 @@ def _with_gold_for(task: Task, items: list[Item]) -> list[Item]:
 
 
 def _with_record(item: Item) -> Item:
+    if type(item.gold) is dict:
+        return item
     try:
         return replace(item, gold={} if item.gold in (None, "") else unwrap_record(item.gold))
     except UnreadableError as error:

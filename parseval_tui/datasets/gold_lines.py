@@ -28,7 +28,7 @@ def _filled_in(row: dict[str, Json]) -> dict[str, Json]:
 
 
 def _is_document(value: Json) -> bool:
-    """As the value of a column `image` is."""
+    """Whether it is a document's file name, such as `a.png` in a column `image`."""
     is_name = isinstance(value, str) and len(value) < 256 and value.isprintable()
     return is_name and value.lower().endswith(DOCUMENT_SUFFIXES)
 

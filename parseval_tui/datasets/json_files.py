@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from parseval_tui.datasets.checked_json import (
+    SCANNER,
     UnreadableError,
     explained,
     flaws,
@@ -19,7 +20,6 @@ from parseval_tui.jsonio import Json, dumps, loads
 
 _SPACE = re.compile(r"\s*")
 _OPENS_AS_ARRAY = re.compile(r"\s*\[")
-_SCANNER = json.JSONDecoder(parse_float=str, parse_int=str)
 _REMEDY = "Correct it, or write the file again."
 _PIECE = 1 << 16
 """Characters: few enough that a piece is checked while it is still in the processor's cache."""
@@ -91,7 +91,7 @@ def _pieces(text: str) -> Iterator[str]:
     while start < len(text):
         end = text.find("\n", start + _PIECE)
         if end < 0:
-            end = len(text) - text.endswith("\n")
+            end = len(text) - 1 if text.endswith("\n") else len(text)
         yield text[start:end]
         start = end + 1
 
@@ -124,7 +124,7 @@ def _spans(text: str) -> list[tuple[int, int]]:
                 if text[position] != ",":
                     raise json.JSONDecodeError("Expecting ',' delimiter", text, position)
                 position = _skip_space(text, position + 1)
-            end = _SCANNER.raw_decode(text, position)[1]
+            end = SCANNER.raw_decode(text, position)[1]
             spans.append((position, end))
             position = _skip_space(text, end)
         if in_array and text[position:].strip() != "]":

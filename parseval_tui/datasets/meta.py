@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from parseval_tui.datasets.checked_json import UnreadableError
-from parseval_tui.datasets.entries import Entry, id_key_in, id_of, repeated_id
+from parseval_tui.datasets.entries import Entry, id_key_in, with_ids
 from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.tables import Names, cell_value
 from parseval_tui.errors import InputError
@@ -47,12 +47,7 @@ def _names(item: Item) -> list[str]:
 def _rows(path: Path, id_key: str | None, known: Collection[str]) -> dict[str, dict[str, Json]]:
     entries = read_entries(path, Names(id_key or "id", known))
     key = id_key_in(entries, id_key)
-    seen: dict[str, Entry] = {}
-    for entry in entries:
-        id = id_of(entry, key)
-        if seen.setdefault(id, entry) is not entry:
-            raise repeated_id(id, entry, seen[id])
-    return {id: _meta(entry, key) for id, entry in seen.items()}
+    return {id: _meta(entry, key) for id, entry in with_ids(entries, key)}
 
 
 def _meta(entry: Entry, id_key: str) -> dict[str, Json]:

@@ -72,11 +72,13 @@ def _spellings(dataset: Dataset) -> dict[str, tuple[str, int]]:
         document, _, page = item.id.rpartition(":")
         if document and page.isdecimal():  # Windows has no colon in a file's name
             others += [f"{document}{mark}{page}" for mark in ("_", "-", "_p", "_page_", "_page")]
-            others += [document] if pages[document] == 1 else []
+            if pages[document] == 1:
+                others.append(document)
         if not task_of(dataset).has_records:  # OmniDocBench's evaluator looks for these too
-            image = item.gold["page_info"]["image_path"] if dataset.annotated else None
-            others += [item.id.replace(".pdf", "")]
-            others += [image.rpartition("/")[2], image.rpartition("/")[2][:-4]] if image else []
+            others.append(item.id.replace(".pdf", ""))
+            if dataset.annotated:
+                image = item.gold["page_info"]["image_path"].rpartition("/")[2]
+                others += [image, image[:-4]]
         if item.file and item.page is None:
             others.append(item.file.name)
         if item.id.lower().endswith(folders.DOCUMENT_SUFFIXES):

@@ -11,9 +11,8 @@ from parseval_tui.datasets.entries import (
     Entry,
     folded,
     id_key_in,
-    id_of,
     lookup,
-    repeated_id,
+    with_ids,
     without,
 )
 from parseval_tui.datasets.formats import is_table, read_entries
@@ -61,7 +60,7 @@ def load_outputs(
                 return repeated
             entries = folder_entries(path, dataset, ignore_unknown=ignore_unknown)
         else:
-            nested = _dotted_names(dataset) if _is_table(path) else ()
+            nested = _dotted_names(dataset) if is_table(path) else ()
             known = (*known_fields, *nested, record_key or "output", *NOTE_KEYS, *FAILURE_KEYS)
             entries = read_entries(path, Names(own_id_key(form, id_key), known))
         if form:
@@ -76,7 +75,7 @@ def load_outputs(
         }
         if record_key:
             _refuse_unused_key(record_key, entries, outputs.values())
-        if task_of(dataset).has_records and (_is_table(path) or _is_table(dataset.items[0].source)):
+        if task_of(dataset).has_records and (is_table(path) or is_table(dataset.items[0].source)):
             refuse_mixed_marks(dataset, outputs, known_fields, path)
             refuse_date_serials(dataset, outputs, path)
         return outputs
@@ -122,8 +121,7 @@ class _OutputLines:
         self._notes = NOTE_KEYS - self._fields
         self._about = self._notes | ({id_key, "file", "page", "meta"} - self._fields)
         # A spreadsheet's header may have been retyped, and then the outputs have the true names.
-        is_table = _is_table(dataset.items[0].source)
-        self._headers = Names(id_key, sorted(names)) if is_table else None
+        self._headers = Names(id_key, sorted(names)) if is_table(dataset.items[0].source) else None
         self._respelled: dict[str, str] = {}
         lines = (entry.data for entry in entries if isinstance(entry.data, dict))
         self._has_envelopes = any(map(self._is_envelope, lines))
@@ -132,14 +130,11 @@ class _OutputLines:
         line = entry.data
         if entry.flaw and not (isinstance(line, str) and self._task.has_records):
             return unreadable(id, entry.flaw)
-        if isinstance(line, str) and self._task.has_records:
-            try:
-                line = unwrap_record(line)
-            except UnreadableError as error:
-                return unreadable(id, str(error))
-        if not isinstance(line, dict):
-            return read_output(id, line, self._task)
         try:
+            if isinstance(line, str) and self._task.has_records:
+                line = unwrap_record(line)
+            if not isinstance(line, dict):
+                return read_output(id, line, self._task)
             raw, notes = self._split(line, entry)
         except UnreadableError as error:
             return unreadable(id, str(error))
@@ -187,14 +182,13 @@ def _by_id(
     entries: Sequence[Entry], id_key: str, dataset: Dataset, ignore_unknown: bool
 ) -> dict[str, Entry]:
     ids = {item.id for item in dataset.items}
-    seen: dict[str, Entry] = {}
-    for entry in entries:
-        id = id_of(entry, id_key)
-        if seen.setdefault(id, entry) is not entry:
-            raise repeated_id(id, entry, seen[id])
-        if id not in ids and not ignore_unknown:
+    known = {}
+    for id, entry in with_ids(entries, id_key):
+        if id in ids:
+            known[id] = entry
+        elif not ignore_unknown:
             raise _unknown(id, entry, dataset)
-    return {id: entry for id, entry in seen.items() if id in ids} if ignore_unknown else seen
+    return known
 
 
 def _unknown(id: str, entry: Entry, dataset: Dataset) -> InputError:
@@ -217,10 +211,6 @@ def _refuse_unused_key(key: str, entries: Sequence[Entry], outputs: Collection[O
     if outputs and all(output.error == missing for output in outputs):
         keys = entries[0].data if isinstance(entries[0].data, dict) else ()
         raise entries[0].error(f'no output has the record_key "{key}"', suggest(key, keys))
-
-
-def _is_table(path: Path | None) -> bool:
-    return path is not None and is_table(path)
 
 
 def _dotted_names(dataset: Dataset) -> list[str]:

@@ -39,8 +39,10 @@ class PageNames:
 
     def name(self, item: Item) -> tuple[str, int] | None:
         """The shortest that finds this item again, if it has a document."""
+        if item.file is None:
+            return None
         path, page = place_of(item)
-        for length in range(1, len(path)) if item.file else ():
+        for length in range(1, len(path)):
             name = "/".join(path[-length:])
             if self._paths(name) == [path] and len(self._pages[path][page]) == 1:
                 return name, page

@@ -13,9 +13,8 @@ _NAMED = 3
 def passed_over_notes(settings: DatasetSettings, items: Sequence[Item]) -> tuple[str, ...]:
     """A file with an item's id is not missed: outputs often lie beside or below the gold."""
     folder, first = settings.path.absolute(), items[0].source
-    if first in (None, items[0].file) or items[0].gold is None or not folder.is_dir():
+    if first is None or first == items[0].file or items[0].gold is None or not folder.is_dir():
         return ()
-    assert first is not None
     ids = {item.id for item in items}
     is_json = first.suffix.lower() == ".json"
     suffixes = (".json",) if is_json else (*folders.MARKDOWN_SUFFIXES, ".txt")

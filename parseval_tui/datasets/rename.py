@@ -99,7 +99,7 @@ def _put(record: dict[str, Json], dotted: str, value: Json, name: str) -> None:
         record[head] = present = {} if dot else value
     elif _is_absent(value) and not (dot and isinstance(present, dict)):
         return
-    elif not isinstance(present, dict) if dot else present != value:
+    elif (dot and not isinstance(present, dict)) or (not dot and present != value):
         raise _RenameError(f'two different values would be named "{name}"')
     if dot:
         _put(present, rest, value, name)

@@ -1,7 +1,7 @@
 """Values that a spreadsheet changed in saving: decimal commas, and dates as counts of days."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
@@ -9,12 +9,15 @@ from pathlib import Path
 from parseval_tui.datasets.entries import Entry
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json
-from parseval_tui.model import Dataset, Output
+from parseval_tui.model import Dataset, Item, Output
 from parseval_tui.tasks.fields.types.dates import read_date
 
 _COMMA_NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:[. \xa0\u202f]\d{3})+)(?:,\d+)?")
 _POINT_NUMBER = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:,\d{3})+)\.\d+")
 _TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_SERIAL = re.compile(r"([1-7]\d{4})(?:[.,]\d+)?")
+_DAY_ZERO = date(1899, 12, 30)
+_REMEDY = "Format that column as a date in the spreadsheet, and save it again."
 
 
 def settle_decimal_commas(entries: Sequence[Entry], id_key: str) -> None:
@@ -22,7 +25,7 @@ def settle_decimal_commas(entries: Sequence[Entry], id_key: str) -> None:
 
     The spreadsheet chose that spelling, not the document, so the dataset's locale must not read it.
     """
-    for column in entries[0].data.keys() - {id_key, "id"} if entries else ():
+    for column in entries[0].data.keys() - {id_key, "id"}:
         cells = [entry.data[column] or "" for entry in entries]
         plain = [cell for cell in cells if not _TWO_READINGS.fullmatch(cell)]
         if len(plain) == len(cells) or any(map(_POINT_NUMBER.fullmatch, plain)):
@@ -42,17 +45,14 @@ def refuse_mixed_marks(
     """
     marks: dict[str, set[tuple[str, str]]] = {}
     examples: dict[str, tuple[str, str, str]] = {}
-    for item in dataset.items:
-        output = outputs.get(item.id)
-        for name, value in output.value.items() if output and output.value else ():
-            gold = item.gold.get(name)
-            if name in declared or not isinstance(gold, str):
-                continue
-            (gold_mark, gold_number), (mark, number) = _decimal(gold), _decimal(value)
-            if gold_mark and mark:
-                marks.setdefault(name, set()).add((gold_mark, mark))
-                if gold_number == number:
-                    examples.setdefault(name, (item.id, gold, str(value)))
+    for item, name, gold, value in _cells(dataset, outputs):
+        if name in declared or not isinstance(gold, str):
+            continue
+        (gold_mark, gold_number), (mark, number) = _decimal(gold), _decimal(value)
+        if gold_mark and mark:
+            marks.setdefault(name, set()).add((gold_mark, mark))
+            if gold_number == number:
+                examples.setdefault(name, (item.id, gold, str(value)))
     for name, (id, gold, value) in examples.items():
         if marks[name] in ({(",", ".")}, {(".", ",")}):
             raise InputError(
@@ -62,6 +62,16 @@ def refuse_mixed_marks(
                 "if the spelling matters.",
                 path,
             )
+
+
+def _cells(
+    dataset: Dataset, outputs: Mapping[str, Output]
+) -> Iterator[tuple[Item, str, Json, Json]]:
+    """The item, name, gold and output of each value that an output has."""
+    for item in dataset.items:
+        if (output := outputs.get(item.id)) and output.value:
+            for name, value in output.value.items():
+                yield item, name, item.gold.get(name), value
 
 
 def _decimal(value: Json) -> tuple[str | None, Decimal | None]:
@@ -81,26 +91,14 @@ def _comma_number(text: str) -> Decimal:
     return Decimal(re.sub(r"[.\s]", "", text).replace(",", "."))
 
 
-_SERIAL = re.compile(r"([1-7]\d{4})(?:[.,]\d+)?")
-_DAY_ZERO = date(1899, 12, 30)
-_REMEDY = "Format that column as a date in the spreadsheet, and save it again."
-
-
 def refuse_date_serials(dataset: Dataset, outputs: Mapping[str, Output], path: Path) -> None:
     """Stop where one side holds the very day of the other as a serial: that is no coincidence."""
-    for item in dataset.items:
-        output = outputs.get(item.id)
-        for name, value in output.value.items() if output and output.value else ():
-            gold = item.gold.get(name)
-            for serial, day, place in (
-                (gold, value, (item.source, item.line)),
-                (value, gold, (path, None)),
-            ):
-                if _is_serial_of(serial, day):
-                    cause = (
-                        f'"{name}" of "{item.id}" is {serial}, a spreadsheet\'s number for {day}'
-                    )
-                    raise InputError(cause, _REMEDY, *place)
+    for item, name, gold, value in _cells(dataset, outputs):
+        sides = (gold, value, item.source, item.line), (value, gold, path, None)
+        for serial, day, file, line in sides:
+            if _is_serial_of(serial, day):
+                cause = f'"{name}" of "{item.id}" is {serial}, a spreadsheet\'s number for {day}'
+                raise InputError(cause, _REMEDY, file, line)
 
 
 def _is_serial_of(serial: Json, day: Json) -> bool:

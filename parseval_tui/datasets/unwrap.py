@@ -1,18 +1,11 @@
 """The record in a text that has a code fence or prose around it. Nothing is ever repaired."""
 
-import json
 import re
 
-from parseval_tui.datasets.checked_json import (
-    TOO_LARGE,
-    UnreadableError,
-    explained,
-    parse,
-)
+from parseval_tui.datasets.checked_json import SCANNER, TOO_LARGE, UnreadableError, explained, parse
 from parseval_tui.datasets.limits import MAX_RECORD_CHARS
 from parseval_tui.jsonio import Json, canonical
 
-_SCANNER = json.JSONDecoder(parse_float=str, parse_int=str)
 _THINKING = re.compile(r"\s*<(think|thinking)>(?:.*?</\1>|.*)", re.DOTALL)
 _END_OF_THINKING = re.compile(r"</think(?:ing)?>")
 _MOST_DRAFTS = 100
@@ -67,7 +60,7 @@ def _is_quoted(text: str, place: int) -> bool:
         if start < 0:
             break
         try:
-            position = _SCANNER.raw_decode(text, start)[1]
+            position = SCANNER.raw_decode(text, start)[1]
         except (ValueError, RecursionError):
             position = start + 1
     return position > place
@@ -83,7 +76,7 @@ def _in_prose(text: str) -> Json:
         if bracket[0] == "}":
             raise UnreadableError("not valid JSON: a } closes nothing")
         try:
-            position = _SCANNER.raw_decode(text, bracket.start())[1]
+            position = SCANNER.raw_decode(text, bracket.start())[1]
         except (ValueError, RecursionError) as error:
             raise explained(error) from None
         span = text[bracket.start() : position]

@@ -167,7 +167,8 @@ def _seen(cell: Any) -> Json:
 def _duration(seconds: int, shown: str) -> str:
     """In hours that go past 24, as a timesheet's 37:30 does."""
     minutes, rest = divmod(abs(seconds), 60)
-    text = f"{'-' * (seconds < 0)}{minutes // 60}:{minutes % 60:02}"
+    sign = "-" if seconds < 0 else ""
+    text = f"{sign}{minutes // 60}:{minutes % 60:02}"
     return f"{text}:{rest:02}" if rest or "s" in shown else text
 
 

@@ -14,11 +14,11 @@ from parseval_tui.jsonio import loads
 from parseval_tui.model import Dataset
 from parseval_tui.scoreboard.metrics import ASSERTIONS
 from parseval_tui.setup.find_outputs import pipeline_name
+from parseval_tui.setup.first_gate import FIRST_THRESHOLD, most_of
 from parseval_tui.tasks.table import task_for
 from parseval_tui.textio import read_text
 from parseval_tui.wording import plural
 
-_FIRST_LINE = 0.9
 _DEPTH = 2
 
 
@@ -30,7 +30,7 @@ def benchmark_config(
     count_pages: Callable[[Path], int],
 ) -> tuple[Config, list[str]] | None:
     """With notes on what was guessed. None where the folder has no assertions."""
-    tests = next((each for each in _folders(folder, 1) if _test_files(each)), None)
+    tests = next((each for each in (folder, *_below(folder)) if _test_files(each)), None)
     if tests is None:
         return None
     documents = files or next((p for p in (tests / "pdfs", folder / "pdfs") if p.is_dir()), None)
@@ -38,15 +38,12 @@ def benchmark_config(
         _refuse_without_documents(folder, tests)
         return None
     found, others = _test_files(tests), folders.assertion_files(tests)
+    assertions = tests if len(found) > 1 or found == others else found[0]
     settings = DatasetSettings(
-        path=documents,
-        task=task_for(None).name,
-        assertions=tests if len(found) > 1 or found == others else found[0],
-        assertion_rules="olmocr",
+        path=documents, task=task_for(None).name, assertions=assertions, assertion_rules="olmocr"
     )
-    assert settings.assertions is not None
     dataset = load_dataset(settings, count_pages)
-    placed = read_assertions(settings.assertions, dataset.items, "olmocr")
+    placed = read_assertions(assertions, dataset.items, "olmocr")
     automatic = sum(each.group == AUTOMATIC for each in placed)
     notes = [
         f"An olmOCR-bench folder: {plural(len(placed) - automatic, 'assertion')} in "
@@ -58,12 +55,12 @@ def benchmark_config(
     pages = len({each.item for each in placed})
     gate = GateSettings(
         pipeline=next(iter(pipelines)),
-        require=(Clause(metric=ASSERTIONS, min=_FIRST_LINE, min_items=max(pages * 9 // 10, 1)),),
+        require=(Clause(metric=ASSERTIONS, min=FIRST_THRESHOLD, min_items=most_of(pages)),),
         strict=True,
         allow=("lenient-rules",),
     )
     notes += [
-        f"Gate: {gate.pipeline} must reach {_FIRST_LINE} on the benchmark's overall score. "
+        f"Gate: {gate.pipeline} must reach {FIRST_THRESHOLD} on the benchmark's overall score. "
         "Set your own threshold.",
         "Allowed doubt lenient-rules: these are the benchmark's own rules. "
         'To decide on a release, set assertion_rules = "strict".',
@@ -76,12 +73,6 @@ def _refuse_without_documents(folder: Path, tests: Path) -> None:
     if any(_candidates(folder, tests)):
         remedy = "Put them in a folder pdfs/ beside the assertions, or pass --files FOLDER."
         raise InputError("found assertions and outputs, but not their PDFs", remedy, folder)
-
-
-def _folders(folder: Path, depth: int) -> Iterator[Path]:
-    yield folder
-    for below in _below(folder) if depth else ():
-        yield from _folders(below, depth - 1)
 
 
 def _below(folder: Path) -> list[Path]:
@@ -108,11 +99,11 @@ def _has_assertions(file: Path) -> bool:
 def _candidates(folder: Path, documents: Path, depth: int = _DEPTH) -> Iterator[Path]:
     """A candidate's subfolders are those of the PDFs. Any other holds candidates, as outputs/."""
     own = {path.name for path in _below(documents)}
-    for below in _below(folder) if depth else ():
+    for below in _below(folder):
         names = [] if below == documents else folders.repeat_names(below)
         if any("/" not in name or name.partition("/")[0] in own for name in names):
             yield below
-        elif names:
+        elif names and depth > 1:
             yield from _candidates(below, documents, depth - 1)
 
 

@@ -1,6 +1,7 @@
 """The files and folders below a folder that could be gold, outputs, meta or documents."""
 
 import glob
+import os
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -34,7 +35,7 @@ _PROJECT_FILES = vocabulary("package tsconfig composer pyrightconfig")
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class CandidatePath:
     path: Path
     words: tuple[str, ...]
     """Of its own name."""
@@ -76,7 +77,7 @@ class Candidate:
         return None if _PERHAPS_GOLD.isdisjoint(self.words) else 4
 
 
-def candidates(root: Path, taken: Collection[Path]) -> list[Candidate]:
+def candidates(root: Path, taken: Collection[Path]) -> list[CandidatePath]:
     """Shallow ones first, and a folder before its files. `taken` paths have another role."""
     found = []
     for folder, names in _folders(root):
@@ -91,9 +92,9 @@ def candidates(root: Path, taken: Collection[Path]) -> list[Candidate]:
         # Any project has text files, so their folder must be named for its role.
         texts = () if _ROLES.isdisjoint(own) else (".txt",)
         if folders.with_suffix(names, (".json", *folders.MARKDOWN_SUFFIXES, *texts)):
-            found.append(Candidate(folder, own, above, is_gold))
+            found.append(CandidatePath(folder, own, above, is_gold))
         elif _has_folder_a_document(folder) or ("candidate" in own and not any(folder.iterdir())):
-            found.append(Candidate(folder, own, above, is_outputs_only=True))
+            found.append(CandidatePath(folder, own, above, is_outputs_only=True))
         files = folders.with_suffix(names, data_suffixes())
         has_one_an_item = len(folders.with_suffix(files, (".json",))) > _MOST_FILES_A_FOLDER
         for name in files:
@@ -102,13 +103,13 @@ def candidates(root: Path, taken: Collection[Path]) -> list[Candidate]:
             is_other = name.lower().endswith(folders.GOLD_SUFFIXES) or is_item
             if not is_other and _PROJECT_FILES.isdisjoint(name_words[:1]):
                 found.append(
-                    Candidate(folder / name, name_words, above.union(own if parts else ()))
+                    CandidatePath(folder / name, name_words, above.union(own if parts else ()))
                 )
     return found
 
 
 def _has_folder_a_document(folder: Path) -> bool:
-    """As `a/a.md` and `a/auto/a.md` are."""
+    """Whether each document has its own subfolder, as in `a/a.md` or `a/auto/a.md`."""
     for below in islice((path for path in folder.iterdir() if path.is_dir()), _MOST_FILES_A_FOLDER):
         name = glob.escape(below.name)
         files = (*below.glob(f"{name}.*"), *below.glob(f"*/{name}.*"))
@@ -134,6 +135,10 @@ def document_folders(root: Path) -> dict[Path, list[str]]:
         for folder, names in _folders(root)
     }
     return {folder: names for folder, names in found.items() if names}
+
+
+def common_folder(paths: Collection[Path]) -> Path | None:
+    return Path(os.path.commonpath(list(paths))) if paths else None
 
 
 def _folders(root: Path) -> Iterator[tuple[Path, list[str]]]:

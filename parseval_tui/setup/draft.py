@@ -1,6 +1,6 @@
 """A first gates.toml: what was given, what was found and what was guessed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from parseval_tui.jsonio import dumps
 from parseval_tui.model import UNRESOLVED, Dataset, Item
 from parseval_tui.setup import no_gold
 from parseval_tui.setup.benchmark import benchmark_config
-from parseval_tui.setup.candidates import Candidate, candidates
+from parseval_tui.setup.candidates import CandidatePath, candidates, common_folder, document_folders
 from parseval_tui.setup.field_rules import infer_fields
 from parseval_tui.setup.find_gold import GoldReader, find_documents, find_gold
 from parseval_tui.setup.find_outputs import (
@@ -29,6 +29,7 @@ from parseval_tui.setup.json_schema import schema_rules
 from parseval_tui.setup.strata import strata_columns, useful_strata, with_meta_table
 from parseval_tui.setup.sums import suggested_rules
 from parseval_tui.tasks.table import task_for, task_named, task_of
+from parseval_tui.textio import free_path
 from parseval_tui.wording import plural, some_of
 
 
@@ -85,15 +86,12 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
     settings, dataset = reader.read(gold, others)
     if task_of(dataset).is_judged and given.schema:
         return _from_schema(given, dataset)
-    if settings.id_key:
-        notes.append(f"Ids: under {settings.id_key}, such as {dataset.items[0].id}.")
-    if settings.format:
-        notes.append(f"The gold is read in the format {settings.format}.")
-    if settings.record_key:
-        notes.append(f'The gold is read from "{settings.record_key}".')
+    notes += _about_reading(settings, dataset)
 
     outputs = [one for path in given.outputs for one in read_outputs(path, dataset)]
-    outputs, left_out = (outputs, {}) if outputs else find_outputs(found, settings, dataset)
+    left_out: dict[Path, str] = {}
+    if not outputs:
+        outputs, left_out = find_outputs(found, settings, dataset)
     columns = strata_columns(settings, dataset, outputs)
     files = given.files or find_documents(given.folder, dataset)
     settings = replace(settings, strata=columns, files=None if files == gold else files)
@@ -113,22 +111,22 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
             dataset = load_dataset(settings, count_pages)
     pipelines = _frozen_pipelines(outputs, dataset, notes)
     left_out.pop(settings.meta or gold, None)
-    notes += [] if given.outputs else left_out_notes(left_out, given.folder)
+    if not given.outputs:
+        notes += left_out_notes(left_out, given.folder)
     is_doubtful = any(one.is_named_as_outputs and one.path in left_out for one in found)
     has_pdfs = any(item.file and item.file.suffix.lower() == ".pdf" for item in dataset.items)
     if task.is_judged or (not task.has_records and has_pdfs and not pipelines):
         pipelines.setdefault("pymupdf4llm", BuiltinPipeline(builtin="pymupdf4llm"))
         pipelines.setdefault("pymupdf", BuiltinPipeline(builtin="pymupdf"))
         notes.append("Pipelines pymupdf4llm and pymupdf: built in, and they need no key.")
-    return _finished(
-        given.config, settings, dataset, outputs, rules, pipelines, notes, {}, is_doubtful
-    )
+    config = Config(path=given.config, dataset=settings, pipelines=pipelines, fields=rules)
+    return _with_gate(config, dataset, outputs, notes, {}, is_any_left_out=is_doubtful)
 
 
 def _without_gold(
     given: Given,
     gold: Path | None,
-    found: Sequence[Candidate],
+    found: Sequence[CandidatePath],
     count_pages: Callable[[Path], int],
     suspects: Sequence[str],
 ) -> FirstConfig | None:
@@ -137,14 +135,14 @@ def _without_gold(
         return None
     if gold and not no_gold.has_only_documents(gold):
         return None
-    documents = given.files or gold or no_gold.all_documents(given.folder)
+    documents = given.files or gold or common_folder(document_folders(given.folder))
     left_out: list[str] = []
     paths = no_gold.with_records(given.outputs)
     if not given.outputs:
         paths = no_gold.find_records(found, documents, left_out)
     if not paths:
         return None
-    listing = _free_path(given.config.parent / "items.jsonl")
+    listing = free_path(given.config.parent / "items.jsonl")
     unlabelled = no_gold.read_unlabelled(paths, documents, listing, count_pages)
     items = plural(len(unlabelled.dataset.items), "item")
     where = f"with their documents in {documents.name}" if documents else "and no documents"
@@ -168,8 +166,9 @@ def _from_schema(given: Given, documents: Dataset | None) -> FirstConfig:
     form = {name.partition(".")[0]: {UNRESOLVED: "not labelled yet"} for name in rules}
     paths = dict.fromkeys(item.file for item in documents.items if item.file) if documents else {}
     ids = dict.fromkeys(path.stem for path in paths) or ["example"]
-    gold = _free_path(given.config.parent / "gold.jsonl")
-    settings = DatasetSettings(path=gold, task=task_for("record").name, files=given.files)
+    gold = free_path(given.config.parent / "gold.jsonl")
+    task = task_for("record").name
+    settings = DatasetSettings(path=gold, task=task, files=given.files)
     if paths and not given.files:
         settings = replace(settings, files=given.gold or given.folder)
     notes = [
@@ -181,27 +180,25 @@ def _from_schema(given: Given, documents: Dataset | None) -> FirstConfig:
     for path in given.outputs:
         name = pipeline_name(path, given.outputs, pipelines)
         pipelines[name] = OutputsPipeline(outputs=path, ignore_unknown=True)
-    unlabelled = Dataset("fields", tuple(map(Item, ids)), "")
-    return _finished(
-        given.config, settings, unlabelled, (), rules, pipelines, notes, {gold: starter}
-    )
+    config = Config(path=given.config, dataset=settings, pipelines=pipelines, fields=rules)
+    unlabelled = Dataset(task, tuple(map(Item, ids)), "")
+    return _with_gate(config, unlabelled, (), notes, {gold: starter})
 
 
-def _finished(
-    path: Path,
-    settings: DatasetSettings,
+def _with_gate(
+    config: Config,
     dataset: Dataset,
     outputs: Sequence[FoundOutputs],
-    rules: Mapping[str, FieldRule],
-    pipelines: dict[str, Pipeline],
     notes: list[str],
     starters: dict[Path, str],
+    *,
     is_any_left_out: bool = False,
 ) -> FirstConfig:
+    path, pipelines = config.path, dict(config.pipelines)
     gated = gated_pipeline([*pipelines], is_any_left_out=is_any_left_out)
     if gated is None:
         # The gold could stand in for outputs, but a project must never begin by saying SHIP.
-        empty = _free_path(path.parent / "outputs.jsonl")
+        empty = free_path(path.parent / "outputs.jsonl")
         gated, lacking = "candidate", "No candidate" if pipelines else "No outputs"
         pipelines[gated], starters[empty] = OutputsPipeline(outputs=empty), ""
         notes.append(
@@ -213,7 +210,7 @@ def _finished(
     notes += gate_notes(gate)
     if others := [name for name in pipelines if name != gated]:
         notes.append(f"Not gated: {some_of(others)}. To decide on one, name it under [gate].")
-    config = Config(path=path, dataset=settings, pipelines=pipelines, fields=rules, gate=gate)
+    config = replace(config, pipelines=pipelines, gate=gate)
     has_gold = task_of(dataset).has_records and any(item.gold for item in dataset.items)
     sums = suggested_rules(config, dataset) if has_gold else []
     if sums:
@@ -221,12 +218,13 @@ def _finished(
     return FirstConfig(config, notes, starters, sums)
 
 
-def _free_path(path: Path) -> Path:
-    free, number = path, 1
-    while free.exists() or free.is_symlink():
-        number += 1
-        free = path.with_stem(f"{path.stem}-{number}")
-    return free
+def _about_reading(settings: DatasetSettings, dataset: Dataset) -> Iterator[str]:
+    if settings.id_key:
+        yield f"Ids: under {settings.id_key}, such as {dataset.items[0].id}."
+    if settings.format:
+        yield f"The gold is read in the format {settings.format}."
+    if settings.record_key:
+        yield f'The gold is read from "{settings.record_key}".'
 
 
 def _about_dataset(
@@ -249,7 +247,7 @@ def _about_dataset(
 
 
 def _schema(
-    named: Path | None, found: Sequence[Candidate], dataset: Dataset, notes: list[str]
+    named: Path | None, found: Sequence[CandidatePath], dataset: Dataset, notes: list[str]
 ) -> dict[str, FieldRule]:
     """The named schema, or the one beside the gold that has most of its fields."""
     if named:
@@ -276,7 +274,8 @@ def _frozen_pipelines(
         name = pipeline_name(found.pipeline.outputs, paths, pipelines, found.label)
         pipelines[name] = found.pipeline
         readable = sum(output.error is None for output in found.by_id.values())
-        others = " Its outputs for other ids are passed over." * found.pipeline.ignore_unknown
-        notes.append(f"Pipeline {name}: outputs for {readable:,} of {of_all}.{others}")
+        notes.append(f"Pipeline {name}: outputs for {readable:,} of {of_all}.")
+        if found.pipeline.ignore_unknown:
+            notes[-1] += " Its outputs for other ids are passed over."
         notes += [f"  {note}" for note in found.notes]
     return pipelines

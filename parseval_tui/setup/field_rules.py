@@ -4,22 +4,29 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import islice
 
 from parseval_tui.config.schema import DatasetSettings, FieldRule
 from parseval_tui.datasets.entries import folded
 from parseval_tui.model import Dataset
 from parseval_tui.setup.field_types import Observed, infer_rule, observe
-from parseval_tui.setup.find_outputs import FoundOutputs
+from parseval_tui.setup.find_outputs import FoundOutputs, sampled
 from parseval_tui.setup.glimpse import names_documents
 from parseval_tui.setup.locales import guess_locale, spelling_of
+from parseval_tui.tasks.fields.records import records_around
 from parseval_tui.tasks.fields.types import TYPES
 from parseval_tui.tasks.fields.types.locales import conventions
 from parseval_tui.wording import some_of
 
 _FEW_FIELDS = 40
 """Up to this many, every field gets a table, ready for a tier. Above, only those that need one."""
-_OUTPUTS_SAMPLED = 2000
+PLAIN = frozenset(
+    {"n/a", "n.a.", "null", "not found", "not available", "not applicable", "not provided"}
+    | {"not specified", "not stated", "not present"}
+)
+"""These mean absence wherever they stand."""
+
+_DOUBTFUL = frozenset({"na", "none", "nil", "unknown", "-", "--", "–", "—"})
+"""These do only among numbers and dates: as a text, NA may be Namibia."""
 
 
 def infer_fields(
@@ -30,20 +37,15 @@ def infer_fields(
     notes: list[str],
 ) -> tuple[DatasetSettings, dict[str, FieldRule]]:
     gold = observe(item.gold for item in dataset.items)
-    given = observe(
-        output.value
-        for found in outputs
-        for output in islice(found.by_id.values(), _OUTPUTS_SAMPLED)
-        if output.value
-    )
+    given = observe(output.value for output in sampled(outputs) if output.value)
     texts = {name: seen.texts + given.get(name, Observed()).texts for name, seen in gold.items()}
-    nulls = spellings((text for some in texts.values() for text in some), PLAIN)
+    nulls = _spellings((text for some in texts.values() for text in some), PLAIN)
     rules = {}
     for name, seen in gold.items():
         rule = None if _under_mixed_shape(name, gold) else _rule(name, seen, from_schema.get(name))
         if rule:
             is_parsed = rule.type in TYPES and TYPES[rule.type].read
-            own = spellings(texts[name], DOUBTFUL) if is_parsed else ()
+            own = _spellings(texts[name], _DOUBTFUL) if is_parsed else ()
             rules[name] = replace(rule, null_values=(*nulls, *own)) if own else rule
     # An output repeats its document's name without reading it, which would be a point for nothing.
     for name in rules:
@@ -82,13 +84,12 @@ def _never_given(
 
 
 def _under_mixed_shape(name: str, gold: Mapping[str, Observed]) -> bool:
-    parents = (name[:position] for position, mark in enumerate(name) if mark == ".")
-    return any(parent in gold and gold[parent].shapes > 1 for parent in parents)
+    return any(parent in gold and gold[parent].shapes > 1 for parent in records_around(name))
 
 
 def _rule(name: str, seen: Observed, declared: FieldRule | None) -> FieldRule | None:
     """A schema's word wins on single values, but its `string` covers dates and amounts too."""
-    rule = infer_rule(name, seen, PLAIN | DOUBTFUL)
+    rule = infer_rule(name, seen, PLAIN | _DOUBTFUL)
     if rule and rule.type is None and declared is None:
         return infer_rule(name, seen, PLAIN)
     if rule is None or declared is None:
@@ -157,17 +158,7 @@ def _described(rules: Mapping[str, FieldRule], nulls: Sequence[str]) -> list[str
     return [f"{title}: {', '.join(parts)}." for title, parts in lines.items() if parts]
 
 
-PLAIN = frozenset(
-    {"n/a", "n.a.", "null", "not found", "not available", "not applicable", "not provided"}
-    | {"not specified", "not stated", "not present"}
-)
-"""These mean absence wherever they stand."""
-
-DOUBTFUL = frozenset({"na", "none", "nil", "unknown", "-", "--", "–", "—"})
-"""These do only among numbers and dates: as a text, NA may be Namibia."""
-
-
-def spellings(texts: Iterable[str], among: frozenset[str]) -> tuple[str, ...]:
+def _spellings(texts: Iterable[str], among: frozenset[str]) -> tuple[str, ...]:
     """One spelling of each that occurs."""
     found: dict[str, str] = {}
     for text in dict.fromkeys(texts):

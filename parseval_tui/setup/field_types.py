@@ -13,6 +13,24 @@ from parseval_tui.tasks.fields.types import TYPES
 from parseval_tui.tasks.fields.types.money import read_money
 from parseval_tui.tasks.fields.types.numbers import read_number
 
+_SAMPLE = 500
+_ENOUGH = 0.8
+"""The share of values that must read as a type. Real gold has the odd `on receipt`."""
+
+_ID = vocabulary(
+    "id no nr num number code sku ref reference iban bic swift zip postcode isbn ean upc gtin "
+    "ssn ein tin vin po serial account phone cusip isin"
+)
+_MONEY = vocabulary(
+    "total subtotal amount price cost tax vat fee fees balance discount gross net payment charge "
+    "premium salary tip shipping"
+)
+_NOT_MONEY = vocabulary("rate percent percentage pct count quantity qty weight pages hours days")
+_ROW_KEY = vocabulary("sku id code isbn ean upc gtin")
+_BOOLS = vocabulary("true false yes no")
+_LEADING_ZERO = re.compile(r"0\d+")
+_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9/._#-]{3,}")
+
 
 @dataclass(slots=True)
 class Observed:
@@ -67,25 +85,6 @@ def _is_filled(value: Json) -> bool:
     if isinstance(value, dict):
         return any(not key.startswith("$") for key in value)
     return bool(value.strip()) if isinstance(value, str) else value not in (None, [])
-
-
-_SAMPLE = 500
-_ENOUGH = 0.8
-"""The share of values that must read as a type. Real gold has the odd `on receipt`."""
-
-_ID = vocabulary(
-    "id no nr num number code sku ref reference iban bic swift zip postcode isbn ean upc gtin "
-    "ssn ein tin vin po serial account phone cusip isin"
-)
-_MONEY = vocabulary(
-    "total subtotal amount price cost tax vat fee fees balance discount gross net payment charge "
-    "premium salary tip shipping"
-)
-_NOT_MONEY = vocabulary("rate percent percentage pct count quantity qty weight pages hours days")
-_ROW_KEY = vocabulary("sku id code isbn ean upc gtin")
-_BOOLS = vocabulary("true false yes no")
-_LEADING_ZERO = re.compile(r"0\d+")
-_CODE = re.compile(r"(?=.*\d)[A-Z0-9][A-Z0-9/._#-]{3,}")
 
 
 def infer_rule(name: str, observed: Observed, nulls: Collection[str]) -> FieldRule | None:

@@ -1,6 +1,5 @@
 """The gold among a folder's files, how to read it, and the documents that it is about."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +13,7 @@ from parseval_tui.datasets.omnidocbench import is_annotated
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.model import Dataset
 from parseval_tui.setup import roles
-from parseval_tui.setup.candidates import Candidate, document_folders
+from parseval_tui.setup.candidates import CandidatePath, common_folder, document_folders
 from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import gold_id_key, has_own_ids
 from parseval_tui.setup.record_keys import gold_record_key, has_parsers_columns
@@ -23,6 +22,8 @@ from parseval_tui.setup.words import words
 from parseval_tui.tasks.table import task_for, task_named, task_of
 from parseval_tui.tasks.task import Content
 from parseval_tui.wording import brief, some_of
+
+_MOST_NOTES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,11 +92,8 @@ def _kinds_in(folder: Path) -> set[Content]:
     return {kind for kind in suffixes if folders.with_suffix(names, suffixes[kind])}
 
 
-_MOST_NOTES = 3
-
-
 def find_gold(
-    root: Path, found: Sequence[Candidate], reader: GoldReader, notes: list[str]
+    root: Path, found: Sequence[CandidatePath], reader: GoldReader, notes: list[str]
 ) -> Path | None:
     """The gold, or else the folder of the documents; None if nothing could be either."""
     documents = document_folders(root)
@@ -121,7 +119,7 @@ def find_gold(
     notes += [f"Not read as gold: {errors[path]}" for path in suspects[:_MOST_NOTES]]
     if choices:
         return _only(choices, root)
-    return Path(os.path.commonpath(list(documents))) if documents else None
+    return common_folder(documents)
 
 
 def _stands_alone(path: Path) -> bool:
@@ -141,8 +139,8 @@ def _has_only_outputs(path: Path, found: Glimpse) -> bool:
 
 
 def _without_items(
-    found: Sequence[Candidate], documents: Mapping[Path, Sequence[str]]
-) -> list[Candidate]:
+    found: Sequence[CandidatePath], documents: Mapping[Path, Sequence[str]]
+) -> list[CandidatePath]:
     """One of a folder's `<id>.json` files would pass for a dataset with one item."""
     stems = {stem(name) for names in documents.values() for name in names}
     nameless = [one.path for one in found if one.could_be_an_item]
@@ -218,4 +216,4 @@ def find_documents(root: Path, dataset: Dataset) -> Path | None:
     holders = [folder for folder, count in counts.items() if count]
     if sum(counts.values()) > len(dataset.items):  # copies: page images beside the PDFs, say
         return max(holders, key=lambda folder: counts[folder])
-    return Path(os.path.commonpath(holders)) if holders else None
+    return common_folder(holders)

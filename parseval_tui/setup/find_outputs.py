@@ -1,8 +1,9 @@
 """The frozen outputs among a folder's files, and how to read each."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 
 from parseval_tui.config.pipelines import OutputsPipeline
@@ -16,18 +17,20 @@ from parseval_tui.model import Dataset, Output
 from parseval_tui.pipelines.origins import is_the_gold
 from parseval_tui.pipelines.whole_documents import pages_by_document, with_documents
 from parseval_tui.setup import roles
-from parseval_tui.setup.candidates import Candidate, unread_files
+from parseval_tui.setup.candidates import CandidatePath, unread_files
 from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import shared_id_key
 from parseval_tui.setup.likeness import repeats_gold
-from parseval_tui.setup.record_keys import Place, record_places, text_places
+from parseval_tui.setup.record_keys import OutputPlace, record_places, text_places
 from parseval_tui.setup.renames import guess_renames
 from parseval_tui.setup.vendor_formats import Replies, replies_in
 from parseval_tui.setup.words import words
 from parseval_tui.tasks.table import task_of
+from parseval_tui.textio import numbered
 from parseval_tui.wording import some_of
 
 _MOST_NOTES = 8
+_OUTPUTS_SAMPLED = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +44,18 @@ class FoundOutputs:
     """What tells it from the other pipelines of the same file."""
 
 
+def sampled(found: Iterable[FoundOutputs]) -> Iterator[Output]:
+    """Enough of each pipeline's outputs to guess from."""
+    for one in found:
+        yield from islice(one.by_id.values(), _OUTPUTS_SAMPLED)
+
+
 class _NotOutputsError(Exception):
     """Its argument says why."""
 
 
 def find_outputs(
-    found: Sequence[Candidate], settings: DatasetSettings, dataset: Dataset
+    found: Sequence[CandidatePath], settings: DatasetSettings, dataset: Dataset
 ) -> tuple[list[FoundOutputs], dict[Path, str]]:
     """All that has the items' ids and the gold's form, and why each other file is left out."""
     outputs: list[FoundOutputs] = []
@@ -67,15 +76,13 @@ def find_outputs(
             # A second copy of the gold would ship.
             outputs += [one for one in read if not is_the_gold(one.pipeline, settings, dataset)]
             folders.add(path)
-            nested |= {path} if candidate.is_outputs_only else set()
+            if candidate.is_outputs_only:
+                nested.add(path)
         except (_NotOutputsError, InputError) as error:
             if path != gold and "candidate" in candidate.words:
                 # Left out, it would leave the gate to decide on some other pipeline.
-                outputs.append(
-                    FoundOutputs(
-                        OutputsPipeline(outputs=path), {}, (f"It fails, as {_why(error)}",)
-                    )
-                )
+                note = f"It fails, as {_why(error)}"
+                outputs.append(FoundOutputs(OutputsPipeline(outputs=path), {}, (note,)))
                 folders.add(path)
             elif path != gold:
                 left_out[path] = _why(error)
@@ -91,7 +98,7 @@ def _why(error: Exception) -> str:
     return f"it cannot be read: {error}" if isinstance(error, InputError) else str(error)
 
 
-def _outputs_at(candidate: Candidate, dataset: Dataset, *, is_gold: bool) -> list[FoundOutputs]:
+def _outputs_at(candidate: CandidatePath, dataset: Dataset, *, is_gold: bool) -> list[FoundOutputs]:
     path, is_named = candidate.path, candidate.is_named_as_outputs
     ids = {item.id for item in dataset.items}
     other_ids = f'it has none of the gold\'s ids, such as "{dataset.items[0].id}".'
@@ -177,18 +184,18 @@ def _of_vendor(path: Path, found: Glimpse, replies: Replies, dataset: Dataset) -
     pipeline = OutputsPipeline(
         outputs=path, format=form, id_key=id_key, ignore_unknown=len(by_id) < total
     )
-    one = _at(pipeline, Place(key), dataset)
+    one = _at(pipeline, OutputPlace(key), dataset)
     under = f', from "{key}"' if key else ""
     return replace(one, notes=(f"Read in the format {form}{under}.", *one.notes))
 
 
-def _places(found: Glimpse, dataset: Dataset) -> list[Place]:
+def _places(found: Glimpse, dataset: Dataset) -> list[OutputPlace]:
     fields = top_level_fields(dataset)
     return record_places(found, fields) if fields else text_places(found)
 
 
 def _read(
-    path: Path, found: Glimpse, places: Sequence[Place], dataset: Dataset
+    path: Path, found: Glimpse, places: Sequence[OutputPlace], dataset: Dataset
 ) -> list[FoundOutputs]:
     """A place is never preferred for agreeing with the gold: results often carry a copy of it."""
     ids = {item.id for item in dataset.items}
@@ -199,7 +206,7 @@ def _read(
         shared, total = sum(name in ids for name in names), len(names)
     pipeline = OutputsPipeline(outputs=path, id_key=id_key, ignore_unknown=0 < shared < total)
 
-    tried = [place for place in places if not place.is_gold] or places[:1] or [Place()]
+    tried = [place for place in places if not place.is_gold] or places[:1] or [OutputPlace()]
     if len(tried) > 1 and any(place.words == ("output",) for place in tried):
         tried = [place for place in tried if place.words and not place.rename]
     read = [(place, _at(pipeline, place, dataset)) for place in tried]
@@ -225,7 +232,7 @@ def _read(
     return outputs
 
 
-def _at(pipeline: OutputsPipeline, place: Place, dataset: Dataset) -> FoundOutputs:
+def _at(pipeline: OutputsPipeline, place: OutputPlace, dataset: Dataset) -> FoundOutputs:
     fields = top_level_fields(dataset)
     by_id = load_outputs(
         pipeline.outputs,
@@ -292,8 +299,4 @@ def pipeline_name(
     is_shared = sum(other.name == path.name for other in set(others)) > 1
     own = label or (path.parent.name if is_shared else own)
     base = re.sub(r"[^\w.-]+", "-", own).strip("-") or "outputs"
-    name, number = base, 1
-    while name in taken:
-        number += 1
-        name = f"{base}-{number}"
-    return name
+    return next(name for name in numbered(base) if name not in taken)

@@ -3,15 +3,14 @@
 from collections.abc import Mapping
 from contextlib import suppress
 
-from parseval_tui.config.schema import Clause, GateSettings
+from parseval_tui.config.schema import Clause, FieldRule, GateSettings
 from parseval_tui.errors import ParsevalError
-from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, DoubtCode, Output
-from parseval_tui.tasks.fields.records import is_marker
+from parseval_tui.tasks.fields.values import Absence
 from parseval_tui.tasks.table import task_of
 from parseval_tui.wording import plural
 
-_FIRST_LINE = 0.9
+FIRST_THRESHOLD = 0.9
 _MOST_FAILED = 0.1
 _MOST_PAGES = 500
 
@@ -28,17 +27,18 @@ def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -
     """`outputs` are those that the pipeline has so far."""
     if task_of(dataset).is_judged:
         # Which pages have a text layer is not known before a run, so the size has its own clause.
-        clauses = Clause(metric="fidelity", min=_FIRST_LINE), size_clause(dataset)
+        clauses = Clause(metric="fidelity", min=FIRST_THRESHOLD), size_clause(dataset)
         # Where most are scans, a SHIP on the rest would mean too little to be waived unasked.
         allow: tuple[DoubtCode, ...] = ("no-text-layer",) if 0 < _scans(dataset) <= 0.5 else ()
         return GateSettings(pipeline=pipeline, require=clauses, strict=True, allow=allow)
     # `min_items` counts neither failed items nor empty gold.
-    with_gold = {item.id for item in dataset.items if _has_value(item.gold)}
+    has_value = Absence(FieldRule()).settled
+    with_gold = {item.id for item in dataset.items if has_value(item.gold)}
     answered = {id for id, one in outputs.items() if one.error is None and not one.abstained}
     counted = (with_gold & answered) or with_gold or dataset.items
     return GateSettings(
         pipeline=pipeline,
-        require=(Clause(min=_FIRST_LINE, min_items=_most(len(counted))),),
+        require=(Clause(min=FIRST_THRESHOLD, min_items=most_of(len(counted))),),
         strict=True,
         allow=("lenient-rules",) if dataset.annotated else (),
     )
@@ -46,14 +46,14 @@ def first_gate(pipeline: str, dataset: Dataset, outputs: Mapping[str, Output]) -
 
 def size_clause(dataset: Dataset) -> Clause:
     """It counts every item, with or without gold."""
-    return Clause(metric="failed_share", max=_MOST_FAILED, min_items=_most(len(dataset.items)))
+    return Clause(metric="failed_share", max=_MOST_FAILED, min_items=most_of(len(dataset.items)))
 
 
 def gate_notes(gate: GateSettings) -> list[str]:
     metric = "fidelity to the PDFs' own text" if gate.require[1:] else "the headline score"
     items = plural(gate.require[-1].min_items or 0, "item")
     return [
-        f"Gate: {gate.pipeline} must reach {_FIRST_LINE} on {metric}, over at least {items}. "
+        f"Gate: {gate.pipeline} must reach {FIRST_THRESHOLD} on {metric}, over at least {items}. "
         "Set your own threshold.",
         *(f"Allowed doubt {code}: {WAIVERS[code]}" for code in gate.allow),
     ]
@@ -70,14 +70,6 @@ def _scans(dataset: Dataset) -> float:
     return 1 - with_text / len(items)
 
 
-def _most(items: int) -> int:
+def most_of(items: int) -> int:
     """Nine in ten, so that a few failed items do not leave the gate undecided."""
     return max(items * 9 // 10, 1)
-
-
-def _has_value(gold: Json) -> bool:
-    if isinstance(gold, dict):
-        return not is_marker(gold) and any(map(_has_value, gold.values()))
-    if isinstance(gold, list):
-        return any(map(_has_value, gold))
-    return bool(gold.strip()) if isinstance(gold, str) else gold is not None

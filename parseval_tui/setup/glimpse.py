@@ -19,6 +19,7 @@ _VAGUE = ("key", "doc", "document", "filename", "file", "image", "uuid", "index"
 _OF_A_FILE = vocabulary("file filename filepath path image img pdf doc document source scan name")
 
 NO_ID = 100
+_SIZE = 200
 
 
 def id_rank(key: str, values: Sequence[Json] = ()) -> int:
@@ -37,12 +38,9 @@ def id_rank(key: str, values: Sequence[Json] = ()) -> int:
 
 
 def names_documents(key: str, values: Sequence[Json]) -> bool:
-    """As `image_file` does, with `a.png` and `b.png`."""
+    """Whether the key holds documents' file names, as `image_file` with `a.png` does."""
     are_files = all(str(value).strip().lower().endswith(DOCUMENT_SUFFIXES) for value in values)
     return bool(values) and are_files and not _OF_A_FILE.isdisjoint(words(key))
-
-
-_SIZE = 200
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,12 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from parseval_tui.errors import InputError
-from parseval_tui.setup.glimpse import (
-    NO_ID,
-    Glimpse,
-    glimpse,
-    id_rank,
-)
+from parseval_tui.setup.glimpse import NO_ID, Glimpse, glimpse, id_rank
 
 
 def has_own_ids(found: Glimpse) -> bool:
@@ -18,7 +13,7 @@ def has_own_ids(found: Glimpse) -> bool:
     return found.is_folder or "id" in found.keys or any(entry.name for entry in found.first)
 
 
-def gold_id_key(found: Glimpse, others: Iterable[Path]) -> str | None:
+def gold_id_key(found: Glimpse, others: Iterable[Path] = ()) -> str | None:
     """The most id-like key whose values are unique. Of several, one that the `others` share."""
     if has_own_ids(found):
         return None
@@ -27,12 +22,14 @@ def gold_id_key(found: Glimpse, others: Iterable[Path]) -> str | None:
     likely = [key for key in sorted(ranks, key=ranks.__getitem__) if ranks[key] < NO_ID]
     ids = {key: set(found.ids(key)) for key in likely}
     unique = [key for key in likely if len(ids[key]) == len(found.entries)]
+    if len(unique) < 2:
+        return unique[0] if unique else None
     shared: set[str] = set()
-    for path in others if len(unique) > 1 else ():
+    for path in others:
         with suppress(InputError):
             other = glimpse(path)
             shared |= {key for key in unique if shared_id_key(other, ids[key])[1]}
-    return min(unique, key=lambda key: key not in shared, default=None)
+    return min(unique, key=lambda key: key not in shared)
 
 
 def shared_id_key(found: Glimpse, ids: Collection[str]) -> tuple[str | None, int]:

@@ -1,11 +1,9 @@
 """A first gates.toml for records that have no gold: one that a few labels can decide."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from pathlib import Path
 
 from parseval_tui.config.schema import Clause, DatasetSettings, FieldRule, GateSettings
@@ -16,10 +14,10 @@ from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, dumps
 from parseval_tui.model import Dataset, Item
 from parseval_tui.setup import roles
-from parseval_tui.setup.candidates import Candidate, document_folders
+from parseval_tui.setup.candidates import CandidatePath, document_folders
 from parseval_tui.setup.field_rules import PLAIN, infer_fields
 from parseval_tui.setup.field_types import infer_rule, observe
-from parseval_tui.setup.find_outputs import FoundOutputs, read_outputs
+from parseval_tui.setup.find_outputs import FoundOutputs, read_outputs, sampled
 from parseval_tui.setup.glimpse import Glimpse, glimpse
 from parseval_tui.setup.id_keys import gold_id_key
 from parseval_tui.setup.vendor_formats import replies_in
@@ -30,10 +28,6 @@ from parseval_tui.wording import some_of
 RISK = 0.05
 _MOST_BROKEN = 0.02
 _LEAST_EXACT = 0.9
-_OUTPUTS_SAMPLED = 2000
-
-_READ_AS_GOLD = (".json", *folders.TEXT_SUFFIXES)
-
 _OLDER = roles.BASELINE | vocabulary("legacy current")
 _NEWER = roles.CANDIDATE | vocabulary("next proposed")
 _WRAPPERS = vocabulary(
@@ -53,7 +47,7 @@ class Unlabelled:
     """The file that lists the items, where their documents do not."""
 
 
-def has_only_pipelines(found: Sequence[Candidate]) -> bool:
+def has_only_pipelines(found: Sequence[CandidatePath]) -> bool:
     """`old.jsonl` beside `new.jsonl`: by its content alone, either could be taken for gold."""
     if any(one.gold_rank is not None for one in found):
         return False
@@ -73,17 +67,12 @@ def has_only_documents(path: Path) -> bool:
 
 
 def with_records(paths: Sequence[Path]) -> Sequence[Path]:
-    """All of them, if any holds records."""
+    """All of the paths if any of them holds records, and otherwise none."""
     return paths if any(field_names(glimpse(path)) for path in paths) else ()
 
 
-def all_documents(folder: Path) -> Path | None:
-    found = document_folders(folder)
-    return Path(os.path.commonpath(list(found))) if found else None
-
-
 def find_records(
-    found: Sequence[Candidate], documents: Path | None, notes: list[str]
+    found: Sequence[CandidatePath], documents: Path | None, notes: list[str]
 ) -> list[Path]:
     """The files and folders that hold a record for each item. Markdown is left to the judge."""
     stems = set(map(folders.stem, folders.file_names(documents, deep=True))) if documents else set()
@@ -102,7 +91,8 @@ def find_records(
             else:
                 fits = is_named or any(key in _WRAPPERS for key in seen.keys)
         except InputError as error:
-            unread += [error] * (is_named and one.path.is_file())
+            if is_named and one.path.is_file():
+                unread.append(error)
             continue
         if fits and (names := field_names(seen)):
             fields[one.path] = names
@@ -132,7 +122,7 @@ def field_names(seen: Glimpse) -> set[str]:
             records = [record for line in lines if (record := _record(line.get(key)))]
             if 2 * len(records) > sum(line.get(key) is not None for line in lines):
                 return {name for record in records for name in record}
-    names = {name for line in lines for name in line} - _ABOUT_AN_ITEM - {_id_key(seen)}
+    names = {name for line in lines for name in line} - _ABOUT_AN_ITEM - {gold_id_key(seen)}
     is_markdown = "output" in names or not names.isdisjoint({"markdown", "md"}) or names == {"text"}
     return set() if is_markdown else names
 
@@ -142,7 +132,7 @@ def read_unlabelled(
 ) -> Unlabelled:
     """`listing` is where the items' ids go, unless a folder of documents alone can list them."""
     task = task_for("record").name
-    if documents and not folders.with_suffix(folders.file_names(documents), _READ_AS_GOLD):
+    if documents and not folders.with_suffix(folders.file_names(documents), folders.TEXT_SUFFIXES):
         settings = DatasetSettings(path=documents, task=task)
         items, starters = load_dataset(settings, count_pages).items, {}
     else:
@@ -164,8 +154,7 @@ def declared_fields(
     found: Unlabelled, from_schema: Mapping[str, FieldRule], notes: list[str]
 ) -> tuple[DatasetSettings, dict[str, FieldRule]]:
     """The outputs stand in for gold. Every field is declared, or it could not be labelled."""
-    outputs = (o for each in found.outputs for o in islice(each.by_id.values(), _OUTPUTS_SAMPLED))
-    items = tuple(Item(o.id, o.value) for o in outputs if isinstance(o.value, dict))
+    items = tuple(Item(o.id, o.value) for o in sampled(found.outputs) if isinstance(o.value, dict))
     if not items:
         return found.settings, dict(from_schema)
     guessed: list[str] = []
@@ -223,9 +212,8 @@ def sampled_gate(
         notes.append(f"Not gated: {some_of(others)}. To decide on one, name it under [gate].")
     if not names:
         cause = "the outputs have no field with values of one type"
-        raise InputError(
-            cause, "Name the fields with --schema FILE.", outputs[gated].pipeline.outputs
-        )
+        remedy = "Name the fields with --schema FILE."
+        raise InputError(cause, remedy, outputs[gated].pipeline.outputs)
     notes.append(
         f"Risk: an answer from a sample of labels is wrong at most {RISK:.0%} of the time."
     )
@@ -249,11 +237,7 @@ def _ids(path: Path) -> list[str]:
         return [folders.stem(name) for name in folders.output_names(path)]
     seen = glimpse(path)
     replies = replies_in(seen)
-    return replies.ids(seen) if replies and replies.have_ids else seen.ids(_id_key(seen))
-
-
-def _id_key(seen: Glimpse) -> str | None:
-    return gold_id_key(seen, ())
+    return replies.ids(seen) if replies and replies.have_ids else seen.ids(gold_id_key(seen))
 
 
 def _has_one_an_item(folder: Path) -> bool:

@@ -22,7 +22,7 @@ _DEPTH = 7
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class OutputPlace:
     """Where in a line an output could stand: under a key, or in columns such as `pred_total`."""
 
     record_key: str | None = None
@@ -77,7 +77,7 @@ def _wrappers(records: Sequence[dict[str, Json]]) -> list[str]:
     return []
 
 
-def record_places(found: Glimpse, fields: Collection[str]) -> list[Place]:
+def record_places(found: Glimpse, fields: Collection[str]) -> list[OutputPlace]:
     """Those that have the gold's fields, and those that are named as outputs are."""
     known = {folded(name) for name in fields}
     counts: Counter[str] = Counter()
@@ -105,8 +105,8 @@ def record_places(found: Glimpse, fields: Collection[str]) -> list[Place]:
     return places
 
 
-def _under(path: str) -> Place:
-    return Place(None if path in ("", "output") else path, {}, tuple(words(path)))
+def _under(path: str) -> OutputPlace:
+    return OutputPlace(None if path in ("", "output") else path, {}, tuple(words(path)))
 
 
 def _records(
@@ -130,13 +130,15 @@ def _records(
                 yield from _records(inner, f"{path}.{key}" if path else key, known)
 
 
-def _columns(found: Glimpse, fields: Collection[str]) -> Iterator[Place]:
+def _columns(found: Glimpse, fields: Collection[str]) -> Iterator[OutputPlace]:
     """Keys that are the fields' names with one affix, as `pred_total` and `pred_date` are."""
     by_words = {tuple(words(name)): name for name in fields}
     groups: defaultdict[tuple[str, ...], dict[str, str]] = defaultdict(dict)
     for key in found.keys:
         own = tuple(words(key))
-        for cut in range(1, len(own)) if own not in by_words else ():
+        if own in by_words:
+            continue
+        for cut in range(1, len(own)):
             for name, affix in ((own[cut:], own[:cut]), (own[:cut], own[cut:])):
                 if name in by_words and not roles.says(_NOTES, affix):
                     groups[affix][key] = by_words[name]
@@ -148,17 +150,17 @@ def _columns(found: Glimpse, fields: Collection[str]) -> Iterator[Place]:
 
 def _moved(
     rename: dict[str, str], found: Glimpse, fields: Collection[str], affix: Sequence[str]
-) -> Place:
+) -> OutputPlace:
     """The keys that have the gold's own names make way, so that none of them is scored."""
     known = {folded(name) for name in fields}
     aside = {key: f"unused_{key}" for key in found.keys if folded(key.partition(".")[0]) in known}
-    return Place(None, rename | aside, tuple(affix))
+    return OutputPlace(None, rename | aside, tuple(affix))
 
 
-def text_places(found: Glimpse) -> list[Place]:
+def text_places(found: Glimpse) -> list[OutputPlace]:
     """Where a page's markdown could stand."""
     if any(isinstance(entry.data, str) and not entry.flaw for entry in found.entries):
-        return [Place()]
+        return [OutputPlace()]
     if "output" in map(folded, found.keys):
         return [_under("output")]
     keys = text_columns(found) + [
@@ -167,7 +169,8 @@ def text_places(found: Glimpse) -> list[Place]:
         if roles.says(roles.PREDICTED, words(key)) and not roles.says(_NOTES, words(key))
     ]
     chat = "choices.0.message.content"
-    keys += [chat] if any(lookup(line, chat) is not MISSING for line in found.lines) else []
+    if any(lookup(line, chat) is not MISSING for line in found.lines):
+        keys.append(chat)
     return [_under(key) for key in dict.fromkeys(keys)]
 
 

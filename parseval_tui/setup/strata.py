@@ -5,10 +5,11 @@ from dataclasses import replace
 
 from parseval_tui.config.schema import DatasetSettings
 from parseval_tui.datasets.entries import folded
+from parseval_tui.datasets.gold_lines import ITEM_KEYS
 from parseval_tui.datasets.meta import join_meta
 from parseval_tui.errors import InputError
 from parseval_tui.model import NO_STRATUM, Dataset, Item
-from parseval_tui.setup.candidates import Candidate
+from parseval_tui.setup.candidates import CandidatePath
 from parseval_tui.setup.find_outputs import FoundOutputs
 from parseval_tui.setup.glimpse import glimpse
 from parseval_tui.setup.id_keys import shared_id_key
@@ -53,7 +54,7 @@ def strata_columns(
         used = (record_key, *(one.pipeline.record_key or "output" for one in outputs))
         taken = {settings.id_key or "id", *used, *(key.partition(".")[0] for key in used)}
         beside = [key for key in keys if key not in taken]
-        return tuple(key for key in beside if key not in ("file", "page", "meta", "evidence"))
+        return tuple(key for key in beside if key not in ITEM_KEYS)
     records = [output.value or {} for found in outputs for output in found.by_id.values()]
     given = {folded(key.partition(".")[0]) for record in records for key in record}
     as_meta = [replace(item, meta=item.gold) for item in dataset.items]
@@ -72,7 +73,7 @@ def strata_columns(
 def with_meta_table(
     settings: DatasetSettings,
     dataset: Dataset,
-    found: Sequence[Candidate],
+    found: Sequence[CandidatePath],
     used: Collection[object],
 ) -> DatasetSettings:
     """The settings with the first table beside the gold that gives the items further strata."""

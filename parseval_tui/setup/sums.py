@@ -1,11 +1,11 @@
 """The sums that hold in nearly all of the gold, which `init` suggests as rules."""
 
-import json
 import keyword
-import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import combinations
+
+import tomli_w
 
 from parseval_tui.checks.rules.record import Lacking, Record
 from parseval_tui.config.schema import Config
@@ -38,11 +38,12 @@ def suggested_rules(config: Config, dataset: Dataset) -> list[str]:
     ]
     figures.sort(key=lambda field: field.type != "money")
     amounts = {f: [_amount(record, f) for record in records] for f in figures[:_MOST_FIELDS]}
-    return [rule for total in amounts if not total.parent for rule in _rule_for(total, amounts)]
+    rules = (_rule_for(total, amounts) for total in amounts if not total.parent)
+    return list(filter(None, rules))
 
 
 def _amount(record: Record, field: Field) -> Decimal | None:
-    """Of a column, its sum."""
+    """The field's value as a number; for a column, its sum. None if a value is lacking."""
     raw = record.raw(field)
     values = [
         record.parsed(field, v, field.type) for v in (raw if isinstance(raw, list) else [raw])
@@ -52,28 +53,28 @@ def _amount(record: Record, field: Field) -> Decimal | None:
     return sum(values, Decimal()) if all(abs(value.adjusted()) < 30 for value in values) else None
 
 
-def _rule_for(total: Field, amounts: Mapping[Field, _Amounts]) -> Iterator[str]:
-    """The shortest, if any. A copy of one field is no sum, and neither is a part that is all 0."""
+def _rule_for(total: Field, amounts: Mapping[Field, _Amounts]) -> str | None:
+    """The shortest. A copy of one field is no sum, and neither is a part that is all 0."""
     others = [field for field, each in amounts.items() if field is not total and any(each)]
     for size in range(1, _MOST_PARTS + 1):
         for parts in combinations(others, size):
             if size == 1 and not parts[0].parent:
                 continue
             if counts := _holds(amounts[total], [amounts[part] for part in parts]):
-                added = " + ".join(f"sum({_name(p)})" if p.parent else _name(p) for p in parts)
-                rule = f"abs({added} - {_name(total)}) <= {_CENT}"
                 gaps = [f for f in (*parts, total) if None in amounts[f] and not f.parent]
-                when = " and ".join(f"{_name(field)} != null" for field in gaps)
-                lines = [
-                    "This holds on {:,} of {:,} items of the gold:".format(*counts),
-                    f"[checks.{json.dumps(f'{total.name}_adds_up', ensure_ascii=False)}]"
-                    if not re.fullmatch(r"[A-Za-z0-9_]+", total.name)
-                    else f"[checks.{total.name}_adds_up]",
-                    f"rule = {json.dumps(rule, ensure_ascii=False)}",
-                    *([f"when = {json.dumps(when, ensure_ascii=False)}"] if when else []),
-                ]
-                yield "\n".join(f"# {line}" for line in lines)
-                return
+                heading = "This holds on {:,} of {:,} items of the gold:".format(*counts)
+                lines = f"{heading}\n{_table(total, parts, gaps)}".split("\n")
+                return "\n".join(f"# {line}" for line in lines)
+    return None
+
+
+def _table(total: Field, parts: Sequence[Field], gaps: Sequence[Field]) -> str:
+    """`gaps` are the fields that some items lack."""
+    added = " + ".join(f"sum({_name(part)})" if part.parent else _name(part) for part in parts)
+    check = {"rule": f"abs({added} - {_name(total)}) <= {_CENT}"}
+    if gaps:
+        check["when"] = " and ".join(f"{_name(field)} != null" for field in gaps)
+    return tomli_w.dumps({"checks": {f"{total.name}_adds_up": check}}).strip()
 
 
 def _holds(total: _Amounts, parts: list[_Amounts]) -> tuple[int, int] | None:

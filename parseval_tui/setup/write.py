@@ -3,7 +3,7 @@
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import MISSING, fields
+from dataclasses import MISSING
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import tomli_w
 
 from parseval_tui.config.load import parse_config
 from parseval_tui.config.schema import Config, GateSettings
+from parseval_tui.config.tables import keys_of
 from parseval_tui.errors import ConfigError
 from parseval_tui.setup.draft import FirstConfig
 from parseval_tui.setup.first_gate import WAIVERS
@@ -70,7 +71,8 @@ def config_text(config: Config) -> str:
         parts.append(_JUDGE)
     parts.append(_gate_table(config.gate))
     parts += [f"[[gate.require]]\n{table(clause)}" for clause in config.gate.require]
-    parts += [_TIERS] if config.fields else []
+    if config.fields:
+        parts.append(_TIERS)
     parts += [table(rule, "fields", name) for name, rule in config.fields.items()]
     return "\n\n".join(parts) + "\n"
 
@@ -90,11 +92,9 @@ def _gate_table(gate: GateSettings) -> str:
 def _keys(settings: Any, folder: Path) -> dict[str, Any]:
     """The required keys, then those that differ from their defaults."""
     keys = {}
-    for key in sorted(fields(settings), key=lambda key: key.default is not MISSING):
-        value = getattr(settings, key.name)
-        default = key.default if key.default_factory is MISSING else key.default_factory()
-        if value != default:
-            name = key.metadata.get("name", key.name)
+    known = keys_of(type(settings))
+    for name in sorted(known, key=lambda name: known[name].default is not MISSING):
+        if (value := getattr(settings, known[name].attribute)) != known[name].default:
             keys[name] = _spelled(value, folder) if isinstance(value, Path) else value
     return keys
 

@@ -27,7 +27,7 @@ def draws_for(items: int) -> int:
 
 
 def resampled_sums(values: Floats) -> Floats:
-    """For items × columns, columns × draws. As many items are always drawn alike: that pairs."""
+    """Items × columns in, columns × draws out. Equal sizes get equal draws, so runs pair up."""
     items = len(values)
     blocks = _kept_times_drawn(items) if items <= FEW else _times_drawn(items)
     return np.hstack([values.T @ times.T for times in blocks])
@@ -66,7 +66,7 @@ def percentile_intervals(draws: Floats, items: int, tail: float) -> list[Interva
 
 
 def weighted_sums(values: Floats) -> Floats:
-    """For units × columns, columns × draws. As many units are always weighted alike: that pairs."""
+    """Units × columns in, columns × draws out. Equal sizes get equal weights, so runs pair up."""
     units = len(values)
     draws, step = draws_for(units), max(BLOCK // units, 1)
     starts = range(0, draws, step)

@@ -23,12 +23,12 @@ Content: TypeAlias = Literal["record", "page"]
 
 
 def is_judges(field: str) -> bool:
-    """Whether a cell of it shows something of the judge's reply."""
+    """Whether the field's cells come from the judge's reply."""
     return field == IS_ACCURATE or field.startswith(CRITERION)
 
 
 class DocumentFacts(Protocol):
-    """What a scorer may ask about documents. But for `digest`, each raises on an unreadable one."""
+    """What a scorer may ask about documents. All except `digest` raise on an unreadable one."""
 
     def digest(self, path: Path | None) -> str: ...
 

@@ -5,9 +5,7 @@ import tomllib
 import pytest
 
 from parseval_tui.datasets.entries import Entry
-from parseval_tui.datasets.formats import INPUT_FORMATS, InputFormat, read_entries
-from parseval_tui.datasets.tables import Names
-from parseval_tui.errors import InputError
+from parseval_tui.datasets.formats import INPUT_FORMATS, InputFormat
 from tests.projects import Sample
 
 
@@ -23,13 +21,3 @@ def test_a_format_that_is_added_to_the_table_is_gated(tmp_path, monkeypatch, tot
     )
     (tmp_path / "new.toml").write_text(f'[[item]]\nid = "a"\noutput.total = {total}')
     assert sample.gate("--outputs", tmp_path / "new.toml").code == code
-
-
-def test_a_name_wins_over_the_suffix_and_an_unknown_one_is_refused(tmp_path):
-    path = tmp_path / "gold.json"
-    path.write_text("id,total\na,5\n")
-    assert [entry.data for entry in read_entries(path, Names("id"), "csv")] == [
-        {"id": "a", "total": "5"}
-    ]
-    with pytest.raises(InputError, match='no input format "cvs"'):
-        read_entries(path, Names("id"), "cvs")

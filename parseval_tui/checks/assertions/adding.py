@@ -3,7 +3,6 @@
 import json
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 from parseval_tui.checks.assertions.assertion import Assertion, assertion_of
@@ -14,7 +13,7 @@ from parseval_tui.datasets.page_names import PageNames
 from parseval_tui.errors import InputError
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Dataset, Item
-from parseval_tui.textio import decode, encoded_like, write_atomically
+from parseval_tui.textio import decode, encoded_like, free_path, write_atomically
 
 _IN_A_FOLDER = "added.jsonl"
 
@@ -42,8 +41,7 @@ def add_assertion(config: Config, assertion: Assertion) -> Path:
         path = path / _IN_A_FOLDER if path.is_dir() else path
         _append(path, assertion)
         return path
-    names = (f"assertions{f'-{n}' if n > 1 else ''}.jsonl" for n in count(1))
-    path = next(config.folder / name for name in names if not (config.folder / name).exists())
+    path = free_path(config.folder / "assertions.jsonl")
     draft = draft_of(config, [DatasetEdit("assertions", path.name)])
     _append(path, assertion)
     try:

@@ -65,7 +65,7 @@ class AssertionChecker(Checker):
 
 
 def texts_of(output: Output) -> tuple[str, ...]:
-    """Those of all its repeats. A failed page has none."""
+    """The output's markdown, then that of each repeat. A failed page has none."""
     return () if output.error is not None or output.abstained else (output.value, *output.repeats)
 
 

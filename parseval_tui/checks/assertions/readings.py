@@ -152,7 +152,7 @@ def _starts(text: str, sought: str, edits: int, *, whole_numbers: bool) -> list[
 
 
 def _allowed(edits: int, sought: str) -> int:
-    """With more, any text would match."""
+    """At most half the length: with more edits, any text would match."""
     return min(edits, len(sought) // 2)
 
 

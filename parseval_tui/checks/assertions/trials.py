@@ -77,7 +77,7 @@ def _lacking(text: str, sought: str, subject: str = "it") -> Breach:
 
 
 def _excerpt(text: str, start: int, end: int) -> str:
-    """With the rest of the words at its ends."""
+    """The stretch, widened to whole words."""
     before, after = text[max(start - 20, 0) : start], text[end : end + 20]
     return (before.rpartition(" ")[2] + text[start:end] + after.partition(" ")[0]).strip()
 

@@ -25,7 +25,7 @@ class ScorerWithFidelity(ScorerWithChecks):
 
 
 def led_by_fidelity(config: Config, rubric: Rubric) -> Rubric:
-    """Unless something asks for the judge's verdicts, or for people's in their place."""
+    """Shows fidelity as the headline, unless a judge, clause or field asks for `is_accurate`."""
     names = ("score", "corrected", "complete", "unjudged", rubric.headline)
     asks = (
         clause.field == IS_ACCURATE if clause.field else clause.metric in names

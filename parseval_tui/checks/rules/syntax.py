@@ -15,7 +15,7 @@ _MATCH_SECONDS = 0.5
 
 
 class RuleError(ParsevalError):
-    """Its catcher knows the line."""
+    """It has no place yet: the caller adds the rule's line in gates.toml."""
 
 
 def parse_rule(text: str) -> tuple[ast.expr, str]:

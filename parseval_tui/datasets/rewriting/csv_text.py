@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 
-from parseval_tui.datasets.rewriting.json_text import JsonStyle, Span, with_value
+from parseval_tui.datasets.rewriting.json_text import JsonStyle, with_value
 from parseval_tui.jsonio import Json, dumps
 from parseval_tui.textio import guarded
 
@@ -27,15 +27,13 @@ class CsvText:
         first = [0] if text.startswith(("\r", "\n")) else []
         return cls(text, separator, (*first, *starts), is_guarded)
 
-    def with_cells(self, line: int, values: Mapping[int, Json]) -> tuple[Span, str]:
-        """The place of the row that starts on this line, and its text with other values."""
-        other = f"[^{re.escape(self.separator)}\\r\\n]*"
-        cell = f' *(?:"(?:[^"]|"")*+")?{other}'
+    def with_cells(self, line: int, values: Mapping[int, Json]) -> tuple[int, int, str]:
+        """The start and end of the row on this line, and its text with other values."""
+        separator = re.escape(self.separator)
+        cell = re.compile(rf'( *(?:"(?:[^"]|"")*+")?[^{separator}\r\n]*)({separator})?')
         start = self.starts[line - 1]
         cells, end = [], start
-        for found in re.compile(f"({cell})({re.escape(self.separator)})?").finditer(
-            self.text, start
-        ):
+        for found in cell.finditer(self.text, start):
             cells.append(found[1])
             end = found.end()
             if not found[2]:
@@ -44,7 +42,7 @@ class CsvText:
         cells += [""] * (max(values) + 1 - len(cells))
         for column, value in values.items():
             cells[column] = self._cell(cells[column], value, is_all_quoted)
-        return Span(start, end), self.separator.join(cells)
+        return start, end, self.separator.join(cells)
 
     def _cell(self, old: str, value: Json, is_all_quoted: bool) -> str:
         bare = old.strip()

@@ -27,7 +27,7 @@ from parseval_tui.datasets.tables import OWN_EXPORTS, Names, cell_value, header_
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import Json, canonical, dumps, loads
 from parseval_tui.model import Item
-from parseval_tui.textio import decode, encoded_like, with_endings
+from parseval_tui.textio import decode, encoded_like, splice, with_endings
 
 BY_HAND = (
     "Type the new values in yourself, or write all of the gold as JSONL with "
@@ -132,12 +132,12 @@ class GoldFiles:
             if item.id in golds
         }
         if entries[0].tabular:
-            return _spliced(text, list(self._rows(text, path, entries, changed)))
+            return splice(text, self._rows(text, path, entries, changed))
         # What the encoding lacks is written as an escape.
         style = JsonStyle.of(text, is_ascii=not _can_hold(data, dumps(list(golds.values()))))
         spans = values_in(text) if self._settings.path.is_dir() else _entry_spans(text, entries)
-        new = [(spans[n], respelled(spans[n].of(text), changed[n], style)) for n in changed]
-        text = _spliced(text, new)
+        new = [(*spans[n], respelled(spans[n].of(text), changed[n], style)) for n in changed]
+        text = splice(text, new)
         ending = "\r\n" if "\r\n" in text else "\n"
         for id in added:
             line = Entry({self._settings.id_key or "id": id}, path, None)
@@ -168,7 +168,7 @@ class GoldFiles:
 
     def _rows(
         self, text: str, path: Path, entries: Sequence[Entry], changed: Mapping[int, Json]
-    ) -> Iterator[tuple[Span, str]]:
+    ) -> Iterator[tuple[int, int, str]]:
         rows, separator = delimited_rows(re.sub(r"\r\n?", "\n", text), path, self._names)
         header = rows[header_position(rows, self._names) or 0][1]
         columns = {self._names.spelled(str(name)): n for n, name in enumerate(header)}
@@ -217,14 +217,6 @@ def _entry_spans(text: str, entries: Sequence[Entry]) -> list[Span]:
     wanted = canonical([entry.data for entry in entries])
     contents = [canonical(loads(each.of(text))) for each in values]
     return inside(text, values[contents.index(wanted)])
-
-
-def _spliced(text: str, changes: Sequence[tuple[Span, str]]) -> str:
-    pieces, position = [], 0
-    for span, new in changes:
-        pieces += [text[position : span.start], new]
-        position = span.end
-    return "".join(pieces) + text[position:]
 
 
 def _can_hold(data: bytes, text: str) -> bool:

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import pairwise, zip_longest
+from typing import NamedTuple
 
 from parseval_tui.jsonio import Json, canonical, dumps, loads
 
@@ -14,8 +15,7 @@ _FENCE = re.compile(r"\s*```[\w-]*")
 _WIDE = re.compile(r"[^\x00-\x7e]")
 
 
-@dataclass(frozen=True, slots=True)
-class Span:
+class Span(NamedTuple):
     """Where a value stands in a text."""
 
     start: int
@@ -115,8 +115,9 @@ def _joined(text: str, spans: list[Span], pieces: list[str], style: JsonStyle) -
     """With the brackets and separators that the old entries had."""
     opening, closing = text[: spans[0].start], text[spans[-1].end :]
     gaps = [text[one.end : other.start] for one, other in pairwise(spans)]
-    usual = gaps[-1] if gaps else f",{opening[1:]}" if opening[1:] else style.comma
+    padding = opening[1:]
+    first_gap = f",{padding}" if padding else style.comma
+    usual = gaps[-1] if gaps else first_gap
     gaps = ["", *gaps, *[usual] * len(pieces)]
-    return (
-        opening + "".join(gap + piece for gap, piece in zip(gaps, pieces, strict=False)) + closing
-    )
+    body = "".join(gap + piece for gap, piece in zip(gaps, pieces, strict=False))
+    return opening + body + closing

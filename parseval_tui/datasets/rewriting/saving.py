@@ -3,12 +3,11 @@
 import shutil
 import time
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 
 from parseval_tui.datasets.rewriting.gold_files import Rewrite
 from parseval_tui.errors import InputError
-from parseval_tui.textio import write_atomically
+from parseval_tui.textio import free_path, write_atomically
 
 
 def save_rewrites(rewrites: Sequence[Rewrite], gold: Path) -> Path | None:
@@ -37,10 +36,7 @@ def save_rewrites(rewrites: Sequence[Rewrite], gold: Path) -> Path | None:
 
 def _backup_path(gold: Path) -> Path:
     now = time.strftime("%Y%m%d-%H%M%S")
-    tags = (now if number == 1 else f"{now}-{number}" for number in count(1))
-    if gold.is_dir():
-        return next(path for tag in tags if not (path := gold / f".{tag}.bak").exists())
-    return next(path for tag in tags if not (path := Path(f"{gold}.{tag}.bak")).exists())
+    return free_path(gold / f".{now}.bak" if gold.is_dir() else Path(f"{gold}.{now}.bak"))
 
 
 def _refuse_changed(rewrite: Rewrite, written: int) -> None:

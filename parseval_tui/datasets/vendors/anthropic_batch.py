@@ -1,7 +1,7 @@
 """A line of the results of Anthropic's Message Batches API."""
 
 from parseval_tui.datasets.unwrap import unwrap_record
-from parseval_tui.datasets.vendors.extracted import FailedReplyError, VendorFormat, message_of
+from parseval_tui.datasets.vendors.extracted import FailedReplyError, VendorFormat
 from parseval_tui.jsonio import Json, dumps
 
 _RESULTS = ("succeeded", "errored", "canceled", "expired")
@@ -11,7 +11,7 @@ _WHOLE = (None, "end_turn", "stop_sequence", "tool_use")
 def _blocks(line: Json, kind: str) -> list[Json]:
     result = line["result"]
     if result["type"] != "succeeded":
-        raise FailedReplyError(message_of(result.get("error") or f"the request {result['type']}"))
+        raise FailedReplyError(result.get("error") or f"the request {result['type']}")
     message = result["message"]
     if message.get("stop_reason") not in _WHOLE:
         raise FailedReplyError(f"cut off: stop_reason is {message['stop_reason']}")

@@ -8,7 +8,6 @@ from parseval_tui.datasets.vendors.extracted import (
     box_around,
     confidence_of,
     merged,
-    message_of,
 )
 from parseval_tui.jsonio import Json
 
@@ -18,7 +17,7 @@ _PRINTED = ("valueAddress",)
 
 def _result(reply: Json) -> Json:
     if reply.get("error"):
-        raise FailedReplyError(message_of(reply["error"]))
+        raise FailedReplyError(reply["error"])
     if reply.get("status", "succeeded") != "succeeded":
         raise FailedReplyError(f"status: {reply['status']}")
     return reply.get("analyzeResult", reply)

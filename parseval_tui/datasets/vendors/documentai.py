@@ -12,7 +12,6 @@ from parseval_tui.datasets.vendors.extracted import (
     box_around,
     confidence_of,
     gathered,
-    message_of,
 )
 from parseval_tui.jsonio import Json
 
@@ -30,7 +29,7 @@ def _get(message: Json, name: str, default: Json = None) -> Json:
 def _document(reply: Json) -> Json:
     document = reply.get("document", reply)
     if error := reply.get("error") or document.get("error"):
-        raise FailedReplyError(message_of(error))
+        raise FailedReplyError(error)
     if int(_get(_get(document, "shardInfo", {}), "shardCount", 1)) > 1:
         raise FailedReplyError("only one shard of the document: join its shards first")
     if document.keys().isdisjoint(("text", "entities", "pages")):

@@ -15,6 +15,10 @@ Tree: TypeAlias = Any
 class FailedReplyError(Exception):
     """The reply says that the call failed, or holds only part of the result."""
 
+    def __init__(self, error: Json) -> None:
+        """Takes a text, or the reply's own error object."""
+        super().__init__(message_of(error))
+
 
 @dataclass(frozen=True, slots=True)
 class Extracted:
@@ -34,9 +38,9 @@ class VendorFormat:
     text: Callable[[Json], str] | None = None
     """For the tasks on pages. Left out, the record must have one value, which is the text."""
     id_key: str | None = None
-    """Where a reply names its own item."""
+    """The key that holds the id, in a format whose replies have one."""
     id_of: Callable[[Json], Json] | None = None
-    """Where that takes more than a key."""
+    """Finds the id, where it does not simply stand under a key."""
     labels: Callable[[Json], Tree] | None = None
     """What people entered, where a reply has that beside a model's output."""
     has_output: Callable[[Json], bool] = lambda _: True
@@ -48,6 +52,10 @@ def box_around(xs: Sequence[Json], ys: Sequence[Json], width: Json, height: Json
         return None
     edges = zip((min(xs), min(ys), max(xs), max(ys)), (width, height) * 2, strict=True)
     return [round(min(max(Decimal(at) / size, Decimal(0)), Decimal(1)), 5) for at, size in edges]
+
+
+def box_at(left: Json, top: Json, width: Json, height: Json, page_size: int = 1) -> Json:
+    return box_around((left, left + width), (top, top + height), page_size, page_size)
 
 
 def gathered(pairs: Iterable[tuple[str, Tree]]) -> dict[str, Tree]:
@@ -128,7 +136,7 @@ def confidence_of(raw: Json, scale: int = 1) -> Decimal | None:
 
 
 def message_of(error: Json) -> str:
-    """Of an error object, which may hold another."""
+    """The innermost message of an error object. A text is its own message."""
     while isinstance(error, dict) and (inner := error.get("error") or error.get("message")):
         error = inner
     return str(error)

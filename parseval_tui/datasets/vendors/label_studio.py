@@ -11,7 +11,7 @@ from parseval_tui.datasets.vendors.extracted import (
     FailedReplyError,
     Tree,
     VendorFormat,
-    box_around,
+    box_at,
     confidence_of,
     gathered,
     plain,
@@ -80,8 +80,7 @@ def _values(results: Json, score: Json) -> Iterator[tuple[str, Tree]]:
             continue
         box = None
         if {"x", "y", "width", "height"} <= value.keys() and not value.get("rotation"):
-            x, y = value["x"], value["y"]
-            box = box_around((x, x + value["width"]), (y, y + value["height"]), 100, 100)
+            box = box_at(value["x"], value["y"], value["width"], value["height"], page_size=100)
         given = given[0] if isinstance(given, list) and len(given) == 1 else given
         page = result["item_index"] + 1 if "item_index" in result else None
         confidence = confidence_of(result.get("score", score))

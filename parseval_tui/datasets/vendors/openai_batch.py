@@ -10,7 +10,7 @@ _WHOLE = (None, "stop", "tool_calls", "function_call")
 def _parts(line: Json) -> tuple[str, list[str]]:
     """The text, and the arguments of each call of a tool."""
     if line.get("error"):
-        raise FailedReplyError(message_of(line["error"]))
+        raise FailedReplyError(line["error"])
     status, body = line["response"].get("status_code", 200), line["response"].get("body") or {}
     if str(status) != "200" or body.get("error"):
         raise FailedReplyError(f"HTTP {status}: {message_of(body)}")

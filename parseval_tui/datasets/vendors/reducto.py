@@ -7,10 +7,9 @@ from parseval_tui.datasets.vendors.extracted import (
     FailedReplyError,
     Tree,
     VendorFormat,
-    box_around,
+    box_at,
     confidence_of,
     merged,
-    message_of,
 )
 from parseval_tui.jsonio import Json
 
@@ -20,7 +19,7 @@ _LEVELS = {"high": Decimal(1), "low": Decimal(0)}
 def _response(reply: Json) -> Json:
     """A job's status holds the response once more under `result`."""
     if error := reply.get("error") or reply.get("detail"):
-        raise FailedReplyError(message_of(error))
+        raise FailedReplyError(error)
     if str(reply.get("status", "completed")).lower() != "completed":
         raise FailedReplyError(reply.get("reason") or f"status: {reply['status']}")
     result = reply["result"]
@@ -56,8 +55,7 @@ def _cited(value: Tree, citations: Json) -> Extracted:
     # In a spreadsheet these are a cell's row and column, which count from 1.
     sides = (at.get(side) for side in ("left", "top", "width", "height"))
     if all(isinstance(side, int | Decimal) for side in sides) and at["left"] < 1:
-        left, top = at["left"], at["top"]
-        box = box_around((left, left + at["width"]), (top, top + at["height"]), 1, 1)
+        box = box_at(at["left"], at["top"], at["width"], at["height"])
     page = at.get("original_page") or at.get("page")
     return Extracted(value, min(known, default=None), page, box)
 

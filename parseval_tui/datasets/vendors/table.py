@@ -14,7 +14,6 @@ from parseval_tui.datasets.vendors.extracted import (
     FailedReplyError,
     Tree,
     VendorFormat,
-    message_of,
     notes_of,
     plain,
 )
@@ -54,7 +53,7 @@ def vendor_line(
         if not vendor.id_key:
             kept = {key: line[key] for key in _KEPT if key in line}
             if line.get("error"):
-                raise FailedReplyError(message_of(line["error"]))
+                raise FailedReplyError(line["error"])
             if record_key or "output" in line:
                 reply = unwrap_record(_under(line, record_key or "output"))
         read = vendor.labels if labels and vendor.labels else vendor.record
@@ -130,7 +129,7 @@ def vendor_entries(
 
 
 def as_gold(entry: Entry) -> Entry:
-    """Of one that `vendor_entries` gave."""
+    """Turns a line from `vendor_entries` into a line of gold. A failed reply is an error."""
     line = entry.data
     if "error" in line:
         cause = f'the gold of "{entry.name}" cannot be read: {line["error"]}'

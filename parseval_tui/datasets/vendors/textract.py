@@ -7,11 +7,10 @@ from parseval_tui.datasets.vendors.extracted import (
     FailedReplyError,
     Tree,
     VendorFormat,
-    box_around,
+    box_at,
     confidence_of,
     gathered,
     merged,
-    message_of,
 )
 from parseval_tui.jsonio import Json
 
@@ -20,7 +19,7 @@ _RESULTS = ("ExpenseDocuments", "IdentityDocuments", "Blocks")
 
 def _whole(reply: Json) -> Json:
     if reply.get("Error"):
-        raise FailedReplyError(message_of(reply["Error"].get("Message", reply["Error"])))
+        raise FailedReplyError(reply["Error"].get("Message", reply["Error"]))
     if reply.get("JobStatus", "SUCCEEDED") != "SUCCEEDED":
         raise FailedReplyError(reply.get("StatusMessage") or f"JobStatus: {reply['JobStatus']}")
     if reply.get("NextToken"):
@@ -73,10 +72,8 @@ def _label(text: str) -> str:
 
 
 def _extracted(text: Json, found: Json, page: Json) -> Extracted:
-    box = None
-    if at := (found.get("Geometry") or {}).get("BoundingBox"):
-        left, top = at["Left"], at["Top"]
-        box = box_around((left, left + at["Width"]), (top, top + at["Height"]), 1, 1)
+    at = (found.get("Geometry") or {}).get("BoundingBox")
+    box = box_at(at["Left"], at["Top"], at["Width"], at["Height"]) if at else None
     return Extracted(text, confidence_of(found.get("Confidence"), 100), page, box)
 
 

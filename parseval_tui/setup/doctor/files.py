@@ -1,6 +1,7 @@
 """Whether the items' documents are there and can be read, scans too."""
 
 from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
 
 from parseval_tui.config.pipelines import BuiltinPipeline, CodePipeline, ModelPipeline, Pipeline
@@ -17,6 +18,7 @@ from parseval_tui.wording import plural
 
 _MOST_OPENED = 500
 _TOPIC = "files"
+_OCR = "ocr"
 
 
 def check_documents(config: Config, dataset: Dataset, documents: Documents) -> Iterator[Diagnosis]:
@@ -53,8 +55,11 @@ def check_documents(config: Config, dataset: Dataset, documents: Documents) -> I
 
 def _readers(config: Config, dataset: Dataset) -> list[str]:
     names = [f'"{name}"' for name, pipeline in config.pipelines.items() if _reads(pipeline)]
-    judged = config.judge and task_of(dataset).is_judged
-    return names + ["[judge]"] * bool(judged) + ["[features]"] * bool(config.features)
+    if config.judge and task_of(dataset).is_judged:
+        names.append("[judge]")
+    if config.features:
+        names.append("[features]")
+    return names
 
 
 def _reads(pipeline: Pipeline) -> bool:
@@ -69,7 +74,7 @@ def _check_readable(items: list[Item], documents: Documents) -> Diagnosis:
         if item.file:
             last_page[item.file] = max(last_page.get(item.file, 1), item.page or 1)
     shown = [file for file in last_page if file.suffix.lower() in DOCUMENT_SUFFIXES]
-    opened = shown[:: -(-len(shown) // _MOST_OPENED) or 1]
+    opened = shown[:: ceil(len(shown) / _MOST_OPENED) or 1]
     troubles = [text for file in opened if (text := _trouble(file, last_page[file], documents))]
     of_all = plural(len(last_page), "document")
     if troubles:
@@ -85,9 +90,6 @@ def _trouble(file: Path, page: int, documents: Documents) -> str | None:
     except ParsevalError as error:
         return Diagnosis.of_error(_TOPIC, error).text
     return f"{file}: has {plural(pages, 'page')}, so no page {page}." if page > pages else None
-
-
-_OCR = "ocr"
 
 
 def check_ocr() -> Diagnosis:

@@ -52,9 +52,8 @@ def _check_variable(name: str, variable: str) -> Diagnosis:
     key = os.environ.get(variable, "").strip()
     if is_pasted_key(variable):
         text = f"{name}: api_key_env holds what looks like a key, not the name of a variable."
-        return Diagnosis(
-            _TOPIC, "fault", text, "Export the key, and write its variable's name here."
-        )
+        remedy = "Export the key, and write its variable's name here."
+        return Diagnosis(_TOPIC, "fault", text, remedy)
     if not key:
         remedy = f"Export {variable}, or take it from api_key_env."
         return Diagnosis(_TOPIC, "fault", f"{name}: {variable} is not set.", remedy)

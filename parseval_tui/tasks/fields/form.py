@@ -35,7 +35,9 @@ def build_form(config: Config, dataset: Dataset) -> Form:
     if any(
         rule.type == "list" or rule.null_values is not None for rule in config.patterns.values()
     ):
-        shapes = _shapes(_with_patterns(config, shapes), dataset, default)  # they bear on shapes
+        shapes = _shapes(
+            _with_patterns(config, shapes), dataset, default
+        )  # these keys change shapes
     if max(Counter(_columns(shapes)).values(), default=0) > 1:
         _check_clashes(config, dataset, default)
     check_locales(config, dataset)

@@ -23,7 +23,7 @@ def label_value(label: Verdict) -> Json:
 
 
 def comparison_hash(field: Field, locale: str | None) -> str:
-    """Of all that decides whether a value of the field is right."""
+    """A hash of every setting that decides whether a value of the field is right."""
     rule = replace(field.rule, tier="credit", weight=1.0, lens=None, feared="", given=frozenset())
     columns = field.table.columns.items() if field.table else ()
     inside = {

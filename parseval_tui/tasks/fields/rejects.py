@@ -130,7 +130,7 @@ class _Item:
         return self._respelling.same(row.field, output, sides(row)[1])
 
     def _is_only_paired_anew(self, field: str, judged: Judged) -> bool:
-        """Otherwise its gold has changed, or it was one row too many and that row is gone."""
+        """False if its gold has changed, or if it was one row too many and that row is gone."""
         if judged.table_hash == unordered_hash(sides(self._outermost(field))):
             return True
         if judged.gold is None or judged.output is None:

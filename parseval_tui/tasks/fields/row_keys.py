@@ -37,12 +37,12 @@ def outermost(form: Form, name: str) -> Field:
 
 
 def with_row_keys(form: Form, keys: RowKeys) -> Form:
-    """To compare by. Its `fields` keep their rules."""
+    """A form that pairs rows by these keys. Only its `record` changes, not its `fields`."""
     return replace(form, record=_rekeyed(form.record, keys))
 
 
 def with_plain_rules(form: Form) -> Form:
-    """To compare by, as before any type, tolerance or alias was declared. The keys stay."""
+    """A form that compares as if no type, tolerance or alias were declared. The keys stay."""
     return replace(form, record=_plain(form.record))
 
 

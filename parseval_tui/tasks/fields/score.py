@@ -116,7 +116,7 @@ def compare_item(
 def _pairs(
     comparison: RecordComparer, form: Form, item: Item, output: Output
 ) -> tuple[list[Pair], str | None]:
-    """With the reason, if the item failed."""
+    """The pairs, and the reason if the item failed."""
     if output.error is not None or output.abstained:
         return comparison.record(form.record, item.gold, {}), output.error or "abstained"
     try:

@@ -30,7 +30,7 @@ from parseval_tui.tasks.fields.score import (
 )
 from parseval_tui.tasks.fields.verdicts import cell_pairs
 from parseval_tui.tasks.tally import Counts, ItemScore, Rulings
-from parseval_tui.tasks.task import Case, DocumentFacts, FieldSpec, Rubric, Task
+from parseval_tui.tasks.task import Case, DocumentFacts, FieldSpec, Rubric, Scorer, Task
 
 _ALWAYS_HASHED = (
     *("type", "tier", "weight", "feared", "lens", "match", "threshold", "order", "entries"),
@@ -131,6 +131,11 @@ class FieldsScorer:
 
     def _locale(self, case: Case) -> str | None:
         return item_locale(self._config, case.item)
+
+
+def form_of(scorer: Scorer) -> Form | None:
+    """Of a task's own scorer, before any checks are added. None where its outputs are pages."""
+    return scorer.form if isinstance(scorer, FieldsScorer) else None
 
 
 def _spec(field: Field) -> FieldSpec:

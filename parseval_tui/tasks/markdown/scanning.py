@@ -71,15 +71,6 @@ def search_at(
     return None
 
 
-def splice(text: str, changes: list[tuple[int, int, str]]) -> str:
-    """Replace stretches, given in order as start, end and new text."""
-    pieces, position = [], 0
-    for start, end, replacement in changes:
-        pieces += [text[position:start], replacement]
-        position = end
-    return "".join([*pieces, text[position:]])
-
-
 def outermost(text: str, edges: re.Pattern[str]) -> list[tuple[int, int]]:
     """The outermost of the stretches that open and close. Group 1 of `edges` marks a closer."""
     spans: list[tuple[int, int]] = []

@@ -7,7 +7,8 @@ from collections import Counter
 from parseval_tui.tasks.markdown.html_tree import VOID_TAGS, Token, attributes, tokens, unescaped
 from parseval_tui.tasks.markdown.latex_text import latex_to_text
 from parseval_tui.tasks.markdown.limits import WorkLimit
-from parseval_tui.tasks.markdown.scanning import delimited, splice
+from parseval_tui.tasks.markdown.scanning import delimited
+from parseval_tui.textio import splice
 
 INLINE_MATH = {"$": "$", "\\(": "\\)"}
 

@@ -13,8 +13,9 @@ from parseval_tui.tasks.markdown.limits import (
     check_size,
 )
 from parseval_tui.tasks.markdown.omnidocbench.normalise import INLINE_MATH
-from parseval_tui.tasks.markdown.scanning import Scanner, admit, delimited, outermost, splice
+from parseval_tui.tasks.markdown.scanning import Scanner, admit, delimited, outermost
 from parseval_tui.tasks.markdown.tables import as_html
+from parseval_tui.textio import splice
 
 _MATH = {"$$": "$$", "\\[": "\\]", **INLINE_MATH}
 _HTML_TABLE_EDGES = re.compile(r"<table[^<>]*>|(</table>)")
@@ -63,7 +64,7 @@ def array_rows(latex: str) -> list[tuple[int, str]] | None:
 
 
 def _tidy(text: str) -> str:
-    text = splice(text, list(_images(text)))
+    text = splice(text, _images(text))
     for language in ("markdown", "html", "latex"):
         text = re.sub(rf"(?m)^```{language}\n?", "", text)
     text = re.sub(r"(?m)```\n?$", "", text)

@@ -13,11 +13,11 @@ from rapidfuzz.fuzz import partial_ratio
 
 from parseval_tui.tasks.markdown.distance import pooled_similarity, similarity
 from parseval_tui.tasks.markdown.limits import WorkLimit
-from parseval_tui.tasks.markdown.scanning import splice
 from parseval_tui.tasks.markdown.strict.blocks import Block
 from parseval_tui.tasks.markdown.strict.characters import squeeze
 from parseval_tui.tasks.markdown.strict.locate import PROBE, TextSpan, locate
 from parseval_tui.tasks.page_detail import BlockPair, Text
+from parseval_tui.textio import splice
 
 _RELATED = 0.35
 """Unrelated prose of one language is about 0.25 alike."""
