@@ -11,7 +11,7 @@ from parseval_tui.analysis.causes.advice import with_causes
 from parseval_tui.analysis.causes.changes import CauseChanges, cause_changes
 from parseval_tui.analysis.causes.explanation import Explanation, explain
 from parseval_tui.analysis.causes.groups import CauseGroup
-from parseval_tui.analysis.comparison import Compared, Comparison, compare
+from parseval_tui.analysis.comparison import Comparison, NamedSide, compare
 from parseval_tui.analysis.dossier import Dossier, dossier_of
 from parseval_tui.analysis.faults import Fault, fault_of
 from parseval_tui.analysis.heat_map import HeatMap, heat_map
@@ -60,7 +60,7 @@ class Analyst(Facade):
         Unless it is `full`, it has no strata and its sides have no decision, which is much quicker.
         """
         self._past.clear()
-        first, second = (Compared(name, self.side(name, machine)) for name in (a, b))
+        first, second = (NamedSide(name, self.side(name, machine)) for name in (a, b))
         return compare(first, second, as_keys(by), full=full)
 
     @fresh
@@ -222,8 +222,6 @@ class Analyst(Facade):
         """
         decision = self.advised(evaluation, decision or evaluation.decision())
         board = board or evaluation.scoreboard(intervals=True)
-        briefing, file = (
-            self.briefing(evaluation, baseline, crops=crops),
-            optional_path(replacement),
-        )
+        briefing = self.briefing(evaluation, baseline, crops=crops)
+        file = optional_path(replacement)
         return dossier_of(evaluation, decision, board, briefing, crops=crops, replacement=file)

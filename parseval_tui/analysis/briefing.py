@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from parseval_tui.analysis.changed_cells import ShownCell, shown_cells, telling_breaks
-from parseval_tui.analysis.comparison import Compared, Comparison, compare
+from parseval_tui.analysis.comparison import Comparison, NamedSide, compare
 from parseval_tui.audit.agreement import agreement
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
@@ -69,7 +69,7 @@ def briefing_of(
         before = side(baseline)
         if before.workspace is not evaluation.workspace:
             return replace(briefing, no_comparison="The project has changed since it was scored.")
-        sides = Compared(baseline, before), Compared(evaluation.pipeline, evaluation)
+        sides = NamedSide(baseline, before), NamedSide(evaluation.pipeline, evaluation)
         comparison = compare(*sides, full=False)
     except ParsevalError as error:
         # A report travels, so it names no folder.

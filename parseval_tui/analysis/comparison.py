@@ -100,12 +100,12 @@ _TIERS = ("gate", "credit", "noise", None)
 
 
 @dataclass(frozen=True, slots=True)
-class Compared:
+class NamedSide:
     name: str
     evaluation: Evaluation
 
 
-def compare(a: Compared, b: Compared, by: Sequence[str] = (), *, full: bool = True) -> Comparison:
+def compare(a: NamedSide, b: NamedSide, by: Sequence[str] = (), *, full: bool = True) -> Comparison:
     """`by` names meta keys to pair by, besides the dataset's strata.
 
     Unless it is `full`, it has no strata and its sides have no decision.

@@ -80,9 +80,8 @@ def count_values(evaluations: Sequence[Evaluation], items: Iterable[Item]) -> Co
                 counts[name, each.pipeline, "tried"] += 1
                 if record and is_given:
                     counts[name, each.pipeline, "given"] += 1
-                    counts[name, each.pipeline, "parsed"] += not label_fault(
-                        field, record[name], locale
-                    )
+                    if not label_fault(field, record[name], locale):
+                        counts[name, each.pipeline, "parsed"] += 1
             if len(tried) > 1:
                 counts[name, "", "compared"] += 1
                 counts[name, "", "differ"] += len(said) > 1

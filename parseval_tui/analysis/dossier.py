@@ -1,7 +1,7 @@
 """Gathers what a report to hand over says."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -25,6 +25,7 @@ from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.scoreboard.workload import Workload
 from parseval_tui.store.evaluations import Versions
 from parseval_tui.store.git import git_commit
+from parseval_tui.tasks.row_names import row_names
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +55,11 @@ class Dossier:
     workload: Workload | None
     """None where no output carries a confidence."""
     briefing: Briefing = field(default_factory=Briefing)
+    row_names: Mapping[Verdict, str] = field(default_factory=dict)
+    """What a person would call the row that a verdict is about, whose address may be a hash."""
+
+    def subject_of(self, verdict: Verdict) -> str:
+        return f"{verdict.field} {self.row_names.get(verdict, verdict.part)}".rstrip()
 
 
 _MOST_EXAMPLES = 12
@@ -74,24 +80,32 @@ def dossier_of(
         for case in evaluation.cases.values()
     )
     worst = worst_examples(evaluation, decision, board, _MOST_EXAMPLES)
+    verdicts = _applied_verdicts(evaluation)
     return Dossier(
         decision=decision,
         board=board,
         examples=with_crops(evaluation, worst, crops),
-        verdicts=tuple(sorted(_applied_verdicts(evaluation), key=_accepts_first)),
+        verdicts=tuple(sorted(verdicts, key=_accepts_first)),
         provenance=_provenance(evaluation, replacement),
         costs=costs(evaluation.ledger.whole),
         workload=evaluation.workload() if has_confidence else None,
         briefing=briefing,
+        row_names=verdicts,
     )
 
 
-def _applied_verdicts(evaluation: Evaluation) -> Iterator[Verdict]:
-    """Not those that have lapsed, nor those given on another pipeline's values."""
-    book = evaluation.book
+def _applied_verdicts(evaluation: Evaluation) -> dict[Verdict, str]:
+    """Each with its row's name. Not those that have lapsed, or are about another's values."""
+    book, found = evaluation.book, {}
     for id, entry in evaluation.ledger.remarkable.items():
         if book is not None and entry.reviewed.reviewed:
-            yield from (r.verdict for r in item_remarks(evaluation, book, id, ["ruling"]))
+            names: dict[str, dict[str, str]] = {}
+            for remark in item_remarks(evaluation, book, id, ["ruling"]):
+                verdict = remark.verdict
+                if verdict.field not in names:
+                    names[verdict.field] = row_names(remark.cell)
+                found[verdict] = names[verdict.field].get(verdict.part, verdict.part)
+    return found
 
 
 def _accepts_first(verdict: Verdict) -> tuple[bool, str, str]:

@@ -72,9 +72,9 @@ def _of_part(cell: Cell, path: Sequence[Part], page: Target) -> Fault:
         gold, output = (longest, None) if part.gold else (None, longest)
         target = replace(target, gold=gold, output=output, near=tuple(rest), type="text")
         fault = replace(fault, target=target)
-    name = row_names(cell)[part.address]
-    is_telling = name not in (fault.gold, fault.output)
-    names = [part.field] * (part.field != cell.field) + [name] * is_telling
+    names = [] if part.field == cell.field else [part.field]
+    if (name := row_names(cell)[part.address]) not in (fault.gold, fault.output):
+        names.append(name)
     return replace(fault, part=", ".join(names))
 
 
@@ -104,7 +104,7 @@ def _boxed(page: Target, box: Box | None) -> Target:
     return replace(page, gold_evidence=Evidence(page.page, box)) if box else page
 
 
-def _wrong_rows(grid: "Grid | None") -> str | None:
+def _wrong_rows(grid: Grid | None) -> str | None:
     if grid is None:
         return None
     wrong = [row for row in grid.rows if any(cell.wrong for cell in row)]

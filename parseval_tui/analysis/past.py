@@ -31,7 +31,7 @@ def rescored(
 
 def outputs_of_run(workspace: Workspace, pipeline: str, run: int, repeat: int = 0) -> Outputs:
     config, store = workspace.config, workspace.store
-    outputs = run_outputs(config, workspace.dataset, store, workspace.documents, run, repeat)
+    outputs = _run_outputs(workspace, run, repeat)
     if not task_of(workspace.dataset).is_judged:
         return outputs
     todays = judge_recipe(config.judge).parts if config.judge else None
@@ -43,6 +43,10 @@ def outputs_of_run(workspace: Workspace, pipeline: str, run: int, repeat: int = 
     judgements = {**others, **own}
     waiting = {id for id, o in outputs.by_id.items() if is_judged(o) and id not in judgements}
     return replace(outputs, judgements=judgements, untried=outputs.untried | waiting)
+
+
+def _run_outputs(space: Workspace, run: int, repeat: int = 0) -> Outputs:
+    return run_outputs(space.config, space.dataset, space.store, space.documents, run, repeat)
 
 
 def outputs_of_kept(evaluator: Evaluator, kept: Kept) -> Outputs:
@@ -108,9 +112,7 @@ def timeline(workspace: Workspace, pipeline: str) -> list[Moment]:
 
 
 def _content(workspace: Workspace, run: Run) -> str:
-    by_id = run_outputs(
-        workspace.config, workspace.dataset, workspace.store, workspace.documents, run.id
-    ).by_id
+    by_id = _run_outputs(workspace, run.id).by_id
     return content_of(by_id.get(id) or Output(id, error="no output") for id in workspace.items)
 
 
@@ -150,13 +152,10 @@ def _previous(evaluator: Evaluator, name: str) -> str:
             break
         if run.state == "pruned" or run_scope(workspace.store, run.id).selection is None:
             continue
-        then = run_outputs(
-            workspace.config, workspace.dataset, workspace.store, workspace.documents, run.id
-        ).by_id
+        then = _run_outputs(workspace, run.id).by_id
         shared = then.keys() & now.cases.keys()
-        if content_of(then[id] for id in shared) != content_of(
-            now.cases[id].output for id in shared
-        ):
+        today = content_of(now.cases[id].output for id in shared)
+        if content_of(then[id] for id in shared) != today:
             return f"{name}@{run.id}"
     if whole:
         return whole[-1].reference

@@ -80,4 +80,6 @@ def run_app(arguments: list[str]) -> int:
     except typer.TyperException as error:
         print_note(f"error: {error.format_message()} See `parseval-tui --help`.")
         return exits.ERROR
-    return exits.OK if code is None else code if code in exits.OF_ANSWER.values() else exits.ERROR
+    if code is None:
+        return exits.OK
+    return code if code in exits.OF_ANSWER.values() else exits.ERROR

@@ -9,7 +9,6 @@ from parseval_tui.cli.options import ConfigOption, PipelineOption
 from parseval_tui.cli.streams import print_lines, print_note
 from parseval_tui.errors import InputError
 from parseval_tui.project import Project
-from parseval_tui.textio import visible
 from parseval_tui.wording import WOULD
 
 
@@ -33,7 +32,7 @@ def apply(
     """
     with Project.load(config) as project:
         edit = project.review.gold_edit(pipeline)
-        print_lines(map(visible, edit.diff))
+        print_lines(edit.diff)
         for why in edit.left:
             print_note(f"not written: {why}")
         if not edit.changes:
@@ -43,10 +42,10 @@ def apply(
             raise InputError(edit.obstacle)
         print_lines(["", f"With these changes, {WOULD[edit.answer]}."] if edit.answer else [""])
         if not yes:
-            print_lines([visible(f"Write {edit.summary} to {edit.path}? [y/N]")])
+            print_lines([f"Write {edit.summary} to {edit.path}? [y/N]"])
             if not sys.stdin or sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise InputError("nothing was written", "Answer y, or pass --yes.")
         backup = project.review.apply(edit)
-        lines = [f"Wrote {edit.summary} to {edit.path}."]
-        lines += [f"The old gold is in {backup}."] if backup else []
-        print_lines(map(visible, lines))
+        print_lines([f"Wrote {edit.summary} to {edit.path}."])
+        if backup:
+            print_lines([f"The old gold is in {backup}."])

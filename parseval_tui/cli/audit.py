@@ -9,8 +9,8 @@ from parseval_tui.audit.report import audit_json, audit_lines
 from parseval_tui.cli.options import ConfigOption, JsonOption, PipelineOption, reviewing, split_keys
 from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.project import Project
+from parseval_tui.reports.json_report import FORMAT
 from parseval_tui.review.desk.findings import findings_json, findings_lines
-from parseval_tui.textio import visible
 from parseval_tui.wording import aligned, plural, score_text
 
 
@@ -62,7 +62,7 @@ def queue(
             for line in lines if name == "judge" else ():
                 desk.saw(evaluation.cell(line.id, line.field))
     if as_json:
-        print_json({"format": 1, **found})
+        print_json({"format": FORMAT, **found})
     elif rows:
         print_lines(aligned(rows, "<><" if name is None else "<<><<"))
     else:
@@ -114,9 +114,9 @@ def sample(
         progress = project.review.progress(pipeline)
     if as_json:
         strata = [{"values": s.values, "size": s.size, "ids": s.ids} for s in drawn.strata]
-        print_json({"format": 1, "ids": drawn.ids, "by": drawn.by, "strata": strata})
+        print_json({"format": FORMAT, "ids": drawn.ids, "by": drawn.by, "strata": strata})
         return
-    print_lines(map(visible, drawn.ids))
+    print_lines(drawn.ids)
     print_note(
         f"{plural(progress.size, 'page')}, {progress.size - progress.done:,} of them to label: in "
         "the console, or with `parseval-tui verdict ID is_accurate accept|reject --blind`."

@@ -18,7 +18,7 @@ from parseval_tui.cli.options import (
     Whose,
     split_keys,
 )
-from parseval_tui.cli.streams import print_data, print_json, print_lines, print_note
+from parseval_tui.cli.streams import print_json, print_lines, print_note, print_report
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.project import Project
 from parseval_tui.reports.analysis_json import comparison_json, overview_json
@@ -108,11 +108,7 @@ def _print_overview(overview: Overview, as_json: bool, form: str) -> None:
 
 
 def _print_report(report: ComparisonReport, form: str) -> None:
-    text = COMPARISON_FORMATS[form](report)
-    if form == "table":
-        print_lines(text.removesuffix("\n").split("\n"))
-    else:
-        print_data([text])
+    print_report(COMPARISON_FORMATS[form](report), is_for_terminal=form == "table")
 
 
 def _print_json(comparison: Comparison, causes: CauseChanges) -> None:

@@ -13,8 +13,8 @@ from parseval_tui.cli import exits
 from parseval_tui.cli.options import ConfigOption, JsonOption
 from parseval_tui.cli.streams import print_json, print_lines
 from parseval_tui.errors import ParsevalError
+from parseval_tui.reports.json_report import FORMAT
 from parseval_tui.setup.doctor.diagnosis import Diagnosis
-from parseval_tui.textio import visible
 from parseval_tui.wording import plural
 
 _SYMBOLS = {"ok": "✓", "warning": "!", "fault": "✗"}
@@ -38,9 +38,9 @@ def doctor(config: ConfigOption = None, as_json: JsonOption = False) -> None:
     findings = [Diagnosis("version", "ok", versions), *examine(config, Keymap)]
     findings += _check_terminal(), _check_graphics(), check_ocr()
     if as_json:
-        print_json({"format": 1, "findings": findings})
+        print_json({"format": FORMAT, "findings": findings})
     else:
-        print_lines(map(visible, _lines(findings)))
+        print_lines(_lines(findings))
     if any(found.state == "fault" for found in findings):
         raise typer.Exit(exits.ERROR)
 

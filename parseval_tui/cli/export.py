@@ -19,7 +19,7 @@ from parseval_tui.project import Project
 from parseval_tui.reports.json_report import CELL_COLUMNS, cell_record
 from parseval_tui.review.desk.sharing import export_text
 from parseval_tui.tasks.cells import Cell
-from parseval_tui.textio import Record, csv_lines, jsonl_lines, visible
+from parseval_tui.textio import Record, csv_lines, jsonl_lines
 from parseval_tui.wording import plural, some_of
 
 export = typer.Typer(help="Write data to stdout, as JSON lines or CSV.")
@@ -47,7 +47,7 @@ def cells(
         evaluation = project.evaluate(pipeline, machine=verdicts is Whose.machine)
         records = (_with_cause(evaluation, cell) for cell in evaluation.cells(field, show))
         wanted = (record for record in records if cause in (None, record["cause"]))
-        _print(wanted, form, (*CELL_COLUMNS, "cause"))
+        print_data(_text(wanted, form, (*CELL_COLUMNS, "cause")))
 
 
 def _with_cause(evaluation: Evaluation, cell: Cell) -> Record:
@@ -68,7 +68,7 @@ def outputs(
     with Project.load(config) as project:
         evaluation = project.evaluate(pipeline)
         lines = evaluation.collector.export_lines(evaluation.rerolled())
-    _print(lines, form, list({key: None for line in lines for key in line}))
+    print_data(_text(lines, form, list({key: None for line in lines for key in line})))
 
 
 @export.command()
@@ -133,7 +133,7 @@ def gold(
         grown = project.review.gold(pipeline, folder, everything=everything, draft=draft)
     columns = list({key: None for line in grown.lines for key in line}) or ["id", "gold"]
     if output is None:
-        _print(grown.lines, form, columns)
+        print_data(_text(grown.lines, form, columns))
     else:
         _write_new(output, _text(grown.lines, form, columns))
     said = f"{plural(len(grown.lines), 'item')} for the {grown.task} task"
@@ -145,9 +145,7 @@ def gold(
         print_note(f"note: to gate on it, set under [dataset] {keys}.")
     if grown.refused:
         count = plural(len(grown.refused), "accepted or corrected value")
-        print_note(
-            visible(f"note: {count} did not become gold. The first is on {grown.refused[0]}.")
-        )
+        print_note(f"note: {count} did not become gold. The first is on {grown.refused[0]}.")
 
 
 def _is_stdout(path: Path | None) -> bool:
@@ -167,11 +165,7 @@ def _write_new(path: Path, chunks: Iterable[str]) -> None:
         ) from None
 
 
-def _print(records: Iterable["Record"], form: str, columns: Sequence[str]) -> None:
-    print_data(_text(records, form, columns))
-
-
-def _text(records: Iterable["Record"], form: str, columns: Sequence[str]) -> Iterable[str]:
+def _text(records: Iterable[Record], form: str, columns: Sequence[str]) -> Iterable[str]:
     return csv_lines(records, columns) if form == "csv" else jsonl_lines(records)
 
 

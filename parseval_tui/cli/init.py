@@ -12,7 +12,6 @@ from parseval_tui.cli.streams import print_lines
 from parseval_tui.config.pipelines import BuiltinPipeline
 from parseval_tui.errors import InputError
 from parseval_tui.tasks.table import TASKS
-from parseval_tui.textio import visible
 
 
 def init(
@@ -99,7 +98,7 @@ def init(
         *(f"  {note}" for note in drafted.notes),
         f"Next: {first}`parseval-tui{option}` {look}, `parseval-tui gate{option}` to decide.",
     ]
-    print_lines(map(visible, lines))
+    print_lines(lines)
 
 
 def _existing(path: Path | None) -> Path | None:

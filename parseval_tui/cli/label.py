@@ -12,7 +12,6 @@ from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.labelling.results import LabellingProgress, Question
 from parseval_tui.project import Project
 from parseval_tui.reports.json_report import FORMAT
-from parseval_tui.textio import visible
 from parseval_tui.wording import brief, plural
 
 SETTINGS = {"ignore_unknown_options": True}
@@ -75,7 +74,7 @@ def label(
         elif file:
             said.append(f"{plural(len(desk.import_file(file, by=author)), 'new label')}.")
         if said and count is None and not as_json:
-            print_lines(map(visible, said))
+            print_lines(said)
             with suppress(ParsevalError):  # The label is saved, whatever is wrong with an output.
                 _print_progress(_progress(project, pipeline))
             return
@@ -86,7 +85,7 @@ def label(
     if as_json:
         _print_json(progress, asked)
     else:
-        print_lines(map(visible, [*said, *(line for each in asked for line in _lines(each))]))
+        print_lines([*said, *(line for each in asked for line in _lines(each))])
         _print_progress(progress)
 
 
@@ -123,7 +122,7 @@ def _lines(question: Question) -> list[str]:
 
 
 def _print_progress(progress: LabellingProgress) -> None:
-    print_lines(map(visible, [progress.text, *progress.advice]))
+    print_lines([progress.text, *progress.advice])
 
 
 def _print_json(progress: LabellingProgress, asked: tuple[Question, ...]) -> None:

@@ -17,7 +17,7 @@ from parseval_tui.cli.options import (
     Whose,
     split_keys,
 )
-from parseval_tui.cli.streams import print_data, print_lines, print_note
+from parseval_tui.cli.streams import print_note, print_report
 from parseval_tui.errors import ParsevalError, RunError
 from parseval_tui.gate.decision import Decision
 from parseval_tui.project import Project
@@ -74,10 +74,7 @@ def report(
 
         briefing = partial(analyst.briefing, evaluation, baseline)
         text = chosen.render(ReportData(board, decision, dossier, briefing, advised, coverage))
-        if chosen.is_for_terminal:
-            print_lines(text.removesuffix("\n").split("\n"))
-        else:
-            print_data([text])
+        print_report(text, is_for_terminal=chosen.is_for_terminal)
         for note in () if chosen.shows_notes else board.notes:
             print_note(f"note: {note}")
         with suppress(ParsevalError):  # With no decision there is no point for the trend.

@@ -10,19 +10,21 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.cells import set_cell_size
 
 from parseval_tui.cli import exits
 from parseval_tui.cli.options import ConfigOption, JsonOption
+from parseval_tui.cli.run_text import ending_lines, estimate_lines, history_lines, progress_line
 from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.config.load import find_config, load_config
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.project import Project
 from parseval_tui.reports.history_text import spread_lines
+from parseval_tui.reports.json_report import FORMAT
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.runs import Runs
 from parseval_tui.runner.status import RunStatus
-from parseval_tui.textio import visible
-from parseval_tui.wording import answer_text, decision_summary, warnings
+from parseval_tui.wording import decision_line, warnings
 
 if TYPE_CHECKING:
     from parseval_tui.runner.estimate import Estimate
@@ -74,8 +76,6 @@ def run(
     Otherwise it exits 2. One run at a time owns a pipeline. A larger `--limit` keeps a smaller
     one's items. Scores use the first of `--repeats`.
     """
-    from parseval_tui.cli.run_text import estimate_lines
-
     names = _names(pipelines, pipeline)
     request = RunRequest(names, limit, seed, tuple(item or ()), fresh, repeats, scheduler)
     if labelled:
@@ -93,12 +93,12 @@ def run(
     with closing(Runs(find_config(config))) as runner:
         if dry_run:
             estimate = runner.estimate(request)
-            _print(_estimate_json(estimate) if as_json else None, estimate_lines(estimate))
+            _print(as_json, _estimate_json(estimate), estimate_lines(estimate))
         elif detach:
             started = runner.start(request)
-            lines = [visible(f"{s.pipeline}: run {s.id} has started.") for s in started]
+            lines = [f"{s.pipeline}: run {s.id} has started." for s in started]
             hint = "Watch with `parseval-tui` or `parseval-tui runs`; end with `parseval-tui stop`."
-            _print(_runs_json(started) if as_json else None, [*lines, hint])
+            _print(as_json, _runs_json(started), [*lines, hint])
         else:
             display = _Display()
             try:
@@ -121,14 +121,11 @@ def stop(
 
     As with Ctrl-C, a model's replies on their way get 3 s to arrive, and commands end at once.
     """
-    from parseval_tui.cli.run_text import ending_lines
-
     # Not through `Project`: a run must be stoppable while gates.toml is broken.
     path, names = find_config(config), _names(pipelines, pipeline)
     stopped = Runs(path).stop(names)
-    print_lines(
-        [line for status in stopped for line in ending_lines(status)] or ["No run is going."]
-    )
+    lines = [line for status in stopped for line in ending_lines(status)]
+    print_lines(lines or ["No run is going."])
     for name in set(names).difference(status.pipeline for status in stopped):
         load_config(path).pipeline_name(name)
 
@@ -144,25 +141,24 @@ def runs(
     killed. `frozen` is a copy of an outputs file, kept for the history, and `pruned` has lost its
     outputs to `prune`.
     """
-    from parseval_tui.cli.run_text import history_lines, progress_line
-
     with Project.load(config) as project:
         history = project.runs.history(pipeline)
         if pipeline and not history and pipeline not in (known := project.config.pipelines):
             raise InputError(f'there is no pipeline "{pipeline}"', suggest(pipeline, known))
     if as_json:
         records = [asdict(past) for past in history]
-        print_json({"format": 1, "runs": [record.pop("status") | record for record in records]})
+        print_json(
+            {"format": FORMAT, "runs": [record.pop("status") | record for record in records]}
+        )
         return
     latest = {past.status.pipeline: past.status for past in reversed(history)}.values()
     news = [
-        progress_line(s) if s.state == "running" else visible(f"{s.pipeline}: {s.message}")
+        progress_line(s) if s.state == "running" else f"{s.pipeline}: {s.message}"
         for s in latest
         if s.state == "running" or s.message
     ]
-    table = (
-        history_lines(history) if history else ["No run yet: start one with `parseval-tui run`."]
-    )
+    none = ["No run yet: start one with `parseval-tui run`."]
+    table = history_lines(history) if history else none
     print_lines([*table, "", *news] if news else table)
 
 
@@ -175,10 +171,6 @@ class _Display:
         self._logged = time.monotonic()
 
     def show(self, statuses: Sequence[RunStatus]) -> None:
-        from rich.cells import set_cell_size
-
-        from parseval_tui.cli.run_text import progress_line
-
         lines = [progress_line(status) for status in statuses if status.state == "running"]
         if self._live:
             # A line that wrapped or scrolled away could not be redrawn.
@@ -200,10 +192,8 @@ class _Display:
 
 
 def _report_ending(statuses: Sequence[RunStatus], as_json: bool) -> None:
-    from parseval_tui.cli.run_text import ending_lines
-
     lines = [line for status in statuses for line in ending_lines(status)]
-    _print(_runs_json(statuses) if as_json else None, lines)
+    _print(as_json, _runs_json(statuses), lines)
     unfinished = {s.message: s.state for s in statuses if s.state not in ("finished", "decided")}
     for message, state in unfinished.items():
         print_note(f"{'error' if state == 'failed' else state}: {message}")
@@ -215,8 +205,7 @@ def _print_decision(project: Project, pipeline: str, as_json: bool) -> None:
     decision = project.gate(pipeline)
     project.analysis.keep_try(pipeline)
     if not as_json:
-        said = f"{answer_text(decision.answer)}  {pipeline}: {decision_summary(decision)}"
-        print_lines(map(visible, [said, *warnings(decision)]))
+        print_lines([decision_line(decision), *warnings(decision)])
 
 
 def _print_spreads(project: Project, statuses: Sequence[RunStatus]) -> None:
@@ -229,17 +218,17 @@ def _names(pipelines: list[str] | None, pipeline: str | None) -> tuple[str, ...]
     return tuple(filter(None, [*(pipelines or ()), pipeline]))
 
 
-def _print(as_json: object, lines: Sequence[str]) -> None:
-    if as_json is None:
-        print_lines(lines)
+def _print(as_json: bool, data: object, lines: Sequence[str]) -> None:
+    if as_json:
+        print_json(data)
     else:
-        print_json(as_json)
+        print_lines(lines)
 
 
 def _runs_json(statuses: Sequence[RunStatus]) -> object:
-    return {"format": 1, "runs": statuses}
+    return {"format": FORMAT, "runs": statuses}
 
 
 def _estimate_json(estimate: "Estimate") -> object:
     totals = {"calls": estimate.calls, "tokens": estimate.tokens, "cost_usd": estimate.cost_usd}
-    return {"format": 1, **totals, **asdict(estimate)}
+    return {"format": FORMAT, **totals, **asdict(estimate)}

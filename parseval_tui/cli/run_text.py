@@ -2,12 +2,15 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from parseval_tui.pipelines.recipes import watch_line
-from parseval_tui.runner.estimate import Estimate
 from parseval_tui.runner.status import PastRun, Progress, RunStatus
 from parseval_tui.textio import visible
 from parseval_tui.wording import aligned, duration_text, money_text, plural, saved_text
+
+if TYPE_CHECKING:
+    from parseval_tui.runner.estimate import Estimate
 
 
 def spend_text(progress: Progress) -> str:
@@ -48,10 +51,10 @@ def ending_lines(status: RunStatus) -> list[str]:
         lines += f"  failures: {_counted(progress.failures)}", f"  first: {progress.first_error}"
     if progress.retried:
         lines.append(f"  retried: {_counted(progress.retried)}")
-    return [visible(line) for line in lines]
+    return lines
 
 
-def estimate_lines(estimate: Estimate) -> list[str]:
+def estimate_lines(estimate: "Estimate") -> list[str]:
     rows = [("pipeline", "stage", "model", "calls", "reused", "tokens", "cost", "time")]
     rows += [
         (
@@ -68,7 +71,7 @@ def estimate_lines(estimate: Estimate) -> list[str]:
     )
     table = [*aligned(rows, "<<<>>>>>"), ""] if estimate.stages else []
     watched = (f"{watch_line(*each)}." for each in estimate.watched.items())
-    return [*table, total, *map(visible, (*estimate.notes, *watched))]
+    return [*table, total, *estimate.notes, *watched]
 
 
 def history_lines(runs: Sequence[PastRun]) -> list[str]:

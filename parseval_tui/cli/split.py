@@ -8,7 +8,7 @@ import typer
 from parseval_tui.cli.options import ConfigOption, JsonOption
 from parseval_tui.cli.streams import print_json, print_lines, print_note
 from parseval_tui.project import split_dataset
-from parseval_tui.textio import visible
+from parseval_tui.reports.json_report import FORMAT
 
 
 def split(
@@ -34,10 +34,10 @@ def split(
     path, sides, leaks = split_dataset(config, group_by, held_out, seed, redraw=redraw)
     if as_json:
         ids = {side: sorted(id for id in sides if sides[id] == side) for side in sides.values()}
-        print_json({"format": 1, "file": str(path), "splits": ids, "leakage": leaks})
+        print_json({"format": FORMAT, "file": str(path), "splits": ids, "leakage": leaks})
     else:
         counts = ", ".join(f"{n:,} {side}" for side, n in sorted(Counter(sides.values()).items()))
         advice = 'To decide on unseen items, set split = "held-out" under [gate].'
-        print_lines([visible(f"{path}: {counts}."), advice])
+        print_lines([f"{path}: {counts}.", advice])
     for leak in leaks:
         print_note(leak)

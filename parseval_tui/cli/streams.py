@@ -18,10 +18,14 @@ _ASCII = str.maketrans(
 
 
 def print_lines(lines: Iterable[str], stream: TextIO | None = None) -> None:
-    """Text for people. On a terminal, the symbol that starts a line is coloured."""
+    """Text for people, with control characters shown as symbols.
+
+    On a terminal, the symbol that starts a line is coloured.
+    """
     stream = stream or sys.stdout
     if stream is None:
         return
+    lines = map(visible, lines)
     if stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb":
         lines = map(_coloured, lines)
     text = "".join(f"{line}\n" for line in lines)
@@ -40,6 +44,13 @@ def print_data(chunks: Iterable[str]) -> None:
         _write(sys.stdout, map(_harmless, chunks) if on_screen else chunks)
 
 
+def print_report(text: str, *, is_for_terminal: bool) -> None:
+    if is_for_terminal:
+        print_lines(text.removesuffix("\n").split("\n"))
+    else:
+        print_data([text])
+
+
 def print_json(value: object) -> None:
     print_data([printed(value)])
 
@@ -54,7 +65,7 @@ def print_error(error: BaseException) -> None:
 
 def print_note(message: str) -> None:
     with suppress(OSError):
-        print_lines([visible(message, keep_newlines=True)], sys.stderr)
+        print_lines(message.split("\n"), sys.stderr)
 
 
 def error_message(error: BaseException) -> str:
@@ -90,5 +101,5 @@ def _coloured(line: str) -> str:
     if colour is None:
         return line
     indent = len(line) - len(line.lstrip())
-    end = indent + 1 if indent else line.find("  ") % (len(line) + 1)
+    end = indent + 1 if indent else len(line.partition("  ")[0])
     return f"{line[:indent]}\x1b[1;{colour}m{line[indent:end]}\x1b[0m{line[end:]}"

@@ -8,15 +8,14 @@ import typer
 from parseval_tui.cli.options import ConfigOption, PipelineOption, reviewing
 from parseval_tui.cli.streams import print_lines, print_note
 from parseval_tui.errors import InputError
+from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.model import Action
 from parseval_tui.review.verdicts.actions import CATEGORIES, TOPICS
 from parseval_tui.review.verdicts.parts import find_part
 from parseval_tui.tasks.cells import Cell, Part
-from parseval_tui.textio import read_text, visible
+from parseval_tui.textio import read_text
 
 if TYPE_CHECKING:
-    from parseval_tui.evaluation.evaluation import Evaluation
-
     TypedAction = Action
 else:
     # The audit and `label` record those that are left out.
@@ -61,7 +60,7 @@ def verdict(
     with reviewing(config) as project:
         evaluation = project.evaluate(pipeline)
         if project.review.end_orphans(id, field, action, author):
-            print_lines([visible(f"{id} {field}: {action}. It is not in the dataset.")])
+            print_lines([f"{id} {field}: {action}. It is not in the dataset."])
             return
         cell, target = _subject(evaluation, id, field, part)
         if blind:
@@ -79,7 +78,7 @@ def verdict(
             if TOPICS[action] == "ruling":
                 cell, target = _subject(evaluation, id, field, target.address if target else None)
                 said = _outcome(target or cell, action)
-    print_lines([visible(f"{id} {field}{f' [{target.address}]' if target else ''}: {said}")])
+    print_lines([f"{id} {field}{f' [{target.address}]' if target else ''}: {said}"])
 
 
 def _correction(action: str, value: str | None, file: Path | None) -> str | None:
@@ -90,7 +89,7 @@ def _correction(action: str, value: str | None, file: Path | None) -> str | None
 
 
 def _subject(
-    evaluation: "Evaluation", id: str, field: str, part: str | None
+    evaluation: Evaluation, id: str, field: str, part: str | None
 ) -> tuple[Cell, Part | None]:
     """A part is mostly named by its address, and then no other row needs looking at."""
     cell = evaluation.cell(id, field, only=[part] if part else [])

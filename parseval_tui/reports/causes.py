@@ -8,6 +8,7 @@ from parseval_tui.analysis.causes.explanation import Explanation
 from parseval_tui.analysis.causes.groups import CauseGroup, confusions_text, rule_text
 from parseval_tui.jsonio import Json
 from parseval_tui.reports.json_report import FORMAT
+from parseval_tui.wording import plural
 
 
 def explanation_json(explanation: Explanation) -> dict[str, Json]:
@@ -48,17 +49,14 @@ def changes_json(changes: CauseChanges) -> dict[str, Json]:
 
 def explanation_lines(explanation: Explanation, most: int) -> list[str]:
     causes, answer = explanation.causes, wording.answer_text(explanation.answer)
-    found = (
-        f"{wording.plural(explanation.cells, 'wrong cell')}, {wording.plural(len(causes), 'cause')}"
-    )
+    found = f"{plural(explanation.cells, 'wrong cell')}, {plural(len(causes), 'cause')}"
     head = [f"{answer}  {explanation.pipeline}: {found if causes else 'no wrong cell'}"]
     if explanation.blocker:
         head.append(f"  {explanation.blocker}")
     if causes:
         head.append("  The figure is what the field's score would gain. ✗ counts against the gate.")
-    rest = (
-        [f"… and {len(causes) - most:,} more: see --top and --field."] if len(causes) > most else []
-    )
+    more = len(causes) - most
+    rest = [f"… and {more:,} more: see --top and --field."] if more > 0 else []
     return wording.paragraphs([head, *(list(_lines(group)) for group in causes[:most]), rest])
 
 

@@ -9,8 +9,8 @@ from parseval_tui.analysis.changed_cells import ShownCell
 from parseval_tui.analysis.comparison import Comparison, Difference
 from parseval_tui.analysis.losses import largest_losses_first
 from parseval_tui.analysis.overview import Overview, Standing
-from parseval_tui.reports.opening import Opening, Point, comparison_opening
-from parseval_tui.reports.sections import ALL, Section, listing
+from parseval_tui.reports.opening import Opening, OpeningPoint, comparison_opening
+from parseval_tui.reports.sections import ALL, Section, items_text, listing
 from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.wording import plural, score_text, score_title
 
@@ -36,14 +36,12 @@ class ComparisonReport:
 
 def overview_report(overview: Overview) -> ComparisonReport:
     standings = overview.standings
-    rows = [
-        [
-            field.name,
-            field.tier,
-            *(score_text(x) * bool(s.board) for x, s in zip(field.scores, standings, strict=True)),
-        ]
-        for field in overview.fields
-    ]
+    rows = []
+    for field in overview.fields:
+        scores = zip(field.scores, standings, strict=True)
+        rows.append(
+            [field.name, field.tier, *(score_text(x) if s.board else "" for x, s in scores)]
+        )
     header = ["field", "tier", *(standing.pipeline for standing in standings)]
     fields = Section("Fields, worst first", rows, header, "<<" + ">" * len(standings), ALL)
     shipping = [s.pipeline for s in standings if s.decision and s.decision.answer == "ship"]
@@ -51,7 +49,7 @@ def overview_report(overview: Overview) -> ComparisonReport:
     notes = (*overview.notes, *dict.fromkeys(filter(None, map(_caveat, standings))))
     return ComparisonReport(
         plural(len(standings), "pipeline"),
-        Opening(summary, (Point("Note", notes),) if notes else ()),
+        Opening(summary, (OpeningPoint("Note", notes),) if notes else ()),
         (_summary(standings, overview.headline), fields),
     )
 
@@ -105,7 +103,7 @@ def _summary(standings: Sequence[Standing], headline: str) -> Section:
 
 def _row(difference: Difference) -> list[str]:
     return [
-        f"{'(thin) ' * difference.thin}{difference.n:,}",
+        items_text(difference.n, difference.thin),
         score_text(difference.a),
         score_text(difference.b),
         wording.delta_text(difference.delta),

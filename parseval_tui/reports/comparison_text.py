@@ -8,7 +8,6 @@ from parseval_tui.analysis.output_pairs import OutputPair
 from parseval_tui.reports.comparison_sections import ComparisonReport
 from parseval_tui.reports.opening import opening_lines
 from parseval_tui.reports.sections import section_lines
-from parseval_tui.textio import visible
 
 _VALUE_WIDTH = 88
 
@@ -24,7 +23,7 @@ def comparison_text(report: ComparisonReport) -> str:
 
 def output_pair_lines(pair: OutputPair, a: str, b: str) -> list[str]:
     lines = difflib.unified_diff(pair.a, pair.b, f"{a} {pair.id}", f"{b} {pair.id}", lineterm="")
-    return list(map(visible, lines)) or ["The two outputs are the same."]
+    return list(lines) or ["The two outputs are the same."]
 
 
 def _cells(report: ComparisonReport) -> Iterator[str]:

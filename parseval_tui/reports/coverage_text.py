@@ -5,19 +5,10 @@ from dataclasses import asdict, astuple
 
 from parseval_tui.analysis.coverage import FieldCoverage
 from parseval_tui.jsonio import Json
-from parseval_tui.wording import aligned
+from parseval_tui.wording import aligned, whole_percent
 
 TITLE = "What the outputs show without gold"
 HEADER = ("field", "differ", "pipeline", "gives a value", "parses", "on the page")
-
-
-def whole_percent(share: float | None) -> str:
-    """Only none is 0%, and only all is 100%."""
-    if share is None:
-        return "n/a"
-    if 0 < share < 0.01:
-        return "<1%"
-    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 def _rows(fields: Sequence[FieldCoverage]) -> list[list[str]]:

@@ -15,16 +15,12 @@ _MOST_FAILURES = 3
 
 def gate_lines(decision: Decision, board: Scoreboard) -> list[str]:
     board = on_screen(board)
-    answer = f"{wording.ANSWER_SYMBOLS[decision.answer]} {wording.ANSWERS[decision.answer]}"
     sections = [
-        [
-            f"{answer}  {decision.pipeline}: {wording.decision_summary(decision)}",
-            f"  {wording.counts_line(board)}",
-        ],
+        [wording.decision_line(decision), f"  {wording.counts_line(board)}"],
         list(_clauses(decision)) if board.items else [],
         wording.warnings(decision),
         list(_vetoes(decision, board)) if not decision.blocker else [],
-        [f"Note: {note}" for note in board.notes if note != decision.blocker],
+        [f"Note: {note}" for note in wording.board_notes(board, decision)],
         list(_next_steps(decision, board)) if decision.answer != "ship" else [],
     ]
     return paragraphs(sections)
@@ -38,10 +34,9 @@ def _clauses(decision: Decision) -> Iterator[str]:
             yield f"      {remark}"
         listed = wording.listed_strata(result)
         for check in listed[:_MOST_STRATA]:
-            symbol = "–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds]
-            remark = wording.check_remark(result, check)
-            said = (wording.found_text(result, check), "passed over" * check.passed_over, remark)
-            yield f"    {symbol} {'; '.join(filter(None, said))}"
+            passed = "passed over" if check.passed_over else ""
+            said = wording.found_text(result, check), passed, wording.check_remark(result, check)
+            yield f"    {wording.check_symbol(check)} {'; '.join(filter(None, said))}"
         if len(listed) > _MOST_STRATA:
             yield f"    … and {len(listed) - _MOST_STRATA:,} more"
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator
 
-from parseval_tui import wording as figures
+from parseval_tui import wording
 from parseval_tui.analysis.repeats import ChangingCell, ScoreSpread, Spread
 from parseval_tui.analysis.trend import Point, Trend
-from parseval_tui.textio import visible
 from parseval_tui.wording import ANSWERS, aligned, plural, score_text
 
 _MOST_FIELDS = 6
@@ -14,42 +13,40 @@ _MOST_CELLS = 20
 
 def trend_lines(trend: Trend) -> list[str]:
     if not trend.points:
-        return [visible(f'Nothing is kept of "{trend.pipeline}" yet. Run it, or `gate`, first.')]
+        return [f'Nothing is kept of "{trend.pipeline}" yet. Run it, or `gate`, first.']
     fields = trend.gate_fields[:_MOST_FIELDS]
-    header = [
-        "outputs",
-        "time",
-        "commit",
-        figures.score_title(trend.headline),
-        *fields,
-        "now",
-        "then",
-        "",
-    ]
+    headline = wording.score_title(trend.headline)
+    header = ["outputs", "time", "commit", headline, *fields, "now", "then", ""]
     rows = [header, *(_point_row(point, fields) for point in trend.points)]
     title, *table = aligned(rows, "<<<>" + ">" * len(fields) + "<<<")
     lines = [f"{trend.pipeline}, rescored under today's rules (signature {trend.signature})", ""]
-    lines += [title, *[f"… {trend.earlier:,} earlier (see --last)"] * bool(trend.earlier)]
+    lines.append(title)
+    if trend.earlier:
+        lines.append(f"… {trend.earlier:,} earlier (see --last)")
     for point, line in zip(trend.points, table, strict=True):
         if point.rules_changed:
             lines.append(f"-- changed: {', '.join(point.rules_changed)}")
-        lines += [line, *[f"    {point.note}"] * bool(point.note)]
-    return list(map(visible, lines))
+        lines.append(line)
+        if point.note:
+            lines.append(f"    {point.note}")
+    return lines
 
 
 def _point_row(point: Point, fields: tuple[str, ...]) -> list[str]:
     scores = [""] * (len(fields) + 1)
     if point.fields is not None:
         scores = [score_text(point.headline), *(score_text(point.fields[f]) for f in fields)]
-    versions = figures.version_rows(point.versions)
+    then = "–"
+    if point.then:
+        then = ANSWERS[point.then.decision] + (" (machine)" if point.then.machine else "")
     return [
         point.reference,
-        figures.time_text(point.time),
+        wording.time_text(point.time),
         point.git_commit or "–",
         *scores,
-        figures.answer_text(point.decision) if point.decision else "",
-        ANSWERS[point.then.decision] + " (machine)" * point.then.machine if point.then else "–",
-        ", ".join(f"{label} {text}" for label, text in versions.items()),
+        wording.answer_text(point.decision) if point.decision else "",
+        then,
+        wording.versions_text(point.versions),
     ]
 
 
@@ -69,7 +66,7 @@ def spread_lines(spread: Spread) -> list[str]:
         lines += ["", *aligned([titles, *rows], "<" * len(titles))]
     if len(spread.cells) > _MOST_CELLS:
         lines.append(f"… and {len(spread.cells) - _MOST_CELLS:,} more (see `repeats --json`)")
-    return list(map(visible, [*lines, *(f"Note: {note}" for note in spread.notes)]))
+    return [*lines, *(f"Note: {note}" for note in spread.notes)]
 
 
 def _spread_row(score: ScoreSpread) -> list[str]:
@@ -82,4 +79,4 @@ def _each_repeat(cell: ChangingCell) -> Iterator[str]:
     has_values = has_values and any(output is not None for output in cell.outputs)
     for verdict, score, output in zip(cell.verdicts, cell.scores, cell.outputs, strict=True):
         symbol = {"right": "✓", "empty": "✓", "wrong": "✗"}.get(verdict, "?")
-        yield f"{symbol} {figures.brief(output, 24) if has_values else score_text(score)}"
+        yield f"{symbol} {wording.brief(output, 24) if has_values else score_text(score)}"

@@ -17,7 +17,7 @@ from parseval_tui.reports.outline import (
     provenance_rows,
     report_notes,
 )
-from parseval_tui.reports.sections import ALL, Section, listing
+from parseval_tui.reports.sections import ALL, Section, items_text, listing
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.stats.wilson import Interval
 from parseval_tui.textio import visible
@@ -143,18 +143,20 @@ def _fields(board: Scoreboard) -> Section:
     rows = [
         [f.name, f.tier, _score(f.score, f.interval), f"{f.wrong:,} of {f.n:,}"] for f in fields
     ]
-    of_all = f" ({len(fields):,} of {len(board.fields):,})" * (len(fields) < len(board.fields))
+    title = "Fields, worst first"
+    if len(fields) < len(board.fields):
+        title += f" ({len(fields):,} of {len(board.fields):,})"
     name, score = wording.headline_name(board.headline), board.metrics["score"]
     notes = [f"The {name} is {_score(score, board.interval)}, on {wording.counts_line(board)}."]
     header = ["field", "tier", "score", "wrong"]
-    return Section(f"Fields, worst first{of_all}", rows, header, "<<>>", _MOST_ROWS, notes)
+    return Section(title, rows, header, "<<>>", _MOST_ROWS, notes)
 
 
 def _strata(board: Scoreboard) -> Section:
     rows = [
         [
             f"{stratum.by} = {stratum.value}",
-            f"{'(thin) ' * stratum.thin}{stratum.items:,}",
+            items_text(stratum.items, stratum.thin),
             _score(stratum.metrics["score"], stratum.interval),
             next((f.name for f in stratum.fields if f.tier != "noise" and f.wrong), ""),
         ]
@@ -186,6 +188,6 @@ def _failures(board: Scoreboard) -> Section:
 
 
 def _verdicts(dossier: Dossier) -> Section:
-    rows = [[v.action, v.id, f"{v.field} {v.part}", v.author, v.note] for v in dossier.verdicts]
+    rows = [[v.action, v.id, dossier.subject_of(v), v.author, v.note] for v in dossier.verdicts]
     header = ["verdict", "item", "field", "by", "note"]
     return Section("Human verdicts applied", rows, header, "<<<<<", 20, folded=True)

@@ -10,17 +10,16 @@ from parseval_tui.analysis.briefing import Briefing
 from parseval_tui.analysis.changed_cells import ShownCell
 from parseval_tui.analysis.comparison import Comparison, Difference
 from parseval_tui.gate.decision import Decision
-from parseval_tui.reports.coverage_text import whole_percent
 from parseval_tui.scoreboard.results import THIN_BELOW, Scoreboard
 from parseval_tui.stats.agreement import Confusion
-from parseval_tui.wording import plural, score_text
+from parseval_tui.wording import plural, score_text, whole_percent
 
 _NAMED = 3
 _NO_CHANGE = 1e-12
 
 
 @dataclass(frozen=True, slots=True)
-class Point:
+class OpeningPoint:
     label: str
     sentences: tuple[str, ...]
 
@@ -28,7 +27,7 @@ class Point:
 @dataclass(frozen=True, slots=True)
 class Opening:
     summary: str
-    points: tuple[Point, ...]
+    points: tuple[OpeningPoint, ...]
 
 
 def opening(decision: Decision, board: Scoreboard, briefing: Briefing) -> Opening:
@@ -73,8 +72,8 @@ def opening_lines(title: str, said: Opening) -> list[str]:
     return [f"{title}: {said.summary}", *(f"  {line}" for line in wording.aligned(rows, "<<"))]
 
 
-def _points(*points: tuple[str, Iterable[str]]) -> tuple[Point, ...]:
-    found = (Point(label, tuple(map(_sentence, sentences))) for label, sentences in points)
+def _points(*points: tuple[str, Iterable[str]]) -> tuple[OpeningPoint, ...]:
+    found = (OpeningPoint(label, tuple(map(_sentence, sentences))) for label, sentences in points)
     return tuple(point for point in found if point.sentences)
 
 

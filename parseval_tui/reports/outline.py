@@ -53,7 +53,7 @@ def clause_rows(decision: Decision) -> list[ClauseRow]:
 def _check_row(result: ClauseResult, check: Check) -> ClauseRow:
     return ClauseRow(
         state="passed over" if check.passed_over else _STATES[check.holds],
-        symbol="–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds],
+        symbol=wording.check_symbol(check),
         subject=wording.subject_text(result),
         found=wording.found_text(result, check),
         needs=wording.needs_text(result),
@@ -70,9 +70,9 @@ def leading_fields(board: Scoreboard, most: int) -> list[FieldScore]:
 
 
 def report_notes(decision: Decision, board: Scoreboard) -> Iterator[str]:
-    yield from (note for note in board.notes if note != decision.blocker)
+    yield from wording.board_notes(board, decision)
     if board.unscored_keys:
-        yield f"Not scored, as no gold has them: {wording.some_of(board.unscored_keys)}."
+        yield f"{wording.unscored_text(board)}."
     if board.nothing_to_score:
         yield f"Nothing to score: {wording.some_of(board.nothing_to_score)}."
 

@@ -8,7 +8,6 @@ from parseval_tui.analysis.routing import Contest, ProposedRoute, Routing, Showi
 from parseval_tui.jsonio import Json
 from parseval_tui.reports.json_report import FORMAT
 from parseval_tui.scoreboard.results import THIN_BELOW
-from parseval_tui.textio import visible
 from parseval_tui.wording import money_text, plural, score_text
 
 _MOST_STRATA = 40
@@ -33,19 +32,14 @@ def routing_lines(routing: Routing) -> list[str]:
     sides = "<>" + ">" * len(names) + "<>"
     if all(each.cost_per_1000_usd is None for c in contests for each in c.showings):
         rows, sides = [row[:-1] for row in rows], sides[:-1]
-    table = list(wording.aligned(rows, sides))
+    table = wording.aligned(rows, sides)
     if (more := len(routing.strata) - _MOST_STRATA) > 0:
         table.insert(-1, f"… and {more:,} more (see --json)")
     if any(contest.items < THIN_BELOW for contest in contests):
         table.append(wording.THIN_LEGEND)
-    return wording.paragraphs(
-        [
-            [visible(f"{routing.metric} by {','.join(routing.by)}")],
-            table,
-            list(_route_lines(routing.route)),
-            [visible(f"Note: {note}") for note in routing.notes],
-        ]
-    )
+    title = f"{routing.metric} by {','.join(routing.by)}"
+    notes = [f"Note: {note}" for note in routing.notes]
+    return wording.paragraphs([[title], table, list(_route_lines(routing.route)), notes])
 
 
 def _row(contest: Contest) -> list[str]:
@@ -53,7 +47,7 @@ def _row(contest: Contest) -> list[str]:
     level = [s for s in contest.showings if winner and _is_level(s, winner)]
     return [
         ",".join(contest.values) or "(all)",
-        f"{'~' if contest.items < THIN_BELOW else ''}{contest.items:,}",
+        f"{wording.THIN if contest.items < THIN_BELOW else ''}{contest.items:,}",
         *(score_text(showing.score) for showing in contest.showings),
         "" if winner is None else f"{winner.pipeline}{' (tie)' if len(level) > 1 else ''}",
         money_text(winner.cost_per_1000_usd) if winner else "",
@@ -79,11 +73,11 @@ def _route_lines(route: ProposedRoute | None) -> Iterator[str]:
     rows.append(["gain", wording.delta_text(route.gain), sure.strip()])
     yield from (f"  {line}" for line in wording.aligned(rows, "<><"))
     if not route.pays:
-        yield visible(f"It does not pay. Use {single.pipeline} alone.")
+        yield f"It does not pay. Use {single.pipeline} alone."
         return
     is_chance = route.gain > 0 and (interval is None or interval.low <= 0)
     yield f"{'The gain may be chance. ' if is_chance else ''}To use it, add to gates.toml:"
-    yield from ("", *map(visible, route_toml(route)))
+    yield from ("", *route_toml(route))
 
 
 def route_toml(route: ProposedRoute) -> Iterator[str]:

@@ -30,6 +30,10 @@ def listing(title: str, lines: Sequence[str], most: int = 10) -> Section:
     return Section(title, [[line] for line in lines], most=most)
 
 
+def items_text(items: int, is_thin: bool) -> str:
+    return f"(thin) {items:,}" if is_thin else f"{items:,}"
+
+
 def section_lines(section: Section) -> list[str]:
     """For a terminal, where a table's header is title enough."""
     rows = section.rows[: section.most]

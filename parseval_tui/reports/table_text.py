@@ -6,10 +6,10 @@ from itertools import groupby
 from parseval_tui import wording
 from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.scoreboard.metrics import ASSERTIONS
-from parseval_tui.scoreboard.results import FieldScore, Scoreboard, Stratum
+from parseval_tui.scoreboard.results import Scoreboard, Stratum
 from parseval_tui.wording import aligned, commonest_causes, count_text, paragraphs, score_text
 
-_SHARES = {"precision": "precision", "recall": "recall", "exact": "exact"}
+_SHARES = ("precision", "recall", "exact")
 _COUNTS = ("tp", "fp", "fn", "passed", "assertions")
 _WHERE_PRESENT = ("grounded", "source_valid")
 _MOST_FAILURES = 10
@@ -24,13 +24,8 @@ def scoreboard_lines(
     scores = [_fields(board), *(_strata(board, by, list(strata)) for by, strata in by_key)]
     if coverage and not any(field.n for field in board.fields):
         scores = []
-    sections = [
-        [_headline(board, is_audited), wording.counts_line(board)],
-        *scores,
-        list(coverage),
-        list(_remarks(board)),
-    ]
-    return paragraphs(sections)
+    head = [_headline(board, is_audited), wording.counts_line(board)]
+    return paragraphs([head, *scores, coverage, list(_remarks(board))])
 
 
 def _headline(board: Scoreboard, is_audited: bool) -> str:
@@ -45,26 +40,19 @@ def _headline(board: Scoreboard, is_audited: bool) -> str:
         shown.append(f"{ASSERTIONS} {score_text(asserted)}")
     if corrected := wording.corrected_text(metrics):
         shown.insert(0 if is_audited else len(shown), corrected)
-    return f"{board.pipeline}{' (provisional)' * board.provisional}: {', '.join(shown)}"
+    caveat = " (provisional)" if board.provisional else ""
+    return f"{board.pipeline}{caveat}: {', '.join(shown)}"
 
 
 def _fields(board: Scoreboard) -> list[str]:
     fields = board.fields
     known = {name for field in fields for name in field.metrics}
-    shares = {name: title for name, title in _SHARES.items() if name in known}
-    shares |= {n: n for n in _WHERE_PRESENT if any(f.metrics.get(n) is not None for f in fields)}
+    shares = [name for name in _SHARES if name in known]
+    shares += [n for n in _WHERE_PRESENT if any(f.metrics.get(n) is not None for f in fields)]
     counts = [name for name in _COUNTS if name in known]
     reviewed = any(field.machine_score != field.score for field in fields)
-    header = [
-        "field",
-        "tier",
-        "score",
-        "95%",
-        "before review" * reviewed,
-        *shares.values(),
-        *counts,
-        "items",
-    ]
+    before = "before review" if reviewed else ""
+    header = ["field", "tier", "score", "95%", before, *shares, *counts, "items"]
     rows = [
         [
             field.name,
@@ -82,40 +70,23 @@ def _fields(board: Scoreboard) -> list[str]:
 
 
 def _strata(board: Scoreboard, by: str, strata: Sequence[Stratum]) -> list[str]:
-    judged = board.shows_judge
-    header = [
-        by,
-        "items",
-        "share",
-        "failed",
-        "unjudged" * judged,
-        wording.score_title(board.headline),
-        "95%",
-        "worst field",
-    ]
+    judged, headline = board.shows_judge, wording.score_title(board.headline)
+    unjudged = "unjudged" if judged else ""
+    header = [by, "items", "share", "failed", unjudged, headline, "95%", "worst field"]
     rows = [
         [
-            stratum.value + " (thin)" * stratum.thin,
+            f"{stratum.value} (thin)" if stratum.thin else stratum.value,
             count_text(stratum.items),
             f"{stratum.items / board.items:.0%}",
-            _part_of(stratum.failed, stratum.items),
-            _part_of(stratum.unjudged, stratum.items) if judged else "",
+            wording.part_text(stratum.failed, stratum.items),
+            wording.part_text(stratum.unjudged, stratum.items) if judged else "",
             score_text(stratum.metrics["score"]),
             wording.interval_text(stratum.interval),
-            _worst(stratum.fields),
+            next(iter(wording.worst_fields(stratum)), ""),
         ]
         for stratum in strata
     ]
     return aligned([header, *rows], "<>>>>>><")
-
-
-def _part_of(count: int, items: int) -> str:
-    return f"{count:,} ({count / items:.0%})" if count else "0"
-
-
-def _worst(fields: Sequence[FieldScore]) -> str:
-    worst = next((field for field in fields if field.tier != "noise" and field.wrong), None)
-    return f"{worst.name} {score_text(worst.score)}" if worst else ""
 
 
 def _remarks(board: Scoreboard) -> Iterator[str]:
@@ -126,7 +97,7 @@ def _remarks(board: Scoreboard) -> Iterator[str]:
     if others:
         yield f"… and {others:,} more (see --format json)"
     if board.unscored_keys:
-        yield f"Not scored, as no gold has them: {wording.some_of(board.unscored_keys)}"
+        yield wording.unscored_text(board)
     if board.nothing_to_score:
         yield f"Nothing to score: {wording.some_of(board.nothing_to_score)}"
     yield from (f"Note: {note}" for note in board.notes)

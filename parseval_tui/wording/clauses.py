@@ -180,6 +180,10 @@ def value_text(
     return _value(result.clause, unit, check.value, check.baseline_value)
 
 
+def check_symbol(check: Check) -> str:
+    return "–" if check.passed_over else HOLDS_SYMBOLS[check.holds]
+
+
 def check_remark(result: ClauseResult, check: Check) -> str:
     """All that there is to say of a check besides `clause_text`."""
     remarks = [check.reason]

@@ -4,16 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from parseval_tui.config.schema import Clause
-from parseval_tui.gate.decision import (
-    Answer,
-    Decision,
-    Veto,
-    Waiting,
-)
+from parseval_tui.gate.decision import Answer, Decision, Veto, Waiting
 from parseval_tui.model import Doubt
-from parseval_tui.scoreboard.results import Failure, Scoreboard
+from parseval_tui.scoreboard.results import Failure, Scoreboard, Stratum
 from parseval_tui.wording.clauses import HEADLINES
 from parseval_tui.wording.figures import plural, score_text
+from parseval_tui.wording.layout import some_of
 
 ANSWERS: Mapping[Answer, str] = {"ship": "SHIP", "no-ship": "NO-SHIP", "undecided": "CANNOT DECIDE"}
 
@@ -38,6 +34,10 @@ _SHOWN_CHARACTERS = 200
 
 def answer_text(answer: Answer) -> str:
     return f"{ANSWER_SYMBOLS[answer]} {ANSWERS[answer]}"
+
+
+def decision_line(decision: Decision) -> str:
+    return f"{answer_text(decision.answer)}  {decision.pipeline}: {decision_summary(decision)}"
 
 
 def decision_summary(decision: Decision) -> str:
@@ -120,6 +120,21 @@ def counts_line(board: Scoreboard) -> str:
     rarer["unlabelled"] = board.unlabelled
     rarer["with no text layer"] = board.no_text_layer
     return ", ".join(counts + [f"{count:,} {word}" for word, count in rarer.items() if count])
+
+
+def board_notes(board: Scoreboard, decision: Decision | None) -> list[str]:
+    """Without the one that the decision already gives as its reason."""
+    return [note for note in board.notes if decision is None or note != decision.blocker]
+
+
+def unscored_text(board: Scoreboard, most: int = 5) -> str:
+    return f"Not scored, as no gold has them: {some_of(board.unscored_keys, most)}"
+
+
+def worst_fields(stratum: Stratum) -> list[str]:
+    """Such as `total 0.583`, for each field that counts and has a wrong cell."""
+    wrong = (field for field in stratum.fields if field.tier != "noise" and field.wrong)
+    return [f"{field.name} {score_text(field.score)}" for field in wrong]
 
 
 def unresolved_count(board: Scoreboard) -> int:

@@ -89,6 +89,19 @@ def share_text(share: float | None) -> str:
     return "n/a" if share is None else f"{float(score_text(share)):.1%}".replace(".0%", "%")
 
 
+def whole_percent(share: float | None) -> str:
+    """Only none is 0%, and only all is 100%."""
+    if share is None:
+        return "n/a"
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"
+
+
+def part_text(count: int, whole: int) -> str:
+    return f"{count:,} ({count / whole:.0%})" if count else "0"
+
+
 def time_text(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%d %H:%M UTC")
 
@@ -130,3 +143,7 @@ def version_rows(versions: Versions) -> dict[str, str]:
         "judge prompt": versions.judge_prompt,
     }
     return {label: text for label, text in rows.items() if text}
+
+
+def versions_text(versions: Versions) -> str:
+    return ", ".join(f"{label} {text}" for label, text in version_rows(versions).items())

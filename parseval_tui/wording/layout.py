@@ -31,7 +31,8 @@ def around_difference(gold: str | None, output: str | None, most: int) -> list[s
     same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
     fits = max(len(gold or ""), len(output or "")) <= most
     start = 0 if fits or same < most * 3 // 4 else same - most // 4
-    return [text and brief("…" * bool(start) + text[start:], most) for text in (gold, output)]
+    lead = "…" if start else ""
+    return [text and brief(lead + text[start:], most) for text in (gold, output)]
 
 
 def paragraphs(sections: Sequence[Sequence[str]]) -> list[str]:

@@ -88,12 +88,12 @@ def _causes(evaluation: Evaluation, case: Case, rulings: Rulings, opens: bool) -
         found |= {name: (CellCause(name, s.cause, s.how),) for name, s in stated if s.cause}
     overruled = set(wrong) if entry.reviewed is not entry.machine else set()
     overruled -= {cell.field for cell in entry.machine.shown if cell.outcome in FAULTS}
-    return {
-        name: (CellCause(name, "other", REJECTED),)
-        if name in overruled and not rubric.task.has_records
-        else found.get(name) or (CellCause(name, "other", REJECTED if name in overruled else ""),)
-        for name in wrong
-    }
+    causes: ItemCauses = {}
+    for name in wrong:
+        other = (CellCause(name, "other", REJECTED if name in overruled else ""),)
+        is_rejected_page = name in overruled and not rubric.task.has_records
+        causes[name] = other if is_rejected_page else found.get(name) or other
+    return causes
 
 
 def _of_task(

@@ -151,11 +151,11 @@ class PageCauses:
         lost, added = words(owed) - words(given), words(given) - words(owed)
         weight = max(Levenshtein.distance(owed, given), 1)
         if not lost and not added:
-            rows = (
+            gold_rows, output_rows = (
                 Counter(tuple(c.text for c in row) for row in g.rows)
                 for g in (pair.gold, pair.output)
             )
-            if gold != output and next(rows) == next(rows):
+            if gold != output and gold_rows == output_rows:
                 return _Symptom("order", weight)
         if _shape(pair.gold) == _shape(pair.output):
             changed = [(a, b) for a, b in zip(gold, output, strict=True) if a != b]

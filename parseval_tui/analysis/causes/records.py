@@ -115,11 +115,12 @@ class RecordCauses:
             yield CellCause(name, "order", rule=(("order", "set"),))
         if len(lost) * len(added) <= _MOST_LOOSE_ENTRIES**2:
             for gold in list(lost):
-                near = ((o, self._difference(field, gold, o)) for o in added)
-                if found := next((each for each in near if each[1]), None):
-                    lost.remove(gold)
-                    added.remove(found[0])
-                    yield from filter(None, found[1:])
+                for output in added:
+                    if cause := self._difference(field, gold, output):
+                        lost.remove(gold)
+                        added.remove(output)
+                        yield cause
+                        break
         every = [entry.gold for entry in pair.parts if entry.mark.gold]
         is_end = not added and len(lost) < len(every) and every[-len(lost) :] == lost
         yield from (CellCause(name, "cut-off" if is_end else "missing") for _ in lost)

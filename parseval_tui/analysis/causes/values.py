@@ -61,9 +61,8 @@ class ValueCauses:
             for count in range(1, len(_SWITCHES) + 1):
                 for keys in combinations(_SWITCHES, count):
                     if self._accepts(rule := tuple((key, True) for key in keys)):
-                        return self._cause(
-                            "format", " and ".join(map(_SWITCHES.__getitem__, keys)), rule
-                        )
+                        ignored = " and ".join(_SWITCHES[key] for key in keys)
+                        return self._cause("format", ignored, rule)
         if self._readings is None or {*self._readings[0][:2]}.isdisjoint(self._readings[1][:2]):
             return None
         if self._comparer.declared is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rich.text import Text
 
-from parseval_tui import wording as figures
+from parseval_tui import wording
 from parseval_tui.analysis.comparison import Difference
 from parseval_tui.analysis.overview import FieldRow, Overview, Standing
 from parseval_tui.gate.decision import Answer
@@ -31,17 +31,17 @@ def decision_text(standing: Standing, *, is_current: bool) -> Text:
     is_pending = standing.board and not standing.decision
     if is_pending or (answer == "ship" and not is_current):
         return plain("… CHECKING", "doubt")
-    return plain(figures.answer_text(answer), ANSWER_LOOKS[answer])
+    return plain(wording.answer_text(answer), ANSWER_LOOKS[answer])
 
 
 def delta(change: float | None) -> Text:
-    text = figures.delta_text(change)
+    text = wording.delta_text(change)
     return plain(text, {"+": "good", "−": "bad"}.get(text[0], "muted"))
 
 
 def cost_table(standings: Sequence[Standing]) -> dict[str, list[str]]:
     """By label, a text for each standing."""
-    columns = [figures.cost_rows(s.costs) if s.costs else {} for s in standings]
+    columns = [wording.cost_rows(s.costs) if s.costs else {} for s in standings]
     labels = {label: None for column in sorted(columns, key=len)[::-1] for label in column}
     return {
         _SHORT.get(label, label): [c.get(label, "n/a" * bool(c)) for c in columns]
@@ -80,7 +80,7 @@ class OverviewTable:
         rows = {
             "": titles,
             "decision": [decision_text(s, is_current=is_current) for s in standings],
-            figures.score_title(self._overview.headline): [
+            wording.score_title(self._overview.headline): [
                 self._score(board.metrics["score"]) if board else Text() for board in self._boards
             ],
         }
@@ -142,7 +142,7 @@ class DifferenceTable:
     def line(self, row: DifferenceRow) -> Text:
         found = row.difference
         look = {"gate": "strong", "noise": "muted"}.get(found.tier or "", "")
-        interval = figures.delta_interval_text(found.interval) if _has_moved(found) else ""
+        interval = wording.delta_interval_text(found.interval) if _has_moved(found) else ""
         return joined(
             fitted(plain(shortened(row.label, self._names - 1), look), self._names),
             f"{score_text(found.a):>5} {score_text(found.b):>5} " * self._has_sides,

@@ -6,8 +6,8 @@ from dataclasses import astuple
 from rich.text import Text
 
 from parseval_tui.analysis.coverage import FieldCoverage
-from parseval_tui.reports.coverage_text import whole_percent
 from parseval_tui.tui.drawing.text import fitted, joined, plain, shortened, widest
+from parseval_tui.wording import whole_percent
 
 _COLUMNS = ("gives", "parses", "on page")
 _WIDTHS = (7, 7, 8)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from parseval_tui import wording as figures
+from parseval_tui import wording
 from parseval_tui.analysis.trend import Point, Trend
 from parseval_tui.tui.drawing.comparison import ANSWER_LOOKS
 from parseval_tui.tui.drawing.plot import MARGIN, Plot
@@ -41,7 +41,7 @@ def series_lines(
     for n, place in places.items():
         plot.mark(*place, *(("◆", "accent") if trend.points[n] is chosen else ("●", "output")))
     heading = rule(
-        series or figures.score_title(trend.headline), width, score_text(value_at(chosen, series))
+        series or wording.score_title(trend.headline), width, score_text(value_at(chosen, series))
     )
     return [heading, *plot.lines(score_text(low), score_text(high))]
 
@@ -66,14 +66,14 @@ class PointTable:
         self._each = 9 if len(self._series) == 1 else 14
 
     def header(self) -> Text:
-        headline = figures.score_title(self._trend.headline)
+        headline = wording.score_title(self._trend.headline)
         names = (fitted(name or headline, self._each - 1) for name in self._series)
         dated = f"{'time (UTC)':18}{'commit':10}" * self._is_dated
         titles = "".join(f"{name.plain} " for name in names)
         return plain(f"{'':{self._names}}{dated}{titles}{'by today’s rules':18}then", "muted")
 
     def line(self, point: Point, *, is_a: bool) -> Text:
-        when = figures.time_text(point.time).removesuffix(" UTC")
+        when = wording.time_text(point.time).removesuffix(" UTC")
         scores = (
             plain(f"({score_text(value_at(point, name))})", "muted")
             if point.note
@@ -85,7 +85,7 @@ class PointTable:
             fitted(joined(("A " if is_a else "  ", "accent"), _name(point)), self._names),
             f"{when:18}{point.git_commit[:9] or '–':10}" * self._is_dated,
             *(fitted(text, self._each) for text in scores),
-            fitted(plain(figures.answer_text(now), ANSWER_LOOKS[now]) if now else "–", 18),
+            fitted(plain(wording.answer_text(now), ANSWER_LOOKS[now]) if now else "–", 18),
             (ANSWERS[then.decision].lower() if then else "–", "muted"),
             (" ┊" * bool(point.rules_changed), "doubt"),
             (f"  {_versions(point)}" * (len(self._series) > 1), "muted"),
@@ -95,7 +95,7 @@ class PointTable:
 def point_facts(point: Point, width: int) -> list[Text]:
     commit = f"commit {point.git_commit}" if point.git_commit else ""
     then = f"scored {score_text(point.then.headline)} then" if point.then else "not evaluated then"
-    said = ", ".join(filter(None, (figures.time_text(point.time), commit, then, _versions(point))))
+    said = ", ".join(filter(None, (wording.time_text(point.time), commit, then, _versions(point))))
     lines = wrapped(joined((point.reference, "strong"), f": {said}"), width, " ")
     if point.rules_changed:
         changed = f"┊ Changed before this point: {', '.join(point.rules_changed)}."
@@ -114,4 +114,4 @@ def _name(point: Point) -> str:
 
 
 def _versions(point: Point) -> str:
-    return ", ".join(f"{k} {text}" for k, text in figures.version_rows(point.versions).items())
+    return ", ".join(f"{k} {text}" for k, text in wording.version_rows(point.versions).items())

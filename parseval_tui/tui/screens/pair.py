@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from rich.text import Text
 from textual.app import ComposeResult
 
-from parseval_tui import wording as figures
+from parseval_tui import wording
 from parseval_tui.analysis.comparison import Comparison
 from parseval_tui.analysis.losses import largest_losses_first
 from parseval_tui.tui.backend import analysis
@@ -75,7 +75,7 @@ class PairScreen(AnalysisScreen):
         found = self._found = None if self.problem else self._found
         rows = []
         if found:
-            rows = [DifferenceRow(figures.score_title(found.headline.name), found.headline)]
+            rows = [DifferenceRow(wording.score_title(found.headline.name), found.headline)]
             ranked = largest_losses_first(found.fields)[:: self._direction]
             rows += [DifferenceRow(field.name, field, field.name) for field in ranked]
             labels = [row.label for row in rows] + [f"{s.by} {s.value}" for s in found.strata]
@@ -185,5 +185,5 @@ class PairScreen(AnalysisScreen):
         notes = [line for n in self._found.notes for line in wrapped(plain(n, "doubt"), width, " ")]
         legend = f" * more than chance would give   {THIN_LEGEND}"
         if width < 62 and (row := self.fields.current):
-            legend = f" 95%: {figures.delta_interval_text(row.difference.interval)}"
+            legend = f" 95%: {wording.delta_interval_text(row.difference.interval)}"
         return [*notes[:2], plain(legend, "muted")]
