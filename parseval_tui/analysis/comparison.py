@@ -174,7 +174,7 @@ def _changes(rubric: Rubric, a: Scored, b: Scored) -> Iterator[ChangedCell]:
     before, after = ({cell.field: cell for cell in side.tallies()} for side in (a, b))
     for name in before | after:
         old, new = before.get(name), after.get(name)
-        if name in rubric.fields and (change := _change(old, new)):
+        if name in rubric.fields and not rubric.is_hidden(name) and (change := _change(old, new)):
             scores = (cell.score if cell else None for cell in (old, new))
             yield ChangedCell(a.item.id, name, change, *scores)
 

@@ -90,7 +90,8 @@ def spread(evaluator: Evaluator, pipeline: str, run_id: int | None, machine: boo
         remedy = f"Finish it with `parseval-tui run {pipeline} --repeats {run.repeats}`."
         raise InputError(f"no item has all {run.repeats} repeats of run {run.id}", remedy)
     totals = [ledger_of(repeat, set(ids)).whole.totals() for repeat in repeats]
-    cells = [cell for id in ids for cell in _changing(repeats, id)]
+    shown = {name: spec for name, spec in rubric.fields.items() if not rubric.is_hidden(name)}
+    cells = [cell for id in ids for cell in _changing(repeats, id) if cell.field in shown]
     changing = Counter(cell.field for cell in cells)
 
     def scores(field: str | None) -> tuple[float | None, ...]:
@@ -98,7 +99,7 @@ def spread(evaluator: Evaluator, pipeline: str, run_id: int | None, machine: boo
         return tuple(measure(rubric, each, field, name) for each in totals)
 
     fields = sorted(
-        (ScoreSpread(n, s.tier, scores(n), changing[n]) for n, s in rubric.fields.items()),
+        (ScoreSpread(n, s.tier, scores(n), changing[n]) for n, s in shown.items()),
         key=lambda field: (-round(field.deviation or 0.0, 12), -field.changing, field.name),
     )
     place = {field.name: number for number, field in enumerate(fields)}

@@ -108,6 +108,19 @@ def test_only_the_verdicts_that_stand_on_these_outputs_are_listed(tmp_path):
     assert "stands" not in report(sample, "html", "--verdicts", "machine")
 
 
+@pytest.mark.parametrize("form", ["markdown", "html"])
+def test_a_verdict_on_a_row_with_no_key_is_listed_by_the_rows_content(tmp_path, form):
+    rows = [{"name": "bolt", "n": 1}, {"name": "washer", "n": 2}]
+    sample = Sample(tmp_path, {"a": {"parts": rows}}, {"a": {"parts": rows[:1]}})
+    with Project.load(tmp_path) as project:
+        cell = project.evaluate().cell("a", "parts")
+        missed = next(part for part in cell.parts if part.status == "missed")
+        project.judge(cell, "accept", missed)
+    listed = report(sample, form).partition("Human verdicts applied")[2]
+    assert "parts washer" in listed
+    assert missed.address not in listed
+
+
 def test_the_demos_html_is_one_file_with_the_failing_cells_on_their_pages(tmp_path, monkeypatch):
     monkeypatch.setenv("PARSEVAL_STORE", str(tmp_path))
     monkeypatch.setattr("parseval_tui.analysis.crops.ocr_available", lambda: False)

@@ -64,8 +64,10 @@ def forget_causes(evaluation: Evaluation) -> None:
 
 
 def wrong_fields(rubric: Rubric, entry: Scored) -> list[str]:
-    cells = entry.reviewed.shown
-    return [cell.field for cell in cells if cell.outcome in FAULTS and cell.field in rubric.fields]
+    """With no judge, its field is wrong only where a person says so."""
+    cells, ruled = entry.reviewed.shown, dict(entry.reviewed.reviewed)
+    wrong = (cell.field for cell in cells if cell.outcome in FAULTS and cell.field in rubric.fields)
+    return [name for name in wrong if name in ruled or not rubric.is_hidden(name)]
 
 
 def _is_same(known: _Known, case: Case, rulings: Rulings) -> bool:
