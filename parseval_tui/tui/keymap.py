@@ -55,7 +55,7 @@ _PAGE = (
 
 GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Scoreboard": (
-        KeyAction("review", "enter", "Review the cells behind this line"),
+        KeyAction("review", "enter", "Review the cells behind this line", "open"),
         KeyAction("label", "L", "Label the cells that the decision needs"),
         KeyAction("coverage", "v", "Switch between scores and output checks"),
         KeyAction("items", "i", "List the items, worst first"),
@@ -114,16 +114,14 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("forfeit", "F", "Count the pages you have seen as wrong"),
     ),
     "Causes": (
-        KeyAction("review_cause", "enter", "Review the cells with this cause", "review"),
+        KeyAction("review_cause", "enter", "Review the cells with this cause", "open"),
         KeyAction("accept_cause", "a", "Try a rule that accepts these cells", "accept(False)"),
         KeyAction("accept_alike", "A", "Try it for every field that needs it", "accept(True)"),
         KeyAction("filter_causes", "/", "Filter causes by any word", "filter"),
     ),
-    "Judge": (KeyAction("disagreements", "enter", "Review this line's disagreements", "review"),),
-    "Queues": (KeyAction("review_queue", "enter", "Review this queue", "review"),),
-    "Findings": (
-        KeyAction("review_finding", "enter", "Open this line's reviewed cells", "review"),
-    ),
+    "Judge": (KeyAction("disagreements", "enter", "Review this line's disagreements", "open"),),
+    "Queues": (KeyAction("review_queue", "enter", "Review this queue", "open"),),
+    "Findings": (KeyAction("review_finding", "enter", "Open this line's reviewed cells", "open"),),
     "Sharing": (KeyAction("export", "E", "Write the verdicts to a file"),),
     "Cells": (
         _NEXT_CELL,
@@ -137,7 +135,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         _ENLARGE,
     ),
     "Items": (
-        KeyAction("open_item", "enter", "Open this item beside its page", "review"),
+        KeyAction("open_item", "enter", "Open this item beside its page", "open"),
         KeyAction("to_fields", "i", "List the fields again"),
         KeyAction("find_item", "/", "Filter items by id"),
     ),
@@ -192,13 +190,13 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
     ),
     "Page": _PAGE,
     "Strata": (
-        KeyAction("review_stratum", "enter", "Review the cells of this stratum", "review"),
+        KeyAction("review_stratum", "enter", "Review the cells of this stratum", "open"),
         KeyAction("rows_key", "s", "Next key for the rows"),
         KeyAction("cross_key", "x", "Next key to cross it with"),
         KeyAction("next_column", "l right", "Next column", "column(1)"),
         KeyAction("previous_column", "h left", "Previous column", "column(-1)"),
     ),
-    "Decision": (KeyAction("review_clause", "enter", "Review this clause's cells", "review"),),
+    "Decision": (KeyAction("review_clause", "enter", "Review this clause's cells", "open"),),
     "Run": (
         KeyAction("start_run", "y enter", "Start the run"),
         KeyAction("run_until_decided", "d", "Run only until the gate is decided"),
@@ -224,7 +222,7 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
         KeyAction("next_change", "s ]", "Next changed cell", "step(1)"),
         KeyAction("previous_change", "[", "Previous changed cell", "step(-1)"),
         KeyAction("changes_show", "v", "Switch between broken and fixed cells", "show"),
-        KeyAction("changes_review", "enter", "Review this cell", "review"),
+        KeyAction("changes_review", "enter", "Review this cell", "open"),
         KeyAction("changes_enlarge", "z", "Enlarge the page", "enlarge"),
     ),
     "What if": (
@@ -247,11 +245,11 @@ GROUPS: Mapping[str, Sequence[KeyAction]] = {
     "Diff": (KeyAction("confirm_save", "y", "Save these changes", "confirm"),),
     "Trend": (
         KeyAction("trend_mark", "space", "Take this point as side A", "mark"),
-        KeyAction("trend_compare", "enter", "Compare with side A, or the point before", "compare"),
+        KeyAction("trend_compare", "enter", "Compare with side A, or the point before", "open"),
         KeyAction("trend_series", "s", "Next series: overall or a gate field", "series"),
     ),
     "Heat map": (
-        KeyAction("heat_review", "enter", "Review these cells", "review"),
+        KeyAction("heat_review", "enter", "Review these cells", "open"),
         KeyAction("heat_key", "s", "Next stratum key", "stratum_key"),
         KeyAction("heat_right", "l right", "Next column", "column(1)"),
         KeyAction("heat_left", "h left", "Previous column", "column(-1)"),

@@ -15,10 +15,11 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.gate.decision import Decision
 from parseval_tui.processes.workers import WorkerDied
 from parseval_tui.project import Project
+from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.runner.status import RunStatus
 from parseval_tui.scoreboard.results import Scoreboard
-from parseval_tui.tui.backend import board, causes, remarks
-from parseval_tui.tui.backend.channel import Channel
+from parseval_tui.tui.backend import board, causes
+from parseval_tui.tui.backend.channel import Channel, Subject
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -93,9 +94,9 @@ class Live:
         return not (self.checking or self._wanted or self._has_time_for_chores())
 
     async def ask(
-        self, question: Callable[Concatenate[Project, P], T], *args: P.args, **kwargs: P.kwargs
+        self, question: Callable[Concatenate[Subject, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Run a module-level function on the `Project`. Raises only `ParsevalError`."""
+        """Put a question to the `Project`, in the scoring process. Raises only `ParsevalError`."""
         try:
             return await asyncio.wrap_future(self._channel.submit(question, *args, **kwargs))
         except WorkerDied as error:
@@ -105,7 +106,7 @@ class Live:
             raise
 
     async def write(
-        self, change: Callable[Concatenate[Project, P], T], *args: P.args, **kwargs: P.kwargs
+        self, change: Callable[Concatenate[Subject, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """As `ask`, for what changes the store: leaving the screen or the console cannot cancel
         it, and the scores follow."""
@@ -125,7 +126,7 @@ class Live:
             asyncio.get_running_loop().call_later(_PAINT_FIRST_S, self._wake.set)
 
     def send(
-        self, change: Callable[Concatenate[Project, P], T], *args: P.args, **kwargs: P.kwargs
+        self, change: Callable[Concatenate[Subject, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> None:
         """As `write`, for what changes no score and that nobody waits for."""
 
@@ -213,8 +214,8 @@ class Live:
             self.explanation, self._causes = None, "due"
         if afresh or news.changed:
             self.revision += 1
-            keep = afresh or news.read_files or board.keep_outputs in self._chores
-            self._chores = [board.keep_outputs] if keep else []
+            keep = afresh or news.read_files or Project.keep_outputs in self._chores
+            self._chores = [Project.keep_outputs] if keep else []
             self._chores += [board.remember, board.keep_evaluation]
             if self.board and self.board.has_records:
                 self._chores.append(board.ground_some)
@@ -236,7 +237,7 @@ class Live:
         return not self.is_reviewing or self._has_urgent_chore()
 
     def _has_urgent_chore(self) -> bool:
-        return bool(self._chores) and self._chores[0] in (board.keep_outputs, board.remember)
+        return bool(self._chores) and self._chores[0] in (Project.keep_outputs, board.remember)
 
     async def _add_intervals(self) -> None:
         batches, intervals = self._unbounded, self.intervals
@@ -264,27 +265,30 @@ class Live:
     async def _add_waiting(self) -> None:
         decision, self._is_waiting_due = self.decision, False
         with contextlib.suppress(ParsevalError):  # The next look says what is wrong.
-            found = await self.ask(remarks.waiting, self.pipeline)
+            found = await self.ask(ReviewDesk.waiting, self.pipeline)
             if found and decision and decision is self.decision:
                 self.decision = replace(decision, waiting=found)
                 self._changed()
 
     async def _do_chore(self) -> None:
-        if self._is_waiting_due and not self._has_urgent_chore():
+        if self._has_urgent_chore():
+            await self._do_first_listed()
+        elif self._is_waiting_due:
             await self._add_waiting()
-            return
-        if self._unbounded and not self._has_urgent_chore():
+        elif self._unbounded:
             await self._add_intervals()
-            return
-        if self._causes != "known" and not self._has_urgent_chore():
+        elif self._causes != "known":
             await self._add_causes()
-            return
+        else:
+            await self._do_first_listed()
+
+    async def _do_first_listed(self) -> None:
         chore = self._chores[0]
         try:
             done = await self.ask(chore, self.pipeline)
         except ParsevalError as error:
             done = None
-            if chore is board.keep_outputs:
+            if chore is Project.keep_outputs:
                 self._tell(f"The outputs were not copied into the store. {error}")
         if done is not False and chore in self._chores:
             self._chores.remove(chore)

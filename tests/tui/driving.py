@@ -13,7 +13,7 @@ from parseval_tui.project import Project
 from parseval_tui.store.store import Store, store_folder
 from parseval_tui.tui.app import Console
 from parseval_tui.tui.backend.board import first_pipeline
-from parseval_tui.tui.backend.channel import Channel
+from parseval_tui.tui.backend.channel import Channel, put
 from tests.projects import Sample
 
 PATIENCE_S = 60
@@ -39,7 +39,7 @@ class ThreadChannel:
     def _answer(self, request):
         question, args, kwargs = pickle.loads(request)
         self._project = self._project or Project(self._path)
-        return pickle.loads(pickle.dumps(question(self._project, *args, **kwargs)))
+        return pickle.loads(pickle.dumps(put(self._project, question, args, kwargs)))
 
 
 class Driver:

@@ -5,22 +5,15 @@ from dataclasses import replace
 
 from parseval_tui.analysis.comparison import Comparison
 from parseval_tui.analysis.heat_map import HeatMap
-from parseval_tui.analysis.output_pairs import OutputPair
-from parseval_tui.analysis.overview import Overview, Standing
+from parseval_tui.analysis.overview import Standing
 from parseval_tui.analysis.routing import Routing
 from parseval_tui.analysis.trend import Trend
-from parseval_tui.analysis.what_if import WhatIf
-from parseval_tui.config.edit import Draft, Edit
+from parseval_tui.config.edit import Edit
 from parseval_tui.project import Project
 from parseval_tui.scoreboard.workload import Workload
-from parseval_tui.tasks.cells import Cell
 from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import IS_ACCURATE
 from parseval_tui.tui.backend.board import keep_evaluation
-
-
-def overview(project: Project) -> Overview:
-    return project.analysis.overview(strata=False)
 
 
 def compare(project: Project, a: str, b: str, by: Sequence[str], full: bool = True) -> Comparison:
@@ -38,27 +31,13 @@ def listable_ids(project: Project, where: Mapping[str, str], sides: Sequence[str
     return ids
 
 
-def cell_pair(
-    project: Project, a: str, b: str, id: str, field: str
-) -> tuple[Cell | None, Cell | None]:
-    return project.analysis.cell_pair(a, b, id, field)
-
-
-def output_pair(project: Project, a: str, b: str, id: str) -> OutputPair:
-    return project.analysis.output_pair(a, b, id)
-
-
 def routings(project: Project, keys: Sequence[str]) -> list[Routing]:
     return [project.analysis.routing([key]) for key in keys]
 
 
 def saw_judge(project: Project, a: str, b: str, id: str) -> None:
-    for cell in filter(None, cell_pair(project, a, b, id, IS_ACCURATE)):
+    for cell in filter(None, project.analysis.cell_pair(a, b, id, IS_ACCURATE)):
         project.verdicts.saw(cell)
-
-
-def what_if(project: Project, edits: Sequence[Edit], before: Overview | None = None) -> WhatIf:
-    return project.analysis.what_if(edits, before, strata=False)
 
 
 def list_rules(
@@ -66,10 +45,6 @@ def list_rules(
 ) -> dict[tuple[str, str], tuple[float | None, ...]]:
     """By order and match, the field's score in each pipeline."""
     return {(r.order, r.match): r.scores for r in project.analysis.list_rules(field, edits)}
-
-
-def save(project: Project, draft: Draft) -> None:
-    project.analysis.save(draft)
 
 
 def trend(project: Project, pipeline: str) -> Trend:

@@ -38,9 +38,8 @@ def page_texts(project: Project, pipeline: str, id: str) -> dict[str, list[Piece
             texts[title] = pieces_of(markdown, rules)
     with suppress(ParsevalError):
         if item.file:
-            texts["the PDF's text"] = plain_lines(
-                project.workspace.documents.text(item.file, item.page)
-            )
+            own = project.workspace.documents.text(item.file, item.page)
+            texts["the PDF's text"] = plain_lines(own)
     return {title: pieces for title, pieces in texts.items() if pieces}
 
 
@@ -67,8 +66,4 @@ def _output(project: Project, pipeline: str, id: str) -> Output | None:
         outputs = project.evaluate(pipeline).outputs
     except ParsevalError:
         return None
-    return (
-        None
-        if id in outputs.untried and id not in outputs.by_id
-        else outputs.by_id.get(id, Output(id, error="no output"))
-    )
+    return outputs.by_id.get(id, None if id in outputs.untried else Output(id, error="no output"))

@@ -35,10 +35,6 @@ class JudgeStanding:
     lines: tuple[AgreementLine, ...]
 
 
-def progress(project: Project, pipeline: str) -> AuditProgress:
-    return project.review.progress(pipeline)
-
-
 def pages(project: Project, pipeline: str, kept: Sequence[str]) -> list[CellLine]:
     """Those left to label, after the `kept` ones that are still to label or have been."""
     now, cases = project.review.progress(pipeline), project.evaluate(pipeline).cases
@@ -73,14 +69,6 @@ def label(
 ) -> tuple[Recorded, AuditProgress]:
     recorded = project.review.label(cell, action, pipeline, **details)
     return recorded, project.review.progress(pipeline)
-
-
-def draw(project: Project, pipeline: str, size: int, by: Sequence[str] | None) -> int:
-    return len(project.review.draw(size, by, pipeline).ids)
-
-
-def forfeit(project: Project, pipeline: str) -> int:
-    return project.review.forfeit(pipeline)
 
 
 def standing(project: Project, pipeline: str) -> JudgeStanding:

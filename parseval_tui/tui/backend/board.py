@@ -20,8 +20,8 @@ from parseval_tui.scoreboard.intervals import intervals
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
 from parseval_tui.stamps import stamp
 from parseval_tui.stats.wilson import Interval
+from parseval_tui.tui.backend.channel import SLICE_S
 
-_SLICE_S = 0.02
 _FIELDS_AT_ONCE = 32
 
 FieldIntervals: TypeAlias = dict[str | None, Interval | None]
@@ -96,18 +96,11 @@ def look(
         scores = evaluation.scoreboard()
         for key in by:
             if key in keys and key not in project.workspace.strata:
-                more = (
-                    stratum for stratum in evaluation.scoreboard([key]).strata if stratum.by == key
-                )
+                more = (each for each in evaluation.scoreboard([key]).strata if each.by == key)
                 scores = replace(scores, strata=(*scores.strata, *more))
         view = BoardState(on_screen(scores), evaluation.decision(), project.config, keys)
-    return News(
-        changed, files, view, project.runs.status(pipeline), Seen(now, project.revision), refresh_s
-    )
-
-
-def keep_outputs(project: Project, pipeline: str) -> None:
-    project.keep_outputs(pipeline)
+    run = project.runs.status(pipeline)
+    return News(changed, files, view, run, Seen(now, project.revision), refresh_s)
 
 
 def remember(project: Project, pipeline: str) -> None:
@@ -137,7 +130,7 @@ def some_intervals(
 ) -> list[FieldIntervals]:
     """Of the first batches, for about as long as a key can wait."""
     ledger, rubric = project.evaluate(pipeline).ledger, project.workspace.scorer.rubric
-    found, deadline = [], time.monotonic() + _SLICE_S
+    found, deadline = [], time.monotonic() + SLICE_S
     for (by, value), names in batches:
         items = ledger.groups([by]).get((value,)) if by else ledger.whole
         targets = [(name, "score" if name else rubric.shown_headline) for name in names]
@@ -150,7 +143,7 @@ def some_intervals(
 
 def ground_some(project: Project, pipeline: str) -> bool:
     """For about as long as a key can wait. Says whether every document has now been read."""
-    evaluation, deadline = project.evaluate(pipeline), time.monotonic() + _SLICE_S
+    evaluation, deadline = project.evaluate(pipeline), time.monotonic() + SLICE_S
     if not any(item.file for item in project.dataset.items):
         return True
     at_once = 1 + len(evaluation.cases) // 5000  # Each call also goes once through all the items.

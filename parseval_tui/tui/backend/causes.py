@@ -1,14 +1,11 @@
 """Questions about why cells are wrong."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from parseval_tui.analysis.causes.acceptance import ProposedRule
 from parseval_tui.analysis.causes.explanation import Explanation, explain_in_steps
-from parseval_tui.analysis.causes.groups import CauseGroup
 from parseval_tui.project import Project
-
-_SLICE_S = 0.02
+from parseval_tui.tui.backend.channel import SLICE_S
 
 _steps: Iterator[Explanation | None] | None = None
 """The work under way. Only the scoring process has any."""
@@ -20,7 +17,7 @@ def explain_some(project: Project, pipeline: str, *, anew: bool) -> Explanation 
     if anew or _steps is None:
         items = 1 + project.workspace.scorer.batch // 8
         _steps = explain_in_steps(project.evaluate(pipeline), items)
-    deadline = time.monotonic() + _SLICE_S
+    deadline = time.monotonic() + SLICE_S
     for found in _steps:
         if found is not None:
             _steps = None
@@ -29,7 +26,3 @@ def explain_some(project: Project, pipeline: str, *, anew: bool) -> Explanation 
             return None
     _steps = None  # It ended in an error.
     return None
-
-
-def propose_rule(project: Project, groups: Sequence[CauseGroup]) -> ProposedRule:
-    return project.analysis.propose_rule(groups)

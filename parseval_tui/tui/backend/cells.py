@@ -2,19 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from parseval_tui.analysis.causes.cells import cause_of, cells_with
 from parseval_tui.analysis.causes.kinds import CAUSES
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.listing import Shown, each_once
 from parseval_tui.jsonio import Json, dumps
-from parseval_tui.model import Action
 from parseval_tui.project import Project
 from parseval_tui.review.verdicts.parts import all_parts
-from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.store.results import Result
-from parseval_tui.tasks.cells import Cell, CellLine, Part
+from parseval_tui.tasks.cells import Cell, CellLine
 from parseval_tui.tasks.judge.scorer import NUMBERS
 from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import IS_ACCURATE
@@ -115,20 +113,10 @@ def with_numbers(evaluation: Evaluation, cell: Cell) -> Cell:
     return replace(cell, numbers_reason=next(reasons, ""))
 
 
-def judge(
-    project: Project, /, cell: Cell, action: Action, part: Part | None, **details: Any
-) -> Recorded:
-    return project.judge(cell, action, part, **details)
-
-
 def saw_judge(project: Project, pipeline: str, id: str) -> None:
     """Note that the judge's verdict on this page was shown, so that no later label is blind."""
     if task_of(project.dataset).is_judged:
         project.review.saw(project.evaluate(pipeline).cell(id, IS_ACCURATE))
-
-
-def undo(project: Project, recorded: Recorded) -> Recorded:
-    return project.undo(recorded)
 
 
 def raw_reply(project: Project, pipeline: str, id: str) -> RawReply:
@@ -150,9 +138,8 @@ def _brief(evaluation: Evaluation, cell: Cell) -> Brief:
     found = cause_of(evaluation, cell.id, cell.field, opens=False)
     cause = found.cause if found and found.cause != "other" else ""
     if cell.failed or cell.type in ("page", "judge", "check"):
-        return Brief(
-            "", "", ": ".join(filter(None, (cause * (not cell.failed), text(cell.reason))))
-        )
+        said = "" if cell.failed else cause, text(cell.reason)
+        return Brief("", "", ": ".join(filter(None, said)))
     faults = (part for part in all_parts(cell.parts) if part.machine in ("wrong", "ambiguous"))
     values = next((p for p in faults if not p.parts or p.status != "matched"), None)
     if values is None and cell.parts:

@@ -9,12 +9,19 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar
 from parseval_tui.config.load import load_config
 from parseval_tui.config.schema import Config
 from parseval_tui.errors import ParsevalError
+from parseval_tui.evaluation.evaluator import Facade
 from parseval_tui.processes.workers import Worker, WorkerDied
 from parseval_tui.project import Project
 from parseval_tui.stamps import Stamp, stamp
 
 P = ParamSpec("P")
 T = TypeVar("T")
+Subject = TypeVar("Subject", bound=Project | Facade)
+"""What a question is put to: the project, or one of its facades."""
+
+SLICE_S = 0.02
+"""About as long as a key can wait. Longer work is asked for in pieces."""
+
 _Loaded: TypeAlias = tuple[Stamp | None, Config] | None
 
 _WRITE_PATIENCE_S = 60
@@ -26,7 +33,7 @@ _project: Project | None = None
 
 
 class Channel:
-    """Runs module-level functions on the `Project`, one at a time and in the order given.
+    """Puts questions to the `Project`, one at a time and in the order given. See `put`.
 
     A future fails with a `ParsevalError` and nothing else, and one that is cancelled while it
     waits costs nothing.
@@ -44,7 +51,7 @@ class Channel:
         self._last_write: Future[Any] | None = None
 
     def submit(
-        self, question: Callable[Concatenate[Project, P], T], *args: P.args, **kwargs: P.kwargs
+        self, question: Callable[Concatenate[Subject, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> Future[T]:
         return self._thread.submit(self._ask, question, args, kwargs)
 
@@ -72,6 +79,14 @@ class Channel:
             raise WorkerDied(cause, "It has been started again.") from None
 
 
+def put(project: Project, question: Callable[..., T], args: Any, kwargs: Any) -> T:
+    """A question is a function of the project, or a method such as `ReviewDesk.findings`."""
+    for facade in (project.analysis, project.labelling, project.review):
+        if question in vars(type(facade)).values():
+            return question(facade, *args, **kwargs)
+    return question(project, *args, **kwargs)
+
+
 def _answer(
     config_path: Path, loaded: _Loaded, question: Callable[..., T], args: Any, kwargs: Any
 ) -> T:
@@ -81,7 +96,7 @@ def _answer(
         # For good: `board.look` catches up on a timer, so that no key waits for that.
         _open.enter_context(project.snapshot())
         _project = project
-    return question(_project, *args, **kwargs)
+    return put(_project, question, args, kwargs)
 
 
 def _close_project() -> None:

@@ -11,8 +11,7 @@ from parseval_tui.analysis.coverage import (
     top_fields,
 )
 from parseval_tui.project import Project
-
-_SLICE_S = 0.02
+from parseval_tui.tui.backend.channel import SLICE_S
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +27,7 @@ def count_some(project: Project, pipeline: str, start: int, *, on_page: bool) ->
     """For about as long as a key can wait."""
     evaluations = pipelines_with_outputs(project.evaluate, project.evaluate(pipeline))
     count, items = count_on_page if on_page else count_values, project.dataset.items
-    counts, deadline = CoverageCounts(), time.monotonic() + _SLICE_S
+    counts, deadline = CoverageCounts(), time.monotonic() + SLICE_S
     while start < len(items) and time.monotonic() < deadline:
         counts.update(count(evaluations, [items[start]]))
         start += 1

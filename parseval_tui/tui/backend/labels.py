@@ -134,10 +134,6 @@ def undo(project: Project, given: Sequence[Recorded]) -> tuple[Recorded, ...]:
     return tuple(project.labelling.undo(recorded) for recorded in reversed(given))
 
 
-def progress(project: Project, pipeline: str) -> LabellingProgress:
-    return project.labelling.progress(pipeline)
-
-
 def release(project: Project, sitting: Sitting) -> None:
     project.labelling.release(sitting.session)
     project.analysis.keep_try(sitting.pipeline)

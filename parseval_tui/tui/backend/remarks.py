@@ -6,11 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from parseval_tui.analysis.causes.cells import category_for, with_cause_as_reason
-from parseval_tui.gate.decision import Waiting
 from parseval_tui.model import Verdict
 from parseval_tui.project import Project
-from parseval_tui.review.desk.applying import GoldEdit
-from parseval_tui.review.desk.findings import Findings
 from parseval_tui.review.verdicts.authorship import author
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.cells import Cell, Part
@@ -62,12 +59,6 @@ def note(project: Project, /, cell: Cell, part: Part | None, **details: Any) -> 
     return project.judge(cell, "note", part, **kept | details)
 
 
-def correct(
-    project: Project, /, cell: Cell, text: str, part: Part | None, **details: Any
-) -> Recorded:
-    return project.review.correct(cell, text, part, **details)
-
-
 def toggle_pin(project: Project, /, cell: Cell, **details: Any) -> Recorded:
     return project.judge(cell, "unpin" if project.review.is_pinned(cell) else "pin", **details)
 
@@ -78,22 +69,6 @@ def queues(project: Project, pipeline: str) -> list[NamedQueue]:
         NamedQueue(queue.name, queue.title, tuple(map(key_of, desk.queue(queue.name, pipeline))))
         for queue in desk.queues()
     ]
-
-
-def findings(project: Project, pipeline: str) -> Findings:
-    return project.review.findings(pipeline)
-
-
-def gold_edit(project: Project, pipeline: str) -> GoldEdit:
-    return project.review.gold_edit(pipeline)
-
-
-def apply(project: Project, edit: GoldEdit) -> Path | None:
-    return project.review.apply(edit)
-
-
-def waiting(project: Project, pipeline: str) -> Waiting | None:
-    return project.review.waiting(pipeline)
 
 
 def unexported(project: Project) -> int:

@@ -33,7 +33,7 @@ class ClauseLine:
 def answer(live: Live) -> tuple[Text, str]:
     """The badge, and why. It says SHIP only of scores that are final and known to be current."""
     decision, board = live.decision, live.board
-    undecided = plain(f" ? {wording.ANSWERS['undecided']} ", "undecided")
+    undecided = plain(f" {wording.answer_text('undecided')} ", "undecided")
     if live.error:
         return undecided, "The scores shown are the last good ones." if board else ""
     if decision is None or board is None:
@@ -49,7 +49,7 @@ def answer(live: Live) -> tuple[Text, str]:
         return undecided, "Scores are provisional until the run ends."
     if decision.answer == "ship" and board.provisional and not decision.untried:
         return undecided, "These scores are provisional."
-    words = f" {wording.ANSWER_SYMBOLS[decision.answer]} {wording.ANSWERS[decision.answer]} "
+    words = f" {wording.answer_text(decision.answer)} "
     return plain(words, decision.answer), wording.decision_summary(decision)
 
 
@@ -61,7 +61,9 @@ def headline(live: Live) -> Text:
     value, machine = board.metrics["score"], board.machine_metrics["score"]
     shown, machine_shown = wording.score_text(value), wording.score_text(machine)
     audited = board.metrics.get("corrected")
-    caveats = ["on labelled cells"] * bool(board.unlabelled) + ["provisional"] * board.provisional
+    caveats = ["on labelled cells"] if board.unlabelled else []
+    if board.provisional:
+        caveats.append("provisional")
     caveat = ", ".join(caveats), "doubt"
     if board.shows_judge and wording.is_audited(live.config.gate.require):
         beside = f"(judged {shown})", "muted"
@@ -174,7 +176,7 @@ def error_lines(live: Live, width: int) -> list[Text]:
 def clause_line(line: ClauseLine, width: int) -> Text:
     result, check = line.result, line.check
     look = "muted" if check.passed_over else HOLDS_LOOKS[check.holds]
-    symbol = "–" if check.passed_over else wording.HOLDS_SYMBOLS[check.holds]
+    symbol = wording.check_symbol(check)
     remark = wording.check_remark(result, check)
     remark = remark and f"; {remark}"
     if line.is_stratum:

@@ -18,7 +18,7 @@ from parseval_tui.tui.drawing.parts import part_blocks, sides
 from parseval_tui.tui.drawing.targets import block_target, cell_target
 from parseval_tui.tui.drawing.text import TextBlock, paragraphs, plain, rule, value_text, wrapped
 from parseval_tui.tui.drawing.verdicts import is_fault
-from parseval_tui.wording import money_text, plural
+from parseval_tui.wording import NOTHING, money_text, plural
 
 _LABEL = 8
 _WORDY_ABOVE = 42
@@ -143,7 +143,7 @@ def reply_sections(reply: RawReply) -> Iterator[tuple[str, str, str]]:
                 "?" if n is None else f"{n:,}" for n in (call.input_tokens, call.output_tokens)
             )
             facts += ["{} tokens in, {} out".format(*tokens), f"cost {money_text(call.cost_usd)}"]
-        facts += ["cached" * call.cached, call.error or ""]
+        facts += ["cached" if call.cached else "", call.error or ""]
         title = "The judge's reply" if stage == "judge" else "Reply"
         yield title, " · ".join(filter(None, facts)), call.text
         if call.raw:
@@ -155,4 +155,4 @@ def reply_blocks(reply: RawReply, width: int) -> Iterator[TextBlock]:
         yield TextBlock(
             [rule(title, width), *(wrapped(plain(facts, "muted"), width) if facts else ())]
         )
-        yield from paragraphs(text or "(nothing)", width)
+        yield from paragraphs(text or NOTHING, width)

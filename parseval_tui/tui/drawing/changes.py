@@ -25,7 +25,7 @@ from parseval_tui.tui.drawing.text import (
 from parseval_tui.tui.drawing.verdicts import symbol
 from parseval_tui.wording import score_text
 
-Pair = tuple[Cell | None, Cell | None]
+CellPair = tuple[Cell | None, Cell | None]
 
 
 def is_gain(change: ChangedCell) -> bool:
@@ -37,16 +37,22 @@ def wrong_side(change: ChangedCell) -> int:
     return 0 if is_gain(change) else 1
 
 
+def sides_line(a: str, b: str) -> Text:
+    return joined((" A ", "accent"), (a, "strong"), ("  B ", "accent"), (b, "strong"))
+
+
 def change_line(change: ChangedCell, width: int) -> Text:
     mark, look = ("✓", "good") if is_gain(change) else ("✗", "bad")
-    scores = f" {score_text(change.a):>5} → {score_text(change.b):>5}" * (width > 50)
+    scores = f" {score_text(change.a):>5} → {score_text(change.b):>5}" if width > 50 else ""
     room = width - 9 - len(scores)
     field = shortened(change.field, max(room // 2, room - len(change.id) - 1))
     subject = joined(shortened(change.id, room - len(field) - 1), " ", (field, "muted"))
     return joined((f"{mark} {change.change:7}", look), fitted(subject, room), (scores, "muted"))
 
 
-def pair_blocks(names: Sequence[str], pair: Pair, wrong: int, width: int) -> Iterator[TextBlock]:
+def pair_blocks(
+    names: Sequence[str], pair: CellPair, wrong: int, width: int
+) -> Iterator[TextBlock]:
     """Lists, rows and pages are drawn once for each side, the wrong one first."""
     first = pair[wrong] or pair[1 - wrong]
     if first and not any(cell and is_long(cell) for cell in pair):
@@ -59,7 +65,7 @@ def pair_blocks(names: Sequence[str], pair: Pair, wrong: int, width: int) -> Ite
         yield from cell_blocks(cell, width) if cell else [TextBlock([plain("(no row)", "muted")])]
 
 
-def _values(names: Sequence[str], pair: Pair, wrong: Cell, width: int) -> Iterator[TextBlock]:
+def _values(names: Sequence[str], pair: CellPair, wrong: Cell, width: int) -> Iterator[TextBlock]:
     room = min(widest(names, 4) + 3, width // 4)
     yield TextBlock(wrapped(sides(wrong)[0], width, fitted(plain("gold", "gold"), room + 2)))
     for letter, name, cell in zip("AB", names, pair, strict=True):

@@ -11,7 +11,17 @@ from parseval_tui.analysis.overview import FieldRow, Overview, Standing
 from parseval_tui.gate.decision import Answer
 from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.tasks.task import is_judges
-from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, shortened, widest
+from parseval_tui.tui.drawing.text import (
+    TIER_LOOKS,
+    bar,
+    fitted,
+    in_view,
+    joined,
+    plain,
+    score,
+    shortened,
+    widest,
+)
 from parseval_tui.wording import THIN, score_text
 
 ANSWER_LOOKS = {"ship": "good", "no-ship": "bad", "undecided": "doubt"}
@@ -44,7 +54,7 @@ def cost_table(standings: Sequence[Standing]) -> dict[str, list[str]]:
     columns = [wording.cost_rows(s.costs) if s.costs else {} for s in standings]
     labels = {label: None for column in sorted(columns, key=len)[::-1] for label in column}
     return {
-        _SHORT.get(label, label): [c.get(label, "n/a" * bool(c)) for c in columns]
+        _SHORT.get(label, label): [c.get(label, "n/a" if c else "") for c in columns]
         for label in labels
     }
 
@@ -61,8 +71,7 @@ class OverviewTable:
         self._names = min(longest, max(width // 3, width - count * self._each))
         at_once = max(min((width - self._names) // self._each, count), 1)
         self._each = min((width - self._names) // at_once, 30)
-        first = max(column + 1 - at_once, 0)
-        self.shown = range(first, min(first + at_once, count))
+        self.shown = in_view(column, at_once, count)
 
     def summary(self, side_a: str, *, is_current: bool, with_costs: bool) -> list[Text]:
         standings = self._overview.standings
@@ -90,7 +99,7 @@ class OverviewTable:
 
     def line(self, field: FieldRow) -> Text:
         tier = "" if field.tier == "credit" else field.tier
-        look = {"gate": "strong", "noise": "muted"}.get(field.tier, "")
+        look = TIER_LOOKS.get(field.tier, "")
         name = joined(
             (shortened(field.name, self._names - 2 - len(tier)), look),
             (tier, "accent" if tier == "gate" else "muted"),
@@ -125,30 +134,30 @@ class DifferenceTable:
         """`labels` is the longest label's width, and `reach` the largest change to plot."""
         self._reach = reach or 1.0
         self._has_sides, self._has_interval = width >= 76, width >= 60
-        taken = 22 + 12 * self._has_sides + 19 * self._has_interval
+        taken = 22 + (12 if self._has_sides else 0) + (19 if self._has_interval else 0)
         self._names = max(min(labels + 1, width - taken - 5, 60), 8)
         self._n = 7 if width - taken - self._names >= 5 else 0
         room = width - taken - self._names - self._n - 2
         self._half = min((room - 1) // 2, 24) if room > 12 else 0
 
     def header(self, title: str) -> Text:
-        titles = f"{'A':>5} {'B':>5} " * self._has_sides + f"{'change':>6} "
-        titles += f"{' 95% interval':19}" * self._has_interval + "broken fixed"
-        plot = f"  {'worse ':>{self._half}}0 better" * (self._half > 6)
-        return plain(
-            f"{title:{self._names}}{titles}{'items '.rjust(self._n) * bool(self._n)}{plot}", "muted"
-        )
+        sides = f"{'A':>5} {'B':>5} " if self._has_sides else ""
+        interval = f"{' 95% interval':19}" if self._has_interval else ""
+        items = "items ".rjust(self._n) if self._n else ""
+        plot = f"  {'worse ':>{self._half}}0 better" if self._half > 6 else ""
+        titles = f"{sides}change {interval}broken fixed{items}{plot}"
+        return plain(f"{title:{self._names}}{titles}", "muted")
 
     def line(self, row: DifferenceRow) -> Text:
         found = row.difference
-        look = {"gate": "strong", "noise": "muted"}.get(found.tier or "", "")
+        look = TIER_LOOKS.get(found.tier or "", "")
         interval = wording.delta_interval_text(found.interval) if _has_moved(found) else ""
         return joined(
             fitted(plain(shortened(row.label, self._names - 1), look), self._names),
-            f"{score_text(found.a):>5} {score_text(found.b):>5} " * self._has_sides,
+            f"{score_text(found.a):>5} {score_text(found.b):>5} " if self._has_sides else "",
             fitted(delta(found.delta), 6, right=True),
             ("*" if found.is_clear else " ", "accent"),
-            (f" {interval:18}" * self._has_interval, "" if found.is_clear else "muted"),
+            (f" {interval:18}" if self._has_interval else "", "" if found.is_clear else "muted"),
             (f"{found.broken:6,}", "bad" if found.broken else "muted"),
             (f"{found.fixed:6,}", "good" if found.fixed else "muted"),
             (f"{found.n:{self._n - 1},}" if self._n else "", "muted"),
@@ -167,8 +176,9 @@ class DifferenceTable:
         low, high = found.interval or (found.delta, found.delta)
         for n in range(place(low), place(high) + 1):
             marks[n] = "┼" if n == self._half else "─"
+        arrow = "▸" if found.delta > 0 else "◂"
         is_beyond = abs(found.delta) > self._reach + 1e-9
-        marks[place(found.delta)] = "◂▸"[found.delta > 0] if is_beyond else "●"
+        marks[place(found.delta)] = arrow if is_beyond else "●"
         return Text("".join(marks), str(delta(found.delta).style) if found.is_clear else "muted")
 
 

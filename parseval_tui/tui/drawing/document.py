@@ -5,6 +5,7 @@ from rich.text import Text
 from parseval_tui.jsonio import Json
 from parseval_tui.tasks.fields.records import is_marker, is_row
 from parseval_tui.tui.drawing.text import fitted, joined, plain, shortened, spread, value_text
+from parseval_tui.wording import NOTHING
 
 _LONGEST = 300
 
@@ -25,7 +26,7 @@ def summary(value: Json) -> Text:
     if isinstance(value, list) and any(map(is_row, value)):
         return plain(size_of(value))
     text = "; ".join(map(value_text, value)) if isinstance(value, list) else value_text(value)
-    return plain(" ".join(text[:_LONGEST].split())) if text.strip() else plain("(nothing)", "muted")
+    return plain(" ".join(text[:_LONGEST].split())) if text.strip() else plain(NOTHING, "muted")
 
 
 def size_of(entries: list[Json]) -> str:

@@ -4,7 +4,15 @@ from rich.text import Text
 
 from parseval_tui.analysis.heat_map import HeatMap, HeatRow, Spot
 from parseval_tui.scoreboard.results import THIN_BELOW
-from parseval_tui.tui.drawing.text import fitted, joined, plain, shortened, widest
+from parseval_tui.tui.drawing.text import (
+    TIER_LOOKS,
+    fitted,
+    in_view,
+    joined,
+    plain,
+    shortened,
+    widest,
+)
 from parseval_tui.wording import THIN, THIN_LEGEND, score_text, score_title
 
 _SHADES = " ·░▒▓█"
@@ -24,8 +32,7 @@ class HeatTable:
         room = width - self._names - 6
         self._each = max(min(room // count, max(titles + 1, 14), 24), min(titles, 12))
         at_once = max(room // self._each, 1)
-        first = max(column + 1 - at_once, 0)
-        self.shown = range(first, min(first + at_once, count))
+        self.shown = in_view(column, at_once, count)
 
     def header(self) -> list[Text]:
         titles = fitted("", self._names).append("  all ", "muted")
@@ -35,13 +42,14 @@ class HeatTable:
             column, look = self._heat.columns[n], "chosen" if n == self._column else "strong"
             title = joined(" ", (shortened(column.value, self._each - 1), look))
             titles.append(fitted(title, self._each))
-            size = joined((f" {column.items:,}", "muted"), (f"{THIN} thin" * column.thin, "doubt"))
+            thin = f"{THIN} thin" if column.thin else ""
+            size = joined((f" {column.items:,}", "muted"), (thin, "doubt"))
             sizes.append(fitted(size, self._each))
             scores.append(self._spot(column.headline, is_chosen=False))
         return [titles, sizes, scores]
 
     def line(self, row: HeatRow, *, is_current: bool) -> Text:
-        look = {"gate": "strong", "noise": "muted"}.get(row.tier, "")
+        look = TIER_LOOKS.get(row.tier, "")
         return joined(
             fitted(plain(shortened(row.field, self._names - 1), look), self._names),
             (f"{score_text(row.whole.score, 2):>5} ", "muted"),

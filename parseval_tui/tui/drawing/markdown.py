@@ -13,6 +13,7 @@ from parseval_tui.tasks.page_detail import Grid
 from parseval_tui.tui.drawing.diff import shown
 from parseval_tui.tui.drawing.grid import MOST_COLUMNS, whole_grid_blocks
 from parseval_tui.tui.drawing.text import TextBlock, paragraphs, plain, value_text
+from parseval_tui.wording import NOTHING
 
 _QUOTE = re.compile(r"""(?<!\w)(?:["“`]([^"”`\n]{3,80})["”`]|['‘]([^'’\n]{3,80})['’])(?!\w)""")
 _FIGURE = re.compile(r"\d[\d.,]+\d")
@@ -54,7 +55,7 @@ def suspects(cell: Cell) -> Suspects:
 def output_blocks(cell: Cell, width: int) -> Iterator[TextBlock]:
     text, wrong = value_text(cell.output).strip("\n"), suspects(cell).in_output
     if not text.strip():
-        yield TextBlock([plain("(nothing)", "muted")])
+        yield TextBlock([plain(NOTHING, "muted")])
         return
     stressed, first = _pattern(wrong), _pattern(wrong[:1])
     for piece in _pieces(text):

@@ -51,10 +51,10 @@ def _titles(width: int, against: str = "gold") -> TextBlock:
     )
 
 
-def _heading(value: float, status: str, width: int, note: str = "") -> Text:
+def _heading(value: float, status: str, width: int) -> Text:
     mark = ("✓", "good") if value >= 1 else ("✗", "bad")
     said = "" if status == "matched" else status
-    line = joined(mark, score(value), (said, "bad"), (note, "muted"), gap=" ")
+    line = joined(mark, score(value), (said, "bad"), gap=" ")
     return joined(line, (f" {'┄' * (width - line.cell_len - 1)}", "faint"))
 
 
@@ -131,5 +131,5 @@ def _numbers(cell: Cell, detail: PageDetail, width: int) -> Iterator[TextBlock]:
 
 
 def _figures(listed: Sequence[str]) -> Text:
-    more = f"and {len(listed) - _MOST_NUMBERS:,} more" * (len(listed) > _MOST_NUMBERS)
+    more = f"and {len(listed) - _MOST_NUMBERS:,} more" if len(listed) > _MOST_NUMBERS else ""
     return joined(*((figure, "figure") for figure in listed[:_MOST_NUMBERS]), more, gap=" ")

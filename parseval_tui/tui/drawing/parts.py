@@ -22,6 +22,7 @@ from parseval_tui.tui.drawing.text import (
     wrapped,
 )
 from parseval_tui.tui.drawing.verdicts import given, is_fault, symbol
+from parseval_tui.wording import NOTHING
 
 _IN_ORDER_UP_TO = 8
 """A longer list has its wrong entries first, each with its position."""
@@ -47,7 +48,7 @@ def sides(part: Part | Cell) -> tuple[Text, Text]:
     is_moved = isinstance(part, Part) and part.status == "moved"
     if gold and output and is_fault(part.machine) and not is_moved:
         return differences(gold, output)
-    nothing = plain("(nothing)", "muted")
+    nothing = plain(NOTHING, "muted")
     return Text(shown(gold)) if gold else nothing, Text(shown(output)) if output else nothing
 
 
@@ -108,7 +109,7 @@ def _rows(cell: Cell, rows: Sequence[Part], width: int) -> Iterator[TextBlock]:
     widths = _widths(rows[:_MEASURED_ROWS], needs, width - _NOTE - 4)
     names = list(widths)
     titles = [fitted(name.removeprefix(f"{rows[0].field}."), widths[name]) for name in names]
-    more = f"+{len(needs) - len(names)} more" * (len(needs) > len(names))
+    more = f"+{len(needs) - len(names)} more" if len(needs) > len(names) else ""
     yield TextBlock([Text(joined("   ", *titles, more, gap=" ").plain, "muted")])
     for row in rows:
         lines = _row_lines(row, widths)

@@ -52,28 +52,25 @@ def run_details(run: RunStatus, width: int) -> list[Text]:
 
 
 def estimate_lines(estimate: Estimate, width: int) -> list[Text]:
+    rooms = (8, 8, 12, 10, 9) if width > 60 else (6, 0, 0, 8, 8)
+
     def line(name: str, *figures: str, look: str = "") -> Text:
-        columns = "".join(figure.rjust(room) for figure, room in zip(figures, rooms, strict=True))
+        shown = (figure.rjust(room) for figure, room in zip(figures, rooms, strict=True) if room)
+        columns = "".join(shown)
         return joined(fitted(plain(name, look), max(width - len(columns), 6)), (columns, look))
 
-    rooms = (8, 8, 12, 10, 9) if width > 60 else (6, 0, 0, 8, 8)
-    table = [("", "calls", "reused", "tokens", "cost", "time")]
+    lines = [line("", "calls", "reused", "tokens", "cost", "time", look="muted")]
     for stage in estimate.stages:
         tokens = stage.input_tokens + stage.output_tokens
         counts = (f"{count:,}" for count in (stage.calls, stage.reused, tokens))
-        name = f"{stage.stage} {stage.model}"
-        table.append((name, *counts, money_text(stage.cost_usd), duration_text(stage.seconds)))  # type: ignore[arg-type]
+        price = money_text(stage.cost_usd), duration_text(stage.seconds)
+        lines.append(line(f"{stage.stage} {stage.model}", *counts, *price))
     totals = f"{estimate.calls:,}", "", f"{estimate.tokens:,}"
-    items = plural(estimate.items, "item")
-    table.append((items, *totals, money_text(estimate.cost_usd), duration_text(estimate.seconds)))
-    looks = ["muted", *[""] * len(estimate.stages), "strong"]
-    lines = [
-        line(name, *(f if room else "" for f, room in zip(figures, rooms, strict=True)), look=look)
-        for (name, *figures), look in zip(table, looks, strict=True)
-    ]
-    return lines + [
-        line for note in estimate.notes for line in wrapped(plain(note, "doubt"), width)
-    ]
+    price = money_text(estimate.cost_usd), duration_text(estimate.seconds)
+    lines.append(line(plural(estimate.items, "item"), *totals, *price, look="strong"))
+    for note in estimate.notes:
+        lines += wrapped(plain(note, "doubt"), width)
+    return lines
 
 
 def _spend(progress: Progress) -> str:

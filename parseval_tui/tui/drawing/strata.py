@@ -6,11 +6,12 @@ from rich.text import Text
 
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
-from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, score, widest
-from parseval_tui.wording import THIN, interval_text, plural, score_text, score_title
+from parseval_tui.tui.drawing.text import bar, fitted, in_view, joined, plain, score, widest
+from parseval_tui.wording import THIN, interval_text, part_text, plural, score_title, worst_fields
 
 NO_KEYS = 'To break scores down, set strata = ["KEY"] under [dataset] in gates.toml.'
 _NARROW = 56
+_WITH_INTERVAL = 70
 
 
 class Distribution:
@@ -25,34 +26,37 @@ class Distribution:
         if width < _NARROW:
             return plain(f"{'stratum':{names}}{'items':>7} {self._headline:>8}", "muted")
         titles = f"{'items':>7} {'share':{bars + 5}} {self._headline:>8} "
-        titles += f"{' 95%':10}" * (width >= 70) + f" {'failed':>10}"
-        unjudged = f" {'unjudged':>10}" * self._is_judged
-        worst = "  worst field" * (width - names - len(titles) - len(unjudged) > 14)
-        return plain(f"{'stratum':{names}}{titles}{unjudged}{worst}", "muted")
+        if width >= _WITH_INTERVAL:
+            titles += f"{' 95%':10}"
+        titles += f" {'failed':>10}"
+        if self._is_judged:
+            titles += f" {'unjudged':>10}"
+        if width - names - len(titles) > 14:
+            titles += "  worst field"
+        return plain(f"{'stratum':{names}}{titles}", "muted")
 
     def line(self, stratum: Stratum, interval: Interval | None, width: int) -> Text:
         names, bars = self._widths(width)
         share = stratum.items / (self._items or 1)
         name = fitted(joined((f"{stratum.by} ", "muted"), stratum.value), names)
-        value = joined(
-            "    ", score(stratum.metrics["score"]), (THIN * stratum.thin or " ", "doubt")
-        )
+        thin = THIN if stratum.thin else " ", "doubt"
+        value = joined("    ", score(stratum.metrics["score"]), thin)
         if width < _NARROW:
             return joined(name, f"{stratum.items:7,}", value)
         line = joined(
             *(name, f"{stratum.items:7,} {share:4.0%} ", bar(share, bars, "output"), value),
-            (f" {interval_text(interval):9}" * (width >= 70), "muted"),
+            (f" {interval_text(interval):9}" if width >= _WITH_INTERVAL else "", "muted"),
             _part(stratum.failed, stratum.items, "bad"),
             _part(stratum.unjudged, stratum.items, "doubt") if self._is_judged else "",
         )
         if width - line.cell_len > 14:
-            line.append(plain(f"  {''.join(_worst(stratum)[:1])}"))
+            line.append(plain(f"  {''.join(worst_fields(stratum)[:1])}"))
         return fitted(line, width)
 
     def _widths(self, width: int) -> tuple[int, int]:
         if width < _NARROW:
             return max(width - 17, 8), 0
-        room = width - 34 - 10 * (width >= 70) - 11 * self._is_judged
+        room = width - 34 - (10 if width >= _WITH_INTERVAL else 0) - (11 if self._is_judged else 0)
         names = max(min(self._names, room - 5), 8)
         return names, max(min((room - names) // 4, 24), 5)
 
@@ -79,7 +83,7 @@ class CrossTab:
     def header(self, width: int) -> Text:
         names, shown = self._layout(width)
         titles = (fitted(f" {self._columns[n]}", self._each) for n in shown)
-        more = "…" * (shown.stop < len(self._columns))
+        more = "…" if shown.stop < len(self._columns) else ""
         return Text(joined(fitted(self.keys[0], names), *titles, more).plain, "muted")
 
     def line(self, row: Stratum, width: int, *, is_current: bool) -> Text:
@@ -88,40 +92,32 @@ class CrossTab:
         for n in shown:
             text = plain("  ·", "muted")
             if stratum := self._strata.get((row.value, self._columns[n])):
-                trouble = (
-                    ("✗", "bad") if stratum.failed else ("?" * bool(stratum.unjudged), "doubt")
-                )
+                unjudged = "?" if stratum.unjudged else "", "doubt"
+                trouble = ("✗", "bad") if stratum.failed else unjudged
                 count = f"{THIN if stratum.thin else ' '}({stratum.items:,})", "muted"
                 text = joined(score(stratum.metrics["score"]), count, trouble)
-            is_chosen = is_current and n == self.column
-            text = (
-                joined(("[", "accent"), text, ("]", "accent")) if is_chosen else joined(" ", text)
-            )
+            if is_current and n == self.column:
+                text = joined(("[", "accent"), text, ("]", "accent"))
+            else:
+                text = joined(" ", text)
             line.append(fitted(text, self._each))
         return line
 
     def _layout(self, width: int) -> tuple[int, range]:
         names = min(self._names, width // 3) + 1
         at_once = max((width - names - 1) // self._each, 1)
-        first = max(self.column + 1 - at_once, 0)
-        return names, range(first, min(first + at_once, len(self._columns)))
+        return names, in_view(self.column, at_once, len(self._columns))
 
 
 def stratum_facts(stratum: Stratum) -> Text:
     counts = {"failed": stratum.failed, "unjudged": stratum.unjudged}
     facts = [plural(stratum.items, "item")]
     facts += [f"{n:,} {word} ({n / stratum.items:.0%})" for word, n in counts.items() if n]
-    worst = f" Worst: {', '.join(fields)}." if (fields := _worst(stratum)[:3]) else ""
-    few = " Too few items to rely on." * stratum.thin
+    worst = f" Worst: {', '.join(fields)}." if (fields := worst_fields(stratum)[:3]) else ""
+    few = " Too few items to rely on." if stratum.thin else ""
     name = stratum.value if len(stratum.values) > 1 else f"{stratum.by} {stratum.value}"
     return joined((name, "strong"), f": {', '.join(facts)}.{worst}", (few, "doubt"))
 
 
 def _part(count: int, items: int, look: str) -> Text:
-    text = f"{count:,} ({count / items:.0%})" if count else "0"
-    return plain(text.rjust(11), look if count else "muted")
-
-
-def _worst(stratum: Stratum) -> list[str]:
-    wrong = (field for field in stratum.fields if field.tier != "noise" and field.wrong)
-    return [f"{field.name} {score_text(field.score)}" for field in wrong]
+    return plain(part_text(count, items).rjust(11), look if count else "muted")

@@ -24,6 +24,7 @@ LOOKS = (
 
 HOLDS_LOOKS = {True: "good", False: "bad", None: "doubt"}
 
+TIER_LOOKS = {"gate": "strong", "noise": "muted"}
 _WRAPPER = Console()
 _CHUNK = 2000
 Hints = tuple[tuple[str, str], ...]
@@ -87,6 +88,16 @@ def wrapped(text: Text | str, width: int, lead: Text | str = "") -> list[Text]:
     lines = [text] if fits else list(text.wrap(_WRAPPER, room, overflow="fold"))
     indent = " " * lead.cell_len
     return [Text.assemble(indent if n else lead, line) for n, line in enumerate(lines)]
+
+
+def indented(lines: Iterable[Text]) -> list[Text]:
+    return [Text.assemble(" ", line) for line in lines]
+
+
+def in_view(cursor: int, at_once: int, count: int) -> range:
+    """The columns to show: the first ones, or else those that end at the cursor."""
+    first = max(cursor + 1 - at_once, 0)
+    return range(first, min(first + at_once, count))
 
 
 def side_by_side(left: Sequence[Text], right: Sequence[Text], half: int) -> list[Text]:

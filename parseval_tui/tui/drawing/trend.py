@@ -61,14 +61,14 @@ class PointTable:
         self._trend = trend
         self._names = widest((_name(point) for point in trend.points), 3) + 3
         self._is_dated = width >= 70
-        room = width - self._names - 32 - 28 * self._is_dated
+        room = width - self._names - 32 - (28 if self._is_dated else 0)
         self._series = series[: max(room // 20, 1)]
         self._each = 9 if len(self._series) == 1 else 14
 
     def header(self) -> Text:
         headline = wording.score_title(self._trend.headline)
         names = (fitted(name or headline, self._each - 1) for name in self._series)
-        dated = f"{'time (UTC)':18}{'commit':10}" * self._is_dated
+        dated = f"{'time (UTC)':18}{'commit':10}" if self._is_dated else ""
         titles = "".join(f"{name.plain} " for name in names)
         return plain(f"{'':{self._names}}{dated}{titles}{'by today’s rules':18}then", "muted")
 
@@ -80,22 +80,24 @@ class PointTable:
             else score(value_at(point, name))
             for name in self._series
         )
+        versions = f"  {wording.versions_text(point.versions)}" if len(self._series) > 1 else ""
         now, then = point.decision, point.then
         return joined(
             fitted(joined(("A " if is_a else "  ", "accent"), _name(point)), self._names),
-            f"{when:18}{point.git_commit[:9] or '–':10}" * self._is_dated,
+            f"{when:18}{point.git_commit[:9] or '–':10}" if self._is_dated else "",
             *(fitted(text, self._each) for text in scores),
             fitted(plain(wording.answer_text(now), ANSWER_LOOKS[now]) if now else "–", 18),
             (ANSWERS[then.decision].lower() if then else "–", "muted"),
-            (" ┊" * bool(point.rules_changed), "doubt"),
-            (f"  {_versions(point)}" * (len(self._series) > 1), "muted"),
+            (" ┊" if point.rules_changed else "", "doubt"),
+            (versions, "muted"),
         )
 
 
 def point_facts(point: Point, width: int) -> list[Text]:
     commit = f"commit {point.git_commit}" if point.git_commit else ""
     then = f"scored {score_text(point.then.headline)} then" if point.then else "not evaluated then"
-    said = ", ".join(filter(None, (wording.time_text(point.time), commit, then, _versions(point))))
+    facts = wording.time_text(point.time), commit, then, wording.versions_text(point.versions)
+    said = ", ".join(filter(None, facts))
     lines = wrapped(joined((point.reference, "strong"), f": {said}"), width, " ")
     if point.rules_changed:
         changed = f"┊ Changed before this point: {', '.join(point.rules_changed)}."
@@ -111,7 +113,3 @@ def _across(place: float, count: int) -> float:
 
 def _name(point: Point) -> str:
     return f"@{point.reference.rpartition('@')[2]}"
-
-
-def _versions(point: Point) -> str:
-    return ", ".join(f"{k} {text}" for k, text in wording.version_rows(point.versions).items())

@@ -25,6 +25,7 @@ from parseval_tui.tui.drawing.text import (
     value_text,
     wrapped,
 )
+from parseval_tui.wording import NOTHING
 
 _OUTCOMES: Mapping[Outcome, tuple[str, str]] = {
     "right": ("✓", "good"),
@@ -101,7 +102,7 @@ def brief_line(brief: Brief, width: int) -> Text:
         return fitted(plain(brief.cause, "muted"), width)
     half = max((width - _CAUSE - 4) // 2, 1)
     texts = [
-        plain(each) if each else plain("(nothing)", "muted") for each in (brief.gold, brief.output)
+        plain(each) if each else plain(NOTHING, "muted") for each in (brief.gold, brief.output)
     ]
     if brief.gold and brief.output and brief.cause:
         texts = list(differences(brief.gold, brief.output))
@@ -130,7 +131,7 @@ def _words(remark: Verdict, field: str, row: str) -> Text:
         action += f" to {shortened(value, _LONGEST_VALUE)}"
     return joined(
         (place, "muted"),
-        (action + " blind" * remark.blind, "accent"),
+        (f"{action} blind" if remark.blind else action, "accent"),
         (CATEGORIES.get(remark.category, remark.category), "doubt"),
         remark.note and f"“{remark.note}”",
         gap=" · ",

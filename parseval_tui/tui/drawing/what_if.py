@@ -61,7 +61,7 @@ def setting_text(value: str | float | None) -> str:
 
 
 def outcome_header(names: int, width: int) -> Text:
-    now = f"{'as saved':20}" * (width >= 66)
+    now = f"{'as saved':20}" if width >= 66 else ""
     return plain(f"{'pipeline':{names}}{now}what if", "muted")
 
 
@@ -80,7 +80,9 @@ def outcome_line(outcome: BeforeAfter, names: int, width: int, state: str) -> Te
         return joined(name, now if width >= 66 else "", (rest, "muted"))
     moved = delta(None if old is None or new is None else new - old)
     change = fitted(plain("same", "muted") if moved.plain == "0" else moved, 7)
-    verdict = joined((_WOULD[would], "accent" if would != was else ""), " ◂" * (would != was))
+    verdict = joined(
+        (_WOULD[would], "accent" if would != was else ""), " ◂" if would != was else ""
+    )
     if width < 66:
         return joined(name, score(new), " ", verdict)
     why = _would_hold(after.decision) if after.decision and width > 110 else ""
@@ -119,7 +121,8 @@ class SettingsTable:
         for key, room in self._keys.items():
             old, new = getattr(setting.before, key), getattr(setting.after, key)
             look = "accent" if old != new else "strong" if new == "gate" else "muted"
-            line.append(fitted(plain(setting_text(new) + "*" * (old != new), look), room))
+            star = "" if old == new else "*"
+            line.append(fitted(plain(setting_text(new) + star, look), room))
         old, new = setting.scores
         moved = delta(new - old) if old is not None and new is not None and old != new else ""
         return joined(line, score(new), " ", moved)
@@ -130,11 +133,12 @@ def line_text(line: Line, was: str | float | None, subjects: int, width: int) ->
     value, holds = getattr(clause, line.key), result.holds if result else None
     sign = {"min": "needs", "max": "allows", "max_drop": "allows a drop of"}[line.key]
     found = wording.value_text(result, as_written=True) if result else ""
+    star = "" if value == was else "*"
     pieces = (
         (wording.HOLDS_SYMBOLS[holds], HOLDS_LOOKS[holds]),
         fitted(wording.clause_subject(clause), max(min(subjects, width - 36), 10)),
         (found.rjust(6), HOLDS_LOOKS[holds]),
-        (f"{sign} {setting_text(value)}{'*' * (value != was)}", "accent" if value != was else ""),
+        (f"{sign} {setting_text(value)}{star}", "accent" if value != was else ""),
         (f"was {setting_text(was)}" if value != was else "", "muted"),
         (f"from {clause.baseline}" if line.key == "max_drop" else "", "muted"),
         (f"with {clause.confidence * 100:.6g}% confidence" if clause.confidence else "", "muted"),

@@ -26,7 +26,7 @@ def summary_lines(workload: Workload, width: int) -> list[Text]:
         return wrapped(_NO_CONFIDENCE, width)
     allowed = share_text(workload.max_error)
     if threshold.value is None:
-        on = " on dev" * (threshold.chosen_on == "dev")
+        on = " on dev" if threshold.chosen_on == "dev" else ""
         said = f"No threshold keeps the errors among accepted items within {allowed}{on}, "
         said += "so every item needs review. The limit is [review] max_error."
         if workload.fields and threshold.chosen_on == "all":
@@ -38,7 +38,7 @@ def summary_lines(workload: Workload, width: int) -> list[Text]:
         (share_text(at.review_share), "strong"),
         " to review; ",
         (f"{at.errors:,} of {at.accepted:,}", "bad" if is_over else "strong"),
-        f" accepted are wrong ({'over the ' * is_over}limit {allowed}). ",
+        f" accepted are wrong ({'over the ' if is_over else ''}limit {allowed}). ",
     )
     if threshold.chosen_on == "all":
         how = "It was chosen on these same items, which flatters it: run `split` first.", "doubt"
@@ -73,7 +73,8 @@ def curve_lines(workload: Workload, load: Load, width: int, height: int) -> list
     plot.line([(p.review_share or 0, (p.auto_error or 0) / top) for p in load.curve], "output")
     if (at := load.operating).accepted:
         plot.mark(at.review_share or 0, (at.auto_error or 0) / top, "◆", "accent")
-    heading = rule("Errors among accepted", width, "◆ threshold " * bool(at.accepted) + "⠄⠄ limit")
+    legend = "◆ threshold ⠄⠄ limit" if at.accepted else "⠄⠄ limit"
+    heading = rule("Errors among accepted", width, legend)
     return [heading, *plot.lines("0%", share_text(top)), plot.axis("0%", "sent to review", "100%")]
 
 

@@ -44,7 +44,9 @@ def open_in_viewer(path: Path) -> bool:
         os.startfile(path)
         return True
     desktop = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
-    names = ["open"] if sys.platform == "darwin" else ["wslview", *["xdg-open"] * bool(desktop)]
+    names = ["wslview", "xdg-open"] if desktop else ["wslview"]
+    if sys.platform == "darwin":
+        names = ["open"]
     opener = next(filter(None, map(shutil.which, names)), None)
     if opener is None:
         return False

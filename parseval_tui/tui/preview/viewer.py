@@ -152,9 +152,9 @@ class _Viewer:
             note = "no clear place" if is_slight(self.target.values[side]) else "not found"
             return Sighting(side, "?" if self.unread else note)
         notes = (
-            "≈" * place.approximate,
-            "cited" * place.cited,
-            f"1 of {place.repeats}" * (place.repeats > 1),
+            "≈" if place.approximate else "",
+            "cited" if place.cited else "",
+            f"1 of {place.repeats}" if place.repeats > 1 else "",
             scene.direction(view, place) if place.page == view.page else f"p.{place.page}",
         )
         return Sighting(side, " ".join(filter(None, notes)))

@@ -13,9 +13,8 @@ from parseval_tui.jsonio import Json
 from parseval_tui.tasks.cells import Cell
 from parseval_tui.tui.backend import assertions
 from parseval_tui.tui.backend.assertions import Added
-from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.targets import block_target
-from parseval_tui.tui.drawing.text import fitted, joined, plain, rule, shortened, wrapped
+from parseval_tui.tui.drawing.text import fitted, indented, joined, plain, rule, shortened, wrapped
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.page import PageScreen
@@ -57,15 +56,11 @@ class AssertionsScreen(PageScreen):
     def hints(self) -> Sequence[tuple[str, str]]:
         if self._first:
             return [("assert_order", "comes after it"), ("back", "cancel"), ("next_text", "text")]
-        undo = [("undo_assertion", "undo")] if self._added else []
         return [
-            *undo,
+            ("undo_assertion", "undo" if self._added else ""),
             *[("retype", "edit text"), ("next_text", "other text"), ("find_text", "find")],
             *[("back", "back"), ("zoom_in", "zoom"), ("page_view", "text/image")],
         ]
-
-    def top(self, width: int) -> list[Text]:
-        return brief_banner(self.live, width)
 
     def is_ready_for(self, action: KeyAction) -> bool:
         return not self._is_saving and (action.is_everywhere or self._texts is not None)
@@ -184,8 +179,7 @@ class AssertionsScreen(PageScreen):
     def _header(self, width: int) -> list[Text]:
         id = shortened(self._cell.id, max(width - len(self._title) - 18, 8))
         title = joined((id, "heading"), " ", (self._title, "strong"))
-        rows = len(self.pieces.rows)
-        return [rule(title, width, f"{self.pieces.cursor + 1:,}/{rows:,}" if rows else "")]
+        return [rule(title, width, self.pieces.place)]
 
     def _line(self, piece: Piece, width: int) -> Text:
         heading = f"  under {piece.heading}" if piece.heading else ""
@@ -193,7 +187,7 @@ class AssertionsScreen(PageScreen):
         return fitted(joined((_KINDS[piece.kind], "muted"), text, (heading, "muted")), width)
 
     def _result(self, width: int) -> list[Text]:
-        return [Text.assemble(" ", line) for line in self._result_lines(width - 2)]
+        return indented(self._result_lines(width - 2))
 
     def _result_lines(self, width: int) -> Iterator[Text]:
         if self._first:

@@ -1,12 +1,14 @@
 """The blind audit: each sampled page beside its output, with nothing of what anyone has said."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from rich.text import Text
 
 from parseval_tui.audit.blind import AuditProgress
 from parseval_tui.errors import ParsevalError
 from parseval_tui.model import Action
+from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.cells import Cell, CellLine, Part
 from parseval_tui.tasks.task import IS_ACCURATE
@@ -48,20 +50,20 @@ class AuditScreen(ReviewScreen):
         self.add_class("-long")
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        result = [("audit_result", "result")] * self._is_finished
+        result = "audit_result", "result" if self._is_finished else ""
         if self.cell is None:
-            draw = [("draw_sample", "draw a sample")] * self._has_judge
-            return [*result, *draw, ("back", "back")]
+            draw = "draw_sample", "draw a sample" if self._has_judge else ""
+            return [result, draw, ("back", "back")]
         return [
-            *[*result, ("accept", "accurate"), ("reject", "not accurate"), ("undo", "undo")],
-            *[("reveal", "judge")] * bool(self.cell.human),
+            *[result, ("accept", "accurate"), ("reject", "not accurate"), ("undo", "undo")],
+            ("reveal", "judge" if self.cell.human else ""),
             *[("down", "scroll"), ("next_cell", "skip"), ("enlarge", "enlarge")],
             *[("back", "back"), ("note", "note"), ("category", "category"), ("zoom_in", "zoom")],
             *[("correct", "correct"), ("page_view", "text/image"), ("open_page", "open")],
         ]
 
     async def listing(self, kept: Sequence[CellKey]) -> Listing:
-        self.progress = await self.live.ask(audit.progress, self.queue.pipeline)
+        self.progress = await self.live.ask(ReviewDesk.progress, self.queue.pipeline)
         ids = [id for id, _ in kept]
         return Listing(await self.live.ask(audit.pages, self.queue.pipeline, ids), 0)
 
@@ -115,7 +117,7 @@ class AuditScreen(ReviewScreen):
         count = f"{progress.done:,} of {progress.size:,} labelled"
         share = bar(progress.done / progress.size, min(width // 5, 30), "accent")
         ask = "✓ finished " if self._is_finished else "Is the output accurate? "
-        right = plain(ask * (width >= 60), "strong")
+        right = plain(ask if width >= 60 else "", "strong")
         lines = [spread(joined(badge, count, share, gap=" "), right, width)]
         if progress.seen and not progress.todo:
             seen = (
@@ -185,18 +187,15 @@ class AuditScreen(ReviewScreen):
                 self._draw(int(text), None)
             else:
                 keys = ", ".join(self.live.config.dataset.strata)
-                self.open_prompt(
-                    Prompt(
-                        "spread over the keys:", keys, entered=lambda by: self._draw(int(text), by)
-                    )
-                )
+                draw = partial(self._draw, int(text))
+                self.open_prompt(Prompt("spread over the keys:", keys, entered=draw))
 
         size = self.progress.size if self.progress else 0
         self.open_prompt(Prompt("pages in the sample:", str(size or _USUAL_SIZE), entered=sized))
 
     def action_forfeit(self) -> None:
         async def forfeit() -> None:
-            await self.live.write(audit.forfeit, self.queue.pipeline)
+            await self.live.write(ReviewDesk.forfeit, self.queue.pipeline)
             self.catch_up()
 
         if seen := len(self.progress.seen) if self.progress else 0:
@@ -214,17 +213,17 @@ class AuditScreen(ReviewScreen):
         return self.progress is not None and 0 < self.progress.size == self.progress.done
 
     async def _count(self) -> None:
-        self.progress = await self.live.ask(audit.progress, self.queue.pipeline)
+        self.progress = await self.live.ask(ReviewDesk.progress, self.queue.pipeline)
         self.redraw()
 
     def _draw(self, size: int, by: str | None) -> None:
         async def draw() -> None:
             keys = None if by is None else [key for key in map(str.strip, by.split(",")) if key]
             try:
-                drawn = await self.live.write(audit.draw, self.queue.pipeline, size, keys)
+                sample = await self.live.write(ReviewDesk.draw, size, keys, self.queue.pipeline)
             finally:
                 self.catch_up()
-            if drawn > size:
+            if (drawn := len(sample.ids)) > size:
                 self.console.tell(f"{drawn:,} pages: each stratum's share is rounded up.")
 
         if self._has_judge:

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Protocol, TypeVar, cast
 
 from rich.text import Text
 from textual import events
+from textual.app import ComposeResult
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widget import Widget
@@ -14,6 +15,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.cells import CellKey, CellQueue
+from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.text import LOOKS, hints_line
 from parseval_tui.tui.keymap import KeyAction, Keymap
 from parseval_tui.tui.live import Live
@@ -51,7 +53,7 @@ class ScreenHost(Protocol):
 class ConsoleScreen(Screen[None], inherit_bindings=False):
     """A new screen names its `CONTEXT` in keymap.py, and has a line in the table of app.py.
 
-    It yields its panes and `self.key_bar`, lists the panes in `self.panes`, and fills them in
+    It lists its panes in `self.panes`, lays them out in `contents`, and fills them in
     `update`, from `self.live` or with what `self.load` fetches through `self.live.ask`.
     """
 
@@ -80,8 +82,23 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
     def live(self) -> Live:
         return self.console.live
 
+    def compose(self) -> ComposeResult:
+        yield Note(self.top, id="top")
+        yield from self.contents()
+        yield self.key_bar
+
+    def top(self, width: int) -> list[Text]:
+        return brief_banner(self.live, width)
+
+    def contents(self) -> ComposeResult:
+        """All between the top and the key bar."""
+        yield from self.panes
+
     def hints(self) -> Sequence[tuple[str, str]]:
-        """For the key bar: action ids, each with a word, the most useful first."""
+        """For the key bar: action ids, each with a word, the most useful first.
+
+        One whose word is empty is left out.
+        """
         return [("back", "back")]
 
     def update(self) -> None:
@@ -164,10 +181,16 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
         if event.widget is not None and event.widget in self.panes:
             self.activate(event.widget)
 
+    async def on_row_list_chosen(self) -> None:
+        await self.action_open()
+
     def paste(self, text: str) -> None:
         if self.prompt:
             self.prompt.insert(text)
             self.key_bar.redraw()
+
+    async def action_open(self) -> None:
+        """Opens the row under the cursor. A double click does so too."""
 
     def action_move(self, steps: int) -> None:
         if isinstance(self.pane, RowList | Blocks):
@@ -233,7 +256,7 @@ class ConsoleScreen(Screen[None], inherit_bindings=False):
     def _key_bar(self, width: int) -> list[Text]:
         if self.prompt:
             return self.prompt.lines(width)
-        hints = tuple((self.key_for(id), word) for id, word in self.hints())
+        hints = tuple((self.key_for(id), word) for id, word in self.hints() if word)
         export = self.key_for("export") if self._unexported else "", f"export {self._unexported:,}"
         return [hints_line(hints, (export, (self.key_for("help"), "help")), width)]
 

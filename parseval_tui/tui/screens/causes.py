@@ -7,14 +7,13 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from parseval_tui import wording
+from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.analysis.causes.acceptance import alike
 from parseval_tui.analysis.causes.groups import CauseGroup, rule_text
 from parseval_tui.scoreboard.results import FieldScore
-from parseval_tui.tui.backend import causes
 from parseval_tui.tui.backend.cells import CellQueue
-from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.causes import cause_line, cause_lines, effect_blocks
-from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
+from parseval_tui.tui.drawing.text import indented, joined, plain, rule, wrapped
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.live import Live
 from parseval_tui.tui.screens.base import ConsoleScreen
@@ -49,11 +48,9 @@ class CausesScreen(ConsoleScreen):
         self._filter = ""
         self._is_proposing = False
 
-    def compose(self) -> ComposeResult:
-        yield Note(lambda width: brief_banner(self.live, width), id="top")
+    def contents(self) -> ComposeResult:
         yield self.causes
         yield Note(self._below, id="below")
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         group = self.causes.current
@@ -70,12 +67,9 @@ class CausesScreen(ConsoleScreen):
         rows = [group for group in every if wanted in f"{group.cause} {group.text}".casefold()]
         self.causes.show(rows, "No cause matches." if every else why_no_causes(self.live))
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if group := self.causes.current:
             await self.review(queue_of(group, self.live.pipeline))
-
-    async def on_row_list_chosen(self) -> None:
-        await self.action_review()
 
     def action_accept(self, everywhere: bool) -> None:
         group = self.causes.current
@@ -101,7 +95,7 @@ class CausesScreen(ConsoleScreen):
 
     async def _propose(self, groups: Sequence[CauseGroup]) -> None:
         try:
-            proposed = await self.live.ask(causes.propose_rule, groups)
+            proposed = await self.live.ask(Analyst.propose_rule, groups)
             if self.is_active:
                 effects = partial(effect_blocks, proposed)
                 await self.app.push_screen(RulesDiff(proposed.draft, lambda: None, effects))
@@ -132,4 +126,4 @@ class CausesScreen(ConsoleScreen):
                 key = self.key_for("accept_alike")
                 keys += ["; ", (key, "accent"), f" does so for {fields:,} fields in one rule"]
             lines += wrapped(joined(*keys, "."), width - 2)
-        return [joined(" ", line) for line in lines]
+        return indented(lines)

@@ -5,12 +5,20 @@ from functools import partial
 
 from rich.text import Text
 
+from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.analysis.comparison import ChangedCell
 from parseval_tui.tasks.task import is_judges
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.cell import cell_blocks, is_long, opening_target
-from parseval_tui.tui.drawing.changes import Pair, change_line, is_gain, pair_blocks, wrong_side
+from parseval_tui.tui.drawing.changes import (
+    CellPair,
+    change_line,
+    is_gain,
+    pair_blocks,
+    sides_line,
+    wrong_side,
+)
 from parseval_tui.tui.drawing.text import TextBlock, joined, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.page import PageScreen
@@ -45,12 +53,11 @@ class ChangesScreen(AnalysisScreen, PageScreen):
         self._is_listed = False
         self._seen: set[str] = set()
         self._shown: ChangedCell | None = None
-        self._pair: Pair = None, None
+        self._pair: CellPair = None, None
 
     def top(self, width: int) -> list[Text]:
-        a, b = ((name, "strong") for name in self._sides)
         where = ", ".join(f"{key} = {value}" for key, value in self._where.items())
-        return [joined((" A ", "accent"), a, ("  B ", "accent"), b, (f"  {where}", "muted"))]
+        return [joined(sides_line(*self._sides), (f"  {where}", "muted"))]
 
     def hints(self) -> Sequence[tuple[str, str]]:
         return [
@@ -66,10 +73,11 @@ class ChangesScreen(AnalysisScreen, PageScreen):
         if not self._is_listed:
             ids = await self.live.ask(analysis.listable_ids, self._where, self._sides)
             self._cells, self._is_listed = [c for c in self._cells if c.id in ids], True
-            self._gains ^= all(is_gain(cell) != self._gains for cell in self._cells)
+            if not any(is_gain(cell) == self._gains for cell in self._cells):
+                self._gains = not self._gains
             self._list()
         elif change := self.changed.current:
-            pair = await self.live.ask(analysis.cell_pair, *self._sides, change.id, change.field)
+            pair = await self.live.ask(Analyst.cell_pair, *self._sides, change.id, change.field)
             self._shown, self._pair = change, pair
         else:
             self._shown, self._pair = None, (None, None)
@@ -95,7 +103,7 @@ class ChangesScreen(AnalysisScreen, PageScreen):
         self._list()
         self.redraw()
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if (change := self.changed.current) is None:
             return
         name = self._sides[wrong_side(change)]
@@ -104,9 +112,6 @@ class ChangesScreen(AnalysisScreen, PageScreen):
             return
         keys = tuple((cell.id, cell.field) for cell in self.changed.rows[self.changed.cursor :])
         await self.review(CellQueue(f"{change.change} cells", name, cells=keys))
-
-    async def on_row_list_chosen(self) -> None:
-        await self.action_review()
 
     def action_move(self, steps: int) -> None:
         if self.pane is self.body and self.body.cursor is None and self.body.stop(0):
@@ -140,13 +145,10 @@ class ChangesScreen(AnalysisScreen, PageScreen):
         self.preview.show(block.target if block else opening)
 
     def _header(self, width: int) -> list[Text]:
-        count = len(self.changed.rows)
-        place = f"{self.changed.cursor + 1:,}/{count:,}" * bool(count)
-        return [rule("Fixed by B" if self._gains else "Broken by B", width, place)]
+        return [rule("Fixed by B" if self._gains else "Broken by B", width, self.changed.place)]
 
     def _cell_header(self, width: int) -> list[Text]:
         if self._shown is None:
             return []
-        return [
-            rule(joined((self._shown.id, "heading"), " ", (self._shown.field, "strong")), width)
-        ]
+        title = joined((self._shown.id, "heading"), " ", (self._shown.field, "strong"))
+        return [rule(title, width)]

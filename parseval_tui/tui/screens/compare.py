@@ -6,11 +6,11 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
+from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.analysis.losses import regressions_first
 from parseval_tui.analysis.overview import FieldRow, Overview, Standing
 from parseval_tui.reports.routing import routing_lines
 from parseval_tui.tui.backend import analysis
-from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.comparison import OverviewTable
 from parseval_tui.tui.drawing.text import joined, paragraphs, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
@@ -38,11 +38,9 @@ class CompareScreen(AnalysisScreen):
         others = (name for name in (*baselines, *self._names) if name != self._b)
         self._a = next(others, self._b)
 
-    def compose(self) -> ComposeResult:
-        yield Note(lambda width: brief_banner(self.live, width), id="top")
+    def contents(self) -> ComposeResult:
         yield self.fields
         yield Note(self._facts, id="facts")
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         opens = "changes since last run" if self._a == self._b else "what changed"
@@ -53,7 +51,7 @@ class CompareScreen(AnalysisScreen):
     async def fetch(self) -> None:
         if self._overview is None:
             self.fields.show((), "Scoring every pipeline…")
-        self._overview, self._tables = await self.live.ask(analysis.overview), {}
+        self._overview, self._tables = await self.live.ask(Analyst.overview, strata=False), {}
 
     def update(self) -> None:
         super().update()
@@ -97,9 +95,6 @@ class CompareScreen(AnalysisScreen):
         else:
             self.console.tell('To break scores down, set strata = ["KEY"] under [dataset].')
 
-    async def on_row_list_chosen(self) -> None:
-        await self.action_open()
-
     @property
     def _names(self) -> list[str]:
         if self._overview:
@@ -123,7 +118,7 @@ class CompareScreen(AnalysisScreen):
             return [rule("Pipelines", width)]
         table, count = self._table(self._overview, width), len(self._names)
         shown, is_roomy = table.shown, self.app.size.height >= 18
-        some = f"{shown.start + 1}–{shown.stop} of {count}" * (len(shown) < count)
+        some = f"{shown.start + 1}–{shown.stop} of {count}" if len(shown) < count else ""
         summary = table.summary(self._a, is_current=self.is_current, with_costs=is_roomy)
         order = "worst first" if self._a == self._b else "B's largest loss against A first"
         return [rule("Pipelines", width, some), *summary, rule("Fields", width, order)]

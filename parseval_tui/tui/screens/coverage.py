@@ -7,8 +7,9 @@ from rich.text import Text
 from parseval_tui import wording
 from parseval_tui.analysis.coverage import CoverageCounts, FieldCoverage, field_coverage
 from parseval_tui.errors import ParsevalError
+from parseval_tui.labelling.desk import LabellingDesk
 from parseval_tui.labelling.results import LabellingProgress
-from parseval_tui.tui.backend import coverage, labels
+from parseval_tui.tui.backend import coverage
 from parseval_tui.tui.drawing.coverage import CoverageTable
 from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
@@ -59,7 +60,7 @@ class CoveragePane:
         board, progress = self._live.board, self._progress
         if not (board and board.unlabelled and progress) or progress.is_done or self._live.error:
             return []
-        more = "more " * bool(progress.labels)
+        more = "more " if progress.labels else ""
         words = "Labels are needed."
         if progress.about:
             words = f"About {wording.plural(progress.about, f'{more}label')} should decide it."
@@ -69,7 +70,7 @@ class CoveragePane:
 
     async def _ask_progress(self) -> None:
         with suppress(ParsevalError):  # The banner tells of it.
-            self._progress = await self._live.ask(labels.progress, self._live.pipeline)
+            self._progress = await self._live.ask(LabellingDesk.progress, self._live.pipeline)
         self._screen.redraw()
 
     async def _count(self) -> None:

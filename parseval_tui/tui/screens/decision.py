@@ -3,22 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from rich.text import Text
-from textual.app import ComposeResult
 
 from parseval_tui import wording
 from parseval_tui.tui.backend.cells import CellQueue
-from parseval_tui.tui.drawing.banner import (
-    ClauseLine,
-    answer,
-    brief_banner,
-    clause_line,
-    veto_lines,
-)
+from parseval_tui.tui.drawing.banner import ClauseLine, answer, clause_line, veto_lines
 from parseval_tui.tui.drawing.text import TextBlock, plain, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.rows import RowList
-from parseval_tui.tui.widgets.sheet import Note
 
 _MOST_CAUSES = 3
 
@@ -38,12 +30,6 @@ class DecisionScreen(ConsoleScreen):
         self._more = Blocks(id="more")
         self.panes = [self.clauses, self._more]
 
-    def compose(self) -> ComposeResult:
-        yield Note(lambda width: brief_banner(self.live, width), id="top")
-        yield self.clauses
-        yield self._more
-        yield self.key_bar
-
     def hints(self) -> Sequence[tuple[str, str]]:
         return [
             ("review_clause", "review its cells"),
@@ -61,16 +47,13 @@ class DecisionScreen(ConsoleScreen):
         self.clauses.show(lines, "There is no clause. Add a [[gate.require]] table to gates.toml.")
         self._more.show(self._blocks, keep_place=True)
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if line := self.clauses.current:
             clause, stratum = line.result.clause, line.check.stratum
             where = {**clause.where, **({clause.each: stratum} if clause.each and stratum else {})}
             title = ", ".join(filter(None, (clause.field or "wrong cells", stratum)))
             fields = (clause.field,) if clause.field else ()
             await self.review(CellQueue(title, self.live.pipeline, fields, where))
-
-    async def on_row_list_chosen(self) -> None:
-        await self.action_review()
 
     def _header(self, width: int) -> list[Text]:
         counts = wording.counts_line(self.live.board) if self.live.board else ""
@@ -87,17 +70,15 @@ class DecisionScreen(ConsoleScreen):
             if len(text) + 4 > width:  # The list had to cut it.
                 yield TextBlock(wrapped(text, width))
             if remark := wording.check_remark(line.result, line.check):
-                yield TextBlock(
-                    wrapped(plain(remark, "muted" if line.check.holds else "doubt"), width)
-                )
+                look = "muted" if line.check.holds else "doubt"
+                yield TextBlock(wrapped(plain(remark, look), width))
         if warnings := wording.warnings(decision):
             yield TextBlock([rule("Before you trust this", width)])
-            yield from (
-                TextBlock(wrapped(warning, width, plain("! ", "doubt"))) for warning in warnings
-            )
-        notes = [note for note in board.notes if note != decision.blocker]
+            for warning in warnings:
+                yield TextBlock(wrapped(warning, width, plain("! ", "doubt")))
+        notes = wording.board_notes(board, decision)
         if board.unscored_keys:
-            notes.append(f"Not scored, as no gold has them: {', '.join(board.unscored_keys)}")
+            notes.append(wording.unscored_text(board, len(board.unscored_keys)))
         causes = self.live.explanation.causes if self.live.explanation else ()
         steps = [*decision.next_steps, *[g.text for g in causes if g.blocks][:_MOST_CAUSES]]
         yield from _listed("Look at next", steps, width)

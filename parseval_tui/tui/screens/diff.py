@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich.text import Text
-from textual.app import ComposeResult
 
+from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.config.edit import Draft
 from parseval_tui.errors import ParsevalError
 from parseval_tui.review.desk.applying import GoldEdit
-from parseval_tui.tui.backend import analysis, remarks
+from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.tui.drawing.text import Drawing, TextBlock, joined, plain, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks
-from parseval_tui.tui.widgets.sheet import Note
 from parseval_tui.wording import WOULD
 
 _LOOKS = {"+": "good", "-": "bad", "@": "muted"}
@@ -34,11 +33,6 @@ class DiffScreen(ConsoleScreen):
         """Says what it did."""
         raise NotImplementedError
 
-    def compose(self) -> ComposeResult:
-        yield Note(self._top, id="top")
-        yield self._body
-        yield self.key_bar
-
     def hints(self) -> Sequence[tuple[str, str]]:
         return [("confirm_save", "save"), ("back", "back, without saving")]
 
@@ -54,7 +48,7 @@ class DiffScreen(ConsoleScreen):
             return
         await self.action_back()
 
-    def _top(self, width: int) -> list[Text]:
+    def top(self, width: int) -> list[Text]:
         if self._failure:
             return wrapped(
                 plain(self._failure, "bad"), width, joined((" NOT SAVED ", "no-ship"), " ")
@@ -77,7 +71,7 @@ class RulesDiff(DiffScreen):
         self._draft, self._saved = draft, saved
 
     async def save(self) -> str:
-        await self.live.write(analysis.save, self._draft)
+        await self.live.write(Analyst.save, self._draft)
         self._saved()
         return f"Saved to {self._draft.path.name}."
 
@@ -90,7 +84,7 @@ class GoldDiff(DiffScreen):
         self._edit = edit
 
     async def save(self) -> str:
-        backup = await self.live.write(remarks.apply, self._edit)
+        backup = await self.live.write(ReviewDesk.apply, self._edit)
         kept = f" The old gold is in {backup.name}." if backup else ""
         return f"Wrote {self._edit.summary}.{kept}"
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.review.desk.findings import Finding, finding_texts
 from parseval_tui.review.verdicts.actions import CATEGORIES
-from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.text import bar, fitted, joined, plain, rule, wrapped
 from parseval_tui.tui.screens.table import TableScreen
@@ -22,8 +22,8 @@ class FindingsScreen(TableScreen[Finding]):
     def hints(self) -> Sequence[tuple[str, str]]:
         return [("review_finding", "open its reviewed cells"), ("back", "back")]
 
-    async def fetch(self) -> Sequence[Finding]:
-        found = await self.live.ask(remarks.findings, self.live.pipeline)
+    async def rows(self) -> Sequence[Finding]:
+        found = await self.live.ask(ReviewDesk.findings, self.live.pipeline)
         return [found.whole, *found.fields, *found.strata] if found.whole.reviewed else []
 
     def why_empty(self) -> str:
@@ -46,7 +46,7 @@ class FindingsScreen(TableScreen[Finding]):
             lines.append(joined(fitted(words, 18), f"{count:6,} ", share))
         return [*lines, *wrapped(plain(_CAUTION, "muted"), width)]
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if row := self.table.current:
             fields = (row.value,) if row.by == "field" else ()
             where = {row.by: row.value} if row.by and not fields else {}

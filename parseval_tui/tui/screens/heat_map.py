@@ -9,7 +9,6 @@ from parseval_tui.analysis.heat_map import HeatMap, HeatRow
 from parseval_tui.scoreboard.ranking import lowest_first
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.backend.cells import CellQueue
-from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.heat_map import HeatTable, legend
 from parseval_tui.tui.drawing.strata import NO_KEYS
 from parseval_tui.tui.drawing.text import joined, rule, wrapped
@@ -33,12 +32,10 @@ class HeatMapScreen(AnalysisScreen):
         self._tables: dict[tuple[int, int], HeatTable] = {}
         self._by, self._column = "", 0
 
-    def compose(self) -> ComposeResult:
-        yield Note(lambda width: brief_banner(self.live, width), id="top")
+    def contents(self) -> ComposeResult:
         yield self.rows
         yield Note(self._facts, id="facts")
         yield Note(lambda width: [joined(" ", legend())] if self.rows.rows else [], id="legend")
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         keys = [("heat_right", "column"), ("heat_key", "stratum key")]
@@ -67,14 +64,11 @@ class HeatMapScreen(AnalysisScreen):
             self._column = max(min(self._column + step, len(self._heat.columns) - 1), 0)
             self.redraw()
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if (heat := self._heat) and (row := self.rows.current):
             value = heat.columns[self._column].value
             title = f"{row.field}, {heat.by} = {value}"
             await self.review(CellQueue(title, self.live.pipeline, (row.field,), {heat.by: value}))
-
-    async def on_row_list_chosen(self) -> None:
-        await self.action_review()
 
     def _column_in(self, heat: HeatMap) -> int:
         """The same stratum, which may have changed places; at first, the field's worst."""
@@ -100,7 +94,7 @@ class HeatMapScreen(AnalysisScreen):
             return [rule("Heat map", width)]
         table, count = self._table(self._heat, width), len(self._heat.columns)
         shown = table.shown
-        note = f"{shown.start + 1}–{shown.stop} of {count:,}, " * (len(shown) < count)
+        note = f"{shown.start + 1}–{shown.stop} of {count:,}, " if len(shown) < count else ""
         heading = rule(f"Fields by {self._heat.by}", width, f"{note}worst first")
         return [heading, *table.header()[: 3 if self.app.size.height >= 18 else 1]]
 
@@ -109,7 +103,7 @@ class HeatMapScreen(AnalysisScreen):
             return []
         value, spot = heat.columns[self._column].value, row.spots[self._column]
         interval = interval_text(self.live.intervals.get((heat.by, value), {}).get(row.field))
-        found = score_text(spot.score) + f" (95%: {interval})" * bool(interval)
+        found = score_text(spot.score) + (f" (95%: {interval})" if interval else "")
         said = f"{found}, {spot.wrong:,} of {spot.n:,} wrong" if spot.n else "no cells"
         name = joined((row.field, "strong"), f", {heat.by} ", (value, "strong"))
         return wrapped(joined(name, f": {said}"), width, " ")[:2]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
@@ -10,7 +11,7 @@ from parseval_tui.tui.glossary import terms_in
 from parseval_tui.tui.keymap import CONTEXTS, GROUPS
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks
-from parseval_tui.tui.widgets.sheet import Note, Sheet
+from parseval_tui.tui.widgets.sheet import Sheet
 
 _REMAPPING = 'To change a key, name its action under [keys] in gates.toml: accept = "1 a".'
 _WITH_NAMES = 76
@@ -31,17 +32,18 @@ class HelpScreen(ConsoleScreen):
         )
         self.panes = [self._keys, self._terms] if self._found else [self._keys]
 
-    def compose(self) -> ComposeResult:
+    def top(self, width: int) -> list[Text]:
+        return [plain(f" Keys of the {self._about.replace('_', ' ')} screen", "strong")]
+
+    def contents(self) -> ComposeResult:
         self._keys.show(self._key_blocks)
         self._terms.show(self._term_blocks)
-        title = f" Keys of the {self._about.replace('_', ' ')} screen"
-        yield Note(lambda width: [plain(title, "strong")], id="top")
         yield Container(*self.panes, id="panes")
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        other = [("next_pane", "words" if self.pane is self._keys else "keys")] * bool(self._found)
-        return [("back", "back"), ("down", "down"), ("up", "up"), *other]
+        other = "words" if self.pane is self._keys else "keys"
+        hints = [("back", "back"), ("down", "down"), ("up", "up")]
+        return [*hints, ("next_pane", other)] if self._found else hints
 
     def action_copy_text(self) -> None:
         blocks = (*self._key_blocks(_WITH_NAMES), *self._term_blocks(_WITH_NAMES))

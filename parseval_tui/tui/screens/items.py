@@ -28,10 +28,13 @@ class ItemsScreen(TableScreen[ItemLine]):
         return [("open_item", "open"), ("to_fields", "fields"), ("find_item", "find")]
 
     def is_ready_for(self, action: KeyAction) -> bool:
-        is_narrowing = self._is_asking and self._search != self._listed_search
+        is_narrowing = not self.is_answered and self._search != self._listed_search
         return super().is_ready_for(action) and (action.is_everywhere or not is_narrowing)
 
-    async def fetch(self) -> Sequence[ItemLine]:
+    def question(self) -> tuple[str, str]:
+        return self.live.pipeline, self._search
+
+    async def rows(self) -> Sequence[ItemLine]:
         search = self._search
         lines = await self.live.ask(items.worst_items, self.live.pipeline, search)
         self._listed_search = search
@@ -51,7 +54,9 @@ class ItemsScreen(TableScreen[ItemLine]):
         is_cut = board is not None and not self._search and len(rows) < board.items
         count = f"the worst {len(rows):,}" if is_cut else plural(len(rows), "item")
         columns = f"{'item':{self._room(width)}} {'score':{_BAR + 7}} wrong fields"
-        return [rule(title, width, count if rows else ""), *[plain(columns, "muted")] * bool(rows)]
+        if not rows:
+            return [rule(title, width)]
+        return [rule(title, width, count), plain(columns, "muted")]
 
     def line(self, row: ItemLine, width: int) -> Text:
         room = self._room(width)
@@ -63,7 +68,7 @@ class ItemsScreen(TableScreen[ItemLine]):
             joined(name, " ", score(row.score), " ", bar(row.score, _BAR), "  ", wrong), width
         )
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if (row := self.table.current) and row.unlabelled and not row.wrong:
             await self.app.push_screen(LabellingScreen(row.id))
         elif row:
@@ -83,7 +88,7 @@ class ItemsScreen(TableScreen[ItemLine]):
             await super().action_back()
 
     def _find(self, text: str) -> None:
-        self._search, self._asked_at = text, None
+        self._search = text
         self.redraw()
 
     def _room(self, width: int) -> int:

@@ -27,7 +27,7 @@ class JudgeScreen(TableScreen[AgreementLine]):
     def hints(self) -> Sequence[tuple[str, str]]:
         return [("disagreements", "review the disagreements"), ("back", "back")]
 
-    async def fetch(self) -> Sequence[AgreementLine]:
+    async def rows(self) -> Sequence[AgreementLine]:
         standing = await self.live.ask(audit.standing, self.live.pipeline)
         self._headlines = standing.headlines
         return standing.lines
@@ -71,7 +71,7 @@ class JudgeScreen(TableScreen[AgreementLine]):
             ),
         ]
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if (row := self.table.current) is None:
             return
         if row.disagreements:

@@ -7,7 +7,6 @@ from uuid import uuid4
 
 from rich.cells import cell_len
 from rich.text import Text
-from textual import events
 from textual.widget import Widget
 
 from parseval_tui import wording
@@ -19,12 +18,7 @@ from parseval_tui.project import Project
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tui.backend import labels
 from parseval_tui.tui.backend.labels import LabelledDocument, Sitting, is_open, lacks_gold
-from parseval_tui.tui.drawing.banner import (
-    ClauseLine,
-    answer,
-    clause_line,
-    error_lines,
-)
+from parseval_tui.tui.drawing.banner import ClauseLine, answer, clause_line, error_lines
 from parseval_tui.tui.drawing.document import field_line
 from parseval_tui.tui.drawing.labelling import (
     MOST_CANDIDATES,
@@ -49,9 +43,7 @@ from parseval_tui.tui.drawing.text import (
 )
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.screens.mending import MendingScreen
-from parseval_tui.tui.screens.page import PageScreen
-from parseval_tui.tui.screens.palette import PaletteScreen
-from parseval_tui.tui.screens.saving import Saver
+from parseval_tui.tui.screens.saving import SavingScreen
 from parseval_tui.tui.screens.words import WordsScreen
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Choice, Prompt
@@ -62,15 +54,14 @@ _BROAD_ABOVE = 70
 """Characters. Longer candidates take the room of the list of fields in a narrow window."""
 
 
-class LabellingScreen(PageScreen):
+class LabellingScreen(SavingScreen):
     CONTEXT = "labelling"
 
     def __init__(self, start: str | None = None) -> None:
         """`start` is the item to open, in place of the next one that the decision needs."""
-        super().__init__()
+        super().__init__("label")
         self.add_class("-document")
         self.sitting = Sitting(self.live.pipeline, uuid4().hex)
-        self.saver = Saver(self, "label")
         self.lines: RowList[Question] = RowList(
             self._line, lambda row: row.field, self._fields_header, self._show_cell, id="queue"
         )
@@ -79,7 +70,6 @@ class LabellingScreen(PageScreen):
         self.panes = [*self.values, self.preview]
         self.document: LabelledDocument | None = None
         self.cell: Question | None = None
-        """The one on the screen."""
         self._start = start
         self._tables: CandidateTables | None = None
         self._visited: list[str] = []
@@ -88,25 +78,19 @@ class LabellingScreen(PageScreen):
         self._owed: set[str] = set()
         """The skipped items that the decision needs."""
         self._revision: int | None = None
-        self._is_reading = self._is_under_palette = False
+        self._is_reading = False
         self._error = ""
 
     def hints(self) -> Sequence[tuple[str, str]]:
         if self.cell is None:
-            go_on = [("label_all", "label the rest")] * self._can_go_on
-            return [
-                ("back", "scoreboard"),
-                *go_on,
-                ("undo_label", "undo"),
-                ("previous_item", "back"),
-            ]
-        typing = [("type_value", "mend" if self._tables else "type")]
-        words = [("pick_words", "words")] * bool(self.cell.file and not self._tables)
-        rest = [("accept_rest", "accept rest")]
+            rest = "label_all", "label the rest" if self._can_go_on else ""
+            return [("back", "scoreboard"), rest, ("undo_label", "undo"), ("previous_item", "back")]
         return [
-            *(rest if self.sitting.everything else ()),
-            *[*typing, *words, ("ambiguous", "ambiguous"), ("undo_label", "undo")],
-            *[("next_pane", "rows")] * bool(self._tables),
+            ("accept_rest", "accept rest" if self.sitting.everything else ""),
+            ("type_value", "mend" if self._tables else "type"),
+            ("pick_words", "words" if self.cell.file and not self._tables else ""),
+            *[("ambiguous", "ambiguous"), ("undo_label", "undo")],
+            ("next_pane", "rows" if self._tables else ""),
             *[("page_view", "text/image"), ("enlarge", "enlarge"), ("back", "back")],
             *[("zoom_in", "zoom"), ("recentre", "next mark"), ("label_all", "label all")],
         ]
@@ -118,10 +102,8 @@ class LabellingScreen(PageScreen):
         if not progress.is_done:
             line = joined((" LABELLING ", "chosen"), " ", progress_line(progress, width - 12))
         elif self.sitting.everything:
-            left = (
-                f" {wording.plural(self.document.without_gold, 'cell')} to go for a full gold set"
-            )
-            line = joined(self._badge(), left)
+            left = wording.plural(self.document.without_gold, "cell")
+            line = joined(self._badge(), f" {left} to go for a full gold set")
         else:
             said = f" You can stop, after {wording.plural(progress.labels, 'label')}."
             line = joined(self._badge(), (said, "strong"))
@@ -142,25 +124,12 @@ class LabellingScreen(PageScreen):
     def is_ready_for(self, action: KeyAction) -> bool:
         return action.is_everywhere or not self._is_reading
 
-    def take_key(self, key: events.Key) -> bool:
-        is_held_back = self.saver.holds_back(key)
-        return super().take_key(key) or is_held_back
-
     def activate(self, pane: Widget) -> None:
         if pane is not self.preview:
             self.body.go_to(0 if pane is self.body else None)
         super().activate(pane)
 
-    def on_screen_suspend(self) -> None:
-        self._is_under_palette = isinstance(self.app.screen, PaletteScreen)
-
-    def on_screen_resume(self) -> None:
-        self.live.is_reviewing = True
-        if not self._is_under_palette:  # Its command is about the cell that it was opened on.
-            self.saver.look_anew(self.cell)
-
     def on_unmount(self) -> None:
-        self.live.is_reviewing = False
         self.live.send(labels.release, self.sitting)
 
     async def action_candidate(self, number: int) -> None:
@@ -253,20 +222,7 @@ class LabellingScreen(PageScreen):
         await self._open(self.cell.id if self.cell else None, move_on=True)
 
     def action_enlarge(self) -> None:
-        order = ["-only-cell"] if self.has_class("-pageless") else ["-only-page", "-only-cell"]
-        now = next((n for n, name in enumerate(order) if self.has_class(name)), -1)
-        for n, name in enumerate(order):
-            self.set_class(n == now + 1, name)
-
-    async def action_back(self) -> None:
-        if self.saver.alarm:
-            self.saver.dismiss_alarm()
-        elif self.has_class("-only-page") or self.has_class("-only-cell"):
-            self.remove_class("-only-page", "-only-cell")
-        elif self.pane is not self.lines:
-            self.activate(self.lines)
-        else:
-            await super().action_back()
+        self.enlarge(cell_first=False)
 
     @property
     def _can_go_on(self) -> bool:
@@ -376,11 +332,8 @@ class LabellingScreen(PageScreen):
             self._tables = CandidateTables(cell, keys, columns)
         is_same = bool(before and cell and _identity(before) == _identity(cell))
         self.body.show(partial(self._blocks, cell) if cell else self._ending, keep_place=is_same)
-        longest = (
-            max((cell_len(value_text(each.value)) for each in cell.candidates), default=0)
-            if cell
-            else 0
-        )
+        candidates = cell.candidates if cell else ()
+        longest = max((cell_len(value_text(each.value)) for each in candidates), default=0)
         self.set_class(self._tables is not None, "-table")
         self.set_class(longest > _BROAD_ABOVE, "-broad")
         self.set_class(cell is None, "-ended")
@@ -409,7 +362,8 @@ class LabellingScreen(PageScreen):
             return
         yield from self._tables.blocks(width) if self._tables else value_blocks(cell, width)
         others = [("absent", "not on the document")]
-        others += [("none_of_these", "none of these")] * bool(cell.candidates)
+        if cell.candidates:
+            others.append(("none_of_these", "none of these"))
         for id, words in others:
             key = plain(f" {self.key_for(id)}  ", "accent")
             yield TextBlock(wrapped(plain(words, "muted"), width, key))

@@ -71,7 +71,7 @@ class MendingScreen(PageScreen):
             await self.app.push_screen(WordsScreen(name, self._target(), page, self._ask))
 
     def action_add_row(self, below: bool) -> None:
-        at = self.table.cursor + below
+        at = self.table.cursor + 1 if below else self.table.cursor
         self._column = 0
         self._change([*self._rows[:at], {}, *self._rows[at:]], at)
 
@@ -148,7 +148,7 @@ class MendingScreen(PageScreen):
         if len(columns) < len(self._columns):
             note += f", {plural(len(self._columns), 'column')}"
         heading = rule(f"{question.id} {question.field}", width, note)
-        return [heading, *[titles_line(columns, widths)] * (question.type == "rows")]
+        return [heading, titles_line(columns, widths)] if question.type == "rows" else [heading]
 
     def _line(self, at: int, width: int) -> Text:
         looks = {self._columns[self._column]: "chosen"} if at == self.table.cursor else {}

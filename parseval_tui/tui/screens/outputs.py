@@ -5,10 +5,11 @@ from functools import partial
 
 from rich.text import Text
 
+from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.analysis.output_pairs import OutputPair
 from parseval_tui.pages.target import Target
 from parseval_tui.tui.backend import analysis
-from parseval_tui.tui.drawing.changes import output_blocks
+from parseval_tui.tui.drawing.changes import output_blocks, sides_line
 from parseval_tui.tui.drawing.text import TextBlock, fitted, joined, plain, rule, wrapped
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.page import PageScreen
@@ -34,8 +35,7 @@ class OutputsScreen(AnalysisScreen, PageScreen):
         self.add_class("-long")
 
     def top(self, width: int) -> list[Text]:
-        a, b = ((name, "strong") for name in self._sides)
-        return [joined((" A ", "accent"), a, ("  B ", "accent"), b)]
+        return [sides_line(*self._sides)]
 
     def hints(self) -> Sequence[tuple[str, str]]:
         return [("next_item", "next"), ("next_pane", "pane"), ("back", "back")]
@@ -49,7 +49,7 @@ class OutputsScreen(AnalysisScreen, PageScreen):
             self.items.show([id for id in self._ids if id in ids], "None.")
             self._is_listed = True
         elif id := self.items.current:
-            self._pair = await self.live.ask(analysis.output_pair, *self._sides, id)
+            self._pair = await self.live.ask(Analyst.output_pair, *self._sides, id)
 
     def present(self) -> None:
         if self.problem or (pair := self._pair) is None:
@@ -67,11 +67,4 @@ class OutputsScreen(AnalysisScreen, PageScreen):
         return joined(fitted(id, width - len(note)), (note, "muted"))
 
     def _header(self, width: int) -> list[Text]:
-        count = len(self.items.rows)
-        return [
-            rule(
-                "Outputs that differ",
-                width,
-                f"{self.items.cursor + 1:,}/{count:,}" if count else "",
-            )
-        ]
+        return [rule("Outputs that differ", width, self.items.place)]

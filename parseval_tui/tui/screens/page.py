@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
 from parseval_tui.store.store import store_folder
 from parseval_tui.tui.preview.widget import Preview
 from parseval_tui.tui.screens.base import ConsoleScreen
-from parseval_tui.tui.widgets.sheet import Note, Sheet
+from parseval_tui.tui.widgets.sheet import Sheet
 
 
 class PageScreen(ConsoleScreen):
@@ -20,16 +19,11 @@ class PageScreen(ConsoleScreen):
         ocr_cache = store_folder(self.live.config.folder) / "ocr"
         self.preview = Preview(ocr_cache, self.console.drawer, self.console.canvas)
 
-    def top(self, width: int) -> list[Text]:
-        raise NotImplementedError
-
-    def compose(self) -> ComposeResult:
-        yield Note(self.top, id="top")
+    def contents(self) -> ComposeResult:
         with Container(id="panes"):
             with Container(id="values"):
                 yield from self.values
             yield self.preview
-        yield self.key_bar
 
     def action_move(self, steps: int) -> None:
         if self.pane is self.preview:

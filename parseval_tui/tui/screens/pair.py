@@ -43,12 +43,10 @@ class PairScreen(AnalysisScreen):
         self._gains_first = False
         self._labels, self._reach = 0, 0.0
 
-    def compose(self) -> ComposeResult:
-        yield Note(self._top, id="top")
+    def contents(self) -> ComposeResult:
         yield self.fields
         yield self.strata
         yield Note(self._facts, id="facts")
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         this, other = ("fixed", "broken") if self._gains_first else ("broken", "fixed")
@@ -61,7 +59,7 @@ class PairScreen(AnalysisScreen):
 
     def question(self) -> tuple[str, str, tuple[str, ...]]:
         is_extra = self._by not in ("", *self.live.config.dataset.strata)
-        return self._a, self._b, (self._by,) * is_extra
+        return self._a, self._b, (self._by,) if is_extra else ()
 
     async def fetch(self) -> None:
         if self._found is None:
@@ -121,9 +119,6 @@ class PairScreen(AnalysisScreen):
         elif found:
             self.console.tell("The two sides have the same outputs.")
 
-    async def on_row_list_chosen(self) -> None:
-        await self.action_open()
-
     @property
     def _direction(self) -> int:
         return -1 if self._gains_first else 1
@@ -144,7 +139,7 @@ class PairScreen(AnalysisScreen):
     def _line(self, row: DifferenceRow, width: int) -> Text:
         return DifferenceTable(self._labels, self._reach, width).line(row)
 
-    def _top(self, width: int) -> list[Text]:
+    def top(self, width: int) -> list[Text]:
         if self._found is None:
             return [joined((" A ", "accent"), self._a, ("  B ", "accent"), self._b)]
         sides = self._found.a, self._found.b

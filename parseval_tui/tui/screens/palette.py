@@ -44,7 +44,7 @@ class PaletteScreen(ConsoleScreen):
 
     def take_key(self, key: events.Key) -> bool:
         if key.key == "enter":
-            self.on_row_list_chosen()
+            self._run_chosen()
         elif key.key == "escape":
             self.console.finish(self.action_back())
         elif key.key in _MOVING_KEYS:
@@ -54,7 +54,10 @@ class PaletteScreen(ConsoleScreen):
             super().take_key(key)
         return True
 
-    def on_row_list_chosen(self) -> None:
+    async def action_open(self) -> None:
+        self._run_chosen()
+
+    def _run_chosen(self) -> None:
         async def run(entry: PaletteEntry) -> None:
             await self.action_back()
             await entry.run()

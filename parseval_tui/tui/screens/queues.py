@@ -19,7 +19,7 @@ class QueuesScreen(TableScreen[NamedQueue]):
     def hints(self) -> Sequence[tuple[str, str]]:
         return [("review_queue", "review"), ("back", "back")]
 
-    async def fetch(self) -> Sequence[NamedQueue]:
+    async def rows(self) -> Sequence[NamedQueue]:
         return await self.live.ask(remarks.queues, self.live.pipeline)
 
     def name_of(self, row: NamedQueue) -> str:
@@ -28,7 +28,7 @@ class QueuesScreen(TableScreen[NamedQueue]):
     def figures(self, row: NamedQueue) -> Sequence[Text]:
         return [plain(f"{len(row.cells):,}", "strong" if row.cells else "muted")]
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if (queue := self.table.current) and queue.cells:
             await self.review(CellQueue(queue.name, self.live.pipeline, cells=queue.cells))
         elif queue:

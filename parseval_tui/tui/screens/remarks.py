@@ -7,11 +7,13 @@ from typing import Literal
 from parseval_tui.errors import ParsevalError
 from parseval_tui.jsonio import Json, dumps, loads
 from parseval_tui.model import Action, Verdict
+from parseval_tui.project import Project
+from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.review.verdicts.actions import CATEGORIES
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tui import editor
-from parseval_tui.tui.backend import cells, remarks
+from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.cells import CellKey, key_of
 from parseval_tui.tui.backend.remarks import Said
 from parseval_tui.tui.drawing.text import TextBlock, shortened, value_text
@@ -60,7 +62,7 @@ class Remarks:
         elif kind == "pin":
             await self._save(cell, self._write(remarks.toggle_pin, cell))
         else:
-            await self._save(cell, self._write(cells.judge, cell, kind, part))
+            await self._save(cell, self._write(Project.judge, cell, kind, part))
 
     def _note(self, cell: Cell, part: Part | None) -> None:
         before = self._own(cell, part, "note")
@@ -84,7 +86,7 @@ class Remarks:
             value = loads(before.value)
 
         def write(text: str) -> Awaitable[Recorded]:
-            return self._write(remarks.correct, cell, text, part)
+            return self._write(ReviewDesk.correct, cell, text, part)
 
         if is_page or isinstance(value, list | dict) or "\n" in value_text(value):
             await self._edit(cell, part, value, write)

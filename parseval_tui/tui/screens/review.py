@@ -1,26 +1,25 @@
 """Reviewing: one key gives a verdict, and the next cell appears once that is on disk."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Literal
 
 from rich.text import Text
-from textual import events
 from textual.widget import Widget
 
 from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.listing import Shown
 from parseval_tui.model import Action
 from parseval_tui.pages.target import Target
+from parseval_tui.project import Project
 from parseval_tui.review.verdicts.parts import all_parts
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.cells import Cell, CellLine, Part
 from parseval_tui.tasks.task import is_judges
 from parseval_tui.tui.backend import cells, remarks
 from parseval_tui.tui.backend.cells import CellKey, CellQueue, Listing, key_of, line_of
-from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.cell import (
     cell_blocks,
     is_long,
@@ -44,10 +43,8 @@ from parseval_tui.tui.keymap import GROUPS, KeyAction
 from parseval_tui.tui.screens.assertions import AssertionsScreen
 from parseval_tui.tui.screens.base import following
 from parseval_tui.tui.screens.briefs import Briefs
-from parseval_tui.tui.screens.page import PageScreen
-from parseval_tui.tui.screens.palette import PaletteScreen
 from parseval_tui.tui.screens.remarks import Remarks
-from parseval_tui.tui.screens.saving import Saver
+from parseval_tui.tui.screens.saving import SavingScreen
 from parseval_tui.tui.screens.text import TextScreen
 from parseval_tui.tui.widgets.blocks import Blocks
 from parseval_tui.tui.widgets.prompt import Prompt
@@ -91,7 +88,7 @@ class KnownCells:
                 del known[key]
 
 
-class ReviewScreen(PageScreen):
+class ReviewScreen(SavingScreen):
     """A subclass may hide or add things through `blocks`, `cell_header`, `line` and `top`,
     and take its cells from elsewhere through `listing` and `read`."""
 
@@ -101,8 +98,6 @@ class ReviewScreen(PageScreen):
         super().__init__()
         self.queue = queue
         self.cell: Cell | None = None
-        """The one on the screen."""
-        self.saver = Saver(self)
         self.remarks = Remarks(self, self.saver, lambda cell: self._reread(*key_of(cell)))
         self.lines: RowList[CellLine] = RowList(
             self.line, key_of, self.queue_header, self._open, id="queue", painted=self.painted
@@ -117,7 +112,6 @@ class ReviewScreen(PageScreen):
         self._listed: tuple[CellQueue, int] | None = None
         self._shown_queue: CellQueue | None = None
         self._is_listing = self._is_reading = self._is_opening_reply = False
-        self._is_under_palette = False
         self._subject: object = None
 
     @property
@@ -144,7 +138,7 @@ class ReviewScreen(PageScreen):
             verdicts[2] = "assert", "assert"
         return [
             *[*verdicts, ("next_cell", "skip"), ("undo", "undo")],
-            *[("parts", "go in")] * bool(has_parts),
+            ("parts", "go in" if has_parts else ""),
             *[("back", "back"), ("note", "note"), ("enlarge", "enlarge"), ("correct", "correct")],
             *[("category", "category"), ("zoom_in", "zoom"), ("show", "filter"), ("pin", "pin")],
             *[("search", "search"), ("page_view", "text/image"), ("raw_reply", "raw reply")],
@@ -161,7 +155,8 @@ class ReviewScreen(PageScreen):
 
     async def verdict(self, cell: Cell, action: Action, part: Part | None) -> Recorded:
         sent = replace(cell, parts=())  # They may be many, and a verdict needs only its own.
-        return await self.live.write(cells.judge, sent, action, part, **self.saver.details())
+        judge: Callable[..., Recorded] = Project.judge
+        return await self.live.write(judge, sent, action, part, **self.saver.details())
 
     def listed_anew(self) -> None:
         """Called when another queue has been listed, before its first cell is opened."""
@@ -190,7 +185,7 @@ class ReviewScreen(PageScreen):
         return f"No cell matches. {filters}{self.key_for('back')} goes back."
 
     def top(self, width: int) -> list[Text]:
-        lines = brief_banner(self.live, width)
+        lines = super().top(width)
         if self._hidden:
             hidden = f" Left out until you have labelled them blind: {plural(self._hidden, 'page')}"
             lines.append(plain(hidden, "muted"))
@@ -234,10 +229,6 @@ class ReviewScreen(PageScreen):
         self.queue = queue
         self.redraw()
 
-    def take_key(self, key: events.Key) -> bool:
-        is_held_back = self.saver.holds_back(key)
-        return super().take_key(key) or is_held_back
-
     def redraw(self) -> None:
         if self.is_attached:  # A note may still be on its way when the screen is left.
             super().redraw()
@@ -278,17 +269,6 @@ class ReviewScreen(PageScreen):
                 self.activate(self.lines)
         self.set_class(self._listed is not None and not self.lines.rows, "-empty")
         self._follow_cursor()
-
-    def on_screen_suspend(self) -> None:
-        self._is_under_palette = isinstance(self.app.screen, PaletteScreen)
-
-    def on_screen_resume(self) -> None:
-        self.live.is_reviewing = True
-        if not self._is_under_palette:  # Its command is about the cell that it was opened on.
-            self.saver.look_anew(self.cell)
-
-    def on_unmount(self) -> None:
-        self.live.is_reviewing = False
 
     async def action_verdict(self, key: Action | Literal["flip"]) -> None:
         if (cell := self._cell_in_view()) is None:
@@ -363,23 +343,13 @@ class ReviewScreen(PageScreen):
 
     def action_enlarge(self) -> None:
         """From the cell pane the cell comes first; from the others, the page."""
-        order = ["-only-page", "-only-cell"][:: -1 if self.pane is self.body else 1]
-        order = ["-only-cell"] if self.has_class("-pageless") else order
-        now = next((n for n, name in enumerate(order) if self.has_class(name)), -1)
-        for n, name in enumerate(order):
-            self.set_class(n == now + 1, name)
+        self.enlarge(cell_first=self.pane is self.body)
 
-    async def action_back(self) -> None:
-        if self.saver.alarm:
-            self.saver.dismiss_alarm()
-        elif self.has_class("-only-page") or self.has_class("-only-cell"):
-            self.remove_class("-only-page", "-only-cell")
-        elif self.pane is not self.lines:
-            self.activate(self.lines)
-        elif self.queue.search:
+    async def leave(self) -> None:
+        if self.queue.search:
             self.set_queue(replace(self.queue, search=""))
         else:
-            await super().action_back()
+            await super().leave()
 
     def _cell_in_view(self) -> Cell | None:
         """When the key being answered was pressed."""
@@ -530,12 +500,11 @@ class ReviewScreen(PageScreen):
         return [rule(title, width, self._place())]
 
     def _narrowing(self) -> str:
-        show, search = self.queue.show, self.queue.search
-        return " ".join(filter(None, [show * (show != "all"), search and f"“{search}”"]))
+        show, search = "" if self.queue.show == "all" else self.queue.show, self.queue.search
+        return f"{show} “{search}”".lstrip() if search else show
 
     def _place(self) -> str:
-        count, more = len(self.lines.rows), f" (+{self._left_out:,})" * bool(self._left_out)
-        return f"{self.lines.cursor + 1:,}/{count:,}{more}" if count else ""
+        return self.lines.place + (f" (+{self._left_out:,})" if self._left_out else "")
 
 
 def _identity(cell: Cell) -> object:

@@ -11,7 +11,7 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.runner.estimate import Estimate
 from parseval_tui.tui.backend import board
 from parseval_tui.tui.drawing.run import estimate_lines, run_details
-from parseval_tui.tui.drawing.text import joined, plain, rule, wrapped
+from parseval_tui.tui.drawing.text import indented, plain, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.sheet import Note
 
@@ -133,4 +133,4 @@ class RunScreen(ConsoleScreen):
                     lines += wrapped(plain(obstacle, "muted"), width)
             else:
                 lines.append(plain("Counting the calls…", "muted"))
-        return [joined(" ", line) for line in (*lines, plain(self._doing, "doubt"))]
+        return indented((*lines, plain(self._doing, "doubt")))

@@ -9,12 +9,14 @@ from rich.text import Text
 from textual import events
 
 from parseval_tui.errors import ParsevalError
+from parseval_tui.project import Project
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.tasks.cells import Cell
-from parseval_tui.tui.backend import cells
 from parseval_tui.tui.backend.cells import CellKey, key_of
 from parseval_tui.tui.drawing.text import joined, plain, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen
+from parseval_tui.tui.screens.page import PageScreen
+from parseval_tui.tui.screens.palette import PaletteScreen
 
 T = TypeVar("T")
 
@@ -119,7 +121,7 @@ class Saver:
             self._console.tell("There is nothing to undo.")
             return None
         last = self.undoable[-1]
-        if not await self.saved(self._screen.live.write(cells.undo, last[0])):
+        if not await self.saved(self._screen.live.write(Project.undo, last[0])):
             return None
         self.undoable.remove(last)
         return last
@@ -155,3 +157,52 @@ class Saver:
     def _say_slow(self) -> None:
         self._is_slow = True
         self._screen.redraw()
+
+
+class SavingScreen(PageScreen):
+    """A list of cells, the one under its cursor, and its page. Keys put verdicts on disk."""
+
+    cell: object
+    """The one on the screen."""
+
+    def __init__(self, noun: str = "verdict") -> None:
+        super().__init__()
+        self.saver = Saver(self, noun)
+        self._is_under_palette = False
+
+    def take_key(self, key: events.Key) -> bool:
+        is_held_back = self.saver.holds_back(key)
+        return super().take_key(key) or is_held_back
+
+    def on_screen_suspend(self) -> None:
+        self._is_under_palette = isinstance(self.app.screen, PaletteScreen)
+
+    def on_screen_resume(self) -> None:
+        self.live.is_reviewing = True
+        if not self._is_under_palette:  # Its command is about the cell that it was opened on.
+            self.saver.look_anew(self.cell)
+
+    def on_unmount(self) -> None:
+        self.live.is_reviewing = False
+
+    def enlarge(self, *, cell_first: bool) -> None:
+        """Goes round: the page alone, the cell alone, both."""
+        order = ["-only-cell", "-only-page"] if cell_first else ["-only-page", "-only-cell"]
+        if self.has_class("-pageless"):
+            order = ["-only-cell"]
+        now = next((n for n, name in enumerate(order) if self.has_class(name)), -1)
+        for n, name in enumerate(order):
+            self.set_class(n == now + 1, name)
+
+    async def action_back(self) -> None:
+        if self.saver.alarm:
+            self.saver.dismiss_alarm()
+        elif self.has_class("-only-page") or self.has_class("-only-cell"):
+            self.remove_class("-only-page", "-only-cell")
+        elif self.pane is not self.panes[0]:
+            self.activate(self.panes[0])
+        else:
+            await self.leave()
+
+    async def leave(self) -> None:
+        await super().action_back()

@@ -11,9 +11,9 @@ from textual.widget import Widget
 from parseval_tui import wording
 from parseval_tui.analysis.causes.groups import CauseGroup
 from parseval_tui.config.pipelines import OutputsPipeline
+from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.scoreboard.ranking import lowest_first, worst_first
 from parseval_tui.scoreboard.results import THIN_BELOW
-from parseval_tui.tui.backend import remarks
 from parseval_tui.tui.backend.board import WHOLE
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.banner import banner, headline
@@ -27,14 +27,10 @@ from parseval_tui.tui.drawing.field_tree import (
     tree_rows,
 )
 from parseval_tui.tui.drawing.run import progress_lines
-from parseval_tui.tui.drawing.scores import (
-    FieldTable,
-    StratumRow,
-    failure_lines,
-    stratum_line,
-)
+from parseval_tui.tui.drawing.scores import FieldTable, StratumRow, failure_lines, stratum_line
 from parseval_tui.tui.drawing.text import (
     fitted,
+    indented,
     joined,
     plain,
     rule,
@@ -73,10 +69,7 @@ class ScoreboardScreen(ConsoleScreen):
             id="fields",
         )
         self.strata: RowList[StratumRow] = RowList(
-            self._stratum_line,
-            lambda row: row.key,
-            self._strata_header,
-            id="strata",
+            self._stratum_line, lambda row: row.key, self._strata_header, id="strata"
         )
         self.causes: RowList[CauseGroup] = RowList(
             partial(cause_line, with_gain=False),
@@ -95,8 +88,7 @@ class ScoreboardScreen(ConsoleScreen):
         self._names = 0
         self._listed: object = None
 
-    def compose(self) -> ComposeResult:
-        yield Note(self._top, id="top")
+    def contents(self) -> ComposeResult:
         yield Note(self._banner, id="banner")
         with Container(id="panes"):
             yield self.fields
@@ -106,7 +98,6 @@ class ScoreboardScreen(ConsoleScreen):
         yield self.coverage.table
         yield Note(self._remarks, id="remarks")
         yield self._next
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         """Only what matters now. The rest are in the help and the palette."""
@@ -155,7 +146,7 @@ class ScoreboardScreen(ConsoleScreen):
             self._wants_coverage = not self._shows_coverage
             self.redraw()
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if self._shows_coverage:
             await self.action_label()
         elif self.pane is self.causes and (group := self.causes.current):
@@ -167,9 +158,6 @@ class ScoreboardScreen(ConsoleScreen):
                 title, where = f"{title}, {by} = {value}", {by: value}
             names = tuple(field.name for field in row.fields)
             await self.review(CellQueue(title, self.live.pipeline, names, where))
-
-    async def on_row_list_chosen(self) -> None:
-        await self.action_review()
 
     async def action_review_failed(self) -> None:
         if self.live.board and not self.live.board.failures:
@@ -188,7 +176,7 @@ class ScoreboardScreen(ConsoleScreen):
 
     def action_apply(self) -> None:
         async def show() -> None:
-            edit = await self.live.ask(remarks.gold_edit, self.live.pipeline)
+            edit = await self.live.ask(ReviewDesk.gold_edit, self.live.pipeline)
             if not edit.changes:
                 self.console.tell(next(iter(edit.left), "No correction or label is waiting."))
             elif self.is_active:
@@ -311,13 +299,8 @@ class ScoreboardScreen(ConsoleScreen):
         row = self.fields.current
         if row is None or not any(field.wrong for field in row.fields):
             return []
-        return [
-            rule(
-                f"Why {row.title} {'are' if row.name == RARE else 'is'} wrong",
-                width,
-                f"{self.key_for('causes')} for all",
-            )
-        ]
+        title = f"Why {row.title} {'are' if row.name == RARE else 'is'} wrong"
+        return [rule(title, width, f"{self.key_for('causes')} for all")]
 
     def _reachable_panes(self) -> list[Widget]:
         if self._shows_coverage:
@@ -366,7 +349,7 @@ class ScoreboardScreen(ConsoleScreen):
             )
         return self._tables[width]
 
-    def _top(self, width: int) -> list[Text]:
+    def top(self, width: int) -> list[Text]:
         live, right = self.live, joined(headline(self.live), " ")
         if self._shows_coverage:
             right = Text()
@@ -387,7 +370,7 @@ class ScoreboardScreen(ConsoleScreen):
         lines = banner(self.live, width, 1 if height < 18 else 3 if height < 34 else 8)
         lines[1:1] = self.coverage.invitation(width)
         if run and run.state not in ("finished", "frozen"):
-            lines += [joined(" ", line) for line in progress_lines(run, width - 2)]
+            lines += indented(progress_lines(run, width - 2))
         return lines
 
     def _fields_header(self, width: int) -> list[Text]:
@@ -407,10 +390,11 @@ class ScoreboardScreen(ConsoleScreen):
         # Said here too, as a narrow table of fields has no intervals.
         whole = self.live.intervals.get(WHOLE, {}) if self._lens == "score" else {}
         interval = wording.interval_text(whole.get(field))
-        remarks = [interval and f"all together, 95%: {interval}", wording.THIN_LEGEND * is_thin]
-        said = ", ".join(filter(None, remarks))
+        together = f"all together, 95%: {interval}" if interval else ""
+        legend = wording.THIN_LEGEND if is_thin else ""
+        said = ", ".join(filter(None, (together, legend)))
         fits = len(title) + len(said) + 6 <= width
-        return [rule(title, width, said if fits else remarks[1] or remarks[0])]
+        return [rule(title, width, said if fits else legend or together)]
 
     def _stratum_line(self, row: StratumRow, width: int) -> Text:
         intervals = self.live.intervals.get(row.key, {}) if self._lens == "score" else {}
@@ -441,10 +425,7 @@ class ScoreboardScreen(ConsoleScreen):
         if decision.answer == "undecided" and not self.fields.cursor:
             return "decision", "see what would decide it"
         if failing and not is_failing and not self.fields.cursor:
-            return (
-                "decision",
-                f"see what stops it from shipping: {wording.some_of(failing, 2)}",
-            )
+            return "decision", f"see what stops it from shipping: {wording.some_of(failing, 2)}"
         if row.name == RARE and not row.unfolded:
             return "fold", f"list the fields that fewer than {RARE_BELOW} items have"
         wrong = sum(field.wrong for field in row.own)
@@ -467,16 +448,16 @@ class ScoreboardScreen(ConsoleScreen):
         board, decision, height = self.live.board, self.live.decision, self.app.size.height
         if board is None:
             return []
-        notes = [note for note in board.notes if not (decision and note == decision.blocker)]
+        notes = wording.board_notes(board, decision)
         if board.unscored_keys:
-            notes.append(f"Not scored, as no gold has them: {wording.some_of(board.unscored_keys)}")
+            notes.append(wording.unscored_text(board))
         said = [line for note in notes for line in wrapped(plain(note, "muted"), width - 1, " · ")]
         most = 4 if height >= 34 else 1
         if len(said) > most:
             more = joined((self.key_for("decision"), "accent"), " more ")
             said[most - 1] = spread(said[most - 1], more, width)
         failures = failure_lines(board, self.key_for("review_failed"), width, most)
-        return [*failures, *said[: most * (height >= 18)]]
+        return [*failures, *said[:most]] if height >= 18 else failures
 
 
 def _stratified(row: TreeRow | None) -> str:

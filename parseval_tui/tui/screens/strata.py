@@ -8,9 +8,8 @@ from textual.app import ComposeResult
 from parseval_tui.scoreboard.results import Stratum
 from parseval_tui.tui.backend import board
 from parseval_tui.tui.backend.cells import CellQueue
-from parseval_tui.tui.drawing.banner import brief_banner
 from parseval_tui.tui.drawing.strata import NO_KEYS, CrossTab, Distribution, stratum_facts
-from parseval_tui.tui.drawing.text import joined, rule, wrapped
+from parseval_tui.tui.drawing.text import indented, rule, wrapped
 from parseval_tui.tui.screens.base import ConsoleScreen, following
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
@@ -31,15 +30,13 @@ class StrataScreen(ConsoleScreen):
         self._crossed: CrossTab | None = None
         self._shown: object = None
 
-    def compose(self) -> ComposeResult:
-        yield Note(lambda width: brief_banner(self.live, width), id="top")
+    def contents(self) -> ComposeResult:
         yield self.rows
         yield Note(self._facts, id="facts")
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         keys = [("review_stratum", "review"), ("rows_key", "key"), ("cross_key", "cross with")]
-        return [*keys, *[("next_column", "column")] * bool(self._across), ("back", "back")]
+        return [*keys, ("next_column", "column" if self._across else ""), ("back", "back")]
 
     def update(self) -> None:
         scores, keys = self.live.board, self.live.keys
@@ -79,15 +76,12 @@ class StrataScreen(ConsoleScreen):
             self._crossed.move(step)
             self.redraw()
 
-    async def action_review(self) -> None:
+    async def action_open(self) -> None:
         if stratum := self._chosen():
             keys = self._crossed.keys if self._crossed else (stratum.by,)
             where = dict(zip(keys, stratum.values, strict=True))
             title = ", ".join(f"{key} = {value}" for key, value in where.items())
             await self.review(CellQueue(title, self.live.pipeline, where=where))
-
-    async def on_row_list_chosen(self) -> None:
-        await self.action_review()
 
     async def _cross(self) -> None:
         keys = self._by, self._across
@@ -112,14 +106,11 @@ class StrataScreen(ConsoleScreen):
         if self._crossed:
             title = " × ".join(self._crossed.keys)
             return [rule(title, width, f"{headline} (items)"), self._crossed.header(width)]
-        heading = rule(
-            f"Items by {self._by or 'stratum'}",
-            width,
-            THIN_LEGEND * any(s.thin for s in self.rows.rows),
-        )
+        legend = THIN_LEGEND if any(stratum.thin for stratum in self.rows.rows) else ""
+        heading = rule(f"Items by {self._by or 'stratum'}", width, legend)
         return [heading, self._spread.header(width)] if self.rows.rows else [heading]
 
     def _facts(self, width: int) -> list[Text]:
         stratum = self._chosen()
         lines = wrapped(stratum_facts(stratum), width - 2)[:3] if stratum else []
-        return [joined(" ", line) for line in lines]
+        return indented(lines)

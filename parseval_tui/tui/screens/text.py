@@ -2,15 +2,11 @@
 
 from collections.abc import Sequence
 
-from textual.app import ComposeResult
+from rich.text import Text
 
-from parseval_tui.tui.drawing.text import (
-    Drawing,
-    plain,
-)
+from parseval_tui.tui.drawing.text import Drawing, plain
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.widgets.blocks import Blocks
-from parseval_tui.tui.widgets.sheet import Note
 
 
 class TextScreen(ConsoleScreen):
@@ -24,10 +20,8 @@ class TextScreen(ConsoleScreen):
         self._body.show(drawing)
         self.panes = [self._body]
 
-    def compose(self) -> ComposeResult:
-        yield Note(lambda width: [plain(f" {self._title}", "strong")], id="top")
-        yield self._body
-        yield self.key_bar
+    def top(self, width: int) -> list[Text]:
+        return [plain(f" {self._title}", "strong")]
 
     def hints(self) -> Sequence[tuple[str, str]]:
         return [("back", "back"), ("down", "down"), ("up", "up"), ("copy_text", "copy")]

@@ -7,8 +7,7 @@ from textual.app import ComposeResult
 
 from parseval_tui.analysis.trend import Point, Trend
 from parseval_tui.tui.backend import analysis
-from parseval_tui.tui.drawing.banner import brief_banner
-from parseval_tui.tui.drawing.text import joined, rule
+from parseval_tui.tui.drawing.text import indented, rule
 from parseval_tui.tui.drawing.trend import PointTable, decisions_line, point_facts, series_lines
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.screens.pair import PairScreen
@@ -32,12 +31,10 @@ class TrendScreen(AnalysisScreen):
         self._trend: Trend | None = None
         self._first, self._a = 0, ""
 
-    def compose(self) -> ComposeResult:
-        yield Note(lambda width: brief_banner(self.live, width), id="top")
+    def contents(self) -> ComposeResult:
         yield Note(self._plots, id="plot")
         yield self.points
         yield Note(self._facts, id="facts")
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         compare = "trend_compare", "compare with A" if self._a else "compare with the one before"
@@ -61,7 +58,7 @@ class TrendScreen(AnalysisScreen):
             self._a = "" if self._a == point.reference else point.reference
             self.redraw()
 
-    async def action_compare(self) -> None:
+    async def action_open(self) -> None:
         if (point := self.points.current) is None:
             return
         earlier = (p.reference for p in self.points.rows[self.points.cursor + 1 :] if p.items)
@@ -69,9 +66,6 @@ class TrendScreen(AnalysisScreen):
             await self.app.push_screen(PairScreen(a, point.reference))
         else:
             self.console.tell("There is no earlier point to compare this one with.")
-
-    async def on_row_list_chosen(self) -> None:
-        await self.action_compare()
 
     def _series(self, trend: Trend) -> list[str | None]:
         series = [None, *trend.gate_fields]
@@ -87,16 +81,17 @@ class TrendScreen(AnalysisScreen):
         series = self._series(trend)[: max(room // _LEAST_PLOT, 1)]
         each = min(room // len(series), 16) - 1
         lines = [x for name in series for x in series_lines(trend, name, chosen, width - 2, each)]
-        return [joined(" ", line) for line in (*lines, decisions_line(trend, chosen, width - 2))]
+        return indented((*lines, decisions_line(trend, chosen, width - 2)))
 
     def _header(self, width: int) -> list[Text]:
         if not (self._trend and self.points.rows):
             return [rule("Trend", width)]
         trend = self._trend
-        note = plural(len(trend.points), "point") + f", {trend.earlier:,} earlier" * bool(
-            trend.earlier
-        )
-        note += "  ┊ rules changed" * any(point.rules_changed for point in trend.points)
+        note = plural(len(trend.points), "point")
+        if trend.earlier:
+            note += f", {trend.earlier:,} earlier"
+        if any(point.rules_changed for point in trend.points):
+            note += "  ┊ rules changed"
         table = PointTable(trend, self._series(trend), width)
         return [rule("Evaluations, newest first", width, note), table.header()]
 

@@ -12,6 +12,7 @@ from textual.app import ComposeResult
 from textual.containers import Container
 
 from parseval_tui import wording
+from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.analysis.what_if import WhatIf
 from parseval_tui.config.edit import Edit, FieldEdit, Switch
 from parseval_tui.errors import ParsevalError
@@ -67,21 +68,19 @@ class WhatIfScreen(AnalysisScreen):
         self._widths = drawing.setting_widths(())
         self._is_leaving = self._wants_diff = False
 
-    def compose(self) -> ComposeResult:
-        yield Note(self._top, id="top")
+    def contents(self) -> ComposeResult:
         yield self.outcomes
         with Container(id="panes"):
             yield self.fields
             with Container(id="side"):
                 yield self.clauses
                 yield Note(self._detail, id="detail")
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        last = [("edit_undo", "undo"), ("edit_save", "save")] * bool(self.edits.steps)
+        last = [("edit_undo", "undo"), ("edit_save", "save")] if self.edits.steps else []
         if self.pane is not self.fields:
             moves = [("edit_more", "raise"), ("edit_less", "lower"), ("edit_type", "type it")]
-            return [*moves * (self.pane is self.clauses), *last, ("next_pane", "pane")]
+            return [*(moves if self.pane is self.clauses else ()), *last, ("next_pane", "pane")]
         row = self.fields.current
         keys = [key for key in ("match", "order", "lens") if row and choices_of(row.after, key)]
         if row and row.after.ignore_case is not None:
@@ -97,7 +96,7 @@ class WhatIfScreen(AnalysisScreen):
 
     async def fetch(self) -> None:
         if (now := (self.live.revision, self.live.written)) != self._based_on:
-            if self.edits.rebase(await self.live.ask(analysis.what_if, ())):
+            if self.edits.rebase(await self.live.ask(Analyst.what_if, strata=False)):
                 self.console.tell(
                     "gates.toml has other clauses now, so your thresholds were reset."
                 )
@@ -105,7 +104,7 @@ class WhatIfScreen(AnalysisScreen):
         steps, edits, base = list(self.edits.steps), self.question(), self.edits.base
         try:
             if edits and base:
-                self._tried = await self.live.ask(analysis.what_if, edits, base.before)
+                self._tried = await self.live.ask(Analyst.what_if, edits, base.before, strata=False)
             else:
                 self._tried = base
         except ParsevalError as error:
@@ -240,10 +239,8 @@ class WhatIfScreen(AnalysisScreen):
         tried, base, outcome = self._tried, self.edits.base, self.outcomes.current
         if not (tried and base and outcome):
             return
-        wanted, settings = (
-            self._filter.strip().casefold(),
-            drawing.settings_of(base, tried, outcome),
-        )
+        wanted = self._filter.strip().casefold()
+        settings = drawing.settings_of(base, tried, outcome)
         rows = [setting for setting in settings if wanted in setting.after.name.casefold()]
         self._widths = drawing.setting_widths(rows)
         self.fields.show(rows, "No field matches.", from_top=from_top)
@@ -259,15 +256,13 @@ class WhatIfScreen(AnalysisScreen):
             rules.pop(name, None)
         self.redraw()
 
-    def _top(self, width: int) -> list[Text]:
+    def top(self, width: int) -> list[Text]:
         changes = wording.plural(count := len(self.edits.standing()), "unsaved change")
-        said = (
-            f"{changes}. The real gate is as it was."
-            if count
-            else "Try other rules and thresholds."
-        )
+        said = "Try other rules and thresholds."
         if self._is_leaving:
             said = f"{changes}: press again to discard, or {self.key_for('edit_save')} to save."
+        elif count:
+            said = f"{changes}. The real gate is as it was."
         lead = joined((" WHAT IF ", "undecided"), " ")
         lines = wrapped(plain(said, "bad" if self._is_leaving else "strong"), width, lead)
         return [*lines[:2], *error_lines(self.live, width)[:2]]

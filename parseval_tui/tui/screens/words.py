@@ -15,7 +15,7 @@ from parseval_tui.tui.drawing.text import joined, plain, spread, wrapped
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.preview.frames import LayOut, PageText
 from parseval_tui.tui.screens.base import ConsoleScreen
-from parseval_tui.tui.widgets.sheet import Note, Sheet
+from parseval_tui.tui.widgets.sheet import Sheet
 
 
 class WordSheet(Sheet):
@@ -105,16 +105,14 @@ class WordsScreen(ConsoleScreen):
         self._is_reading = True
         self.words = WordSheet(self.redraw)
 
-    def compose(self) -> ComposeResult:
-        yield Note(self._top, id="top")
+    def contents(self) -> ComposeResult:
         yield self.words
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        pages = [("words_next_page", "page")] * bool(self._text and self._text.pages > 1)
+        pages = "words_next_page", "page" if self._text and self._text.pages > 1 else ""
         return [
             *[("take_words", "take"), ("add_word", "add word"), ("add_phrase", "add phrase")],
-            *[("next_word", "next word"), *pages, ("back", "cancel")],
+            *[("next_word", "next word"), pages, ("back", "cancel")],
         ]
 
     def is_ready_for(self, action: KeyAction) -> bool:
@@ -170,11 +168,12 @@ class WordsScreen(ConsoleScreen):
         self._is_reading = False
         self.redraw()
 
-    def _top(self, width: int) -> list[Text]:
+    def top(self, width: int) -> list[Text]:
         facts = []
-        if text := self._text:
-            facts += [f"page {text.page} of {text.pages}"] * (text.pages > 1)
-            facts += ["read by OCR: check it"] * text.is_ocr
+        if self._text and self._text.pages > 1:
+            facts.append(f"page {self._text.page} of {self._text.pages}")
+        if self._text and self._text.is_ocr:
+            facts.append("read by OCR: check it")
         title = joined((" PICK WORDS ", "chosen"), " ", (self._field, "heading"))
         value = wrapped(plain(self._value(), "strong"), width, " ")[-2:]
         return [spread(title, plain(f"{', '.join(facts)} ", "muted"), width), *value]

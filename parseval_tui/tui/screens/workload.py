@@ -8,8 +8,7 @@ from textual.app import ComposeResult
 from parseval_tui.scoreboard.workload import Load, Workload
 from parseval_tui.tui.backend import analysis
 from parseval_tui.tui.drawing import workload as drawing
-from parseval_tui.tui.drawing.banner import brief_banner
-from parseval_tui.tui.drawing.text import joined, rule, side_by_side, widest
+from parseval_tui.tui.drawing.text import indented, rule, side_by_side, widest
 from parseval_tui.tui.screens.analysis import AnalysisScreen
 from parseval_tui.tui.widgets.rows import RowList
 from parseval_tui.tui.widgets.sheet import Note
@@ -30,19 +29,17 @@ class WorkloadScreen(AnalysisScreen):
         self._shows_reliability = False
         self._names = 0
 
-    def compose(self) -> ComposeResult:
-        yield Note(lambda width: brief_banner(self.live, width), id="top")
+    def contents(self) -> ComposeResult:
         yield Note(self._summary, id="summary")
         yield Note(self._plots, id="plot")
         yield self.loads
-        yield self.key_bar
 
     def hints(self) -> Sequence[tuple[str, str]]:
         if not (self._workload and self._workload.has_confidence):
             return super().hints()
         other = "errors against review" if self._shows_reliability else "reliability"
-        plot = [("workload_plot", other)] * (self.app.size.width < _BOTH_FROM)
-        return [*plot, ("down", "plot a stratum"), ("back", "back")]
+        plot = "workload_plot", other if self.app.size.width < _BOTH_FROM else ""
+        return [plot, ("down", "plot a stratum"), ("back", "back")]
 
     async def fetch(self) -> None:
         self._workload = await self.live.ask(analysis.workload, self.live.pipeline)
@@ -64,7 +61,7 @@ class WorkloadScreen(AnalysisScreen):
     def _summary(self, width: int) -> list[Text]:
         lines = drawing.summary_lines(self._workload, width - 2) if self._workload else []
         lines = [rule("Review workload", width - 2), *lines[:4], *self._fields(width)]
-        return [joined(" ", line) for line in lines]
+        return indented(lines)
 
     def _fields(self, width: int) -> list[Text]:
         return drawing.field_lines(self._workload, width - 2)[:2] if self._workload else []
@@ -84,7 +81,7 @@ class WorkloadScreen(AnalysisScreen):
             lines = drawing.reliability_lines(load, width - 2, height)
         else:
             lines = drawing.curve_lines(found, load, width - 2, height)
-        return [joined(" ", line) for line in lines]
+        return indented(lines)
 
     def _header(self, width: int) -> list[Text]:
         has_fields = bool(self._workload and self._workload.fields)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from rich.text import Text
 
-from parseval_tui.tui.drawing.text import Drawing, TextBlock
+from parseval_tui.tui.drawing.text import Drawing, TextBlock, indented
 from parseval_tui.tui.widgets.sheet import Sheet, marked, with_scroll_bar
 
 _READ_AHEAD = 3
@@ -102,8 +102,8 @@ class Blocks(Sheet):
         ]
         if self.cursor is None and self._lines:
             heading = self._heading_at(self._top)
-            body[: len(heading)] = [Text.assemble(" ", line) for line in heading]
-        lines = [Text.assemble(" ", line) for line in header]
+            body[: len(heading)] = indented(heading)
+        lines = indented(header)
         return lines + with_scroll_bar(body, width, self._top, len(self._lines))
 
     def on_mouse_scroll_down(self) -> None:

@@ -9,7 +9,7 @@ from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 
-from parseval_tui.tui.drawing.text import wrapped
+from parseval_tui.tui.drawing.text import indented, wrapped
 from parseval_tui.tui.widgets.sheet import Sheet, marked, with_scroll_bar
 
 T = TypeVar("T")
@@ -46,6 +46,11 @@ class RowList(Sheet, Generic[T]):
     def current(self) -> T | None:
         return self.rows[self.cursor] if self.rows else None
 
+    @property
+    def place(self) -> str:
+        """Such as `3/12`."""
+        return f"{self.cursor + 1:,}/{len(self.rows):,}" if self.rows else ""
+
     def show(self, rows: Sequence[T], empty: str = "", *, from_top: bool = False) -> None:
         """Once the user has moved it, the cursor stays on its row wherever that goes."""
         if from_top:
@@ -78,7 +83,7 @@ class RowList(Sheet, Generic[T]):
 
     def draw(self, width: int, height: int) -> list[Text]:
         header = list(self._header(width - 2))[: max(height - 1, 0)]
-        lines = [Text.assemble(" ", line) for line in header]
+        lines = indented(header)
         if not self.rows:
             return lines + wrapped(Text(self._empty, "muted"), width, " ")
         self._above, self._page = len(header), max(height - len(header), 1)
