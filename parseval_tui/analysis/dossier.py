@@ -102,9 +102,9 @@ def _applied_verdicts(evaluation: Evaluation) -> dict[Verdict, str]:
             names: dict[str, dict[str, str]] = {}
             for remark in item_remarks(evaluation, book, id, ["ruling"]):
                 verdict = remark.verdict
-                if verdict.field not in names:
+                if verdict.part and verdict.field not in names:
                     names[verdict.field] = row_names(remark.cell)
-                found[verdict] = names[verdict.field].get(verdict.part, verdict.part)
+                found[verdict] = names.get(verdict.field, {}).get(verdict.part, verdict.part)
     return found
 
 
