@@ -1,6 +1,6 @@
 """Checks what a Python program passes in, where a slip would otherwise be a traceback."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TypeAlias
@@ -27,6 +27,14 @@ def as_keys(given: Sequence[str]) -> tuple[str, ...]:
     if not isinstance(given, Collection) or not all(isinstance(key, str) for key in given):
         raise InputError(f"{given!r} is not a list of meta keys", 'Write it as ["vendor"].')
     return tuple(given)
+
+
+def check_meta_keys(given: Iterable[str], metas: Iterable[Iterable[str]]) -> None:
+    """`metas` are those of all the items."""
+    known = {key for meta in metas for key in meta}
+    for key in given:
+        if key not in known:
+            raise InputError(f'no item\'s meta has the key "{key}"', suggest(key, known))
 
 
 def check_choice(what: str, given: object, choices: Collection[str]) -> None:

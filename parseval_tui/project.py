@@ -13,24 +13,27 @@ from typing import Any, Self
 from parseval_tui.analysis.analyst import Analyst
 from parseval_tui.arguments import AnyPath, as_keys, as_path, optional_path
 from parseval_tui.config.load import find_config, load_config
+from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import Config
 from parseval_tui.evaluation import referee, splitting
 from parseval_tui.evaluation.evaluation import Evaluation
-from parseval_tui.evaluation.evaluator import Evaluator, Variant
+from parseval_tui.evaluation.evaluator import Evaluator, Facade, Variant, fresh
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.decision import Decision
 from parseval_tui.labelling.desk import LabellingDesk
 from parseval_tui.model import Action, Dataset
+from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.review.desk.facade import ReviewDesk
 from parseval_tui.review.verdicts.recording import Recorded
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.runs import Runs
 from parseval_tui.scoreboard.results import Scoreboard
 from parseval_tui.stamps import Stamp
+from parseval_tui.store.store import Store
 from parseval_tui.tasks.cells import Cell, Part
 
 
-class Project:
+class Project(Facade):
     """A gates.toml with its data and store. Every method may raise a `ParsevalError`.
 
     Each method that reads, here and in `review` and `analysis`, answers as the files and the store
@@ -46,7 +49,7 @@ class Project:
     ) -> None:
         """`loaded` is gates.toml as the caller has read it, with its stamp from just before."""
         self.path = as_path(path)
-        self._evaluator = Evaluator(self.path, as_keys(meta_keys), loaded=loaded)
+        super().__init__(Evaluator(self.path, as_keys(meta_keys), loaded=loaded))
         self.verdicts = self._evaluator.verdicts
         self.runs = Runs(self.path)
         """Starts, stops and reports on runs: the only way to call a model or a command."""
@@ -118,20 +121,20 @@ class Project:
     ) -> Decision:
         return self.evaluate(pipeline, outputs=outputs, machine=machine).decision()
 
+    @fresh
     def until_decided(self, request: RunRequest) -> RunRequest:
         """The request, for `runs`, so that it stops calling once the gate is decided."""
-        with self.snapshot():
-            return referee.until_decided(self._evaluator, request)
+        return referee.until_decided(self._evaluator, request)
 
+    @fresh
     def run_obstacles(self) -> list[str]:
         """A sentence for each clause that such a run cannot show to hold before its end."""
-        with self.snapshot():
-            return referee.run_obstacles(self._evaluator)
+        return referee.run_obstacles(self._evaluator)
 
+    @fresh
     def variant(self, config: Config) -> Variant:
         """The same dataset, outputs and verdicts under other rules or clauses."""
-        with self.snapshot():
-            return self._evaluator.variant(config)
+        return self._evaluator.variant(config)
 
     def judge(
         self, cell: Cell, action: Action, part: Part | None = None, **details: Any
@@ -145,10 +148,13 @@ class Project:
     def undo(self, recorded: Recorded) -> Recorded:
         return self._evaluator.undo(recorded)
 
+    @fresh
     def keep_outputs(self, pipeline: str | None = None) -> None:
         """Copy a pipeline's frozen outputs into the store, so that history outlives their file."""
-        with self.snapshot():
-            self._evaluator.keep_outputs(pipeline)
+        name = self.config.pipeline_name(pipeline)
+        if isinstance(self.config.pipelines[name], OutputsPipeline):
+            with Store.open(self.workspace.store.folder) as store:
+                keep_frozen(name, self.evaluate(name).outputs.by_id, store)
 
 
 def split_dataset(

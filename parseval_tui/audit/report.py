@@ -3,12 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 
-from parseval_tui.audit.agreement import (
-    Agreement,
-    JudgeVersion,
-    agreement,
-    judge_versions,
-)
+from parseval_tui.audit.agreement import Agreement, JudgeVersion, agreement, judge_versions
 from parseval_tui.audit.auditor import Auditor
 from parseval_tui.audit.blind import AuditProgress, progress
 from parseval_tui.audit.sampling import spent_samples
@@ -69,8 +64,7 @@ def audit_lines(report: AuditReport) -> Iterator[str]:
         yield from aligned([("", *_RATES), ("all", *rate_texts(counts)), *strata], "<>>>>>")
     if any(not version.current for version in report.versions):
         versions = [
-            (f"run {v.run}{' (now)' * v.current}", v.model, v.prompt, *rate_texts(v.confusion))
-            for v in report.versions
+            (_run_name(v), v.model, v.prompt, *rate_texts(v.confusion)) for v in report.versions
         ]
         yield from ("", *aligned([("judge", "model", "prompt", *_RATES), *versions], "<<<>>>>>"))
     if count := len(agreement.disagreements):
@@ -118,6 +112,10 @@ def audit_headlines(report: AuditReport) -> Iterator[str]:
         yield f"This judge has no verdict on {plural(report.agreement.unjudged, 'labelled page')}."
     if report.earlier_audits:
         yield f"A change has ended {plural(report.earlier_audits, 'earlier audit')}."
+
+
+def _run_name(version: JudgeVersion) -> str:
+    return f"run {version.run} (now)" if version.current else f"run {version.run}"
 
 
 def rate_texts(counts: Confusion) -> Sequence[str]:

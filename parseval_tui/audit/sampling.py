@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from parseval_tui.arguments import check_meta_keys
 from parseval_tui.audit.auditor import Auditor
-from parseval_tui.errors import InputError, ParsevalError, suggest
+from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.model import Item
-from parseval_tui.review.verdicts.authorship import author, time_after
+from parseval_tui.review.verdicts.authorship import stored_author, time_after
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.review.verdicts.recording import Verdicts
 from parseval_tui.review.verdicts.records import Records
 from parseval_tui.review.verdicts.sample import Sample, SampledStratum
 from parseval_tui.stats.sampling import draw
-from parseval_tui.store.store import storable
 
 Strata = Mapping[tuple[str, ...], Sequence[str]]
 
@@ -52,14 +52,20 @@ def draw_sample(
         return old
     known = {s.time for s in book.samples if (s.pages, s.judge) == (now.pages, now.judge)}
     sample = Sample(
-        *(auditor.pipeline, now.pages, now.judge, now.outputs, keys, seed, sampled),
-        *(begun.since if begun else time, storable(author()), time),
-        tuple(sorted(known)),
+        pipeline=auditor.pipeline,
+        pages=now.pages,
+        judge=now.judge,
+        outputs=now.outputs,
+        by=keys,
+        seed=seed,
+        strata=sampled,
+        since=begun.since if begun else time,
+        author=stored_author(),
+        time=time,
+        replaces=tuple(sorted(known)),
     )
-    _keep(
-        verdicts,
-        [sample, *(() if begun else _shared(auditor.config.pipelines, others, book, sample))],
-    )
+    paired = () if begun else _shared(auditor.config.pipelines, others, book, sample)
+    _keep(verdicts, [sample, *paired])
     return sample
 
 
@@ -86,10 +92,7 @@ def _keys(
     if begun and set(by) != set(begun.by):
         cause = f"the sample by {','.join(begun.by) or 'no key'} has labels, so its strata stay"
         raise InputError(cause, "Leave --by out. A larger --size adds pages to it.")
-    known = {key for item in auditor.items.values() for key in item.meta}
-    for key in by:
-        if key not in known:
-            raise InputError(f'no item\'s meta has the key "{key}"', suggest(key, known))
+    check_meta_keys(by, (item.meta for item in auditor.items.values()))
     return begun.by if begun else tuple(dict.fromkeys(by))
 
 

@@ -54,7 +54,7 @@ def _keys(
         return list(map(key, batches))
     contexts = [[(case.item.id, scorer.context(case)) for case in batch] for batch in batches]
     whole = digest(__version__, REVISION, scorer.rules, content, contexts)
-    if known := cache.get([whole]).get(whole):
+    if known := cache.value(whole):
         return known.decode().split()
     keys = list(map(key, batches))
     cache.put({whole: " ".join(keys).encode()})

@@ -69,11 +69,8 @@ def _changes(workspace: Workspace, kept: Kept, now: dict[str, str]) -> Iterator[
 
 def _items_gone(workspace: Workspace, kept: Kept) -> Iterator[str]:
     items, gated = len(workspace.items), len(workspace.gated)
-    before = (
-        kept_outputs(workspace.store, kept.frozen, task_of(workspace.dataset))
-        if kept.frozen
-        else {}
-    )
+    task = task_of(workspace.dataset)
+    before = kept_outputs(workspace.store, kept.frozen, task) if kept.frozen else {}
     if gone := [id for id in before if id not in workspace.items]:
         are = "is" if len(gone) == 1 else "are"
         yield f"{len(gone):,} of {plural(kept.items, 'item')} {are} gone: {some_of(gone, 3)}."

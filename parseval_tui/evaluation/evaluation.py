@@ -16,15 +16,7 @@ from parseval_tui.evaluation.blockers import blocker, gate_blocker
 from parseval_tui.evaluation.changes import changes_since_last
 from parseval_tui.evaluation.gold_doubts import GoldDoubts, own_gold_doubts
 from parseval_tui.evaluation.listing import FILTERS, Shown, cell_lines
-from parseval_tui.evaluation.sampling import (
-    has_unlabelled_cells,
-    labels_seed,
-    never_left_untried,
-    only_in_outputs,
-    run_seed,
-    survey_of,
-    tried_samples,
-)
+from parseval_tui.evaluation.sampling import Sampler, only_in_outputs, run_seed, tried_samples
 from parseval_tui.evaluation.shared_fields import refuse_foreign_outputs
 from parseval_tui.evaluation.summary import groupings, summarise
 from parseval_tui.evaluation.workload import accept_threshold, workload_of
@@ -32,7 +24,6 @@ from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.gate.conjunction import decide
 from parseval_tui.gate.decision import Decision
 from parseval_tui.gate.measurements import Facts
-from parseval_tui.gate.net_broken import NET_BROKEN
 from parseval_tui.gate.survey import Survey
 from parseval_tui.jsonio import Json
 from parseval_tui.machine import without_garbage_collection
@@ -91,8 +82,7 @@ class Evaluation:
         self._machine: dict[str, ItemScore] = {}
         self._content: str | None = None
         self._origins: Origins | None = None
-        self._survey: tuple[object, Survey, str] | None = None
-        """With what it was made from, and its seed."""
+        self._sampler = Sampler(workspace, pipeline, self.ledger, book)
         self._version = object()
         """Another one whenever the outputs change."""
         self._checked: object = None
@@ -113,15 +103,7 @@ class Evaluation:
 
     @cached_property
     def collector(self) -> Collector:
-        space = self.workspace
-        return Collector(
-            space.config,
-            space.dataset,
-            self.pipeline,
-            space.store,
-            space.documents,
-            self._outputs_path,
-        )
+        return Collector(self.workspace, self.pipeline, self._outputs_path)
 
     @property
     def content(self) -> str:
@@ -227,14 +209,15 @@ class Evaluation:
     def decision(self) -> Decision:
         workspace, baselines = self.workspace, self._baselines()
         facts = self._facts(baselines)
+        may_be_unfinished = facts.survey and facts.survey.untried
         blockers = (
             gate_blocker(workspace, each.pipeline, each.outputs, each.cases, facts.pins)
             for each in (self, *baselines.values())
-            if not (each is self and facts.survey and facts.survey.untried)
+            if not (each is self and may_be_unfinished)
         )
         why_not = next(filter(None, blockers), None)
         decision = decide(facts, workspace.config, self.pipeline, why_not, self._doubts(baselines))
-        if decision.answer == "undecided" and facts.survey and facts.survey.untried:
+        if decision.answer == "undecided" and may_be_unfinished:
             unfinished = blocker(workspace, self.pipeline, self.outputs)
             decision = replace(decision, blocker=decision.blocker or unfinished)
         tries = 0
@@ -248,17 +231,16 @@ class Evaluation:
 
     def run_seed(self) -> str:
         """Of the order in which `run --until-decided` tries the items."""
-        run = self.collector.run_seed()
-        return run_seed(self.workspace, self.pipeline, self.outputs.by_id, run)
+        return run_seed(self.workspace, self.pipeline, self.outputs, self.collector.run_seed())
 
     def sample(self) -> str:
         """Names the sample that the gate reads. Empty until it has begun to read one."""
-        survey = self.survey()
-        if survey is None or self._survey is None or not (survey.risk and survey.size()):
+        survey, seed = self.survey(), self._sampler.seed
+        if survey is None or not (survey.risk and survey.size()):
             return ""
         if survey.untried:  # The same order, but new luck.
-            return f"{self._survey[2]} {self.collector.fresh_since(survey.order[0].id)}"
-        return self._survey[2]
+            return f"{seed} {self.collector.fresh_since(survey.order[0].id)}"
+        return seed
 
     def rerolled(self) -> set[str]:
         """The wrong items that were given another chance, while the right ones kept their luck."""
@@ -359,37 +341,12 @@ class Evaluation:
         )
 
     def _surveyed(self, baselines: Mapping[str, "Evaluation"]) -> Survey | None:
-        workspace, untried = self.workspace, self._left_untried()
-        has_unlabelled = workspace.dataset.has_unlabelled
-        has_net = any(clause.metric == NET_BROKEN for clause in workspace.config.gate.require)
-        if not (has_unlabelled or has_net or untried):
-            return None
-        run = self.collector.run_seed() if untried else ""
-        source = untried, run, [each._version for each in (self, *baselines.values())]
-        if self._survey is None or self._survey[0] != source:
-            seed = ""
-            if untried:
-                seed = self.run_seed()
-            elif has_unlabelled:
-                seed = labels_seed(workspace, self.pipeline, self.outputs.by_id)
-            ledgers = {name: each.ledger for name, each in baselines.items()}
-            self._survey = source, survey_of(workspace, self.ledger, ledgers, seed, untried), seed
-        return self._survey[1]
-
-    def _left_untried(self) -> frozenset[str]:
-        """The gated items that the gate may decide without, after `run --until-decided`."""
-        workspace, gate = self.workspace, self.workspace.config.gate
-        if gate.risk is None or self._given or self._outputs_path or self.outputs.outdated:
-            return frozenset()
-        untried = workspace.gated.difference(self.cases)
-        is_sample = (
-            untried
-            and self.collector.run_seed()
-            and all(clause.metric != NET_BROKEN for clause in gate.require)
-            and never_left_untried(workspace, self.book) <= self.cases.keys()
-            and not has_unlabelled_cells(workspace)
-        )
-        return untried if is_sample else frozenset()
+        is_of_own_run = not (self._given or self._outputs_path or self.outputs.outdated)
+        may_sample = is_of_own_run and self.workspace.config.gate.risk is not None
+        run = self.collector.run_seed() if may_sample and self.outputs.untried else ""
+        ledgers = {name: each.ledger for name, each in baselines.items()}
+        versions = [each._version for each in (self, *baselines.values())]
+        return self._sampler.survey(self.outputs, ledgers, versions, run)
 
     def _doubts(self, baselines: Mapping[str, "Evaluation"]) -> Iterator[Doubt]:
         """All but those about the clauses themselves, which the gate finds."""
@@ -471,7 +428,7 @@ class Evaluation:
         if not machine.error and (rulings := self._rulings(case)):
             ruled = self.workspace.scorer.score(case, rulings)
             reviewed = ruled if ruled.reviewed else machine
-        if grounding := self._grounding and self._grounding.get(case.item.id):
+        if self._grounding and (grounding := self._grounding.get(case.item.id)):
             grounded = _grounded(machine, grounding)
             reviewed = grounded if reviewed is machine else _grounded(reviewed, grounding)
             machine = grounded

@@ -7,21 +7,24 @@ from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from parseval_tui.config.load import load_config
-from parseval_tui.config.pipelines import OutputsPipeline
 from parseval_tui.config.schema import Config
-from parseval_tui.datasets import input_files
 from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.output_fields import OutputFields
-from parseval_tui.evaluation.watch import Watch, dataset_files, document_files, rests_on_documents
+from parseval_tui.evaluation.watch import (
+    Watch,
+    dataset_files,
+    document_files,
+    output_files,
+    rests_on_documents,
+)
 from parseval_tui.evaluation.workspace import Workspace, read_dataset, workspace_of
 from parseval_tui.machine import without_garbage_collection
 from parseval_tui.model import Action, Dataset, Verdict
 from parseval_tui.pipelines.features import with_features
-from parseval_tui.pipelines.frozen import keep_frozen
 from parseval_tui.pipelines.opened import opened_files
-from parseval_tui.pipelines.watched import pipeline_files
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.review.verdicts.names import CellNames
 from parseval_tui.review.verdicts.recording import Recorded, Verdicts
 from parseval_tui.stamps import Stamp, stamp
@@ -122,14 +125,15 @@ class Evaluator:
 
         `outputs` replaces the pipeline's own; `machine` leaves people's verdicts out.
         """
-        key = self.config.pipeline_name(pipeline), outputs, machine
+        name = self.config.pipeline_name(pipeline)
+        key = name, outputs, machine
         if key not in self._evaluations:
-            watch = self._watch_outputs(*key[:2])
-            self._output_fields.add(*key[:2])
+            watch = self._watch_outputs(name, outputs)
+            self._output_fields.add(name, outputs)
             self._follow_fields(files=not self._is_held, has_run=False)
             book = None if machine else self.verdicts.book
             baseline = partial(self.evaluate, machine=machine)
-            evaluation = Evaluation(self.workspace, key[0], book, outputs, baseline=baseline)
+            evaluation = Evaluation(self.workspace, name, book, outputs, baseline=baseline)
             with self._store.snapshot():
                 self._follow_verdicts()
                 evaluation.follow_outputs()
@@ -169,30 +173,26 @@ class Evaluator:
         """Given the only `fields` whose rules differ, items that lack them keep their scores."""
         workspace = self._workspace(config, self.dataset, self._output_fields)
         is_plain = isinstance(workspace.scorer, FieldsScorer)  # A check reads absent fields too.
-        return Variant(
-            workspace, self, top_keys(fields) if is_plain and fields is not None else None
-        )
+        edited = top_keys(fields) if is_plain and fields is not None else None
+        return Variant(workspace, self, edited)
 
     def judge(
         self, cell: Cell, action: Action, part: Part | None = None, **details: Any
     ) -> Recorded:
-        return self._applied(self.verdicts.record(cell, action, part, **details))
+        recorded = self.verdicts.record(cell, action, part, **details)
+        self._rescore([recorded.verdict.id])
+        return recorded
 
     def label(self, labels: Sequence[Verdict]) -> list[Recorded]:
         """They are on disk, and in every score, when this returns."""
         recorded = self.verdicts.label(labels)
-        for evaluation, _ in self._evaluations.values():
-            evaluation.follow_verdicts({label.id for label in labels})
+        self._rescore({label.id for label in labels})
         return recorded
 
     def undo(self, recorded: Recorded) -> Recorded:
-        return self._applied(self.verdicts.undo(recorded))
-
-    def keep_outputs(self, pipeline: str | None = None) -> None:
-        name = self.config.pipeline_name(pipeline)
-        if isinstance(self.config.pipelines[name], OutputsPipeline):
-            with Store.open(self._store.folder) as store:
-                keep_frozen(self.config, name, self.evaluate(name).outputs.by_id, store)
+        undone = self.verdicts.undo(recorded)
+        self._rescore([undone.verdict.id])
+        return undone
 
     def _read(self, loaded: tuple[Stamp | None, Config] | None = None) -> Workspace:
         self._watches = [Watch(lambda: [self.path])]
@@ -205,7 +205,7 @@ class Evaluator:
                 documents = document_files(self._plain)
                 self._watches.append(Watch(lambda: documents))
             dataset = self._featured(config)
-            fields = OutputFields(config, dataset, self._store, self._documents)
+            fields = OutputFields(ProjectData(config, dataset, self._store, self._documents))
             workspace = self._workspace(config, dataset, fields)
         # The workspace's own config has each pattern spelled out, for the fields of that moment.
         self._written, self._output_fields = config, fields
@@ -228,13 +228,13 @@ class Evaluator:
             self._rebuild(self.dataset)
 
     def _featured(self, config: Config) -> Dataset:
-        return with_features(config, self._plain, self._store, self._documents, self._meta_keys)
+        plain = ProjectData(config, self._plain, self._store, self._documents)
+        return with_features(plain, self._meta_keys)
 
     def _follow_features(self) -> None:
         """A run of the `[features]` model moves pages between strata."""
-        if self.config.features is None or (dataset := self._featured(self.config)) == self.dataset:
-            return
-        self._rebuild(dataset)
+        if self.config.features and (dataset := self._featured(self.config)) != self.dataset:
+            self._rebuild(dataset)
 
     def _reload(self) -> None:
         try:
@@ -247,14 +247,8 @@ class Evaluator:
         self.revision += 1
 
     def _watch_outputs(self, pipeline: str, outputs: Path | None) -> Watch:
-        config, items, documents = self.config, self.dataset.items, document_files(self.dataset)
-        return Watch(
-            lambda: [
-                *(input_files(outputs) if outputs else pipeline_files(config, pipeline, items)),
-                *documents,
-                *self._opened,
-            ]
-        )
+        data, documents = self.workspace, document_files(self.dataset)
+        return Watch(lambda: [*output_files(data, pipeline, outputs), *documents, *self._opened])
 
     def _follow_outputs(self, files: bool, has_run: bool) -> None:
         if files:
@@ -269,20 +263,17 @@ class Evaluator:
                 self.revision += 1
 
     def _follow_verdicts(self) -> None:
-        changed = self.verdicts.follow()
-        for evaluation, _ in self._evaluations.values():
-            evaluation.follow_verdicts(changed)
-        if changed:
+        if changed := self.verdicts.follow():
+            self._rescore(changed)
             self.revision += 1
 
-    def _applied(self, recorded: Recorded) -> Recorded:
+    def _rescore(self, ids: Collection[str]) -> None:
         for evaluation, _ in self._evaluations.values():
-            evaluation.follow_verdicts([recorded.verdict.id])
-        return recorded
+            evaluation.follow_verdicts(ids)
 
 
 class Facade:
-    """A part of `Project`. Its methods that read are marked `@fresh`."""
+    """`Project`, or a part of it. Its methods that read are marked `@fresh`."""
 
     def __init__(self, evaluator: Evaluator) -> None:
         self._evaluator = evaluator

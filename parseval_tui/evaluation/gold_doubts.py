@@ -117,9 +117,8 @@ class GoldDoubts:
             text = f"The gold of {_some(cells)} is a pipeline's own draft, and not verified"
             yield Doubt("draft-gold", text, _VERIFY)
         if cells := list(self._disputed()):
-            yield Doubt(
-                "gold-disputed", f"A reviewer says that the gold of {_some(cells)} is wrong"
-            )
+            text = f"A reviewer says that the gold of {_some(cells)} is wrong"
+            yield Doubt("gold-disputed", text)
 
     def _unverified(self) -> Iterator[tuple[str, str]]:
         fields = self._workspace.scorer.rubric.fields
@@ -135,9 +134,7 @@ class GoldDoubts:
         book, rubric = self._book, self._workspace.scorer.rubric
         for entry, gated, _ in self._gated(book.ids_with("gold") if book else ()):
             for field in sorted(self._reviewed(entry).disputed):
-                if not rubric.task.has_records or not gated.isdisjoint(
-                    _with_columns(rubric, field)
-                ):
+                if not rubric.task.has_records or gated.intersection(_with_columns(rubric, field)):
                     yield entry.item.id, field
 
     def _gated(self, ids: Collection[str]) -> Iterator[tuple[Scored, set[str], set[str]]]:
@@ -217,11 +214,8 @@ class GoldDoubts:
         if verdict.action != "correct":
             return verdict.action == "gold-wrong"
         value = loads(verdict.value)
-        if (
-            verdict.part
-            or not task_of(workspace.dataset).has_records
-            or isinstance(value, list | dict)
-        ):
+        is_single = not verdict.part and not isinstance(value, list | dict)
+        if not (is_single and task_of(workspace.dataset).has_records):
             return bool(value != remark.target.gold)
         # Another spelling of the gold is no dispute.
         corrected = Case(workspace.items[verdict.id], Output(verdict.id, {verdict.field: value}))

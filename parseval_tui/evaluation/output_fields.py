@@ -4,15 +4,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from parseval_tui.config.schema import Config
-from parseval_tui.datasets import input_files
-from parseval_tui.documents import Documents
 from parseval_tui.errors import ParsevalError
-from parseval_tui.evaluation.watch import Watch
-from parseval_tui.model import Dataset, KeyPath, Output
+from parseval_tui.evaluation.watch import Watch, output_files
+from parseval_tui.model import KeyPath, Output
 from parseval_tui.pipelines.collect import Collector
-from parseval_tui.pipelines.watched import pipeline_files
-from parseval_tui.store.store import Store
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.tasks.fields.output_keys import output_keys
 
 
@@ -38,12 +34,10 @@ class _Source:
 
 
 class OutputFields:
-    def __init__(
-        self, config: Config, dataset: Dataset, store: Store, documents: Documents
-    ) -> None:
-        self._given = config, dataset, store, documents
+    def __init__(self, data: ProjectData) -> None:
+        self._data = data
         self._sources: dict[tuple[str, Path | None], _Source] = {}
-        for name in config.pipelines:
+        for name in data.config.pipelines:
             self.add(name, None)
 
     @property
@@ -52,15 +46,11 @@ class OutputFields:
 
     def add(self, name: str, outputs: Path | None) -> None:
         """`outputs` is a file that stands in for the pipeline's own."""
-        config, dataset, store, documents = self._given
-        if dataset.has_unlabelled and (name, outputs) not in self._sources:
-            items = dataset.items
-            watch = Watch(
-                lambda: input_files(outputs) if outputs else pipeline_files(config, name, items)
-            )
+        data = self._data
+        if data.dataset.has_unlabelled and (name, outputs) not in self._sources:
+            watch = Watch(lambda: output_files(data, name, outputs))
             with suppress(ParsevalError):
-                collector = Collector(config, dataset, name, store, documents, outputs)
-                self._sources[name, outputs] = _Source(collector, watch)
+                self._sources[name, outputs] = _Source(Collector(data, name, outputs), watch)
 
     def follow(self, *, files: bool, has_run: bool) -> None:
         for source in self._sources.values():

@@ -24,8 +24,7 @@ def page_text(documents: Documents, item: Item, *, opens: bool = True) -> str:
             read = documents.text if opens else documents.known_text
             if (text := read(item.file, item.page)).strip():
                 return text
-    key = _key(documents, item)
-    return documents.cache.get([key]).get(key, b"").decode()
+    return documents.cache.value(_key(documents, item)).decode()
 
 
 def read_scans(workspace: Workspace, items: Sequence[Item]) -> None:

@@ -9,8 +9,13 @@ from parseval_tui.config.pipelines import RoutePipeline
 from parseval_tui.errors import InputError
 from parseval_tui.evaluation.blockers import gate_blocker
 from parseval_tui.evaluation.evaluator import Evaluator
-from parseval_tui.evaluation.sampling import has_unlabelled_cells, never_left_untried, shuffled
-from parseval_tui.gate.clauses import implied_clauses, with_defaults
+from parseval_tui.evaluation.sampling import (
+    has_net_broken,
+    has_unlabelled_cells,
+    never_left_untried,
+    shuffled,
+)
+from parseval_tui.gate.clauses import clauses_in_force
 from parseval_tui.gate.net_broken import NET_BROKEN
 from parseval_tui.gate.obstacles import obstacle_of
 from parseval_tui.runner.request import RunRequest
@@ -54,7 +59,7 @@ def until_decided(evaluator: Evaluator, request: RunRequest) -> RunRequest:
     workspace, name = evaluation.workspace, evaluation.pipeline
     if has_unlabelled_cells(workspace):
         why = "unlabelled cells, as their sample is drawn from all of the outputs"
-    elif any(clause.metric == NET_BROKEN for clause in config.gate.require):
+    elif has_net_broken(workspace):
         why = f"{NET_BROKEN}, which needs every output to see where the pipelines differ"
     elif isinstance(config.pipelines[name], RoutePipeline):
         why = "a route, which picks among whole runs"
@@ -77,9 +82,8 @@ def until_decided(evaluator: Evaluator, request: RunRequest) -> RunRequest:
 def run_obstacles(evaluator: Evaluator) -> list[str]:
     """A sentence for each clause that will keep the run going, unless the answer is NO-SHIP."""
     rubric, written = evaluator.workspace.scorer.rubric, evaluator.config.gate.require
-    clauses = [*map(with_defaults, written), *implied_clauses(rubric, written)]
     return [
         f"SHIP needs every item for {clause_subject(clause)}, as {obstacle}."
-        for clause in clauses
+        for clause in clauses_in_force(rubric, written)
         if clause.metric != "pinned" and (obstacle := obstacle_of(rubric, clause, True))
     ]

@@ -12,16 +12,64 @@ from parseval_tui.errors import StoreError
 from parseval_tui.evaluation.changes import judge_parts
 from parseval_tui.evaluation.gold_doubts import draft_ids
 from parseval_tui.evaluation.workspace import Workspace
-from parseval_tui.gate.clauses import implied_clauses, with_defaults
+from parseval_tui.gate.clauses import clauses_in_force
+from parseval_tui.gate.net_broken import NET_BROKEN
 from parseval_tui.gate.survey import Survey
 from parseval_tui.jsonio import digest, digest_in_parts, hashed_as
-from parseval_tui.model import Item, Output
+from parseval_tui.model import Item, Outputs
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.scoreboard.ledger import Ledger, Scored
 from parseval_tui.store.evaluations import list_evaluations
 from parseval_tui.tasks.fields.likeness import compare_outputs
 from parseval_tui.tasks.fields.rules import item_locale
 from parseval_tui.tasks.fields.unlabelled import unlabelled_fields
+
+
+class Sampler:
+    """Of one evaluation. It keeps the survey for as long as the outputs stay the same."""
+
+    def __init__(
+        self, workspace: Workspace, pipeline: str, ledger: Ledger, book: Book | None
+    ) -> None:
+        self._workspace, self._pipeline, self._ledger, self._book = (
+            workspace,
+            pipeline,
+            ledger,
+            book,
+        )
+        self._known: tuple[object, Survey] | None = None
+        self.seed = ""
+        """That of the last survey. Empty where there is nothing to sample."""
+
+    def survey(
+        self, outputs: Outputs, baselines: Mapping[str, Ledger], versions: object, run: str
+    ) -> Survey | None:
+        """`versions` differs once any outputs do. `run` is the seed of `run --until-decided`."""
+        workspace, untried = self._workspace, self._left_untried() if run else frozenset()
+        if not (workspace.dataset.has_unlabelled or has_net_broken(workspace) or untried):
+            return None
+        source = untried, untried and run, versions
+        if self._known is None or self._known[0] != source:
+            if untried:
+                self.seed = run_seed(workspace, self._pipeline, outputs, run)
+            elif workspace.dataset.has_unlabelled:
+                self.seed = _labels_seed(workspace, self._pipeline, outputs)
+            else:
+                self.seed = ""
+            self._known = source, survey_of(workspace, self._ledger, baselines, self.seed, untried)
+        return self._known[1]
+
+    def _left_untried(self) -> frozenset[str]:
+        """The gated items that the gate may decide without."""
+        workspace, scored = self._workspace, self._ledger.whole.entries
+        untried = workspace.gated.difference(scored)
+        is_sample = (
+            untried
+            and not has_net_broken(workspace)
+            and never_left_untried(workspace, self._book) <= scored.keys()
+            and not has_unlabelled_cells(workspace)
+        )
+        return untried if is_sample else frozenset()
 
 
 @lru_cache(maxsize=1)  # A run asks again after every item.
@@ -42,22 +90,22 @@ def rules_hash(config: Config) -> str:
     return digest(rules, checks, reading, settings.scoring, settings.assertion_rules)
 
 
-def values_hash(outputs: Mapping[str, Output], ids: Iterable[str]) -> str:
+def values_hash(outputs: Outputs, ids: Iterable[str]) -> str:
     """Timings, costs and the wording of errors are left out, as they change by themselves."""
     values = {
         id: (output.value, sorted(output.abstained_fields))
         for id in ids
-        if (output := outputs.get(id)) and output.error is None and not output.abstained
+        if (output := outputs.by_id.get(id)) and output.error is None and not output.abstained
     }
     return digest_in_parts(values)
 
 
-def labels_seed(workspace: Workspace, pipeline: str, outputs: Mapping[str, Output]) -> str:
+def _labels_seed(workspace: Workspace, pipeline: str, outputs: Outputs) -> str:
     rename = getattr(workspace.config.pipelines[pipeline], "rename", {})
     return digest(values_hash(outputs, workspace.gated), dict(rename), rules_hash(workspace.config))
 
 
-def run_seed(workspace: Workspace, pipeline: str, outputs: Mapping[str, Output], run: str) -> str:
+def run_seed(workspace: Workspace, pipeline: str, outputs: Outputs, run: str) -> str:
     """`run` is the hash of the recipes that the run stored before its first call."""
     config = workspace.config
     is_frozen = isinstance(config.pipelines[pipeline], OutputsPipeline)
@@ -73,6 +121,10 @@ def never_left_untried(workspace: Workspace, book: Book | None) -> set[str]:
         if any(clause.metric == "pinned" for clause in workspace.config.gate.require):
             ids |= workspace.items.keys() & book.pins()
     return ids
+
+
+def has_net_broken(workspace: Workspace) -> bool:
+    return any(clause.metric == NET_BROKEN for clause in workspace.config.gate.require)
 
 
 def has_unlabelled_cells(workspace: Workspace) -> bool:
@@ -108,7 +160,7 @@ def survey_of(
 
     return Survey(
         rubric=rubric,
-        clauses=[*map(with_defaults, gate.require), *implied_clauses(rubric, gate.require)],
+        clauses=clauses_in_force(rubric, gate.require),
         risk=gate.risk,
         order=gated_in_order(workspace, seed),
         ledger=ledger,

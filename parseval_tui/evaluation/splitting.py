@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
+from parseval_tui.arguments import check_meta_keys
 from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
-from parseval_tui.errors import InputError, suggest
+from parseval_tui.errors import InputError
 from parseval_tui.evaluation.splits import (
     DEV,
     HELD_OUT,
@@ -32,9 +33,8 @@ def split_dataset(
     dataset = load_dataset(config.dataset, documents.page_count, list(config.fields))
     earlier = Splits({}) if redraw else read_splits(config)
     group_by = group_by or earlier.group_by
-    keys = {key for item in dataset.items for key in item.meta}
-    if group_by is not None and group_by not in keys:
-        raise InputError(f'no item\'s meta has the key "{group_by}"', suggest(group_by, keys))
+    if group_by is not None:
+        check_meta_keys([group_by], (item.meta for item in dataset.items))
     if earlier.sides and (earlier.group_by, earlier.seed) != (group_by, seed):
         raise InputError(
             "was drawn with another key or seed",
@@ -65,7 +65,7 @@ def make_splits(
         is_last_for_dev = ids is free[-1] and DEV not in sides.values()
         hold = not is_last_for_dev and (not held or held + len(ids) / 2 <= share * len(items))
         sides |= dict.fromkeys(ids, HELD_OUT if hold else DEV)
-        held += len(ids) * hold
+        held += len(ids) if hold else 0
     return Splits(sides, earlier.group_by, earlier.seed)
 
 

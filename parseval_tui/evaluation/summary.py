@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from parseval_tui.arguments import check_meta_keys
 from parseval_tui.audit.auditor import Auditor
-from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.blockers import blocker
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.model import Outputs
@@ -86,10 +86,7 @@ def _metrics(rubric: Rubric, auditor: Auditor, items: Slice) -> dict[str, float 
 
 def groupings(workspace: Workspace, by: Sequence[str]) -> list[tuple[str, ...]]:
     if by:
-        known = {key for item in workspace.dataset.items for key in item.meta}
-        for key in by:
-            if key not in known:
-                raise InputError(f'no item\'s meta has the key "{key}"', suggest(key, known))
+        check_meta_keys(by, (item.meta for item in workspace.dataset.items))
     singles = [(key,) for key in workspace.strata]
     return list(dict.fromkeys([*singles, tuple(by)] if by else singles))
 

@@ -10,6 +10,8 @@ from parseval_tui.errors import ParsevalError
 from parseval_tui.evaluation.splits import splits_path
 from parseval_tui.model import Dataset
 from parseval_tui.pipelines.features import FREE_FEATURES
+from parseval_tui.pipelines.project_data import ProjectData
+from parseval_tui.pipelines.watched import pipeline_files
 from parseval_tui.scoreboard.metrics import GROUNDING
 from parseval_tui.stamps import Stamp, stamp
 
@@ -34,6 +36,13 @@ class Watch:
             return [(path, stamp(path)) for path in self._paths()]
         except (ParsevalError, OSError):
             return None
+
+
+def output_files(data: ProjectData, pipeline: str, outputs: Path | None) -> Iterable[Path]:
+    """`outputs` is a file that stands in for the pipeline's own."""
+    if outputs:
+        return input_files(outputs)
+    return pipeline_files(data.config, pipeline, data.dataset.items)
 
 
 def document_files(dataset: Dataset) -> list[Path]:

@@ -16,6 +16,7 @@ from parseval_tui.gate.clauses import check_clauses, with_clauses_spelled_out
 from parseval_tui.jsonio import digest
 from parseval_tui.model import Dataset, Doubt, Item, KeyPath
 from parseval_tui.pipelines.features import model_feature_names
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.pipelines.recipes import judge_recipe
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.scoreboard.ledger import Where, is_within
@@ -27,14 +28,9 @@ from parseval_tui.tasks.task import Scorer
 
 
 @dataclass(frozen=True, slots=True)
-class Workspace:
-    config: Config
-    dataset: Dataset
+class Workspace(ProjectData):
     items: Mapping[str, Item]
     scorer: Scorer
-    store: Store
-    """Opened for reading."""
-    documents: Documents
     signature: str
     """A hash of all that a score depends on, outputs and verdicts aside."""
     strata: tuple[str, ...]
@@ -90,9 +86,22 @@ def workspace_of(
         leaks = splits.leakage(dataset.items, documents, splits.read_splits(config).group_by)
         doubts += splits.leakage_doubts(leaks)
     return Workspace(
-        *(config, dataset, items, scorer, store, documents, signature),
-        *(strata, split, scope, gated, notes, tuple(doubts)),
-        *(form, Labels(config, form, items, documents, book), output_keys),
+        config=config,
+        dataset=dataset,
+        store=store,
+        documents=documents,
+        items=items,
+        scorer=scorer,
+        signature=signature,
+        strata=strata,
+        split=split,
+        scope=scope,
+        gated=gated,
+        notes=notes,
+        doubts=tuple(doubts),
+        form=form,
+        labels=Labels(config, form, items, documents, book),
+        output_keys=output_keys,
     )
 
 

@@ -7,6 +7,8 @@ from parseval_tui.config.schema import Clause
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import ClauseResult
 from parseval_tui.gate.measurements import Facts, scale_of
+from parseval_tui.gate.net_broken import NET_BROKEN
+from parseval_tui.gate.phrases import some_of
 from parseval_tui.scoreboard.ledger import Scored, Slice, Where, where_of
 from parseval_tui.scoreboard.metrics import ASSERTIONS, FIELD_METRICS
 from parseval_tui.scoreboard.ranking import field_scores
@@ -30,14 +32,11 @@ def next_step(facts: Facts, result: ClauseResult) -> str:
     if field is None:
         names = {name for _, name in cells}
         ranked = field_scores(facts.rubric, items_of(facts, result))
-        field, worst = (
-            next(each.name for each in ranked if each.name in names),
-            " (the worst field)",
-        )
+        field = next(each.name for each in ranked if each.name in names)
+        worst = " (the worst field)"
     ids = [id for id, name in cells if name == field]
-    more = f" and {len(ids) - _NAMED:,} more" if len(ids) > _NAMED else ""
     within = "".join(f", {key} = {_either(sorted(labels))}" for key, labels in _where(result))
-    return f"{field}{worst}{within}: wrong on {', '.join(ids[:_NAMED])}{more}"
+    return f"{field}{worst}{within}: wrong on {some_of(ids)}"
 
 
 def items_of(facts: Facts, result: ClauseResult) -> Slice:
@@ -56,7 +55,7 @@ def cells_against(facts: Facts, result: ClauseResult) -> list[tuple[str, str]]:
         return []
     entries = items_of(facts, result).entries.values()
     counts = cache(_test_of(facts, clause))
-    is_drop = clause.min is None and (clause.max is None or clause.metric == "net_broken")
+    is_drop = clause.min is None and (clause.max is None or clause.metric == NET_BROKEN)
     baseline = facts.baselines[clause.baseline] if clause.baseline and is_drop else None
     return [
         (entry.item.id, cell.field)

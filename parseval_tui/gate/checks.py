@@ -8,6 +8,7 @@ from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import SLACK, Check, ClauseResult
 from parseval_tui.gate.measurements import Facts, read
 from parseval_tui.gate.open_checks import open_check
+from parseval_tui.gate.phrases import too_few
 from parseval_tui.gate.thresholds import (
     Baseline,
     against_baseline,
@@ -15,6 +16,7 @@ from parseval_tui.gate.thresholds import (
     baselines_by_stratum,
 )
 from parseval_tui.scoreboard.ledger import Slice, where_of
+from parseval_tui.scoreboard.metrics import metric_name
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.tasks.tally import ITEM, NOTHING
 
@@ -41,23 +43,23 @@ def try_clause(facts: Facts, clause: Clause, implied: bool) -> ClauseResult:
                 check = replace(check, passed_over=True, reason="its gold has no value")
         checks.append(replace(check, stratum=labels[0]) if labels else check)
     checks.sort(key=lambda check: _severity(clause, check))
+    measured = metric_name(facts.rubric, clause.field, clause.metric), _kind(facts, clause)
     if not checks or checks[0].passed_over:
         reason = "no stratum has a value to measure" if checks else "no item is in it"
         nothing = Check(None, None, 0, None, reason)
-        return ClauseResult(clause, implied, nothing, tuple(checks), *_measured(facts, clause))
+        return ClauseResult(clause, implied, nothing, tuple(checks), *measured)
     if checks[0].holds:
         said = (checks[0].reason, *caveats(facts, clause, checks, groups.values()))
         checks[0] = replace(checks[0], reason="; ".join(filter(None, said)))
     strata = tuple(checks) if clause.each else ()
-    return ClauseResult(clause, implied, checks[0], strata, *_measured(facts, clause))
+    return ClauseResult(clause, implied, checks[0], strata, *measured)
 
 
-def _measured(facts: Facts, clause: Clause) -> tuple[str, str]:
+def _kind(facts: Facts, clause: Clause) -> str:
     if clause.field is None:
-        return facts.rubric.headline if clause.metric == "score" else clause.metric, ""
+        return ""
     spec = facts.rubric.fields[clause.field]
-    kind = "verdict" if spec.type in ("judge", "check") else spec.family
-    return spec.lens if clause.metric == "score" else clause.metric, kind
+    return "verdict" if spec.type in ("judge", "check") else spec.family
 
 
 def _check(facts: Facts, items: Slice, baseline: Baseline, clause: Clause) -> Check:
@@ -69,7 +71,7 @@ def _check(facts: Facts, items: Slice, baseline: Baseline, clause: Clause) -> Ch
     if None in (reading.shown, reading.best, reading.worst):
         return replace(check, reason=f"{clause.metric} is n/a: {reading.why_null}")
     if reading.support < (needed := clause.min_items or 0):
-        reason = f"it has {reading.support:,} of the {needed:,} items needed"
+        reason = too_few(reading.support, needed)
         return replace(check, reason=reason, more_needed=needed - reading.support)
     if clause.baseline is None:
         return against_lines(facts, items, clause, reading, check)

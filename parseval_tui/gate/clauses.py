@@ -6,12 +6,15 @@ from dataclasses import replace
 from parseval_tui.config.patterns import fields_matching
 from parseval_tui.config.schema import Clause, Config
 from parseval_tui.errors import suggest
-from parseval_tui.gate.measurements import SPECIAL, scale_of
+from parseval_tui.gate.measurements import SPECIAL, is_special, scale_of
 from parseval_tui.gate.net_broken import NET_BROKEN
 from parseval_tui.model import NO_STRATUM, Item
 from parseval_tui.scoreboard.ledger import Where, where_of
 from parseval_tui.scoreboard.metrics import FIELD_METRICS, dataset_metric_names
 from parseval_tui.tasks.task import FieldSpec, Rubric
+
+_Place = tuple[str | int, ...]
+"""The path of a table in gates.toml."""
 
 _GUARDING = {
     "values": {"exact", "f1", "recall"},
@@ -64,7 +67,12 @@ def implied_clauses(rubric: Rubric, written: Sequence[Clause]) -> list[Clause]:
     ]
 
 
-def with_defaults(clause: Clause) -> Clause:
+def clauses_in_force(rubric: Rubric, written: Sequence[Clause]) -> list[Clause]:
+    """The written ones with their defaults, then the implied ones."""
+    return [*map(_with_defaults, written), *implied_clauses(rubric, written)]
+
+
+def _with_defaults(clause: Clause) -> Clause:
     """A corrected score is an estimate from a sample, so it is never taken at its point value."""
     is_estimate = clause.metric == "corrected" and clause.confidence is None
     return replace(clause, confidence=0.95) if is_estimate else clause
@@ -110,9 +118,7 @@ def check_meta_key(config: Config, key: str, keys: set[str], *place: str | int) 
         raise config.error(f'no item\'s meta has the key "{key}"', remedy, *place)
 
 
-def _check_metric(
-    config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
-) -> None:
+def _check_metric(config: Config, rubric: Rubric, clause: Clause, place: _Place) -> None:
     if clause.field is None and clause.metric == NET_BROKEN:
         remedy = 'Name one, or write field = "*" for each of them.'
         raise config.error(f"{NET_BROKEN} needs a field", remedy, *place, "metric")
@@ -130,9 +136,7 @@ def _check_metric(
         raise config.error(cause, suggest(clause.metric, known), *place, "metric")
 
 
-def _check_lines(
-    config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
-) -> None:
+def _check_lines(config: Config, rubric: Rubric, clause: Clause, place: _Place) -> None:
     if clause.min is None and clause.max is None and clause.max_drop is None:
         raise config.error("this clause has no line", "Give it a min, a max or both.", *place)
     if clause.min is not None and clause.max is not None and clause.min > clause.max:
@@ -148,7 +152,7 @@ def _check_lines(
         raise config.error(cause, "Leave `confidence` out.", *place, "confidence")
 
 
-def _check_net_broken(config: Config, clause: Clause, place: tuple[str | int, ...]) -> None:
+def _check_net_broken(config: Config, clause: Clause, place: _Place) -> None:
     if clause.baseline is None or clause.max is None:
         remedy = 'Write, say, baseline = "old" and max = 0.01.'
         raise config.error(f"{NET_BROKEN} needs a `baseline` and a `max`", remedy, *place)
@@ -161,9 +165,7 @@ def _check_net_broken(config: Config, clause: Clause, place: tuple[str | int, ..
         raise config.error(cause, "Write 0.01 for 1%.", *place, "max")
 
 
-def _check_baseline(
-    config: Config, rubric: Rubric, clause: Clause, place: tuple[str | int, ...]
-) -> None:
+def _check_baseline(config: Config, rubric: Rubric, clause: Clause, place: _Place) -> None:
     is_net = clause.metric == NET_BROKEN
     if not is_net and (clause.baseline is None) != (clause.max_drop is None):
         raise config.error("`baseline` and `max_drop` go together", "Give both.", *place)
@@ -174,6 +176,6 @@ def _check_baseline(
         raise config.error(f'there is no pipeline "{clause.baseline}"', remedy, *place, "baseline")
     if is_net:
         return
-    if scale_of(rubric, clause) != "score" or (clause.metric in SPECIAL and not clause.field):
+    if scale_of(rubric, clause) != "score" or is_special(clause):
         cause = f"{clause.metric} cannot be held against a baseline"
         raise config.error(cause, "Give it a min or max of its own.", *place, "max_drop")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from parseval_tui.config.schema import Config
 from parseval_tui.gate.advice import next_steps
 from parseval_tui.gate.checks import try_clause
-from parseval_tui.gate.clauses import implied_clauses, with_defaults
+from parseval_tui.gate.clauses import clauses_in_force
 from parseval_tui.gate.decision import Answer, Check, ClauseResult, Decision, Sampled
 from parseval_tui.gate.doubts import weigh
 from parseval_tui.gate.measurements import Facts
@@ -26,11 +26,9 @@ def decide(
 ) -> Decision:
     """`blocker` says why these scores are not those of the whole, current pipeline."""
     written = config.gate.require
-    clauses = [(with_defaults(clause), False) for clause in written]
-    clauses += [(clause, True) for clause in implied_clauses(facts.rubric, written)]
-    results = [try_clause(facts, *clause) for clause in clauses]
-    weak = clause_doubts(facts, config, [clause for clause, _ in clauses])
-    doubts = weigh([*raised, *weak], config.gate)
+    clauses = clauses_in_force(facts.rubric, written)
+    results = [try_clause(facts, c, implied=n >= len(written)) for n, c in enumerate(clauses)]
+    doubts = weigh([*raised, *clause_doubts(facts, config, clauses)], config.gate)
     veto = veto_test(facts.rubric, facts.ledger.within(facts.scope).totals(), written)
     if blocker or not results:
         provisional = tuple(map(_provisional, results))
@@ -40,14 +38,13 @@ def decide(
     answer = _answer(results)
     if answer == "ship" and any(doubt.blocks for doubt in doubts):
         answer = "undecided"
-    unaided = replace(facts, machine=True)
+    unaided = (try_clause(replace(facts, machine=True), r.clause, r.implied) for r in results)
     return Decision(
         answer,
         pipeline,
         tuple(results),
         veto=veto,
-        rests_on_verdicts=answer == "ship"
-        and _answer([try_clause(unaided, *clause) for clause in clauses]) != "ship",
+        rests_on_verdicts=answer == "ship" and _answer(list(unaided)) != "ship",
         next_steps=next_steps(facts, results),
         doubts=doubts,
         sampled=_sampled(facts, results, answer),

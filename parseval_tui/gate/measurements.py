@@ -9,6 +9,7 @@ from typing import Literal, Protocol
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import Check
 from parseval_tui.gate.net_broken import NET_BROKEN
+from parseval_tui.gate.phrases import some_of
 from parseval_tui.gate.survey import Survey
 from parseval_tui.scoreboard import workload
 from parseval_tui.scoreboard.costs import costs, median, percentile_95
@@ -30,6 +31,7 @@ from parseval_tui.tasks.task import Rubric
 Scale = Literal["score", "share", "amount"]
 """A score runs from 0 to 1 and more is better; in a share less is; an amount has no top."""
 
+SCENARIOS: tuple[Scenario, ...] = ("shown", "best", "worst")
 _ANYTHING = Bounds(Bound(0.0, lambda _: None), Bound(1.0, lambda _: None))
 
 
@@ -90,13 +92,17 @@ class Measurement:
         return Check(None, self.shown, self.n, None, machine_value=machine_value, whole=self.whole)
 
 
+def is_special(clause: Clause) -> bool:
+    return clause.field is None and clause.metric in SPECIAL
+
+
 def read(facts: Facts, items: Slice, clause: Clause) -> Measurement:
-    special = SPECIAL.get(clause.metric) if clause.field is None else None
-    return (special[1] if special else _tallied)(facts, items, clause)
+    reader = SPECIAL[clause.metric][1] if is_special(clause) else _tallied
+    return reader(facts, items, clause)
 
 
 def scale_of(rubric: Rubric, clause: Clause) -> Scale:
-    if clause.field is None and clause.metric in SPECIAL:
+    if is_special(clause):
         return SPECIAL[clause.metric][0]
     if clause.metric == NET_BROKEN:
         return "share"
@@ -107,13 +113,12 @@ def scale_of(rubric: Rubric, clause: Clause) -> Scale:
 
 def _tallied(facts: Facts, items: Slice, clause: Clause) -> Measurement:
     rubric, target = facts.rubric, (clause.field, clause.metric)
-    scenarios: tuple[Scenario, ...] = ("shown", "best", "worst")
-    views = [items.totals(scenario, facts.machine) for scenario in scenarios]
+    views = [items.totals(scenario, facts.machine) for scenario in SCENARIOS]
 
     def widest(tail: float) -> Bounds:
         return _widest(
             bounds(rubric, items, [target], tail, scenario, facts.machine)[0] or _ANYTHING
-            for scenario, view in zip(scenarios, views, strict=True)
+            for scenario, view in zip(SCENARIOS, views, strict=True)
             if scenario == "shown" or view != views[0]
         )
 
@@ -122,10 +127,7 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Measurement:
     best, worst = (
         shown if view is views[0] else measure(rubric, view, *target) for view in views[1:]
     )
-    is_reward = rubric.task.headline_field == REWARD and clause.metric in ("score", "reward")
-    whole = ASSERTED if clause.metric == ASSERTIONS else REWARD if is_reward else ITEM
-    whole = FIDELITY if clause.metric == "fidelity" else whole
-    n = views[0].get(clause.field or whole, NOTHING).n
+    n = views[0].get(clause.field or _counted_field(rubric, clause.metric), NOTHING).n
     reading = Measurement(shown, best, worst, n, support(rubric, views[0], *target), widest)
     reading = replace(reading, whole=whole_of(rubric, views[0], *target))
     if clause.max is not None and is_count(rubric, *target):
@@ -133,10 +135,16 @@ def _tallied(facts: Facts, items: Slice, clause: Clause) -> Measurement:
         if highest != worst:
             return replace(reading, worst=highest, why_worst="at worst, given the failed items")
     if clause.metric in GROUNDING and (unread := facts.unread.intersection(items.entries)):
-        more = f" and {len(unread) - 1:,} more" * (len(unread) > 1)
-        why = f"while documents are missing or unreadable (item {min(unread)}{more})"
+        why = f"while documents are missing or unreadable (item {some_of(sorted(unread), 1)})"
         return replace(reading, worst=-inf, why_worst=why)
     return reading
+
+
+def _counted_field(rubric: Rubric, metric: str) -> str:
+    """The one whose cells are the items of a metric of the whole dataset."""
+    if rubric.task.headline_field == REWARD and metric in ("score", "reward"):
+        return REWARD
+    return {ASSERTIONS: ASSERTED, "fidelity": FIDELITY}.get(metric, ITEM)
 
 
 def _widest(found: Iterable[Bounds]) -> Bounds:
@@ -204,8 +212,11 @@ def _cost(_: Facts, items: Slice, clause: Clause) -> Measurement:
     spent = costs(items)
     value = getattr(spent, clause.metric)
     return Measurement(
-        *(value, value, inf if spent.unpriced else value),
-        *(spent.items, spent.items - spent.unpriced),
+        shown=value,
+        best=value,
+        worst=inf if spent.unpriced else value,
+        n=spent.items,
+        support=spent.items - spent.unpriced,
         why_null="no output has a cost",
         why_worst=f"with the outputs whose cost is unknown ({spent.unpriced:,})",
     )
@@ -219,11 +230,9 @@ def _latency(_: Facts, items: Slice, clause: Clause) -> Measurement:
     at_worst = [
         inf if e.machine.error or e.output.latency_s is None else e.output.latency_s for e in made
     ]
-    return Measurement(
-        *(summary(times), summary(times), summary(at_worst), len(times), len(times)),
-        why_null="no output has a latency",
-        why_worst="had the failed and untimed items been slow",
-    )
+    value, n = summary(times), len(times)
+    reading = Measurement(value, value, summary(at_worst), n, n, why_null="no output has a latency")
+    return replace(reading, why_worst="had the failed and untimed items been slow")
 
 
 def _auto_accepted(facts: Facts, items: Slice, clause: Clause) -> Measurement:

@@ -3,6 +3,7 @@
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.net_broken import NET_BROKEN
 from parseval_tui.gate.survey import ratio_of
+from parseval_tui.scoreboard.metrics import metric_name
 from parseval_tui.tasks.task import Rubric
 
 
@@ -14,7 +15,8 @@ def obstacle_of(rubric: Rubric, clause: Clause, is_of_calls: bool = False) -> st
         instead = "a `min`" if is_of_calls else f'a field with metric = "{NET_BROKEN}" and a `max`'
         return f"a sample cannot show `max_drop`: write {instead} instead"
     if ratio_of(rubric, clause) is None:
-        return f"a sample cannot show {_name(rubric, clause)}: write {_instead(rubric, clause)}"
+        name = metric_name(rubric, clause.field, clause.metric)
+        return f"a sample cannot show {name}: write {_instead(rubric, clause)}"
     if clause.min is None or (clause.max is not None and clause.max < 1):
         return "a sample cannot show a `max`: write only a `min`"
     if clause.min >= 1:
@@ -22,12 +24,6 @@ def obstacle_of(rubric: Rubric, clause: Clause, is_of_calls: bool = False) -> st
     if clause.confidence is not None:
         return "a sample cannot show `confidence`: leave it out, since `risk` does its job"
     return ""
-
-
-def _name(rubric: Rubric, clause: Clause) -> str:
-    if clause.metric != "score":
-        return clause.metric
-    return rubric.fields[clause.field].lens if clause.field else rubric.headline
 
 
 def _instead(rubric: Rubric, clause: Clause) -> str:

@@ -10,13 +10,14 @@ from math import ceil, fsum
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Check, side
-from parseval_tui.gate.measurements import SPECIAL, Facts, Measurement, read
+from parseval_tui.gate.measurements import SCENARIOS, Facts, Measurement, is_special, read
 from parseval_tui.gate.net_broken import NET_BROKEN
 from parseval_tui.gate.obstacles import obstacle_of
+from parseval_tui.gate.phrases import plural, settling, too_few
 from parseval_tui.gate.population import Population
 from parseval_tui.gate.thresholds import Baseline
 from parseval_tui.scoreboard.ledger import Scenario, Slice
-from parseval_tui.scoreboard.metrics import GROUNDING, Totals, is_count, measure
+from parseval_tui.scoreboard.metrics import GROUNDING, Totals, is_count, measure, metric_name
 from parseval_tui.scoreboard.unknowns import (
     Extreme,
     all_counted,
@@ -29,7 +30,6 @@ from parseval_tui.scoreboard.unknowns import (
 from parseval_tui.stats.betting import Wager
 from parseval_tui.tasks.tally import ITEM, NOTHING, Counts
 
-_SCENARIOS: tuple[Scenario, ...] = ("shown", "best", "worst")
 OF_ACCEPTING = ("auto_error", "review_share")
 _OF_RIGHT_OR_WRONG = ("exact", "complete", "pinned", "correction_share", NET_BROKEN, *OF_ACCEPTING)
 _OF_FAILURES = ("failed", "failed_share", "abstained", "unjudged")
@@ -42,7 +42,7 @@ def unknown_cells(facts: Facts, items: Slice, baseline: Slice, clause: Clause) -
     """How many of the cells that the clause rests on still need a label."""
     if not (facts.survey and facts.survey.has_unlabelled) or clause.metric in GROUNDING:
         return 0
-    if clause.field is None and clause.metric in (*SPECIAL, *_OF_FAILURES):
+    if is_special(clause) or (clause.field is None and clause.metric in _OF_FAILURES):
         return _unknown_to_special(facts, items, clause)
     sides = [each.totals(s, facts.machine) for each in (items, baseline) for s in ("shown", "best")]
     return max(_unknown_among(facts, totals, clause) for totals in sides)
@@ -78,8 +78,7 @@ def _unknown_among(facts: Facts, totals: Totals, clause: Clause) -> int:
 
 def _unknown(facts: Facts, name: str, counts: Counts, clause: Clause) -> int:
     """`--none` says that a cell is wrong, which is all that some metrics ask."""
-    is_lens = clause.field is not None and clause.metric == "score"
-    metric = facts.rubric.fields[clause.field or ""].lens if is_lens else clause.metric
+    metric = metric_name(facts.rubric, clause.field, clause.metric)
     if not counts.unmeasured or metric in _OF_RIGHT_OR_WRONG:
         return counts.unlabelled
     has_part_credit = counts.offered_values > counts.offered or not is_single(facts.rubric, name)
@@ -113,36 +112,34 @@ def open_check(
     if clause.metric == NET_BROKEN:
         return _net_broken(facts, clause, stratum)
     unknown = unknown_cells(facts, items, baseline.items, clause)
-    if survey.untried:
+    if survey.untried and clause.metric == "pinned":  # No pinned item is ever left untried.
+        unknown = 0
+    elif survey.untried:
         ids = survey.strata(clause).get(stratum, ())
-        unknown = len(survey.untried.intersection(ids))
-        if clause.metric == "pinned":  # No pinned item is ever left untried.
-            unknown = 0
-        elif clause.metric in SPECIAL and not clause.field:
-            unknown = len(survey.untried)  # A threshold or an audit rests on other strata too.
+        # A threshold or an audit rests on other strata too.
+        unknown = len(survey.untried if is_special(clause) else survey.untried.intersection(ids))
     if not unknown:
         return None
     reading = read(facts, items, clause)
     machine = read(replace(facts, machine=True), items, clause).shown
     check = replace(reading.undecided(machine), unknown=unknown)
-    if (short := (clause.min_items or 0) - reading.support) > 0:
-        reason = f"it has {reading.support:,} of the {clause.min_items:,} items needed"
-        return replace(check, reason=reason, more_needed=min(short, unknown))
-    if reading.shown is not None:
-        certain = _despite_untried if survey.untried else _despite_unlabelled
-        if (holds := certain(facts, items, baseline, clause, reading)) is not None:
+    if reading.support < (needed := clause.min_items or 0):
+        more = min(needed - reading.support, unknown)
+        return replace(check, reason=too_few(reading.support, needed), more_needed=more)
+    if reading.shown is not None and not is_special(clause):
+        if survey.untried:
+            holds = _despite_untried(facts, clause, reading)
+        else:
+            holds = _despite_unlabelled(facts, items, baseline, clause, reading)
+        if holds is not None:
             return replace(check, holds=holds, reason=f"whatever the {_rest(facts, unknown)} say")
     check = replace(check, obstacle=obstacle_of(facts.rubric, clause, bool(survey.untried)))
     population = survey.population(clause, stratum, facts.machine)
     return _from_sample(facts, clause, population, check)
 
 
-def _despite_untried(
-    facts: Facts, _: Slice, __: Baseline, clause: Clause, reading: Measurement
-) -> bool | None:
+def _despite_untried(facts: Facts, clause: Clause, reading: Measurement) -> bool | None:
     """A count only grows. For a ratio, its population knows what is certain."""
-    if clause.field is None and clause.metric in SPECIAL:
-        return None
     if not is_count(facts.rubric, clause.field, clause.metric):
         return None
     is_over = all(v is not None and side(clause, v) > 0 for v in (reading.shown, reading.best))
@@ -152,8 +149,7 @@ def _despite_untried(
 def _despite_unlabelled(
     facts: Facts, items: Slice, baseline: Baseline, clause: Clause, reading: Measurement
 ) -> bool | None:
-    if clause.field is None and clause.metric in SPECIAL:
-        return None
+    """Whether the clause holds, where it would with every unlabelled cell right or wrong."""
     rubric, target = facts.rubric, (clause.field, clause.metric)
 
     def value(of: Slice, scenario: Scenario, extreme: Extreme) -> float | None:
@@ -162,25 +158,26 @@ def _despite_unlabelled(
 
     if is_count(rubric, *target):
         lows = [reading.shown, reading.best, reading.worst]
-        views = [measure(rubric, items.totals(s, facts.machine), *target) for s in _SCENARIOS]
-        most = [value(items, scenario, all_counted) for scenario in _SCENARIOS]
+        views = [measure(rubric, items.totals(s, facts.machine), *target) for s in SCENARIOS]
+        most = [value(items, scenario, all_counted) for scenario in SCENARIOS]
         more = max((high or 0) - (now or 0) for high, now in zip(most, views, strict=True))
         highs: list[float | None] = [(low or 0) + more for low in lows]
     else:
-        lows, highs = ([value(items, s, end) for s in _SCENARIOS] for end in (all_wrong, all_right))
-    ends = [end for end in (*lows[:2], *highs[:2], lows[2], highs[2]) if end is not None]
-    if len(ends) < 2 * len(_SCENARIOS):
+        lows, highs = ([value(items, s, end) for s in SCENARIOS] for end in (all_wrong, all_right))
+    if None in (*lows, *highs):
         return None
-    sides = [side(clause, end) for end in ends]
-    if sides[0] and len(set(sides[:4])) == 1:
+    ends = [end for end in (*lows, *highs) if end is not None]
+    # The worst scenario can keep a clause from holding, but never fails it.
+    as_scored = [end for end in (*lows[:2], *highs[:2]) if end is not None]
+    if {side(clause, end) for end in as_scored} in ({-1}, {1}):
         return False
-    holds = not any(sides) and clause.confidence is None
+    holds = not any(side(clause, end) for end in ends) and clause.confidence is None
     if clause.max_drop is not None:
         least = value(baseline.items, "ideal", all_wrong)
         highest = [value(of, "ideal", all_right) for of in (baseline.items, baseline.levelled)]
         if least is None or measure(rubric, baseline.items.totals("ideal"), *target) is None:
             return None
-        if least - max(ends[:4]) > clause.max_drop + SLACK:
+        if least - max(as_scored) > clause.max_drop + SLACK:
             return False
         holds &= all(
             before is not None and before - min(ends) <= clause.max_drop + SLACK
@@ -206,12 +203,10 @@ def _net_broken(facts: Facts, clause: Clause, stratum: str | None) -> Check:
         reason = reason if is_idle else f"{NET_BROKEN} is n/a: {reason}"
         return replace(check, reason=reason, passed_over=is_idle, unknown=0)
     if n < (needed := clause.min_items or 0):
-        reason = f"it has {n:,} of the {needed:,} items needed"
-        return replace(check, reason=reason, more_needed=needed - n, unknown=0)
-    check = _from_sample(facts, clause, population, check)
-    known = {worth: times for worth, times in population.counts.items() if worth.is_known}
+        return replace(check, reason=too_few(n, needed), more_needed=needed - n, unknown=0)
+    check, known = _from_sample(facts, clause, population, check), population.known
     broken, fixed = (sum(t for w, t in known.items() if w.shown == each) for each in (0, 1))
-    among = f" among {sum(known.values()):,} of {len(population.ids):,} that differ"
+    among = f" among {known.total():,} of {len(population.ids):,} that differ"
     found = f"{broken:,} broken and {fixed:,} fixed{among if unknown else ''}"
     if not known:
         found = f"{len(population.ids):,} differ" if unknown else "none differ"
@@ -220,11 +215,11 @@ def _net_broken(facts: Facts, clause: Clause, stratum: str | None) -> Check:
 
 def _net_value(population: Population, n: int) -> float | None:
     """While some are unlabelled, those that are labelled stand for them."""
-    known = {worth: times for worth, times in population.counts.items() if worth.is_known}
+    known = population.known
     if not n or (population.ids and not known):
         return None
     net = fsum((1 - 2 * worth.shown) * times for worth, times in known.items())
-    return net * len(population.ids) / max(sum(known.values()), 1) / n + 0.0
+    return net * len(population.ids) / max(known.total(), 1) / n + 0.0
 
 
 def _from_sample(
@@ -250,10 +245,10 @@ def _from_sample(
     if risk is None or not population.unknown:
         return _unsettled(facts, check, population.unknown or check.unknown)
     holding, failing = population.wagers(risk, max(facts.survey.tests, 1))
-    for holds, has_won in ((False, may_fail and failing.has_won), (True, holding.has_won)):
-        if has_won and (may_hold or not holds):
-            size = f"from a sample of {population.sampled:,}"
-            return replace(check, holds=holds, reason=size, sampled=True, obstacle="")
+    fails = may_fail and failing.has_won
+    if fails or (may_hold and holding.has_won):
+        size = f"from a sample of {population.sampled:,}"
+        return replace(check, holds=not fails, reason=size, sampled=True, obstacle="")
     forecasts = [
         _forecast(clause, population, wager, holds)
         for holds, wager, is_possible in ((True, holding, may_hold), (False, failing, may_fail))
@@ -271,16 +266,15 @@ def _unsettled(facts: Facts, check: Check, more: int) -> Check:
     if facts.survey.risk is None:
         reason = f"it depends on the {rest}: label them, or set `risk` to decide from a sample"
         return replace(check, reason=reason, more_needed=more, obstacle="")
+    reason = settling(more, unit)
     if check.obstacle:
         reason = f"it depends on the {rest}, as {check.obstacle}"
-    else:
-        reason = f"about {more:,} more {unit}{'' if more == 1 else 's'} would probably settle it"
     return replace(check, reason=reason, more_needed=more)
 
 
 def _rest(facts: Facts, count: int) -> str:
     noun = "untried item" if facts.survey and facts.survey.untried else "unlabelled cell"
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return plural(count, noun)
 
 
 def _held_back(facts: Facts) -> str:

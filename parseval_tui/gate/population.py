@@ -80,8 +80,12 @@ class Population:
             self._restart()
 
     @property
+    def known(self) -> Counter[Worth]:
+        return Counter({worth: times for worth, times in self.counts.items() if worth.is_known})
+
+    @property
     def unknown(self) -> int:
-        return sum(times for worth, times in self.counts.items() if not worth.is_known)
+        return len(self.ids) - self.known.total()
 
     def reaches(self, value: Callable[[Worth], float]) -> bool:
         """Whether the clause would hold, were each item worth this."""

@@ -56,7 +56,7 @@ def outermost(rubric: Rubric, field: str) -> str:
     return outermost(rubric, table) if table else field
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True, eq=False)
 class Survey:
     """It lasts for as long as the outputs stay the same. Labels and verdicts may change."""
 
@@ -78,6 +78,11 @@ class Survey:
     """The fields that are neither declared nor in any gold. Some third pipeline may give them."""
     untried: frozenset[str] = frozenset()
     """The items that a run has not reached, where the gate may decide without them."""
+
+    def __post_init__(self) -> None:
+        self._strata: dict[str, Mapping[str | None, Sequence[str]]] = {}
+        self._populations: dict[Hashable, Population | None] = {}
+        self._comparisons: dict[Hashable, tuple[set[str], int]] = {}
 
     def strata(self, clause: Clause) -> Mapping[str | None, Sequence[str]]:
         """The ids in each, in order. Without `each` there is one, called None."""
@@ -117,8 +122,10 @@ class Survey:
         for clause, population in self._tests:
             population.follow()
             ids = population.sample()
-            if self.untried or clause.field:
-                name = "" if self.untried else outermost(self.rubric, clause.field or "")
+            if self.untried:
+                cells.update((id, "") for id in ids)
+            elif clause.field:
+                name = outermost(self.rubric, clause.field)
                 cells.update((id, name) for id in ids)
             else:
                 cells.update((id, name) for id in ids for name in self.labelled(id))
@@ -137,18 +144,6 @@ class Survey:
             if (population := self.population(clause, stratum, False))
             if self._is_sampled(clause, population)
         ]
-
-    @cached_property
-    def _strata(self) -> dict[str, Mapping[str | None, Sequence[str]]]:
-        return {}
-
-    @cached_property
-    def _populations(self) -> dict[Hashable, Population | None]:
-        return {}
-
-    @cached_property
-    def _comparisons(self) -> dict[Hashable, tuple[set[str], int]]:
-        return {}
 
     def _has_verdicts(self) -> bool:
         ledgers = self.ledger, *self.baselines.values()
@@ -218,7 +213,9 @@ class Survey:
             alike, count = set(), 0
             for id in self.strata(clause).get(stratum, ()):
                 entries = [side[id] for side in sides if id in side and not side[id].machine.error]
-                are_alike, has_value = self.compare(entries, clause.field) if entries else (0, 0)
+                if not entries:
+                    continue
+                are_alike, has_value = self.compare(entries, clause.field)
                 count += has_value
                 if are_alike and len(entries) == 2:
                     alike.add(id)

@@ -7,6 +7,7 @@ from math import isfinite
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Check, side
 from parseval_tui.gate.measurements import Facts, Measurement
+from parseval_tui.gate.phrases import plural, settling, some_of
 from parseval_tui.scoreboard.intervals import Bound, change_bound
 from parseval_tui.scoreboard.ledger import Slice, Where
 from parseval_tui.scoreboard.metrics import measure
@@ -56,17 +57,7 @@ def resting_on(bound: Bound, items: Slice) -> str:
     """Why many pages can be little evidence."""
     if bound.documents is None or not items.units.has_pages:
         return ""
-    count = "1 document" if bound.documents == 1 else f"{bound.documents:,} documents"
-    return f", as these pages are from {count}"
-
-
-def settling(more: int | None, unit: str = "document") -> str:
-    if more is None:
-        return f"more {unit}s would hardly settle it"
-    return f"about {more:,} more {unit if more == 1 else unit + 's'} would probably settle it"
-
-
-_NAMED = 3
+    return f", as these pages are from {plural(bound.documents, 'document')}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,7 +142,5 @@ def _one_sided(facts: Facts, items: Slice, clause: Clause, *, helps: bool = True
     ]
     if not ids:
         return ""
-    named = ", ".join(ids[:_NAMED])
-    if len(ids) > _NAMED:
-        named += f" and {len(ids) - _NAMED:,} more"
+    named = some_of(ids)
     return f"not like for like, as only one side was reviewed on {named}: review both pipelines"

@@ -7,7 +7,7 @@ from parseval_tui.config.schema import Clause, Config
 from parseval_tui.gate.measurements import Facts, scale_of
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import Ledger, Scored, is_within, where_of
-from parseval_tui.scoreboard.metrics import ASSERTIONS
+from parseval_tui.scoreboard.metrics import ASSERTIONS, metric_name
 from parseval_tui.tasks.tally import ASSERTED, FIDELITY, NOTHING, Counts
 from parseval_tui.tasks.task import FIDELITY_FIELDS, IS_ACCURATE, FieldSpec, Rubric
 
@@ -57,7 +57,8 @@ def _no_text_layer(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:
     on_text = [c for c in clauses if c.field in FIDELITY_FIELDS or c.metric == "fidelity"]
     if not (rubric.task.is_judged and on_text) or any(_uses_judge(rubric, c) for c in clauses):
         return
-    seen = {FIDELITY, *([ASSERTED] if any(_is_on_assertions(rubric, c) for c in clauses) else [])}
+    has_assertions = any(_is_on_assertions(rubric, clause) for clause in clauses)
+    seen = {FIDELITY, ASSERTED} if has_assertions else {FIDELITY}
     ids = [
         id
         for id, entry in facts.ledger.within(facts.scope).entries.items()
@@ -119,10 +120,9 @@ def _unguarded(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:
     """A column's duplicates are counted under the tables around it."""
     rubric, items = facts.rubric, facts.ledger.within(facts.scope)
     reported = set()
-    survey = facts.survey
-    untried = (
-        [i for i in survey.order if i.id in survey.untried] if survey and survey.untried else []
-    )
+    survey, untried = facts.survey, []
+    if survey and survey.untried:
+        untried = [item for item in survey.order if item.id in survey.untried]
     for name in (name for name, spec in rubric.fields.items() if spec.tier == "gate"):
         tables = list(_tables_around(rubric, name))
         places = [("invented", name), *(("duplicates", each) for each in (name, *tables))]
@@ -155,7 +155,7 @@ def _tables_around(rubric: Rubric, name: str) -> Iterator[str]:
 def _counts(rubric: Rubric, clause: Clause, field: str, fault: str) -> bool:
     if clause.field is None:
         return clause.metric == fault and clause.max is not None
-    metric = rubric.fields[clause.field].lens if clause.metric == "score" else clause.metric
+    metric = metric_name(rubric, clause.field, clause.metric)
     line = clause.min if scale_of(rubric, clause) == "score" else clause.max
     return clause.field == field and metric in _COUNTED_BY[fault] and line is not None
 

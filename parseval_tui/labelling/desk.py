@@ -194,7 +194,8 @@ class LabellingDesk(Facade):
         for name in self._evaluator.config.pipelines:
             with suppress(ParsevalError):  # If the gate needs that pipeline, the gate says so.
                 case = self._evaluator.evaluate(name).cases.get(id)
-                found += [case.output] if case and not case.failed else []
+                if case and not case.failed:
+                    found.append(case.output)
         return found
 
     def _all_open(self, evaluation: Evaluation, needs: Needs) -> Iterator[tuple[str, list[str]]]:

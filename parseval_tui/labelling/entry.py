@@ -7,7 +7,7 @@ from parseval_tui.errors import InputError
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.jsonio import Json, dumps, loads
 from parseval_tui.model import Action, Verdict
-from parseval_tui.review.verdicts.authorship import author
+from parseval_tui.review.verdicts.authorship import stored_author, stored_seconds
 from parseval_tui.review.verdicts.labels import CONTENT
 from parseval_tui.store.store import storable
 from parseval_tui.tasks.fields.fields import Field
@@ -33,9 +33,9 @@ class LabelEntry:
         self.field = _field(workspace, id, name)
         self._item = item = workspace.items[id]
         self.locale = item_locale(workspace.config, item)
-        self.author = storable(by or author())
+        self.author = stored_author(by)
         self._document = workspace.documents.page_digest(item)
-        self._seconds = None if seconds is None else round(max(0.0, float(seconds)), 2)
+        self._seconds = stored_seconds(seconds)
         form = workspace.form
         self.has_gold = form is None or self.field not in unlabelled_fields(form, item)
 

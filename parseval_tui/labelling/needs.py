@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from heapq import merge
+from math import ceil
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.evaluation.evaluation import Evaluation
@@ -62,9 +63,8 @@ class Needs:
     def cells(self) -> Iterator[tuple[str, list[str]]]:
         """Each item once, with its fields that are needed and can be labelled."""
         needs = [need for need in self._needs if self._reach(need) & set(self.labellable)]
-        places = self._facts.survey.places if self._facts.survey else {}
         last = None
-        for id in merge(*(need.waiting() for need in needs), key=lambda id: places.get(id, 0)):
+        for id in merge(*(need.waiting() for need in needs), key=self._place):
             if id != last and (fields := self.of(id)):
                 yield id, fields
             last = id
@@ -85,7 +85,7 @@ class Needs:
         for need in self._needs:
             more, names = need.check.more_needed or 0, self._reach(need)
             # The test of a whole item counts items. Any other check counts cells.
-            each = more if need.population else -(-more // max(len(names), 1))
+            each = more if need.population else ceil(more / max(len(names), 1))
             for name in names.intersection(self.labellable):
                 by_clause[name, id(need.clause)] += each
         most: Counter[str] = Counter()
@@ -97,6 +97,10 @@ class Needs:
         """The fields that a clause waits for, though they cannot be labelled."""
         needed = {name for need in self._needs for name in self._reach(need)}
         return sorted(needed.difference(self.labellable))
+
+    def _place(self, id: str) -> int:
+        """In the sample's order. Items that are not gated come first."""
+        return self._facts.survey.places.get(id, 0) if self._facts.survey else 0
 
     def _reach(self, need: _Need) -> set[str]:
         """The fields that it may ask for."""
@@ -110,10 +114,9 @@ class Needs:
         ids: Collection[str] = survey.strata(clause).get(check.stratum, ())
         population = survey.population(clause, check.stratum, False)
         if clause.metric == "pinned":
-            ids = sorted(self._facts.pins, key=lambda id: survey.places.get(id, 0))
+            ids = sorted(self._facts.pins, key=self._place)
         elif clause.metric in OF_ACCEPTING:
             # Their threshold may be chosen on the items that are not gated.
-            entries = self._facts.ledger.whole.entries
-            ids = sorted(entries, key=lambda id: survey.places.get(id, 0))
+            ids = sorted(self._facts.ledger.whole.entries, key=self._place)
         has_test = population is not None and population.unknown and clause.max_drop is None
         return _Need(clause, check, ids, population if has_test else None)

@@ -39,9 +39,12 @@ def questions_on(
                 state = "unlabelled"
         questions.append(
             Question(
-                *(id, name, field.type if field.shape == "value" else field.shape),
-                *(item.file, item.page),
-                tuple(Candidate(each, not label_fault(field, each, locale)) for each in given),
+                id=id,
+                field=name,
+                type=field.type if field.shape == "value" else field.shape,
+                file=item.file,
+                page=item.page,
+                candidates=tuple(Candidate(v, not label_fault(field, v, locale)) for v in given),
                 state=state,
                 value=raw(gold.get(name)),
                 is_needed=name in needed,

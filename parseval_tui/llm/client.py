@@ -11,6 +11,7 @@ import os
 import re
 import time
 import warnings
+from collections.abc import Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -26,8 +27,6 @@ from parseval_tui.llm.messages import Reply, Request
 os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
 os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
-
-from collections.abc import Mapping
 
 import litellm
 from litellm.exceptions import BadRequestError, Timeout, UnsupportedParamsError
@@ -174,11 +173,9 @@ class Client:
         headers = getattr(error, "litellm_response_headers", None) or response_headers or {}
         message = message or type(error).__name__
         fault = classify(status, message, headers, time.time(), _body(error))
-        return (
-            ProviderFault("settings", fault.message)
-            if refuses_option(fault, self._options)
-            else fault
-        )
+        if refuses_option(fault, self._options):
+            return ProviderFault("settings", fault.message)
+        return fault
 
     def _arguments(self, request: Request, key: str | None) -> dict[str, Any]:
         settings = self._settings

@@ -6,49 +6,37 @@ from pathlib import Path
 from typing import Literal
 
 from parseval_tui.config.pipelines import OutputsPipeline, RoutePipeline
-from parseval_tui.config.schema import Config
-from parseval_tui.documents import Documents
 from parseval_tui.errors import RunError
 from parseval_tui.jsonio import Json
-from parseval_tui.model import Dataset, Output, Outputs
+from parseval_tui.model import Output, Outputs
 from parseval_tui.pipelines.exported_recipes import (
     REROLLED,
     ExportCheck,
     check_export,
     recipe_notes,
 )
-from parseval_tui.pipelines.features import ModelFeatures, lacking_features
+from parseval_tui.pipelines.features import ModelFeatures
 from parseval_tui.pipelines.frozen import FrozenOutputs, output_line
 from parseval_tui.pipelines.index import PastRuns
 from parseval_tui.pipelines.judging import Judgements
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.pipelines.routes import RoutedOutputs, Source
 from parseval_tui.pipelines.run_outputs import MadeOutputs
 from parseval_tui.store.results import Result, full_result
-from parseval_tui.store.store import Store
 from parseval_tui.tasks.table import task_of
 
 
 class Collector:
     """For collecting again and again: an unchanged item keeps its `Output` object."""
 
-    def __init__(
-        self,
-        config: Config,
-        dataset: Dataset,
-        name: str,
-        store: Store,
-        documents: Documents,
-        outputs_path: Path | None = None,
-    ) -> None:
+    def __init__(self, data: ProjectData, name: str, outputs_path: Path | None = None) -> None:
         """`outputs_path` is a file of frozen outputs that takes the place of the pipeline's own."""
-        self._config = config
-        self._dataset = dataset
+        config, dataset, store, documents = data.config, data.dataset, data.store, data.documents
+        self._data = data
         self._name = name
-        self._store = store
-        self._documents = documents
         self._files_seen = False
         self._past = PastRuns(store, name)
-        self._features = ModelFeatures(config, dataset, store, documents)
+        self._features = ModelFeatures(data)
         self._outputs_path = outputs_path
         self.export_check = ExportCheck()
         self._source = (
@@ -63,33 +51,33 @@ class Collector:
         """With `files_changed=False` only the store is read again, which is much cheaper."""
         files_changed = files_changed or not self._files_seen
         self._files_seen = False
-        with self._store.snapshot():
+        with self._data.store.snapshot():
             self._past.refresh()
             self._features.refresh(files_changed)
             outputs = self._source.read(files_changed)
             if self._outputs_path:
                 outputs = self._checked(outputs, self._outputs_path, files_changed)
-            if task_of(self._dataset).is_judged:
+            if task_of(self._data.dataset).is_judged:
                 outputs = self.judgements.add_to(outputs, files_changed)
             outputs = self._awaiting_features(outputs)
             selection = self._past.selection or outputs.selection
         self._files_seen = True
-        self._documents.flush()
+        self._data.documents.flush()
         if not outputs.untried or selection is None:
             return replace(outputs, selection=None)
-        known = selection.intersection(item.id for item in self._dataset.items)
+        known = selection.intersection(item.id for item in self._data.dataset.items)
         return replace(outputs, selection=known or None)
 
     def run_seed(self) -> str:
         """As of the last `collect`. Empty unless the latest run drew a sample that still stands."""
         if not self._past.seed or self.lacks_features():
             return ""
-        has_changed = isinstance(self._source, MadeOutputs) and self._source.has_changed()
+        has_changed = isinstance(self._source, MadeOutputs) and self._source.changes()
         return "" if has_changed else self._past.seed
 
     def lacks_features(self) -> bool:
         """Some item's stratum is not known yet."""
-        return any(lacking_features(self._config, self._dataset, self._features))
+        return any(self._features.lacking())
 
     def fresh_since(self, id: str) -> int:
         """Another number after each `--fresh` on the item."""
@@ -97,7 +85,7 @@ class Collector:
 
     def unjudged(self) -> Outputs:
         """The outputs alone, for a run that is about to judge them."""
-        with self._store.snapshot():
+        with self._data.store.snapshot():
             self._features.refresh(files_changed=True)
             self.judgements.look_at_files()
             return self._source.read(files_changed=True)
@@ -105,18 +93,18 @@ class Collector:
     def raw_reply(self, id: str, stage: Literal["parse", "judge"] = "parse") -> Result | None:
         """The call behind an output or judgement of the last `collect`, with its raw reply."""
         stored = (self._source if stage == "parse" else self.judgements).result(id)
-        return full_result(self._store, stored.seq) if stored else None
+        return full_result(self._data.store, stored.seq) if stored else None
 
     def replaced(self, gated: frozenset[str]) -> Iterator[Outputs]:
         """For each `--fresh` on only some of the gated items, what those had before it."""
         pasts = [(self._past, gated)]
         if isinstance(self._source, RoutedOutputs):
             for name, ids in self._source.items_by_branch().items():
-                pasts.append((PastRuns(self._store, name), ids & gated))
+                pasts.append((PastRuns(self._data.store, name), ids & gated))
                 pasts[-1][0].refresh()
         for floor, ids in (each for past, among in pasts for each in past.rerolls(among)):
             by_id, judgements = {}, {}
-            for item in (item for item in self._dataset.items if item.id in ids):
+            for item in (item for item in self._data.dataset.items if item.id in ids):
                 if output := self._source.output_before(item.id, floor):
                     by_id[item.id] = output
                     if judgement := self.judgements.before(item, output, floor):
@@ -133,13 +121,13 @@ class Collector:
         if outputs.outdated:
             raise RunError(f'the run of "{self._name}" is outdated: {outputs.outdated}', remedy)
         if untried := outputs.untried.difference(outputs.held_back):
-            count = f"{len(untried):,} of {len(self._dataset.items):,}"
+            count = f"{len(untried):,} of {len(self._data.dataset.items):,}"
             raise RunError(f'the run of "{self._name}" is unfinished: {count} untried', remedy)
         if outputs.held_back:
             raise RunError(min(outputs.held_back.values()))
         lines = []
-        notes = recipe_notes(self._config, self._dataset, self._name, self._store, self._documents)
-        for item in self._dataset.items:
+        notes = recipe_notes(self._data, self._name)
+        for item in self._data.dataset.items:
             line = output_line(outputs.by_id.get(item.id) or Output(item.id, error="no output"))
             if note := self.judgements.note(item.id):
                 line["judgement"] = note
@@ -152,24 +140,23 @@ class Collector:
 
     def _checked(self, outputs: Outputs, path: Path, files_changed: bool) -> Outputs:
         if files_changed:
-            config, dataset = self._config, self._dataset
-            self.export_check = check_export(config, dataset, self._name, path, self._documents)
+            self.export_check = check_export(self._data, self._name, path)
         found = self.export_check
         return replace(outputs, doubts=found.doubts, warnings=found.warnings)
 
     def _source_of(self, name: str) -> Source:
-        config, dataset, documents = self._config, self._dataset, self._documents
-        pipeline = config.pipelines[name]
+        data = self._data
+        pipeline = data.config.pipelines[name]
         if isinstance(pipeline, OutputsPipeline):
-            return FrozenOutputs(config, dataset, name, documents)
+            return FrozenOutputs(data.config, data.dataset, name, data.documents)
         if isinstance(pipeline, RoutePipeline):
             sources = {branch.use: self._source_of(branch.use) for branch in pipeline.route}
-            return RoutedOutputs(config, dataset, name, sources, self._features, documents)
-        return MadeOutputs(config, dataset, name, pipeline, self._store, documents)
+            return RoutedOutputs(data, name, sources, self._features)
+        return MadeOutputs(data, name, pipeline)
 
     def _awaiting_features(self, outputs: Outputs) -> Outputs:
         """A page whose stratum is not known yet could be the one that fails a clause."""
-        for lacking, remedy in lacking_features(self._config, self._dataset, self._features):
+        for lacking, remedy in self._features.lacking():
             count = f"{len(lacking):,} of the items"
             warning = f"A clause rests on page features, which {count} still lack. {remedy}"
             held_back = dict.fromkeys(lacking - outputs.untried, warning)

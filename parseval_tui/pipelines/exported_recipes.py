@@ -4,7 +4,7 @@ Each line notes the hashes of its item's files and of the recipe. The first also
 parts, by which a change is named, and a checkout that lacks some files can check the rest.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.metadata import PackageNotFoundError
@@ -20,17 +20,17 @@ from parseval_tui.config.schema import Config
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.datasets.formats import read_entries
 from parseval_tui.datasets.tables import Names, cell_value
-from parseval_tui.documents import Documents
 from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.jsonio import Json, digest
-from parseval_tui.model import Dataset, Doubt, Item
+from parseval_tui.model import Doubt, Item
 from parseval_tui.pipelines.environment import PACKAGE, VARIABLE
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.pipelines.project_files import first_bytes, portable
 from parseval_tui.pipelines.recipes import Maker, is_file_part, listed, parse_recipe, traced_version
 from parseval_tui.pipelines.reuse import RecipeHistory
+from parseval_tui.pipelines.routes import leaf_pipelines
 from parseval_tui.pipelines.watched import expand, item_files, would_watch
 from parseval_tui.store.runs import written_files
-from parseval_tui.store.store import Store
 
 REROLLED = "rerolled"
 """The key that marks an output which `--fresh` put in the place of a wrong one."""
@@ -51,10 +51,9 @@ class _Differences:
     lacking: list[str] = field(default_factory=list)
 
 
-def recipe_notes(
-    config: Config, dataset: Dataset, name: str, store: Store, documents: Documents
-) -> dict[str, Json]:
+def recipe_notes(data: ProjectData, name: str) -> dict[str, Json]:
     """For each item's line. Frozen outputs have no recipe."""
+    config, dataset, store, documents = data.config, data.dataset, data.store, data.documents
     makers, written = _makers(config, name), sorted(written_files(store))
     if not makers:
         return {}
@@ -63,21 +62,19 @@ def recipe_notes(
     whole = {"parts": parts, "route": _route(config, name), "written": written}
     hashed = digest(whole)
     notes: dict[str, Json] = {
-        item.id: {"hash": hashed, "files": _item_hashes(config, makers, item, documents)}
+        item.id: {"hash": hashed, "files": _item_hashes(data, makers, item)}
         for item in dataset.items
     }
     notes[dataset.items[0].id].update(whole)
     return notes
 
 
-def check_export(
-    config: Config, dataset: Dataset, name: str, path: Path, documents: Documents
-) -> ExportCheck:
+def check_export(data: ProjectData, name: str, path: Path) -> ExportCheck:
     """Of a file that is gated in place of the pipeline's own outputs."""
     lines = list(_noted_lines(path))
     if not lines:
         return ExportCheck()
-    source = lines[0][1]
+    config, source = data.config, lines[0][1]
     if not _makers(config, name) and source in config.pipelines:
         name = source
     makers, found = _makers(config, name), _Differences()
@@ -94,9 +91,9 @@ def check_export(
                 continue
             written = [*whole["written"], portable(path.absolute(), config.folder)]
             for maker, parts in zip(makers, whole["parts"], strict=True):
-                _compare(config, dataset, maker, parts, written, documents, found)
-        for item in (item for item in dataset.items if item.id in notes):
-            now = _item_hashes(config, makers, item, documents)
+                _compare(data, maker, parts, written, found)
+        for item in (item for item in data.dataset.items if item.id in notes):
+            now = _item_hashes(data, makers, item)
             for file, version in notes[item.id]["files"].items():
                 said = f"the document of {item.id}" if file == _DOCUMENT else expand(file, item)
                 if now.get(file) != version:
@@ -116,16 +113,14 @@ def check_export(
 
 
 def _compare(
-    config: Config,
-    dataset: Dataset,
+    data: ProjectData,
     maker: Maker,
     then: Mapping[str, str],
-    written: Collection[str],
-    documents: Documents,
+    written: list[str],
     found: _Differences,
 ) -> None:
     try:
-        now = parse_recipe(config, dataset, maker, documents, written).parts
+        now = parse_recipe(data.config, data.dataset, maker, data.documents, written).parts
     except PackageNotFoundError as error:
         found.lacking.append(error.name)
         return
@@ -142,17 +137,13 @@ def _compare(
             found.changed.append(name)
         elif would_watch(maker, name, written):
             # Nothing here leads to this file, perhaps because the script that did is lacking.
-            version = traced_version(config.folder / name, documents)
+            version = traced_version(data.config.folder / name, data.documents)
             if version != then[name]:
                 (found.changed if version else found.lacking).append(name)
 
 
 def _makers(config: Config, name: str) -> list[Maker]:
-    pipeline = config.pipelines[name]
-    if isinstance(pipeline, RoutePipeline):
-        used = dict.fromkeys(branch.use for branch in pipeline.route)
-        return [maker for use in used for maker in _makers(config, use)]
-    return [] if isinstance(pipeline, OutputsPipeline) else [pipeline]
+    return [each for each in leaf_pipelines(config, name) if not isinstance(each, OutputsPipeline)]
 
 
 def _route(config: Config, name: str) -> str:
@@ -165,13 +156,11 @@ def _route(config: Config, name: str) -> str:
     return digest(pipeline.record_key, pipeline.rename)
 
 
-def _item_hashes(
-    config: Config, makers: list[Maker], item: Item, documents: Documents
-) -> dict[str, str]:
-    files = {_DOCUMENT: item.file}
+def _item_hashes(data: ProjectData, makers: list[Maker], item: Item) -> dict[str, str]:
+    files, documents = {_DOCUMENT: item.file}, data.documents
     for maker in makers:
         if isinstance(maker, CodePipeline):
-            files.update(item_files(config.folder, maker.command, item))
+            files.update(item_files(data.config.folder, maker.command, item))
     return {name: found[:12] for name, file in files.items() if (found := documents.digest(file))}
 
 

@@ -12,11 +12,11 @@ from parseval_tui.jsonio import Json, dumps
 from parseval_tui.model import Dataset, Item
 from parseval_tui.pages import PageError
 from parseval_tui.pipelines.index import ResultIndex
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.pipelines.prompts import features_schema
 from parseval_tui.pipelines.recipes import features_recipe, page_key
 from parseval_tui.pipelines.reuse import filed_under, server_of
 from parseval_tui.store.results import Stored
-from parseval_tui.store.store import Store
 from parseval_tui.tasks.table import task_of
 
 FREE_FEATURES = ("orientation", "has_image", "has_text", "has_table", "is_empty")
@@ -31,15 +31,14 @@ def feature_names(config: Config) -> tuple[str, ...]:
     return (*FREE_FEATURES, *model_feature_names(config))
 
 
-def with_features(
-    config: Config, dataset: Dataset, store: Store, documents: Documents, also: Iterable[str] = ()
-) -> Dataset:
+def with_features(data: ProjectData, also: Iterable[str] = ()) -> Dataset:
     """Adds the free features that gates.toml or `also` names, and the model's. Own meta wins."""
+    config, dataset, documents = data.config, data.dataset, data.documents
     named = {*_named_keys(config), *also}
     free = [name for name in FREE_FEATURES if name in named or task_of(dataset).is_judged]
     if not free and config.features is None:
         return dataset
-    modelled = ModelFeatures(config, dataset, store, documents)
+    modelled = ModelFeatures(data)
     modelled.refresh(files_changed=True)
     items = []
     for item in dataset.items:
@@ -102,68 +101,67 @@ def read_features(reply: str, schema: Json) -> dict[str, Json]:
 class ModelFeatures:
     """The model's stored replies on each item."""
 
-    def __init__(self, config: Config, dataset: Dataset, store: Store, documents: Documents):
-        self._settings = config.features
-        self._dataset = dataset
-        self._store = store
-        self._documents = documents
-        self._index = ResultIndex(store, "")
+    def __init__(self, data: ProjectData) -> None:
+        self._data = data
+        self._index = ResultIndex(data.store, "")
         self._schema: Json = None
         self._keys: dict[str, str] = {}
         self._read: dict[Stored, dict[str, Json]] = {}
 
     def refresh(self, files_changed: bool) -> None:
-        if self._settings is None:
+        data, settings = self._data, self._data.config.features
+        if settings is None:
             return
         if files_changed:
-            recipe = features_recipe(self._settings)
-            self._schema = features_schema(self._settings)
-            filed = filed_under(self._store, recipe, server_of(self._settings))
+            recipe = features_recipe(settings)
+            self._schema = features_schema(settings)
+            filed = filed_under(data.store, recipe, server_of(settings))
             if self._index.recipe != filed:
-                self._index = ResultIndex(self._store, filed)
+                self._index = ResultIndex(data.store, filed)
             self._keys = {
-                item.id: page_key(recipe, item, self._documents.digest(item.file))
-                for item in self._dataset.items
+                item.id: page_key(recipe, item, data.documents.digest(item.file))
+                for item in data.dataset.items
             }
         self._index.refresh()
 
-    def result(self, id: str) -> Stored | None:
-        return self._index.get(self._keys.get(id, ""))
-
     def of(self, id: str) -> Mapping[str, Json] | None:
         """None while the item is untried, and empty if the model failed on it."""
-        stored = self.result(id)
-        if stored is None or stored.result.error is not None:
-            return None if stored is None else {}
+        stored = self._index.get(self._keys.get(id, ""))
+        if stored is None:
+            return None
+        if stored.result.error is not None:
+            return {}
         if stored not in self._read:
             self._read[stored] = read_features(stored.result.text, self._schema)
         return self._read[stored]
 
-
-def lacking_features(
-    config: Config, dataset: Dataset, modelled: ModelFeatures
-) -> Iterator[tuple[set[str], str]]:
-    """The items that a clause might leave out for want of a feature, with the remedy."""
-    clauses = config.gate.require
-    filters = {key for clause in clauses for key in clause.where}
-    free = filters.intersection(FREE_FEATURES)
-    if free and any(item.file for item in dataset.items):  # or else they are the user's own meta
-        unread = {item.id for item in dataset.items if not item.meta.keys() >= free}
-        if unread:
-            yield unread, "Their documents are missing or unreadable: mend them, or give the meta."
-    names = set(model_feature_names(config))
-    filters &= names
-    gated = filters | names.intersection(clause.each for clause in clauses)
-    waiting = set()
-    for item in dataset.items if gated else ():
-        found = modelled.of(item.id)
-        # Under `each`, a page that the model failed on is checked in the stratum (none).
-        # Features that arrived after the dataset was read are in no stratum yet.
-        needed = gated if found is None else gated.intersection(found) if found else filters
-        if any(name not in item.meta for name in needed):
-            waiting.add(item.id)
-    if waiting:
-        yield waiting, "`parseval-tui run` asks for them."
+    def lacking(self) -> Iterator[tuple[set[str], str]]:
+        """The items that a clause might leave out for want of a feature, with the remedy."""
+        config, dataset = self._data.config, self._data.dataset
+        clauses = config.gate.require
+        filters = {key for clause in clauses for key in clause.where}
+        free = filters.intersection(FREE_FEATURES)
+        # With no documents, these keys are the user's own meta.
+        if free and any(item.file for item in dataset.items):
+            unread = {item.id for item in dataset.items if not item.meta.keys() >= free}
+            if unread:
+                remedy = "Their documents are missing or unreadable: mend them, or give the meta."
+                yield unread, remedy
+        names = set(model_feature_names(config))
+        filters &= names
+        gated = filters | names.intersection(clause.each for clause in clauses)
+        waiting = set()
+        for item in dataset.items if gated else ():
+            found = self.of(item.id)
+            # Under `each`, a page that the model failed on is checked in the stratum (none).
+            # Features that arrived after the dataset was read are in no stratum yet.
+            needed = gated
+            if found is not None:
+                needed = gated.intersection(found) if found else filters
+            if any(name not in item.meta for name in needed):
+                waiting.add(item.id)
+        if waiting:
+            yield waiting, "`parseval-tui run` asks for them."
 
 
 def _named_keys(config: Config) -> Iterable[str]:

@@ -113,10 +113,8 @@ def content_of(outputs: Iterable[Output]) -> str:
     return digest_in_parts(by_id)
 
 
-def keep_frozen(config: Config, name: str, outputs: Mapping[str, Output], store: Store) -> None:
+def keep_frozen(name: str, outputs: Mapping[str, Output], store: Store) -> None:
     """Enter an `outputs` pipeline's outputs in its history, unless they are its latest entry."""
-    if not isinstance(config.pipelines[name], OutputsPipeline):
-        return
     copy = copy_frozen(store, outputs.values())
     if [run.frozen for run in list_runs(store, name)[:1]] != [copy]:
         now = time.time()

@@ -7,6 +7,7 @@ from parseval_tui.errors import InputError
 from parseval_tui.model import Dataset, Outputs
 from parseval_tui.pipelines.frozen import kept_outputs
 from parseval_tui.pipelines.judging import judgement_of
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.pipelines.run_outputs import ResultReader
 from parseval_tui.store.results import linked_results
 from parseval_tui.store.runs import find_run, run_scope
@@ -40,7 +41,7 @@ def run_outputs(
             pipeline = config.pipelines.get(run.pipeline)
             maker = None if isinstance(pipeline, OutputsPipeline | RoutePipeline) else pipeline
             made, _ = linked_results(store, run.id, "parse", repeat)
-            reader = ResultReader(config, dataset, maker, documents)
+            reader = ResultReader(ProjectData(config, dataset, store, documents), maker)
             by_id = {i.id: reader.output(i, made[i.id]) for i in dataset.items if i.id in made}
         judged, _ = linked_results(store, run.id, "judge", repeat)
     return Outputs(

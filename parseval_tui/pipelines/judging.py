@@ -21,7 +21,7 @@ from parseval_tui.model import (
 from parseval_tui.pipelines.features import may_be_blank
 from parseval_tui.pipelines.frozen import exported_lines
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
-from parseval_tui.pipelines.recipes import Recipe, judge_key, judge_recipe
+from parseval_tui.pipelines.recipes import Recipe, changed_parts, judge_key, judge_recipe, listed
 from parseval_tui.pipelines.reuse import filed_under, server_of
 from parseval_tui.stamps import stamp
 from parseval_tui.store.results import Result, Stored
@@ -199,8 +199,8 @@ class Judgements:
         old = self._past.recipe("judge")
         if self._settings is None or self._recipe is None or old is None:
             return None
-        if old != self._recipe.parts:
-            return f"{self._recipe.changes_since(old)} of the judge changed"
+        if changed := changed_parts(self._recipe.parts, old):
+            return f"{listed(changed)} of the judge changed"
         if self._past.server(self._recipe.digest) not in (None, server_of(self._settings)):
             return "the judge's address or headers changed"
         return None

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from parseval_tui.config.pipelines import OutputsPipeline, Pipeline, RoutePipeline
+from parseval_tui.config.pipelines import OutputsPipeline, Pipeline
 from parseval_tui.config.schema import Config, DatasetSettings
 from parseval_tui.datasets.entries import MISSING, lookup
 from parseval_tui.datasets.folders import read_file
@@ -13,6 +13,7 @@ from parseval_tui.datasets.output_folders import output_files
 from parseval_tui.datasets.tables import Names
 from parseval_tui.datasets.vendors.table import VENDOR_FORMATS, has_only_labels
 from parseval_tui.model import Dataset
+from parseval_tui.pipelines.routes import leaf_pipelines
 from parseval_tui.pipelines.whole_documents import with_documents
 from parseval_tui.tasks.table import task_of
 
@@ -38,37 +39,24 @@ class Origins:
 
 def origins_of(config: Config, dataset: Dataset, name: str, replacement: Path | None) -> Origins:
     """`replacement` is a path that is read in place of the pipeline's own outputs."""
-    sources = _sources(config, name, replacement)
-    frozen = [source for source in sources if source is not None]
+    pipeline, sources = config.pipelines[name], leaf_pipelines(config, name)
+    if replacement and isinstance(pipeline, OutputsPipeline):
+        sources = [replace(pipeline, outputs=replacement)]
+    elif replacement:
+        sources = [OutputsPipeline(outputs=replacement)]
+    frozen = [source for source in sources if isinstance(source, OutputsPipeline)]
     found, gold = set(), []
     for source in frozen:
         files = _files(source.outputs, dataset)
         found.add(Origin(frozenset(files), source.record_key or "output"))
         if _reads_gold(source, files, config.dataset, dataset):
             gold.append(source.outputs)
-    return Origins(
-        frozenset(found),
-        tuple(gold),
-        len(frozen) == len(sources),
-        None if frozen else config.pipelines[name],
-    )
+    made_by = None if frozen else pipeline
+    return Origins(frozenset(found), tuple(gold), len(frozen) == len(sources), made_by)
 
 
 def is_the_gold(source: OutputsPipeline, settings: DatasetSettings, dataset: Dataset) -> bool:
     return _reads_gold(source, _files(source.outputs, dataset), settings, dataset)
-
-
-def _sources(config: Config, name: str, replacement: Path | None) -> list[OutputsPipeline | None]:
-    """One for each branch. None stands for a pipeline that is run."""
-    pipeline = config.pipelines[name]
-    if replacement:
-        if isinstance(pipeline, OutputsPipeline):
-            return [replace(pipeline, outputs=replacement)]
-        return [OutputsPipeline(outputs=replacement)]
-    if isinstance(pipeline, RoutePipeline):
-        used = dict.fromkeys(branch.use for branch in pipeline.route)
-        return [source for use in used for source in _sources(config, use, None)]
-    return [pipeline if isinstance(pipeline, OutputsPipeline) else None]
 
 
 def _files(path: Path, dataset: Dataset) -> Mapping[Hashable, Path]:

@@ -181,7 +181,7 @@ FEATURES_SCHEMA = record_of(
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class ModelQuestion:
     """What a model is asked about every page."""
 
     prompt: str
@@ -195,26 +195,26 @@ class Question:
         return f"{self.prompt.rstrip()}\n\n{self.shape}".rstrip()
 
 
-def parse_question(config: Config, dataset: Dataset, pipeline: ModelPipeline) -> Question:
+def parse_question(config: Config, dataset: Dataset, pipeline: ModelPipeline) -> ModelQuestion:
     if not task_of(dataset).has_records:
-        return Question(_prompt(pipeline, MARKDOWN_PROMPT))
+        return ModelQuestion(_prompt(pipeline, MARKDOWN_PROMPT))
     prompt = _prompt(pipeline, FIELDS_PROMPT)
     if pipeline.schema:
         return _with_schema(prompt, _read_schema(pipeline.schema))
     form, schema = empty_form(config, dataset)
     shape = f"Reply with this JSON form filled in, and nothing else:\n{dumps(form, indent=1)}"
-    return Question(prompt, schema, shape)
+    return ModelQuestion(prompt, schema, shape)
 
 
-def judge_question(settings: ModelSettings) -> Question:
+def judge_question(settings: ModelSettings) -> ModelQuestion:
     prompt = _prompt(settings, JUDGE_PROMPT)
     # Sorted, as their order in gates.toml must not cost a call.
     criteria = sorted(settings.criteria.items()) if isinstance(settings, JudgeSettings) else []
     if not criteria:
-        return Question(prompt, JUDGE_SCHEMA, _JUDGE_RULES)
+        return ModelQuestion(prompt, JUDGE_SCHEMA, _JUDGE_RULES)
     listed = "".join(f"- {dumps(name)}: {' '.join(text.split())}\n" for name, text in criteria)
     answers = record_of({name: _CRITERION_SCHEMA for name, _ in criteria})
-    return Question(
+    return ModelQuestion(
         f"{prompt.rstrip()}\n\n{_CRITERIA_PROMPT}\n{listed}",
         record_of({**JUDGE_SCHEMA["properties"], "criteria": answers}),
         _JUDGE_RULES.replace("}\n", f", {_CRITERIA_SHAPE}}}\n"),
@@ -227,7 +227,7 @@ def judged_text(markdown: str) -> str:
     return f"The parser's Markdown:\n<{tag}>\n{markdown}\n</{tag}>"
 
 
-def features_question(settings: FeatureSettings) -> Question:
+def features_question(settings: FeatureSettings) -> ModelQuestion:
     return _with_schema(_prompt(settings, FEATURES_PROMPT), features_schema(settings))
 
 
@@ -242,9 +242,9 @@ def features_schema(settings: FeatureSettings) -> Json:
     return schema
 
 
-def _with_schema(prompt: str, schema: Json) -> Question:
+def _with_schema(prompt: str, schema: Json) -> ModelQuestion:
     shape = f"Reply with one JSON object of this schema, and nothing else:\n{dumps(schema)}"
-    return Question(prompt, schema, shape)
+    return ModelQuestion(prompt, schema, shape)
 
 
 def _prompt(settings: ModelSettings, default: str) -> str:

@@ -49,7 +49,7 @@ _MODEL_TOKENS = ("per_token", "eos_token", "bos_token", "stop_token", "max_token
 class Recipe:
     parts: Mapping[str, str]
     """The version of each thing, under the name by which a user is told that it changed."""
-    question: prompts.Question | None = None
+    question: prompts.ModelQuestion | None = None
     warnings: tuple[str, ...] = ()
     inferred: frozenset[str] = frozenset()
     """The parts that gates.toml does not name: traced files, and the environment."""
@@ -72,9 +72,9 @@ class Recipe:
         )
         return tuple(sorted(names, key=lambda name: name.endswith(".py")))
 
-    def changes_since(self, old: Mapping[str, str]) -> str:
-        names = [name for name in {**self.parts, **old} if self.parts.get(name) != old.get(name)]
-        return listed(names)
+
+def changed_parts(now: Mapping[str, str], before: Mapping[str, str]) -> list[str]:
+    return [name for name in {**now, **before} if now.get(name) != before.get(name)]
 
 
 def listed(names: Iterable[str], most: int = 3) -> str:
@@ -187,7 +187,7 @@ def parse_key(
 
 
 def _model_recipe(
-    settings: ModelSettings, question: prompts.Question, parts: Mapping[str, str]
+    settings: ModelSettings, question: prompts.ModelQuestion, parts: Mapping[str, str]
 ) -> Recipe:
     options = {key: value for key, value in settings.options.items() if not is_secret_option(key)}
     own = {

@@ -18,7 +18,7 @@ from parseval_tui.pipelines.opened import with_opened
 from parseval_tui.pipelines.recipes import Maker, Recipe, is_file_part, parse_recipe, traced_version
 from parseval_tui.pipelines.watched import would_watch
 from parseval_tui.stamps import stamp
-from parseval_tui.store.git import committed_bytes  # It loads subprocess.
+from parseval_tui.store.git import committed_bytes
 from parseval_tui.store.results import last_result_time
 from parseval_tui.store.runs import UsedRecipe, first_server, used_recipes, written_files
 from parseval_tui.store.store import Store
@@ -102,17 +102,17 @@ class RecipeHistory:
         """What release 0.2 did not record is taken to be as this release first saw it."""
         today, cache = self._today, self._documents.cache
         key = digest("first seen", {n: v for n, v in used.parts.items() if not is_file_part(n)})
-        known = cache.get([key]).get(key)
+        known = cache.value(key)
         seen = dict(loads(known)) if known else {}
         # A variable may be set only in the shell that runs, so its absence tells nothing.
         new = {
             name: today.parts[name]
             for name in today.inferred - seen.keys() - used.parts.keys()
-            if known is None or not is_file_part(name)
+            if not known or not is_file_part(name)
         }
         if self._is_other_command(used):
             return {**new, **seen, **used.parts}
-        if new or known is None:
+        if new or not known:
             seen |= {n: _EDITED if self._was_edited(n, used) else v for n, v in new.items()}
             cache.put({key: canonical(seen)})
         return {**seen, **used.parts}

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Protocol
 
-from parseval_tui.config.pipelines import Branch, RoutePipeline
+from parseval_tui.config.pipelines import Branch, OutputsPipeline, RoutePipeline
 from parseval_tui.config.schema import Config
-from parseval_tui.documents import Documents
 from parseval_tui.errors import suggest
+from parseval_tui.jsonio import Json
 from parseval_tui.model import Dataset, Item, Output, Outputs, stratum_label
 from parseval_tui.pipelines.features import (
     FREE_FEATURES,
@@ -16,6 +16,8 @@ from parseval_tui.pipelines.features import (
     free_features,
     model_feature_names,
 )
+from parseval_tui.pipelines.project_data import ProjectData
+from parseval_tui.pipelines.recipes import Maker
 from parseval_tui.store.results import Stored
 
 
@@ -32,23 +34,17 @@ class Source(Protocol):
 
 class RoutedOutputs:
     def __init__(
-        self,
-        config: Config,
-        dataset: Dataset,
-        name: str,
-        sources: Mapping[str, Source],
-        modelled: ModelFeatures,
-        documents: Documents,
+        self, data: ProjectData, name: str, sources: Mapping[str, Source], modelled: ModelFeatures
     ) -> None:
+        config = data.config
         pipeline = config.pipelines[name]
         assert isinstance(pipeline, RoutePipeline)
-        _check_keys(config, dataset, name, pipeline)
+        _check_keys(config, data.dataset, name, pipeline)
         self._branches = pipeline.route
-        self._dataset = dataset
+        self._data = data
         self._sources = sources
         self._modelled = modelled
         self._model_features = frozenset(model_feature_names(config))
-        self._documents = documents
         self._picks: dict[str, str | Output] = {}
 
     def read(self, files_changed: bool) -> Outputs:
@@ -56,7 +52,7 @@ class RoutedOutputs:
         if files_changed:
             self._picks = {}
         by_id, untried, used = {}, set(), {}
-        for item in self._dataset.items:
+        for item in self._data.dataset.items:
             pick = self._picks.get(item.id)
             if not isinstance(pick, str):
                 again = self._pick(item)
@@ -102,11 +98,14 @@ class RoutedOutputs:
         for branch in self._branches:
             meta = dict(item.meta)
             for key in branch.where.keys() - meta.keys():
+                features: Mapping[str, Json] | None
                 if key in FREE_FEATURES:
-                    features = free_features(item, self._documents)
-                elif key not in self._model_features:
+                    features = free_features(item, self._data.documents)
+                elif key in self._model_features:
+                    features = self._modelled.of(item.id)
+                else:
                     continue
-                elif (features := self._modelled.of(item.id)) is None:  # type: ignore[assignment]
+                if features is None:
                     return None
                 if not features:
                     return Output(item.id, error=f"cannot be routed: {key} is unknown")
@@ -114,6 +113,15 @@ class RoutedOutputs:
             if _matches(replace(item, meta=meta), branch):
                 return branch.use
         return Output(item.id, error="no branch of the route matches")
+
+
+def leaf_pipelines(config: Config, name: str) -> list[Maker | OutputsPipeline]:
+    """The pipeline itself, or those that its route leads to."""
+    pipeline = config.pipelines[name]
+    if not isinstance(pipeline, RoutePipeline):
+        return [pipeline]
+    used = dict.fromkeys(branch.use for branch in pipeline.route)
+    return [leaf for use in used for leaf in leaf_pipelines(config, use)]
 
 
 def _matches(item: Item, branch: Branch) -> bool:

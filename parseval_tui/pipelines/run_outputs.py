@@ -4,19 +4,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from parseval_tui.config.pipelines import PipelineSettings, PythonPipeline
-from parseval_tui.config.schema import Config
 from parseval_tui.datasets import read_output, rename_keys
 from parseval_tui.datasets.page_lists import joined_pages
-from parseval_tui.documents import Documents
-from parseval_tui.model import Dataset, Item, Output, Outputs
+from parseval_tui.model import Item, Output, Outputs
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.pipelines.project_files import portable
 from parseval_tui.pipelines.recipes import Maker, Recipe, listed, parse_key
 from parseval_tui.pipelines.reuse import RecipeHistory
 from parseval_tui.pipelines.whole_documents import SplitDocument, converts_whole, is_page
 from parseval_tui.store.results import Result, Stored
 from parseval_tui.store.runs import written_files
-from parseval_tui.store.store import Store
 from parseval_tui.tasks.table import task_of
 from parseval_tui.tasks.task import Task
 
@@ -46,16 +44,15 @@ def output_of(id: str, result: Result, task: Task, maker: Maker | None) -> Outpu
 class ResultReader:
     """Where one pipeline files its results, and how an item's output is read from one."""
 
-    def __init__(
-        self, config: Config, dataset: Dataset, maker: Maker | None, documents: Documents
-    ) -> None:
+    def __init__(self, data: ProjectData, maker: Maker | None) -> None:
+        config, dataset = data.config, data.dataset
         self._folder = config.folder
         self._dataset = dataset
         self._maker = maker
-        self._documents = documents
+        self._documents = data.documents
         self._is_function = isinstance(maker, PythonPipeline)
         self._is_whole_command = not self._is_function and converts_whole(maker, config.folder)
-        self._has_judge = config.judge is not None and task_of(dataset).is_judged
+        self.has_judge = config.judge is not None and task_of(dataset).is_judged
         self._split: dict[tuple[int, str], SplitDocument] = {}
 
     def key(self, recipe: Recipe, item: Item, repeat: int = 0, *, is_whole: bool = False) -> str:
@@ -78,7 +75,7 @@ class ResultReader:
         output = output_of(item.id, stored.result, task_of(self._dataset), self._maker)
         if self._is_function and isinstance(output.value, str):
             return self._of_function(item, stored, output)
-        if self.is_whole_for_one_page(item, stored) and not self._has_judge:
+        if self.is_whole_for_one_page(item, stored) and not self.has_judge:
             split = SplitDocument(output, item.file, self._documents)
             return output if split.flaw else split.output(item)
         return output
@@ -103,36 +100,22 @@ class ResultReader:
 
 
 class MadeOutputs:
-    def __init__(
-        self,
-        config: Config,
-        dataset: Dataset,
-        name: str,
-        maker: Maker,
-        store: Store,
-        documents: Documents,
-    ) -> None:
-        self._config = config
-        self._dataset = dataset
+    def __init__(self, data: ProjectData, name: str, maker: Maker) -> None:
+        self._data = data
         self._maker = maker
-        self._store = store
-        self._documents = documents
-        self._past = PastRuns(store, name)
+        self._past = PastRuns(data.store, name)
         self._history: RecipeHistory | None = None
         self._recipe = Recipe({})
-        self._index = ResultIndex(store, "")
+        self._index = ResultIndex(data.store, "")
         self._name = name
-        self._items = {item.id: item for item in dataset.items}
-        self._reader = ResultReader(config, dataset, maker, documents)
+        self._items = {item.id: item for item in data.dataset.items}
+        self._reader = ResultReader(data, maker)
         self._keys: dict[str, tuple[str, ...]] = {}
         self._read: dict[str, tuple[Stored, Output]] = {}
 
     def read(self, files_changed: bool) -> Outputs:
-        if (
-            files_changed
-            or not self._history
-            or self._history.written != written_files(self._store)
-        ):
+        history = self._history
+        if files_changed or not history or history.written != written_files(self._data.store):
             self._look_at_files()
         self._index.refresh()
         self._past.refresh()
@@ -154,10 +137,10 @@ class MadeOutputs:
             warnings=(*self._recipe.warnings, *self._unsplit(by_id)),
         )
 
-    def has_changed(self) -> bool:
-        """Since its latest run, as of the last `read`."""
+    def changes(self) -> list[str]:
+        """To its recipe since its latest run, as of the last `read`."""
         assert self._history is not None
-        return bool(self._history.changes_since(self._past.recipe("parse") or {}))
+        return self._history.changes_since(self._past.recipe("parse") or {})
 
     def result(self, id: str) -> Stored | None:
         """The one behind the item's output."""
@@ -169,7 +152,7 @@ class MadeOutputs:
         return self._reader.output(self._items[id], stored) if stored else None
 
     def _unsplit(self, ids: Iterable[str]) -> Iterator[str]:
-        if self._config.judge and task_of(self._dataset).is_judged:
+        if self._reader.has_judge:
             items = (self._items[id] for id in ids)
             later = (item for item in items if item.page and item.page > 1)
             if any(self._reader.is_whole_for_one_page(i, self._read[i.id][0]) for i in later):
@@ -179,11 +162,11 @@ class MadeOutputs:
                 )
 
     def _look_at_files(self) -> None:
-        config, maker, documents = self._config, self._maker, self._documents
-        self._history = RecipeHistory(config, self._dataset, maker, self._store, documents)
+        data, maker = self._data, self._maker
+        self._history = RecipeHistory(data.config, data.dataset, maker, data.store, data.documents)
         self._recipe = self._history.recipe
         if self._index.recipe != self._recipe.digest:
-            self._index = ResultIndex(self._store, self._recipe.digest)
+            self._index = ResultIndex(data.store, self._recipe.digest)
         self._keys = {id: self._reader.keys(self._recipe, item) for id, item in self._items.items()}
 
     def _output(self, id: str, stored: Stored) -> Output:
@@ -194,7 +177,6 @@ class MadeOutputs:
         return known[1]
 
     def _what_changed(self, stale: list[str]) -> str:
-        assert self._history is not None
-        if changes := self._history.changes_since(self._past.recipe("parse") or {}):
+        if changes := self.changes():
             return f"{listed(changes)} changed"
-        return f"the document{'s' * (len(stale) > 1)} of {listed(stale)} changed"
+        return f"the document{'s' if len(stale) > 1 else ''} of {listed(stale)} changed"

@@ -46,8 +46,8 @@ def drive(config_path: Path, request: RunRequest, on_progress: OnProgress) -> li
         owned = {name: stack.enter_context(locks.own(store.folder, name)) for name in work.names}
         work.begin()
         plans = [Plan(work, name) for name in work.names]
-        ledger = stack.enter_context(closing(RunWriter(work, store)))
-        driver = _Driver(work, ledger, on_progress, lambda name: owned[name].close())
+        writer = stack.enter_context(closing(RunWriter(work, store)))
+        driver = _Driver(work, writer, on_progress, lambda name: owned[name].close())
         return asyncio.run(driver.run(plans))
 
 
@@ -66,10 +66,10 @@ class _Visit:
 
 class _Driver:
     def __init__(
-        self, work: Work, ledger: RunWriter, on_progress: OnProgress, release: Callable[[str], None]
+        self, work: Work, writer: RunWriter, on_progress: OnProgress, release: Callable[[str], None]
     ) -> None:
         self._work = work
-        self._ledger = ledger
+        self._writer = writer
         self._on_progress = on_progress
         self._release = release
         self._secrets = Secrets(work.config)
@@ -89,10 +89,10 @@ class _Driver:
                 stack.push_async_callback(cluster.close)
             if referee := self._work.request.referee:
                 self._stop_rule = stack.enter_context(closing(StopRule(referee)))
-            self._lanes = Lanes(plans, cluster, self._ledger)
+            self._lanes = Lanes(plans, cluster, self._writer)
             stack.push_async_callback(self._lanes.close)
             stack.enter_context(_stopping_on_signals(self._stop_all))
-            self._jobs = [Job(plan, self._ledger.begin(plan)) for plan in plans]
+            self._jobs = [Job(plan, self._writer.begin(plan)) for plan in plans]
             passes = asyncio.create_task(self._passes())
             try:
                 ticks = 0
@@ -128,7 +128,7 @@ class _Driver:
                 job.plan.read_given()
                 if why := job.plan.unready_sources():
                     raise Halt("failed", f"Run the pipelines of this route first: {why}.")
-                await self._ledger.keep_routed(job.run, job.plan)
+                await self._writer.keep_routed(job.run, job.plan)
         if routes:
             await self._each_item(self._work.items, routes, self._finish)
 
@@ -226,7 +226,7 @@ class _Driver:
             stored = plan.reusable(call, key)
         is_reused = stored is not None
         if stored is not None:
-            self._ledger.reuse(link, stored)
+            self._writer.reuse(link, stored)
         else:
             self._pending[key] = asyncio.Event()
             try:
@@ -246,7 +246,7 @@ class _Driver:
 
         async def save(key: str, link: Link | None, result: Result) -> Stored:
             with job.in_flight(paid=True):
-                return await self._ledger.save(recipe, key, self._secrets.hide_in(result), link)
+                return await self._writer.save(recipe, key, self._secrets.hide_in(result), link)
 
         set_aside = partial(save, f"changed:{key}", None)  # Nothing asks for that key.
         visit.called = True
@@ -274,7 +274,7 @@ class _Driver:
 
     async def _tick(self, *, last: bool = False) -> list[RunStatus]:
         with suppress(StoreError):
-            asked_to_stop, others = self._ledger.look_around()
+            asked_to_stop, others = self._writer.look_around()
             self._lanes.share(others)
             for job in self._jobs:
                 if job.run in asked_to_stop:
@@ -284,7 +284,7 @@ class _Driver:
             job.cancel_when_quiet()
             status = job.status()
             try:
-                await self._ledger.report(status)
+                await self._writer.report(status)
             except StoreError as error:
                 job.halt(Halt("failed", str(error)))
                 if last and status.state == "finished":

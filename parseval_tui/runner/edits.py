@@ -12,7 +12,7 @@ from pathlib import Path
 from parseval_tui.config.pipelines import CodePipeline
 from parseval_tui.model import Item
 from parseval_tui.pipelines.project_files import is_script, is_typed, portable
-from parseval_tui.pipelines.recipes import listed, parse_recipe
+from parseval_tui.pipelines.recipes import changed_parts, listed, parse_recipe
 from parseval_tui.pipelines.watched import is_log, is_written, item_files, watched_files
 from parseval_tui.runner.job import Halt
 from parseval_tui.runner.plan import Plan
@@ -83,7 +83,7 @@ class Edits:
                 edited.add(name)
         if not failed:
             self._finished.add(item.id)
-        return edited - self._rewritten
+        return self.unexplained(edited)
 
     def unexplained(self, edited: set[str]) -> set[str]:
         return edited - self._rewritten
@@ -143,8 +143,7 @@ class Edits:
         fixed = self._watched.keys() - self._may_be_own
         changed = [
             name
-            for name in {**now, **began}
-            if now.get(name) != began.get(name)
+            for name in changed_parts(now, began)
             if name in fixed or self._settings.watch is not None or is_script(self._folder / name)
         ]
         if changed:

@@ -151,12 +151,11 @@ def _stage(work: Work, name: str, step: Step, count: _Count) -> StageEstimate:
     past = step.index.successes()
     latency = _mean([result.latency_s for result in past])
     if not isinstance(settings, ModelSettings):
-        is_builtin = isinstance(settings, BuiltinPipeline)
         if latency is None and isinstance(settings, BuiltinPipeline):
             latency = _BUILTIN_LATENCY_S[settings.builtin]
         rounds = math.ceil(calls / (settings.concurrency or cores()))
         seconds = rounds * (latency or 0) if latency is not None or not calls else None
-        cost = 0.0 if is_builtin or not calls else None
+        cost = 0.0 if isinstance(settings, BuiltinPipeline) or not calls else None
         return StageEstimate(name, step.stage, "", calls, count.reused, 0, 0, cost, seconds)
     assert step.recipe.question is not None
     characters = count.characters + calls * len(step.recipe.question.text)
@@ -174,7 +173,9 @@ def _stage(work: Work, name: str, step: Step, count: _Count) -> StageEstimate:
         60 * (sent + received) / ((settings.tpm or math.inf) * keys),
     )
     rate = price(settings)
-    cost = rate.of(sent, received) if rate else None if calls else 0.0
+    cost = rate.of(sent, received) if rate else None
+    if not calls:
+        cost = 0.0
     tokens = round(sent), round(received)
     return StageEstimate(
         name, step.stage, settings.model, calls, count.reused, *tokens, cost, seconds

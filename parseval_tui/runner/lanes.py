@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
 
-from parseval_tui.config.pipelines import BuiltinPipeline, CodePipeline, ModelSettings
+from parseval_tui.config.pipelines import CodePipeline, ModelSettings
 from parseval_tui.datasets.checked_json import UnreadableError
 from parseval_tui.llm.catalogue import request_limits
 from parseval_tui.llm.messages import Request
@@ -128,9 +128,7 @@ class Lanes:
 
 def _needs_document(call: Call) -> bool:
     settings = call.step.settings
-    if isinstance(settings, CodePipeline):
-        return any("{file}" in argument for argument in settings.command)
-    return isinstance(settings, BuiltinPipeline | ModelSettings)
+    return not isinstance(settings, CodePipeline) or any("{file}" in a for a in settings.command)
 
 
 def _flaw(plan: Plan, call: Call, text: str) -> str | None:

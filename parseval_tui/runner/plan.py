@@ -12,14 +12,14 @@ from parseval_tui.config.pipelines import (
     PythonPipeline,
     RoutePipeline,
 )
-from parseval_tui.config.schema import Config
 from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
 from parseval_tui.jsonio import digest
-from parseval_tui.model import Dataset, Item, Judgement, Output, Outputs
+from parseval_tui.model import Item, Judgement, Output, Outputs
 from parseval_tui.pipelines.collect import Collector
 from parseval_tui.pipelines.index import PastRuns, ResultIndex
 from parseval_tui.pipelines.judging import is_judged, is_wrongly_empty
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.pipelines.recipes import (
     Maker,
     Recipe,
@@ -65,16 +65,14 @@ class Work:
 
     def __init__(self, config_path: Path, request: RunRequest) -> None:
         self.request = request
-        self.config: Config = load_config(config_path)
-        config = self.config
+        self.config = config = load_config(config_path)
         names = request.pipelines or config.pipelines or [config.pipeline_name()]
         self.names = tuple(dict.fromkeys(map(config.pipeline_name, names)))
         self.documents = Documents(store_folder(config.folder))
-        self.dataset: Dataset = load_dataset(
-            config.dataset, self.documents.page_count, config.fields
-        )
+        self.dataset = load_dataset(config.dataset, self.documents.page_count, config.fields)
         self.items = request.select(self.dataset.items)
         self.store = Store.read(store_folder(config.folder))
+        self.data = ProjectData(config, self.dataset, self.store, self.documents)
         self.began_after = 0
         self._indexes: dict[str, ResultIndex] = {}
         self.servers: dict[str, str] = {}
@@ -118,7 +116,7 @@ class Plan:
         self.outdated = ""
         self.first_filing = ""
         self.converts_whole = converts_whole(self.maker, work.config.folder)
-        self._reader = ResultReader(work.config, work.dataset, self.maker, work.documents)
+        self._reader = ResultReader(work.data, self.maker)
         self._carried: Mapping[str, Judgement] = {}
         self._past = PastRuns(work.store, name)
         self._past.refresh()
@@ -158,8 +156,7 @@ class Plan:
         return digest([(recipe.parts, recipe.opened) for recipe in recipes])
 
     def read_given(self) -> None:
-        work = self.work
-        collector = Collector(work.config, work.dataset, self.name, work.store, work.documents)
+        collector = Collector(self.work.data, self.name)
         self.given = collector.unjudged()
         self._carried = collector.judgements.carried
 

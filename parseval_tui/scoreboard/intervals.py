@@ -28,6 +28,8 @@ __all__ = [
     "paired_intervals",
     "share_bounds",
 ]
+_TAIL = (1 - 0.95) / 2
+"""What a 95% interval leaves beyond each end."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,23 +48,21 @@ class Bounds(NamedTuple):
     high: Bound
 
 
-def intervals(
-    rubric: Rubric, items: Slice, targets: Sequence[Target], confidence: float = 0.95
-) -> list[Interval | None]:
-    found = bounds(rubric, items, targets, (1 - confidence) / 2)
+def intervals(rubric: Rubric, items: Slice, targets: Sequence[Target]) -> list[Interval | None]:
+    found = bounds(rubric, items, targets, _TAIL)
     return [each and Interval(each.low.value, each.high.value) for each in found]
 
 
 def paired_intervals(
-    rubric: Rubric, a: Slice, b: Slice, targets: Sequence[Target], confidence: float = 0.95
+    rubric: Rubric, a: Slice, b: Slice, targets: Sequence[Target]
 ) -> list[Interval | None]:
     """Of B − A. Both slices hold the same items."""
     if not a.entries:
         return [None] * len(targets)
-    found, tail = _estimates(rubric, [(a, "shown"), (b, "shown")], targets), (1 - confidence) / 2
+    found = _estimates(rubric, [(a, "shown"), (b, "shown")], targets)
     if a.units.has_pages:
-        return [each.interval(tail) for each in found]
-    return _bootstraps(found, tail)
+        return [each.interval(_TAIL) for each in found]
+    return _bootstraps(found, _TAIL)
 
 
 def bounds(

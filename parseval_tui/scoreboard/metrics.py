@@ -36,7 +36,7 @@ class Term(NamedTuple):
     metric: Metric
 
 
-Recipe = list[tuple[float, list[Term]]]
+Composition = list[tuple[float, list[Term]]]
 """A weighted mean of weighted means, each over what is not n/a. Most have one term."""
 Target = tuple[str | None, str]
 """A field, or None for the whole, and the name of a metric."""
@@ -103,6 +103,13 @@ GROUNDING = ("grounded", "source_valid")
 _SUMMED = (*GROUNDING, "duplicates", "unresolved")
 
 
+def metric_name(rubric: Rubric, field: str | None, name: str) -> str:
+    """`score` stands for the field's lens, or with no field for the headline."""
+    if name != "score":
+        return name
+    return rubric.fields[field].lens if field else rubric.headline
+
+
 def field_metric(spec: FieldSpec, name: str) -> Metric:
     return FIELD_METRICS[spec.family][spec.lens if name == "score" else name]
 
@@ -118,8 +125,10 @@ def dataset_metric_names(rubric: Rubric) -> list[str]:
 
 
 def _of_checks(rubric: Rubric) -> list[str]:
-    has_assertions = any(spec.family == "assertions" for spec in rubric.fields.values())
-    return ["fidelity"] * rubric.task.is_judged + [ASSERTIONS] * has_assertions
+    names = ["fidelity"] if rubric.task.is_judged else []
+    if any(spec.family == "assertions" for spec in rubric.fields.values()):
+        names.append(ASSERTIONS)
+    return names
 
 
 def is_count(rubric: Rubric, field: str | None, name: str) -> bool:
@@ -158,7 +167,7 @@ def support(rubric: Rubric, totals: Totals, field: str | None, name: str) -> int
 
 def terms(
     rubric: Rubric, totals: Totals, field: str | None, name: str, zeroed: Collection[str] = ()
-) -> Recipe:
+) -> Composition:
     """How a metric is made from the totals, for one value of it and for resampling alike."""
     if field is not None:
         return [(1, [Term(1, (field,), field_metric(rubric.fields[field], name))])]
@@ -196,7 +205,7 @@ def measure(
 def _weighed(
     rubric: Rubric, totals: Totals, field: str | None, name: str, zeroed: Collection[str]
 ) -> list[tuple[float, list[tuple[float, float | None]]]]:
-    """The recipe, with the value of each term."""
+    """The composition, with the value of each term."""
 
     def value(term: Term) -> float | None:
         if len(term.fields) != 1:
@@ -204,8 +213,8 @@ def _weighed(
         (only,) = term.fields
         return 0.0 if only in zeroed else term.metric.of(totals.get(only, NOTHING))
 
-    recipe = terms(rubric, totals, field, name, zeroed)
-    return [(share, [(t.weight, value(t)) for t in part]) for share, part in recipe]
+    parts = terms(rubric, totals, field, name, zeroed)
+    return [(share, [(t.weight, value(t)) for t in part]) for share, part in parts]
 
 
 def whole_of(rubric: Rubric, totals: Totals, field: str | None, name: str) -> float | None:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from parseval_tui.scoreboard.intervals import Interval, intervals
+from parseval_tui.scoreboard.intervals import intervals
 from parseval_tui.scoreboard.ledger import Ledger, Slice
 from parseval_tui.scoreboard.metrics import field_metric, field_metrics
 from parseval_tui.scoreboard.results import FieldScore, Stratum
+from parseval_tui.stats.wilson import Interval
 from parseval_tui.tasks.tally import ITEM, NOTHING
 from parseval_tui.tasks.task import Rubric
 

@@ -9,7 +9,7 @@ from math import ceil, sqrt
 import numpy as np
 
 from parseval_tui.scoreboard.ledger import Holders
-from parseval_tui.scoreboard.metrics import Metric, Recipe
+from parseval_tui.scoreboard.metrics import Composition, Metric
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.stats.bootstrap import (
     FEW,
@@ -29,7 +29,7 @@ Summed = Callable[[Floats], Floats]
 
 @dataclass(frozen=True, slots=True)
 class Formula:
-    """A metric's recipe as arrays. With two sides, it gives the second's value less the first's."""
+    """A metric's composition as arrays. With two sides, it gives the second's less the first's."""
 
     columns: list[int]
     """Its terms, among all those of a `Fractions`."""
@@ -207,11 +207,11 @@ def _pooled(fractions: Fractions, formula: Formula) -> tuple[Fractions, Formula]
 
 
 def estimates(
-    documents: int, sides: Sequence[Holders], metrics: Sequence[Sequence[Recipe]]
+    documents: int, sides: Sequence[Holders], metrics: Sequence[Sequence[Composition]]
 ) -> list[Resampled]:
-    """Each of the `metrics` has a recipe for each of the one or two sides."""
+    """Each of the `metrics` has a composition for each of the one or two sides."""
     columns: dict[tuple[tuple[str, ...], Metric], int] = {}
-    formulas = [_formula(recipes, columns) for recipes in metrics]
+    formulas = [_formula(each, columns) for each in metrics]
     values = np.zeros((len(sides), 2, len(columns), documents))
     wanted: dict[tuple[str, ...], list[tuple[Metric, int]]] = {}
     for (fields, metric), column in columns.items():
@@ -238,20 +238,20 @@ def share_estimate(documents: int, counts: Iterable[tuple[int, int, int]]) -> Re
 
 
 def _formula(
-    recipes: Sequence[Recipe], columns: dict[tuple[tuple[str, ...], Metric], int]
+    sides: Sequence[Composition], columns: dict[tuple[tuple[str, ...], Metric], int]
 ) -> Formula:
     """Adds the terms that `columns` lacks."""
     places: dict[int, int] = {}
     entries = []
-    for side, recipe in enumerate(recipes):
-        for part, (_, terms) in enumerate(recipe):
+    for side, parts in enumerate(sides):
+        for part, (_, terms) in enumerate(parts):
             for term in terms:
                 column = columns.setdefault((term.fields, term.metric), len(columns))
                 entries.append(((side, part, places.setdefault(column, len(places))), term.weight))
-    weights = np.zeros((len(recipes), len(recipes[0]), len(places)))
+    weights = np.zeros((len(sides), len(sides[0]), len(places)))
     for place, weight in entries:
         weights[place] = weight
-    shares = np.array([[[share for share, _ in recipe]] for recipe in recipes], dtype=np.float64)
+    shares = np.array([[[share for share, _ in parts]] for parts in sides], dtype=np.float64)
     return Formula(list(places), weights, shares)
 
 

@@ -76,5 +76,5 @@ def extreme_totals(rubric: Rubric, totals: Totals, extreme: Extreme) -> Totals:
 def fields_behind(rubric: Rubric, totals: Totals, field: str | None, metric: str) -> set[str]:
     """Those whose counts a metric is made of, or would be with everything labelled."""
     whole = extreme_totals(rubric, totals, all_wrong) if field is None else totals
-    recipe = terms(rubric, whole, field, metric)
-    return {name for _, part in recipe for term in part for name in term.fields}
+    parts = terms(rubric, whole, field, metric)
+    return {name for _, part in parts for term in part for name in term.fields}

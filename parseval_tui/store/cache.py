@@ -56,6 +56,10 @@ class Cache:
                             found[key] = stored[4:]
         return found
 
+    def value(self, key: str) -> bytes:
+        """Empty if there is none."""
+        return self.get([key]).get(key, b"")
+
     def put(self, entries: Mapping[str, bytes]) -> None:
         if not entries:
             return

@@ -1,14 +1,12 @@
 """The audit's samples, and reading only the verdicts that are new."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 
 from parseval_tui.model import Verdict
 from parseval_tui.store.failures import damaged
-from parseval_tui.store.store import Store, verdict_hash
+from parseval_tui.store.store import VERDICT_COLUMNS, Store, verdict_hash
 
-_COLUMNS = tuple(column.name for column in fields(Verdict))
-_BLIND, _VALUE = _COLUMNS.index("blind"), _COLUMNS.index("value")
+_BLIND, _VALUE = VERDICT_COLUMNS.index("blind"), VERDICT_COLUMNS.index("value")
 
 
 def verdicts_after(store: Store, seq: int) -> tuple[list[Verdict], int]:
@@ -19,7 +17,8 @@ def verdicts_after(store: Store, seq: int) -> tuple[list[Verdict], int]:
     """
     if not seq:
         store.check_integrity("verdicts")
-    sql = f"SELECT seq, fingerprint, {', '.join(_COLUMNS)} FROM verdicts WHERE seq > ? ORDER BY seq"
+    columns = ", ".join(VERDICT_COLUMNS)
+    sql = f"SELECT seq, fingerprint, {columns} FROM verdicts WHERE seq > ? ORDER BY seq"
     rows = store.rows(sql, (seq,))
     verdicts = []
     for number, fingerprint, *row in rows:

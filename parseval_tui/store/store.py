@@ -17,8 +17,8 @@ from parseval_tui.store import connect
 from parseval_tui.store.disk import ignore_in_git, refuse_broken_link
 from parseval_tui.store.failures import damaged, explained
 
-_VERDICT_COLUMNS = tuple(column.name for column in fields(Verdict))
-_ALWAYS_HASHED = _VERDICT_COLUMNS.index("row_keys")
+VERDICT_COLUMNS = tuple(column.name for column in fields(Verdict))
+_ALWAYS_HASHED = VERDICT_COLUMNS.index("row_keys")
 
 
 def store_folder(config_folder: Path) -> Path:
@@ -106,8 +106,8 @@ class Store:
     def add_verdicts(self, verdicts: Sequence[Verdict]) -> int:
         """Append all or none, passing over those already here. Returns how many were new."""
         sql = (
-            f"INSERT INTO verdicts (fingerprint, {', '.join(_VERDICT_COLUMNS)}) "
-            f"VALUES (?{', ?' * len(_VERDICT_COLUMNS)}) ON CONFLICT (fingerprint) DO NOTHING"
+            f"INSERT INTO verdicts (fingerprint, {', '.join(VERDICT_COLUMNS)}) "
+            f"VALUES (?{', ?' * len(VERDICT_COLUMNS)}) ON CONFLICT (fingerprint) DO NOTHING"
         )
         with self.writing() as connection:
             before = connection.total_changes
@@ -116,8 +116,8 @@ class Store:
 
     def verdicts(self) -> list[Verdict]:
         """In the order in which they were added."""
-        rows = self.rows(f"SELECT {', '.join(_VERDICT_COLUMNS)} FROM verdicts ORDER BY seq")
-        named = (dict(zip(_VERDICT_COLUMNS, row, strict=True)) for row in rows)
+        rows = self.rows(f"SELECT {', '.join(VERDICT_COLUMNS)} FROM verdicts ORDER BY seq")
+        named = (dict(zip(VERDICT_COLUMNS, row, strict=True)) for row in rows)
         return [Verdict(**{**values, "blind": bool(values["blind"])}) for values in named]
 
     def check_integrity(self, table: str | None = None) -> None:
@@ -192,7 +192,7 @@ def verdict_hash(row: Sequence[object]) -> str:
 
 
 def _verdict_row(verdict: Verdict) -> tuple[object, ...]:
-    values = {name: getattr(verdict, name) for name in _VERDICT_COLUMNS}
+    values = {name: getattr(verdict, name) for name in VERDICT_COLUMNS}
     # As SQLite gives them back, so that the hash can be checked: it drops the sign of -0.0.
     values["seconds"] = None if verdict.seconds is None else float(verdict.seconds) + 0.0
     values["blind"] = bool(verdict.blind)

@@ -141,7 +141,7 @@ def test_history_of_frozen_outputs_outlives_the_file(bench):
     with Store.open(bench.folder / ".parseval") as store:
         for total in ("old", "old", "new"):
             path = bench.write_lines("p.jsonl", [{"id": "a", "output": {"total": total}}])
-            keep_frozen(config, "p", bench.collect().by_id, store)
+            keep_frozen("p", bench.collect().by_id, store)
         path.unlink()
         kept = [
             run_outputs(config, dataset, store, documents, r.status.id)

@@ -11,6 +11,7 @@ from parseval_tui.datasets import load_dataset
 from parseval_tui.documents import Documents
 from parseval_tui.pipelines.collect import Collector
 from parseval_tui.pipelines.features import with_features
+from parseval_tui.pipelines.project_data import ProjectData
 from parseval_tui.runner.request import RunRequest
 from parseval_tui.runner.runs import Runs
 from parseval_tui.store.store import Store, store_folder
@@ -87,11 +88,11 @@ class Bench:
         config, folder = load_config(self.path), store_folder(self.folder)
         store, documents = Store.read(folder), Documents(folder)
         dataset = load_dataset(config.dataset, documents.page_count)
-        return config, with_features(config, dataset, store, documents), store, documents
+        dataset = with_features(ProjectData(config, dataset, store, documents))
+        return config, dataset, store, documents
 
     def collector(self, name="p", outputs_path=None):
-        config, dataset, store, documents = self.open()
-        return Collector(config, dataset, name, store, documents, outputs_path)
+        return Collector(ProjectData(*self.open()), name, outputs_path)
 
     def collect(self, name="p", outputs_path=None):
         return self.collector(name, outputs_path).collect()

@@ -14,7 +14,8 @@ from parseval_tui.errors import InputError, ParsevalError
 from parseval_tui.evaluation.evaluator import Evaluator
 from parseval_tui.gate.decision import Answer
 from parseval_tui.jsonio import Json, canonical, dumps
-from parseval_tui.review.desk.gold import gold_line, relative
+from parseval_tui.pipelines.project_files import portable
+from parseval_tui.review.desk.gold import gold_line
 from parseval_tui.review.desk.waiting import (
     GoldChange,
     Mended,
@@ -106,7 +107,7 @@ def _naming(config: Config, gold: Path) -> Draft:
     """The folder stays, as `files`, so that a document which comes later is gated too."""
     edits = [DatasetEdit("path", gold.name), DatasetEdit("absent", "unlabelled")]
     if config.dataset.path.is_dir():
-        edits.append(DatasetEdit("files", relative(config.dataset.path, config.folder)))
+        edits.append(DatasetEdit("files", portable(config.dataset.path, config.folder)))
     return draft_of(config, edits)
 
 
@@ -114,9 +115,8 @@ def _new_golds(mended: Mended, evaluator: Evaluator, files: GoldFiles) -> dict[s
     golds = {id: item.gold for id, item in files.items.items()}
     for id in {id for id, _ in mended.cells}:
         if id not in golds or canonical(golds[id]) != canonical(evaluator.workspace.items[id].gold):
-            raise InputError(
-                "has changed since it was read", "Try again.", evaluator.config.dataset.path
-            )
+            path = evaluator.config.dataset.path
+            raise InputError("has changed since it was read", "Try again.", path)
     return mended.laid_over(golds)
 
 

@@ -5,9 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from parseval_tui.arguments import AnyPath, as_keys, as_path, optional_path
-from parseval_tui.audit.agreement import (
-    human_labels,
-)
+from parseval_tui.audit.agreement import human_labels
 from parseval_tui.audit.auditor import Auditor
 from parseval_tui.audit.blind import AuditProgress, blinded, progress
 from parseval_tui.audit.report import AuditReport, audit_report
@@ -56,9 +54,8 @@ class ReviewDesk(Facade):
     ) -> Sample:
         """Draw and store the audit sample. One that has labels keeps its pages, and can grow."""
         auditor = self._evaluator.current(pipeline).auditor
-        return draw_sample(
-            auditor, self._auditor, self._verdicts, size, None if by is None else as_keys(by), seed
-        )
+        keys = None if by is None else as_keys(by)
+        return draw_sample(auditor, self._auditor, self._verdicts, size, keys, seed)
 
     @fresh
     def progress(self, pipeline: str | None = None) -> AuditProgress:

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from math import fsum
-from statistics import median
 
 from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.jsonio import Json
@@ -12,6 +11,7 @@ from parseval_tui.review.verdicts.actions import CATEGORIES
 from parseval_tui.review.verdicts.book import Book
 from parseval_tui.review.verdicts.effort import Spent, effort_of, time_spent
 from parseval_tui.review.verdicts.remarks import Remark, all_remarks
+from parseval_tui.scoreboard.costs import median
 from parseval_tui.wording import aligned, score_text
 
 
@@ -65,13 +65,16 @@ def findings(evaluation: Evaluation, book: Book) -> Findings:
 
 def _finding(by: str, value: str, remarks: Collection[Remark], spent: Spent) -> Finding:
     effort = effort_of(remarks, spent)
-    timed = effort.correction_seconds.values()
     cells = {(r.cell.id, r.cell.field, r.verdict.category) for r in remarks if r.verdict.category}
     categories = Counter(sorted(category for _, _, category in cells))
     return Finding(
-        *(by, value, len(effort.seconds), len(effort.faulty)),
-        round(fsum(effort.seconds.values()), 2),
-        *(median(timed) if timed else None, dict(categories.most_common())),
+        by=by,
+        value=value,
+        reviewed=len(effort.seconds),
+        needing_correction=len(effort.faulty),
+        seconds=round(fsum(effort.seconds.values()), 2),
+        correction_seconds=median(list(effort.correction_seconds.values())),
+        categories=dict(categories.most_common()),
     )
 
 
@@ -99,7 +102,9 @@ def findings_json(findings: Findings) -> Json:
 def finding_texts(finding: Finding) -> Sequence[str]:
     seconds = finding.correction_seconds
     return (
-        *(f"{finding.reviewed:,}", f"{finding.needing_correction:,}", score_text(finding.share, 2)),
+        f"{finding.reviewed:,}",
+        f"{finding.needing_correction:,}",
+        score_text(finding.share, 2),
         "n/a" if seconds is None else f"{seconds:.0f} s",
         ", ".join(f"{CATEGORIES.get(name, name)} {n}" for name, n in finding.categories.items()),
     )

@@ -1,6 +1,5 @@
 """A new dataset from what people have verified and corrected. The user's own is only read."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from parseval_tui.jsonio import Json, canonical
 from parseval_tui.model import Dataset, Item, Output, Verdict
 from parseval_tui.pipelines.frozen import FrozenOutputs
 from parseval_tui.pipelines.judging import is_judged
+from parseval_tui.pipelines.project_files import portable
 from parseval_tui.review.desk.corrections import CorrectedRecord, corrected_page
 from parseval_tui.review.desk.gold_types import GoldTypes
 from parseval_tui.review.verdicts.actions import Topic
@@ -139,19 +139,12 @@ def _settled(
 
 def gold_line(item: Item, gold: Json, meta: Mapping[str, Json], folder: Path) -> dict[str, Json]:
     about = {
-        "file": item.file and relative(item.file, folder),
+        "file": item.file and portable(item.file, folder),
         "page": item.page,
         "meta": dict(meta),
         "evidence": {name: asdict(place) for name, place in item.evidence.items()},
     }
     return {"id": item.id, **{key: value for key, value in about.items() if value}, "gold": gold}
-
-
-def relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # It is on another drive.
-        return path.as_posix()
 
 
 def _credit(verdict: Verdict) -> dict[str, Json]:

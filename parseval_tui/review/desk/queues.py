@@ -62,11 +62,10 @@ def _blocking(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[CellLine
     """Unreviewed wrong cells in a clause and stratum that does not hold."""
     decision, rubric = evaluation.decision(), evaluation.rubric
     pins = evaluator.verdicts.book.pins()
+    scope = evaluation.workspace.scope
     for result in sorted(decision.clauses, key=lambda result: result.holds is not False):
         clause = result.clause
-        gated = {
-            key: sorted(labels) for key, labels in scope_of(clause, evaluation.workspace.scope)
-        }
+        gated = {key: sorted(labels) for key, labels in scope_of(clause, scope)}
         is_judges = rubric.task.is_judged and clause.metric not in _NOT_THE_JUDGES
         field = clause.field or (IS_ACCURATE if is_judges else None)
         for check in result.strata or (result.worst,):
@@ -109,9 +108,8 @@ def _against_the_gold(evaluator: Evaluator, evaluation: Evaluation) -> Iterator[
     for line in _wrong(evaluator, evaluation):
         if (line.id, line.field) in shared:
             cells = [cell for v in voices for cell in cells_named(v, line.id, [line.field])]
-            first, *others = (
-                _mistakes(cell, fields[line.field].family == "rows") for cell in cells
-            )
+            is_table = fields[line.field].family == "rows"
+            first, *others = (_mistakes(cell, is_table) for cell in cells)
             agreed = [value for key, value in first.items() if all(key in o for o in others)]
             if (rank := _support(evaluation.workspace, line, agreed)) is not None:
                 ranks[line] = rank
@@ -233,7 +231,7 @@ FINDERS: Mapping[Queue, Callable[[Evaluator, Evaluation], Iterable[CellLine]]] =
     Queue("blocking", "Cells that block the gate"): _blocking,
     Queue("numbers", "Passed, but the numbers differ", _JUDGED): _passed_with_wrong_numbers,
     Queue("judge", "The judge against blind labels", _JUDGED): _against_the_judge,
-    Queue("gold", "All pipelines agree against the gold", _WITH_GOLD): (_against_the_gold),
+    Queue("gold", "All pipelines agree against the gold", _WITH_GOLD): _against_the_gold,
     Queue("confidence", "Least confident cells", _WITH_RECORDS): _least_confident,
     Queue("unresolved", "Unresolved, or the gold is wrong"): _unresolved,
     Queue("reviewers", "Reviewers disagree"): _between_reviewers,

@@ -80,7 +80,7 @@ def unexported(evaluator: Evaluator) -> int:
     verdicts = evaluator.verdicts
     if evaluator.config.review.verdicts:
         return len(verdicts.records() - verdicts.committed)
-    noted = evaluator.workspace.documents.cache.get([_EXPORTED]).get(_EXPORTED, b"[]")
+    noted = evaluator.workspace.documents.cache.value(_EXPORTED) or b"[]"
     return len(_marks(verdicts.records()).difference(loads(noted)))
 
 

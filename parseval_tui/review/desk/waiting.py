@@ -11,12 +11,12 @@ from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.evaluation.gold_doubts import draft_ids
 from parseval_tui.evaluation.workspace import Workspace, workspace_of
 from parseval_tui.gate.decision import Answer, Waiting
+from parseval_tui.gate.survey import outermost
 from parseval_tui.jsonio import Json, canonical, digest, loads
 from parseval_tui.review.desk.gold_types import GoldTypes
 from parseval_tui.review.verdicts.remarks import Remark, cells_named, item_remarks, remarked_ids
 from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tasks.fields.records import is_row
-from parseval_tui.tasks.task import FieldSpec
 
 _ABOUT_THE_GOLD = ("gold-disputed", "draft-gold")
 
@@ -115,28 +115,22 @@ def answer_with(mended: Mended, evaluator: Evaluator, evaluation: Evaluation) ->
 
 
 def _add(mended: Mended, evaluation: Evaluation) -> None:
-    workspace, book, fields = evaluation.workspace, evaluation.book, evaluation.rubric.fields
+    workspace, book, rubric = evaluation.workspace, evaluation.book, evaluation.rubric
     assert book is not None
     drafts = draft_ids(workspace.config, workspace.dataset)
-    has_records = evaluation.rubric.task.has_records
     for id in remarked_ids(evaluation, book, ["gold"]):
         remarks = item_remarks(evaluation, book, id, ["gold"])
-        named = {_outermost(fields, r.cell.field) for r in remarks if r.verdict.action == "correct"}
-        if named and id in drafts:
-            mended.left[f"item {id} is a draft, which `parseval-tui export gold` settles"] = None
-            continue
+        named = {outermost(rubric, r.cell.field) for r in remarks if r.verdict.action == "correct"}
         if not named:
             continue
-        mender = _Mender(id, remarks, GoldTypes.of(workspace, id), has_records)
+        if id in drafts:
+            mended.left[f"item {id} is a draft, which `parseval-tui export gold` settles"] = None
+            continue
+        mender = _Mender(id, remarks, GoldTypes.of(workspace, id), rubric.task.has_records)
         cells = cells_named(evaluation, id, named)
         for name, cell in mender.cells(cells, workspace.items[id].gold):
             mended.cells.setdefault((id, name), cell)
         mended.left |= dict.fromkeys(mender.left)
-
-
-def _outermost(fields: Mapping[str, FieldSpec], name: str) -> str:
-    table = fields[name].table
-    return _outermost(fields, table) if table else name
 
 
 class _Mender:

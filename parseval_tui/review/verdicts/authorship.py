@@ -1,8 +1,10 @@
-"""Who gives a verdict, and when."""
+"""Who gives a verdict, when, and after how long a look."""
 
 import getpass
 import os
 from datetime import UTC, datetime, timedelta
+
+from parseval_tui.store.store import storable
 
 
 def author() -> str:
@@ -13,6 +15,14 @@ def author() -> str:
         return getpass.getuser()
     except (OSError, KeyError):
         return "unknown"
+
+
+def stored_author(by: str | None = None) -> str:
+    return storable(by or author())
+
+
+def stored_seconds(seconds: float | None) -> float | None:
+    return None if seconds is None else round(max(0.0, float(seconds)), 2)
 
 
 def time_after(earlier: str | None) -> str:

@@ -9,7 +9,12 @@ from parseval_tui.errors import InputError, StoreError
 from parseval_tui.jsonio import Json, digest, dumps
 from parseval_tui.model import NOTHING_REPLACED, Action, Renamed, Verdict
 from parseval_tui.review.verdicts.actions import CATEGORIES, RETRACTIONS, TOPICS, Topic, topics_of
-from parseval_tui.review.verdicts.authorship import author, time_after
+from parseval_tui.review.verdicts.authorship import (
+    author,
+    stored_author,
+    stored_seconds,
+    time_after,
+)
 from parseval_tui.review.verdicts.book import Book, Subject, subject_of
 from parseval_tui.review.verdicts.files import read_verdict_file
 from parseval_tui.review.verdicts.labels import unreplaced_labels
@@ -96,12 +101,21 @@ class Verdicts:
         `value` is a correction's. A label is not `blind` once its author has seen the judge's.
         """
         _check(cell, part, action, category, blind)
-        by = storable(by or author())
+        by = stored_author(by)
         field, address, content, document = subject(cell, part, TOPICS[action])
         verdict = Verdict(
-            *(cell.id, field, address, action, document, content, by, "", storable(note), category),
+            id=cell.id,
+            field=field,
+            part=address,
+            action=action,
+            document=document,
+            content=content,
+            author=by,
+            time="",
+            note=storable(note),
+            category=category,
             blind=blind and not self.has_seen(cell, by),
-            seconds=None if seconds is None else round(max(0.0, float(seconds)), 2),
+            seconds=stored_seconds(seconds),
             value=dumps(value) if action == "correct" else "",
             row_keys=cell.row_keys if address or (content and cell.type == "column") else "",
             judged=_judged(cell, part, action),
@@ -136,7 +150,7 @@ class Verdicts:
 
     def retract(self, verdict: Verdict, by: str | None = None) -> Recorded:
         """Take back a verdict whose cell is gone, and so cannot be shown."""
-        retraction = replace(_retraction(verdict), author=storable(by or author()), seconds=None)
+        retraction = replace(_retraction(verdict), author=stored_author(by), seconds=None)
         return self._append(retraction, also_replaces=[verdict])
 
     def own(self, cell: Cell, part: Part | None = None, topic: Topic = "ruling") -> Verdict | None:

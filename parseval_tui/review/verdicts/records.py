@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from math import isfinite
@@ -154,10 +155,8 @@ def _time(text: str) -> str:
 def _seconds(value: Json) -> float | None:
     if value is None or not str(value).strip():
         return None
-    try:
+    with suppress(ValueError):
         seconds = float(str(value).replace(",", "."))
-    except ValueError:
-        raise ValueError(f'"seconds" cannot be {value}') from None
-    if not isfinite(seconds) or seconds < 0:
-        raise ValueError(f'"seconds" cannot be {value}')
-    return seconds
+        if isfinite(seconds) and seconds >= 0:
+            return seconds
+    raise ValueError(f'"seconds" cannot be {value}')
