@@ -112,9 +112,7 @@ def open_check(
     if clause.metric == NET_BROKEN:
         return _net_broken(facts, clause, stratum)
     unknown = unknown_cells(facts, items, baseline.items, clause)
-    if survey.untried and clause.metric == "pinned":  # No pinned item is ever left untried.
-        unknown = 0
-    elif survey.untried:
+    if survey.untried and clause.metric != "pinned":  # No pinned item is ever left untried.
         ids = survey.strata(clause).get(stratum, ())
         # A threshold or an audit rests on other strata too.
         unknown = len(survey.untried if is_special(clause) else survey.untried.intersection(ids))

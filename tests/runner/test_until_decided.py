@@ -119,3 +119,20 @@ def test_the_judges_accuracy_is_decided_early_and_money_is_saved(bench, provider
     lines = [{"id": id, "output": text if id in judged else "Junk"} for id, text in pages]
     bench.write_lines("p.jsonl", lines)
     assert gate(bench)["decision"] == "undecided"
+
+
+def test_a_pinned_cell_with_no_gold_does_not_let_a_run_stop_at_ship(records):
+    lines = [
+        {"id": id, "file": f"docs/{id}.txt", "gold": {"total": id}, "meta": {"split": "held-out"}}
+        for id in IDS
+    ]
+    lines[0] |= {"gold": {}, "meta": {"split": "dev"}}
+    records.write_lines("gold.jsonl", lines)
+    table = {"risk": 0.05, "split": "held-out", "require": [EXACT, {"metric": "pinned", "min": 1}]}
+    dataset = {"path": "gold.jsonl", "absent": "unlabelled"}
+    records.configure(dataset=dataset, fields={"total": {"type": "text"}}, gate=table)
+    run(records, f"--item={IDS[0]}")
+    assert cli("verdict", IDS[0], "total", "pin", "--config", records.path).code == 0
+    run(records, "--until-decided")
+    # Nobody knows whether the pinned cell is right, so its clause cannot hold.
+    assert gate(records)["decision"] == "undecided"
