@@ -106,7 +106,7 @@ def test_old_store_is_read_as_it_is_and_backed_up_before_it_is_migrated(tmp_path
     with monkeypatch.context() as old:
         old.setattr(migrations, "migration_names", lambda: first)
         old.setattr(connect, "migration_names", lambda: first)
-        old.setattr("parseval_tui.store.store._VERDICT_COLUMNS", FIRST_COLUMNS)
+        old.setattr("parseval_tui.store.store.VERDICT_COLUMNS", FIRST_COLUMNS)
         with Store.open(tmp_path) as store:
             store.add_verdicts([ACCEPT])
     with Store.read(tmp_path) as store:
