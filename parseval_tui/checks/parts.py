@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from parseval_tui.checks.checker import Checked, CheckedPart
-from parseval_tui.jsonio import digest
+from parseval_tui.jsonio import Json, digest
 from parseval_tui.model import Verdict
 from parseval_tui.tasks.cells import Cell, Part
+from parseval_tui.tasks.judged_values import read_judged
 from parseval_tui.tasks.markdown.rejects import carried_rejects
 from parseval_tui.tasks.page_cells import page_tally
 from parseval_tui.tasks.tally import ASSERTED, ONE, Human, Rulings, Tally, tally
@@ -57,18 +58,26 @@ def with_parts(cell: Cell, result: Checked | None, case: Case, rulings: Rulings)
 def carried(
     results: Mapping[str, Checked], case: Case, rejects: Iterable[Verdict]
 ) -> dict[Verdict, Verdict]:
-    """A reject of a whole cell outlasts a respelling of the page, and a further assertion."""
+    """A reject outlasts a respelling of the page, and a further assertion."""
     found = {}
     for reject in rejects:
         parts = results[reject.field].parts if reject.field in results else ()
-        if reject.part:
-            if any(reject.content == _content([part], case) for part in parts):
-                found[reject] = reject
-        elif same := carried_rejects(None, case.output.value, [reject]):
+        same = carried_rejects(None, case.output.value, [reject])
+        if same and not reject.part:
             found[reject] = (
                 replace(reject, content=_content(parts, case)) if parts else same[reject]
             )
+        for part in parts if reject.part else ():
+            content = _content([part], case)
+            if reject.content == content or (same and _claim_of(reject) == part.against):
+                found[reject] = replace(reject, part=part.address, content=content)
+                if part.address == reject.part:
+                    break
     return found
+
+
+def _claim_of(reject: Verdict) -> Json:
+    return read_judged(reject.judged).gold if reject.judged else None
 
 
 def _verdicts(field: str, result: Checked, case: Case, rulings: Rulings) -> list[Human | None]:

@@ -84,3 +84,20 @@ def test_a_part_of_a_number_is_not_that_number(tmp_path, text, output, passed):
     claims = [{"type": "present", "text": text}, {"type": "order", "before": text, "after": "End"}]
     fields = project(tmp_path, claims, f"{output}\n\nEnd").report()["fields"]
     assert [field["passed"] for field in fields if "passed" in field] == [passed, passed]
+
+
+@pytest.mark.parametrize(
+    ("output", "passed"),
+    [
+        (PAGE, 1),
+        (PAGE.replace("**Net**", "__Net__").replace("|---|---|---|", "| - | - | - |"), 1),
+        (PAGE.replace("1,250", "1,260"), 2),
+    ],
+    ids=["the same", "respelled", "changed"],
+)
+def test_a_reject_of_one_assertion_lasts_while_the_page_reads_the_same(tmp_path, output, passed):
+    claims = [{"type": "present", "text": text} for text in ("Results", "Flour")]
+    sample = project(tmp_path, claims)
+    assert sample.cli("verdict", "a", "assert:present", "reject", "--part", "1").code == 0
+    sample = project(tmp_path, claims[::-1], output)  # Its id is now the other one's.
+    assert sample.field("assert:present")["passed"] == passed

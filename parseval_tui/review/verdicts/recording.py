@@ -256,6 +256,8 @@ def _judged(cell: Cell, part: Part | None, action: Action) -> str:
         return ""
     if part is None:
         return judged_text(Judged(cell.id, cell.field, cell.gold, cell.output, table=cell.table))
+    if cell.type == "page":  # Its parts are assertions, each about the whole page.
+        return judged_text(Judged(cell.id, cell.field, part.gold, cell.output))
     table_hash = unordered_hash(cell.table or (cell.gold, cell.output))
     return judged_text(
         Judged(cell.id, part.field, part.gold, part.output, part.rows, table_hash=table_hash)
