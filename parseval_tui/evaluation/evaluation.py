@@ -276,7 +276,7 @@ class Evaluation:
         return cell_lines(self.workspace.scorer, items, self.cases, field, show, search)
 
     def cell(self, id: str, field: str, *, only: Collection[str] | None = None) -> Cell:
-        """`only` names the rows that are wanted as parts, which is quicker in a long table."""
+        """`only` names the rows wanted as parts and in the reason: quicker in a long table."""
         check_choice("field", field, self.rubric.fields)
         cells = self.cells_of(id, [field], only=only)
         if not cells:

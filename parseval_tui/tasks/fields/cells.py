@@ -22,7 +22,6 @@ def field_cell(
     pairs: Sequence[Pair],
     machine: ItemScore,
     reviewed: ItemScore,
-    reasons: Reasons,
     document: str,
     table: Pair,
     rows: Mapping[int, Sequence[Pair]],
@@ -34,7 +33,9 @@ def field_cell(
     gold, output = cell_values(pairs)
     is_value = not is_column and first.kind == "value"
     shown = _tally(reviewed, name)
-    reason = reasons.summary(pairs) if is_column else reasons.of(first)
+    reasons, inside = compared.reasons, pairs if is_column else first.parts
+    wanted = (pair for pair in inside if id(pair) in rows)
+    reason = reasons.of(first) if is_value else reasons.summary(wanted)
     return Cell(
         id=item.id,
         field=name,
@@ -55,7 +56,7 @@ def field_cell(
         page=item.page,
         gold_evidence=item.evidence.get(name),
         output_evidence=compared.output.evidence.get(name),
-        parts=_parts(pairs if is_column else first.parts, reasons, rows),
+        parts=_parts(inside, reasons, rows),
         row_keys=row_keys_text(compared.form, name),
         table=sides(table) if is_column else None,
         lacks_gold=any(pair.field.name == table.field.name for pair in compared.unlabelled),

@@ -87,7 +87,7 @@ class Reasons:
 
     def _misplaced(self, pair: Pair) -> str | None:
         key = self._key(pair, pair.output)
-        owners = [owner for owner in self._owners.get(key, ()) if owner is not pair]
+        owners = self._owners.get(key)
         if not owners or isinstance(pair.output, bool) or key == self._key(pair, pair.gold):
             return None
         siblings = [owner for owner in owners if owner.field is pair.field]

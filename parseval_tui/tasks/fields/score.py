@@ -23,6 +23,7 @@ from parseval_tui.tasks.fields.limits import OutputTooLarge, check_texts
 from parseval_tui.tasks.fields.own_comparison import ComparisonError
 from parseval_tui.tasks.fields.pairing import Unpairable
 from parseval_tui.tasks.fields.pairs import Pair, walk
+from parseval_tui.tasks.fields.reasons import Reasons
 from parseval_tui.tasks.fields.records import NameClash
 from parseval_tui.tasks.fields.unlabelled import unlabelled_pairs, with_unlabelled
 from parseval_tui.tasks.fields.verdicts import set_addresses, with_rulings
@@ -47,7 +48,7 @@ class AmbiguousKeys(InputError):
     """An output has two keys that flatten to one name."""
 
 
-@dataclass(slots=True)
+@dataclass
 class Compared:
     """One item's gold against its output."""
 
@@ -61,6 +62,10 @@ class Compared:
     unlabelled: Sequence[Pair] = ()
     """The fields that have no gold, which are not among `pairs`."""
     _has_addresses: bool = False
+
+    @cached_property
+    def reasons(self) -> Reasons:
+        return Reasons(self.pairs, self.comparison.locale)
 
     def ruled(self, rulings: Rulings, also: Iterable[str] = ()) -> list[Pair]:
         """The pairs with their addresses, and with people's verdicts laid over them.

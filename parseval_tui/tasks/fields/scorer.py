@@ -89,7 +89,6 @@ class FieldsScorer:
     ) -> list[Cell]:
         compared = self.compared(case)
         ruled = compared.ruled(rulings, also=fields or ())
-        reasons = Reasons(ruled, compared.comparison.locale)
         machine = self.score(case)
         reviewed = self.score(case, rulings) if rulings else machine
         every = [*ruled, *compared.unlabelled]
@@ -100,7 +99,6 @@ class FieldsScorer:
                 pairs,
                 machine,
                 reviewed,
-                reasons,
                 document,
                 table=cells[outermost(self.form, name).name][0],
                 rows=rows,
