@@ -46,9 +46,10 @@ def test_a_run_fills_the_scores_live_and_outlives_the_console(config):
 
         terminal.send("\r")
         terminal.shows("a.pdf · page 1 of 1 · image")
+        assert b"SHIP" not in terminal.received
         terminal.send("?")
         terminal.shows("Keys of the review screen")
-        assert b"NOT SAVED" not in terminal.received and b"SHIP" not in terminal.received
+        assert b"NOT SAVED" not in terminal.received
         assert terminal.quit() == 0
     with Store.read(store_folder(config.parent)) as store:
         assert store.verdicts() == []

@@ -413,7 +413,8 @@ class ReviewScreen(SavingScreen):
             await self._reread(*key, action)
             return
         rows = {row.address: row for row in new.parts}
-        new = replace(new, parts=tuple(rows.get(row.address, row) for row in self.cell.parts))
+        parts = tuple(rows.get(row.address, row) for row in self.cell.parts)
+        new = replace(new, parts=parts, reason=self.cell.reason)
         self.known.forget(*key)
         self.known.keep({key: new})
         self.lines.show([line_of(new) if key_of(r) == key else r for r in self.lines.rows])
