@@ -45,6 +45,7 @@ DoubtCode: TypeAlias = Literal[
     "gold-disputed",
     "no-text-layer",
     "misnamed-baseline",
+    "unused-assertions",
 ]
 Box: TypeAlias = tuple[float, float, float, float]
 """Left, top, right, bottom from the page's top left: points for a PDF, pixels for an image.

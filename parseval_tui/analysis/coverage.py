@@ -137,7 +137,7 @@ def _values(evaluation: Evaluation, item: Item) -> dict[str, Json] | None:
     if case is None or case.failed or form is None:
         return None
     try:
-        names = RecordComparer(None).opened(form.record, case.output.value).keys()
+        names = form.record.opened(case.output.value).keys()
         given = names & form.record.columns.keys()
         return {name: raw(value_of(form, case.output, name)) for name in given}
     except NameClash:

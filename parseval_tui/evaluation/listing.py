@@ -36,7 +36,8 @@ def cell_lines(
     show: Shown,
     search: str,
 ) -> list[CellLine]:
-    fields = scorer.rubric.fields if field is None else (field,)
+    rubric = scorer.rubric
+    fields = {field} if field else {name for name in rubric.fields if not rubric.is_hidden(name)}
     lines = []
     for id, entry in items.entries.items():
         score = entry.reviewed

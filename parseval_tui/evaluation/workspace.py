@@ -22,7 +22,7 @@ from parseval_tui.review.verdicts.book import Book
 from parseval_tui.scoreboard.ledger import Where, is_within
 from parseval_tui.store.store import Store
 from parseval_tui.tasks.fields.fields import Form
-from parseval_tui.tasks.fields.scorer import FieldsScorer
+from parseval_tui.tasks.fields.scorer import form_of
 from parseval_tui.tasks.table import TASKS, task_of
 from parseval_tui.tasks.task import Scorer
 
@@ -66,7 +66,7 @@ def workspace_of(
     output_keys: frozenset[KeyPath],
 ) -> Workspace:
     scorer = task_of(dataset).scorer(config, replace(dataset, output_keys=output_keys), documents)
-    form = scorer.form if isinstance(scorer, FieldsScorer) else None
+    form = form_of(scorer)
     scorer = with_checks(config, dataset, scorer, documents)
     reading = {name: replace(spec, feared="") for name, spec in scorer.rubric.asked.items()}
     judged = _judged_by(config, dataset, documents) if task_of(dataset).is_judged else None

@@ -33,10 +33,10 @@ def next_step(facts: Facts, result: ClauseResult) -> str:
         names = {name for _, name in cells}
         ranked = field_scores(facts.rubric, items_of(facts, result))
         field = next(each.name for each in ranked if each.name in names)
-        worst = " (the worst field)"
+        worst = " (the worst field that counts)"
     ids = [id for id, name in cells if name == field]
     within = "".join(f", {key} = {_either(sorted(labels))}" for key, labels in _where(result))
-    return f"{field}{worst}{within}: wrong on {some_of(ids)}"
+    return f"{field}{worst}{within}: wrong on {some_of(ids, _NAMED)}"
 
 
 def items_of(facts: Facts, result: ClauseResult) -> Slice:

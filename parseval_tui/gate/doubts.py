@@ -79,6 +79,10 @@ DOUBTS: Mapping[DoubtCode, DoubtKind] = {
         "A baseline never gives a gated field, and has a key that the candidate lacks.",
         "If it is the same field, give the baseline a `rename`.",
     ),
+    "unused-assertions": DoubtKind(
+        "An assertion fails, and no clause is about assertions.",
+        'Add a [[gate.require]] with metric = "assertions" and min = 1.',
+    ),
 }
 
 

@@ -50,12 +50,6 @@ def ratio_of(rubric: Rubric, clause: Clause) -> Ratio | None:
     return None
 
 
-def outermost(rubric: Rubric, field: str) -> str:
-    """A column is labelled with its table."""
-    table = rubric.fields[field].table
-    return outermost(rubric, table) if table else field
-
-
 @dataclass(kw_only=True, eq=False)
 class Survey:
     """It lasts for as long as the outputs stay the same. Labels and verdicts may change."""
@@ -125,7 +119,7 @@ class Survey:
             if self.untried:
                 cells.update((id, "") for id in ids)
             elif clause.field:
-                name = outermost(self.rubric, clause.field)
+                name = self.rubric.outermost(clause.field)
                 cells.update((id, name) for id in ids)
             else:
                 cells.update((id, name) for id in ids for name in self.labelled(id))
@@ -152,7 +146,7 @@ class Survey:
     def _is_sampled(self, clause: Clause, population: Population) -> bool:
         if not 0 < population.needed < len(population.ids):
             return False
-        field = outermost(self.rubric, clause.field) if clause.field else None
+        field = self.rubric.outermost(clause.field) if clause.field else None
         return bool(self.untried) or any(self.lacks_gold(id, field) for id in population.ids)
 
     def _population(self, clause: Clause, stratum: str | None, machine: bool) -> Population | None:

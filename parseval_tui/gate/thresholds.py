@@ -142,5 +142,5 @@ def _one_sided(facts: Facts, items: Slice, clause: Clause, *, helps: bool = True
     ]
     if not ids:
         return ""
-    named = some_of(ids)
+    named = some_of(ids, 3)
     return f"not like for like, as only one side was reviewed on {named}: review both pipelines"

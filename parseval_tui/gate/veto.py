@@ -40,9 +40,7 @@ def veto_test(rubric: Rubric, totals: Totals, clauses: Sequence[Clause]) -> tupl
 
     vetoes, sums = [], HeadlineSums(rubric, totals)
     for spec in gated:
-        outermost = spec
-        while outermost.table:
-            outermost = rubric.fields[outermost.table]
+        outermost = rubric.fields[rubric.outermost(spec.name)]
         if_zero = sums.varying(with_columns(outermost), with_columns(spec))
         value = if_zero(spec)
         clears = None if line is None or value is None else value >= line - SLACK

@@ -5,10 +5,11 @@ from difflib import get_close_matches
 
 from parseval_tui.config.schema import Clause, Config
 from parseval_tui.gate.measurements import Facts, scale_of
+from parseval_tui.gate.phrases import plural
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.ledger import Ledger, Scored, is_within, where_of
 from parseval_tui.scoreboard.metrics import ASSERTIONS, metric_name
-from parseval_tui.tasks.tally import ASSERTED, FIDELITY, NOTHING, Counts
+from parseval_tui.tasks.tally import ASSERTED, FIDELITY, NOTHING, ONE, Counts
 from parseval_tui.tasks.task import FIDELITY_FIELDS, IS_ACCURATE, FieldSpec, Rubric
 
 _COUNTED_BY = {
@@ -46,9 +47,18 @@ def clause_doubts(facts: Facts, config: Config, clauses: Sequence[Clause]) -> It
     pinned = {name for names in facts.pins.values() for name in names if name in rubric.fields}
     has_pins = any(rubric.fields[name].family == "assertions" for name in pinned)
     on_pins = has_pins and any(clause.metric == "pinned" for clause in clauses)
-    if config.dataset.assertion_rules == "olmocr" and (on_pins or any(on_assertions)):
+    if not (on_pins or any(on_assertions)):
+        yield from _unused_assertions(facts)
+    elif config.dataset.assertion_rules == "olmocr":
         text = "Under the olmocr rules, an output of one letter can pass an assertion"
         yield Doubt("lenient-rules", text, 'Set assertion_rules = "strict" under [dataset].')
+
+
+def _unused_assertions(facts: Facts) -> Iterator[Doubt]:
+    counts = facts.ledger.within(facts.scope).totals().get(ASSERTED, NOTHING)
+    if failing := counts.fn // ONE:
+        fail = f"{plural(failing, 'assertion')} {'fails' if failing == 1 else 'fail'}"
+        yield Doubt("unused-assertions", f"{fail}, but no clause is about assertions")
 
 
 def _no_text_layer(facts: Facts, clauses: Sequence[Clause]) -> Iterator[Doubt]:

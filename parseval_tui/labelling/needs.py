@@ -13,7 +13,7 @@ from parseval_tui.gate.decision import Check, Decision
 from parseval_tui.gate.measurements import Facts
 from parseval_tui.gate.open_checks import OF_ACCEPTING, fields_of, unknown_in
 from parseval_tui.gate.population import Population
-from parseval_tui.gate.survey import Survey, outermost
+from parseval_tui.gate.survey import Survey
 from parseval_tui.tasks.fields.label_values import is_labellable
 
 
@@ -72,7 +72,7 @@ class Needs:
     def of(self, id: str) -> list[str]:
         rubric = self._facts.rubric
         names = {
-            outermost(rubric, name)
+            rubric.outermost(name)
             for need in self._needs
             if need.waits_for(id)
             for name in unknown_in(self._facts, id, need.clause)
@@ -106,9 +106,9 @@ class Needs:
         """The fields that it may ask for."""
         rubric, totals = self._facts.rubric, self._facts.ledger.whole.totals()
         if need.clause.field:
-            return {outermost(rubric, need.clause.field)}
+            return {rubric.outermost(need.clause.field)}
         known = totals.keys() & fields_of(self._facts, need.clause)
-        return {outermost(rubric, n) for n in known if totals[n].unlabelled or totals[n].unmeasured}
+        return {rubric.outermost(n) for n in known if totals[n].unlabelled or totals[n].unmeasured}
 
     def _need(self, survey: Survey, clause: Clause, check: Check) -> _Need:
         ids: Collection[str] = survey.strata(clause).get(check.stratum, ())

@@ -25,7 +25,7 @@ def questions_on(
         return ()
     item, questions = labelled.item, []
     locale = item_locale(workspace.config, item)
-    gold = RecordComparer(None).opened(form.record, item.gold)
+    gold = form.record.opened(item.gold)
     for name, field in form.record.columns.items():
         if not is_labellable(field):
             continue

@@ -101,6 +101,12 @@ class Rubric:
     def shown_headline(self) -> str:
         return self.stand_in or self.task.headline
 
+    def outermost(self, field: str) -> str:
+        """The table that a column lies in. Any other field is its own."""
+        while table := self.fields[field].table:
+            field = table
+        return field
+
     def is_hidden(self, field: str) -> bool:
         """The judge's verdict, where there is no judge and nothing asks for it."""
         return bool(self.stand_in) and field == IS_ACCURATE

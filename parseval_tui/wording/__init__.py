@@ -4,6 +4,7 @@
 # mypy: implicit-reexport
 # ruff: noqa: F401
 
+from parseval_tui.gate.phrases import plural, some_of
 from parseval_tui.wording.clauses import (
     HOLDS_SYMBOLS,
     check_remark,
@@ -54,7 +55,6 @@ from parseval_tui.wording.figures import (
     interval_text,
     money_text,
     part_text,
-    plural,
     saved_text,
     score_text,
     seconds_text,
@@ -71,5 +71,4 @@ from parseval_tui.wording.layout import (
     around_difference,
     brief,
     paragraphs,
-    some_of,
 )

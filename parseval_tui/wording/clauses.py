@@ -7,8 +7,9 @@ from math import inf
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import SLACK, Check, ClauseResult, side
 from parseval_tui.gate.net_broken import NET_BROKEN
+from parseval_tui.gate.phrases import plural
 from parseval_tui.scoreboard.ledger import where_of
-from parseval_tui.wording.figures import count_text, plural, score_text
+from parseval_tui.wording.figures import count_text, score_text
 
 HOLDS_SYMBOLS: Mapping[bool | None, str] = {True: "✓", False: "✗", None: "?"}
 HEADLINES = {"composed": "overall score", "reward": "overall score", "accuracy": "judged accuracy"}

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.decision import Answer, Decision, Veto, Waiting
+from parseval_tui.gate.phrases import plural, some_of
 from parseval_tui.model import Doubt
 from parseval_tui.scoreboard.results import Failure, Scoreboard, Stratum
 from parseval_tui.wording.clauses import HEADLINES
-from parseval_tui.wording.figures import plural, score_text
-from parseval_tui.wording.layout import some_of
+from parseval_tui.wording.figures import score_text
 
 ANSWERS: Mapping[Answer, str] = {"ship": "SHIP", "no-ship": "NO-SHIP", "undecided": "CANNOT DECIDE"}
 
@@ -17,6 +17,11 @@ WOULD: Mapping[Answer, str] = {
     "ship": "this ships",
     "no-ship": "this does not ship",
     "undecided": "the gate cannot decide",
+}
+
+_STILL: Mapping[Answer, str] = {
+    "no-ship": "this still does not ship",
+    "undecided": "the gate still cannot decide",
 }
 
 ANSWER_SYMBOLS: Mapping[Answer, str] = {"ship": "✓", "no-ship": "✗", "undecided": "?"}
@@ -87,7 +92,7 @@ def warnings(decision: Decision) -> list[str]:
     if len(changes) > _MOST_CHANGES:
         more = f"… and {len(changes) - _MOST_CHANGES:,} more changes, which `gate --json` lists."
         changes[_MOST_CHANGES:] = [more]
-    waiting = [waiting_text(decision.waiting)] if decision.waiting else []
+    waiting = [waiting_text(decision.waiting, decision.answer)] if decision.waiting else []
     return [*waiting, *map(doubt_text, decision.doubts), *_tries(decision), *changes]
 
 
@@ -102,11 +107,12 @@ def _tries(decision: Decision) -> list[str]:
     ]
 
 
-def waiting_text(waiting: Waiting) -> str:
+def waiting_text(waiting: Waiting, now: Answer) -> str:
     verb, them = ("is", "it") if waiting.corrections == 1 else ("are", "them")
+    would = _STILL[now] if waiting.answer == now != "ship" else WOULD[waiting.answer]
     return (
         f"{plural(waiting.corrections, 'correction')} {verb} waiting; with {them}, "
-        f"{WOULD[waiting.answer]}. `parseval-tui apply` writes {them} into the gold."
+        f"{would}. `parseval-tui apply` writes {them} into the gold."
     )
 
 

@@ -68,10 +68,6 @@ def saved_text(calls: int, usd: float | None) -> str:
     return f"Stopping early saved {plural(calls, 'call')}{money}."
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def delta_text(delta: float | None) -> str:
     """Never rounded to 0 from anything else."""
     if delta is None:

@@ -11,12 +11,6 @@ from parseval_tui.textio import visible
 NOTHING = "(nothing)"
 
 
-def some_of(names: Iterable[str], most: int = 5) -> str:
-    listed = list(names)
-    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(listed[:most]) + more
-
-
 def brief(value: Json, most: int = 60) -> str:
     """A value short enough for a table."""
     if value is None:

@@ -101,3 +101,18 @@ def test_a_reject_of_one_assertion_lasts_while_the_page_reads_the_same(tmp_path,
     assert sample.cli("verdict", "a", "assert:present", "reject", "--part", "1").code == 0
     sample = project(tmp_path, claims[::-1], output)  # Its id is now the other one's.
     assert sample.field("assert:present")["passed"] == passed
+
+
+@pytest.mark.parametrize(
+    ("text", "clause", "code", "doubts"),
+    [
+        ("Sugar", "min = 0.9", 2, ["unused-assertions"]),
+        ("Flour", "min = 0.9", 0, []),
+        ("Sugar", 'metric = "assertions"\nmin = 1', 1, []),
+    ],
+)
+def test_a_failing_assertion_that_no_clause_reads_is_a_doubt(tmp_path, text, clause, code, doubts):
+    sample = project(tmp_path, [{"type": "present", "text": text}])
+    sample.set_toml(f"[gate]\nstrict = true\n[[gate.require]]\n{clause}")
+    ran = sample.cli("gate", "--json")
+    assert (ran.code, [doubt["code"] for doubt in ran.json["doubts"]]) == (code, doubts)

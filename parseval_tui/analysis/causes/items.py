@@ -82,7 +82,7 @@ def _causes(evaluation: Evaluation, case: Case, rulings: Rulings, opens: bool) -
         return {}
     if (error := entry.reviewed.error) is not None:
         said = error.strip().partition("\n")[0][:_SHOWN_ERROR]
-        return {name: (CellCause(_outermost(rubric, name), "failed", said),) for name in wrong}
+        return {name: (CellCause(rubric.outermost(name), "failed", said),) for name in wrong}
     found = _of_task(evaluation, case, rulings, wrong, opens)
     scorer = evaluation.workspace.scorer
     if isinstance(scorer, ScorerWithChecks) and not found.keys() >= set(wrong):
@@ -121,9 +121,3 @@ def _of_task(
 def _of_numbers(numbers: Numbers) -> tuple[CellCause, ...]:
     counts = Counter(cause for cause, _, _ in number_causes(numbers))
     return tuple(CellCause("numbers", cause) for cause, _ in counts.most_common())
-
-
-def _outermost(rubric: Rubric, name: str) -> str:
-    while table := rubric.fields[name].table:
-        name = table
-    return name

@@ -11,7 +11,6 @@ from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.evaluation.gold_doubts import draft_ids
 from parseval_tui.evaluation.workspace import Workspace, workspace_of
 from parseval_tui.gate.decision import Answer, Waiting
-from parseval_tui.gate.survey import outermost
 from parseval_tui.jsonio import Json, canonical, digest, loads
 from parseval_tui.review.desk.gold_types import GoldTypes
 from parseval_tui.review.verdicts.remarks import Remark, cells_named, item_remarks, remarked_ids
@@ -120,7 +119,7 @@ def _add(mended: Mended, evaluation: Evaluation) -> None:
     drafts = draft_ids(workspace.config, workspace.dataset)
     for id in remarked_ids(evaluation, book, ["gold"]):
         remarks = item_remarks(evaluation, book, id, ["gold"])
-        named = {outermost(rubric, r.cell.field) for r in remarks if r.verdict.action == "correct"}
+        named = {rubric.outermost(r.cell.field) for r in remarks if r.verdict.action == "correct"}
         if not named:
             continue
         if id in drafts:

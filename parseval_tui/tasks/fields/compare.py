@@ -129,9 +129,6 @@ class RecordComparer:
             return WRONG
         return grades.AMBIGUOUS if "ambiguous" in outcomes else RIGHT
 
-    def opened(self, table: Table, record: Flat) -> Flat:
-        return table.opened(record)
-
     def _cells(self, table: Table, gold: Flat, output: Flat) -> list[Pair]:
         columns, pair = table.columns, self.pair
         cells = []
