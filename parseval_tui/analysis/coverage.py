@@ -11,7 +11,6 @@ from parseval_tui.evaluation.evaluation import Evaluation
 from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.jsonio import Json
 from parseval_tui.model import Item
-from parseval_tui.tasks.fields.compare import RecordComparer
 from parseval_tui.tasks.fields.fields import Field
 from parseval_tui.tasks.fields.grounding import Haystack, document_text, is_on_page, is_quotable
 from parseval_tui.tasks.fields.label_values import label_fault

@@ -8,7 +8,6 @@ from parseval_tui.evaluation.workspace import Workspace
 from parseval_tui.jsonio import Json, digest
 from parseval_tui.labelling.results import Candidate, LabelState, Question
 from parseval_tui.model import Output
-from parseval_tui.tasks.fields.compare import RecordComparer
 from parseval_tui.tasks.fields.fields import Field, Form
 from parseval_tui.tasks.fields.label_values import is_labellable, label_fault
 from parseval_tui.tasks.fields.likeness import likeness, value_of

@@ -37,7 +37,7 @@ def routing_lines(routing: Routing) -> list[str]:
         table.insert(-1, f"… and {more:,} more (see --json)")
     if any(contest.items < THIN_BELOW for contest in contests):
         table.append(wording.THIN_LEGEND)
-    title = f"{routing.metric} by {','.join(routing.by)}"
+    title = f"{wording.score_title(routing.metric)} by {','.join(routing.by)}"
     notes = [f"Note: {note}" for note in routing.notes]
     return wording.paragraphs([[title], table, list(_route_lines(routing.route)), notes])
 

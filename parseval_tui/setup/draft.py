@@ -112,7 +112,8 @@ def draft(given: Given, count_pages: Callable[[Path], int]) -> FirstConfig:
     pipelines = _frozen_pipelines(outputs, dataset, notes)
     left_out.pop(settings.meta or gold, None)
     if not given.outputs:
-        notes += left_out_notes(left_out, given.folder)
+        documents = {item.file for item in dataset.items}
+        notes += left_out_notes(left_out, given.folder, documents)
     is_doubtful = any(one.is_named_as_outputs and one.path in left_out for one in found)
     has_pdfs = any(item.file and item.file.suffix.lower() == ".pdf" for item in dataset.items)
     if task.is_judged or (not task.has_records and has_pdfs and not pipelines):

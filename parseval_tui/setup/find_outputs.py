@@ -275,10 +275,16 @@ def gated_pipeline(names: Sequence[str], *, is_any_left_out: bool) -> str | None
     return None if best and is_any_left_out and rank(best)[1] else best
 
 
-def left_out_notes(left_out: Mapping[Path, str], root: Path) -> list[str]:
+def left_out_notes(
+    left_out: Mapping[Path, str], root: Path, documents: Collection[Path | None]
+) -> list[str]:
     """Those that are named as outputs first."""
     unread = dict.fromkeys(unread_files(root), "save it as JSON, CSV, xlsx or Parquet.")
-    names = {path.relative_to(root).as_posix(): why for path, why in {**left_out, **unread}.items()}
+    names = {
+        path.relative_to(root).as_posix(): why
+        for path, why in {**left_out, **unread}.items()
+        if path not in documents
+    }
     ordered = sorted(names, key=lambda name: not roles.says(roles.PERHAPS_PREDICTED, words(name)))
     notes = [f"Left out {name}: {names[name]}" for name in ordered[:_MOST_NOTES]]
     if rest := ordered[_MOST_NOTES:]:

@@ -138,6 +138,8 @@ def found_text(result: ClauseResult, check: Check | None = None, *, scope: bool 
             words, value = "a net {} fixed", value.removeprefix("-")
         elif unit is _SHARE and result.metric in ("precision", "recall"):
             words = f"{result.metric} {{}}"  # Part credit leaves nothing whole to count.
+        if result.metric == NET_BROKEN and check.unknown:
+            words, so_far = f"probably {words}", ""  # The labelled cells stand for the rest.
         found = words.format(value, s="" if check.value == 1 else "s")
         size = f" {'in' if unit is _COUNT else 'on'} {plural(check.n, 'item')}"
         if clause.field is None and result.metric in ("failed", "abstained", "unjudged"):

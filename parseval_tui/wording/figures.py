@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
+from parseval_tui.gate.phrases import plural
 from parseval_tui.scoreboard.costs import Costs
 from parseval_tui.scoreboard.results import THIN_BELOW
 from parseval_tui.stats.wilson import Interval

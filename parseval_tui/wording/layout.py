@@ -1,6 +1,6 @@
 """Values, lists and tables, fitted to lines of text."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 
 from rich.cells import cell_len

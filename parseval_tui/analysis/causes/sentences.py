@@ -85,7 +85,10 @@ def sentence(spec: FieldSpec, cause: str, details: Counter[str], stratum: str = 
         said = f"{_values(spec.name, count)} {said if count > 1 else _singular(said)}"
     named = [(detail, n) for detail, n in details.most_common() if detail][:_SHOWN_DETAILS]
     if len(details) > 1:
-        said += f" ({', '.join(_share(cause, *each) for each in named)})"
+        shares = [_share(cause, *each) for each in named]
+        if sum(map(bool, details)) > len(named):
+            shares.append("…")
+        said += f" ({', '.join(shares)})"
     return f"{said}, {stratum}." if stratum else f"{said}."
 
 

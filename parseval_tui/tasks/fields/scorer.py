@@ -14,7 +14,6 @@ from parseval_tui.tasks.fields.fields import Field, Form, Table
 from parseval_tui.tasks.fields.form import build_form
 from parseval_tui.tasks.fields.grounding import ground
 from parseval_tui.tasks.fields.pairs import enclosing_rows
-from parseval_tui.tasks.fields.reasons import Reasons
 from parseval_tui.tasks.fields.records import NameClash, flatten
 from parseval_tui.tasks.fields.rejects import carried_rejects
 from parseval_tui.tasks.fields.renaming import renamed_verdicts

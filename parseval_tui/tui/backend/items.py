@@ -34,7 +34,8 @@ def item_cells(project: Project, pipeline: str, id: str) -> list[Cell]:
     """In the order of the fields. A table's columns are shown inside it."""
     evaluation = project.evaluate(pipeline)
     cells = {cell.field: cell for cell in evaluation.cells_of(id) if cell.type != "column"}
-    return [cells[name] for name in evaluation.rubric.fields if name in cells]
+    rubric = evaluation.rubric
+    return [cells[name] for name in rubric.fields if name in cells and not rubric.is_hidden(name)]
 
 
 def _line(rubric: Rubric, entry: Scored) -> ItemLine:

@@ -11,7 +11,7 @@ from parseval_tui.scoreboard.results import FieldScore
 RARE = "\0rare"
 """The name of the fold."""
 RARE_BELOW = 5
-_FOLD_ABOVE = 60
+FOLD_ABOVE = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +70,7 @@ def tree_rows(
 ) -> list[TreeRow]:
     """Worst first. The fields that are `named`, as by a clause, stay out of the fold."""
     # In a very small dataset, a field that half of the items have is not rare.
-    least = min(RARE_BELOW, items / 2) if len(ranked) > _FOLD_ABOVE else 0
+    least = min(RARE_BELOW, items / 2) if len(ranked) > FOLD_ABOVE else 0
     rare = [f for f in ranked if f.n < least and f.tier != "gate" and f.name not in named]
     if len(rare) < 2:
         return list(_opened(_level(ranked, lens, "", 0), lens, unfolded))

@@ -29,7 +29,10 @@ def page_blocks(cell: Cell, detail: PageDetail, width: int) -> Iterator[TextBloc
         yield TextBlock(wrapped(plain(cell.reason, "bad"), width))
         yield _titles(width, detail.against)
         yield from (_texts(cell, pair, width) for pair in detail.text)
-    elif cell.field == "reading_order":
+        return
+    if cell.reason and not cell.failed and cell.reason not in ("invented", "differs from the gold"):
+        yield TextBlock(wrapped(plain(cell.reason, "bad"), width))
+    if cell.field == "reading_order":
         yield from _order(cell, detail, width)
     elif cell.field in ("table", "table_teds"):
         yield from (_tables(cell, pair, width) for pair in detail.tables)

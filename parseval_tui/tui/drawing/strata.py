@@ -6,7 +6,16 @@ from rich.text import Text
 
 from parseval_tui.scoreboard.results import Scoreboard, Stratum
 from parseval_tui.stats.wilson import Interval
-from parseval_tui.tui.drawing.text import bar, fitted, in_view, joined, plain, score, widest
+from parseval_tui.tui.drawing.text import (
+    bar,
+    fitted,
+    in_view,
+    joined,
+    plain,
+    score,
+    shortened,
+    widest,
+)
 from parseval_tui.wording import THIN, interval_text, part_text, plural, score_title, worst_fields
 
 NO_KEYS = 'To break scores down, set strata = ["KEY"] under [dataset] in gates.toml.'
@@ -49,8 +58,9 @@ class Distribution:
             _part(stratum.failed, stratum.items, "bad"),
             _part(stratum.unjudged, stratum.items, "doubt") if self._is_judged else "",
         )
-        if width - line.cell_len > 14:
-            line.append(plain(f"  {''.join(worst_fields(stratum)[:1])}"))
+        if (room := width - line.cell_len) > 14:
+            field, _, worst = "".join(worst_fields(stratum)[:1]).rpartition(" ")
+            line.append(plain(f"  {shortened(field, room - 8)} {worst}"))
         return fitted(line, width)
 
     def _widths(self, width: int) -> tuple[int, int]:

@@ -10,6 +10,7 @@ from parseval_tui.analysis.overview import Standing
 from parseval_tui.analysis.what_if import FieldSettings, WhatIf
 from parseval_tui.config.edit import ClauseEdit, Edit, FieldEdit
 from parseval_tui.gate.decision import Decision
+from parseval_tui.scoreboard.display import on_screen
 from parseval_tui.tui.drawing.banner import veto_lines
 from parseval_tui.tui.drawing.comparison import ANSWER_LOOKS, answer_of, delta
 from parseval_tui.tui.drawing.text import (
@@ -71,7 +72,7 @@ def outcome_line(outcome: BeforeAfter, names: int, width: int, state: str) -> Te
     name = joined(fitted(plain(before.pipeline, "strong"), names - 1), " ")
     if not (before.board and after.board):
         return fitted(joined(name, (after.problem or before.problem, "muted")), width)
-    old, new = before.board.metrics["score"], after.board.metrics["score"]
+    old, new = (on_screen(board).metrics["score"] for board in (before.board, after.board))
     was, would = answer_of(before), answer_of(after)
     said = (_NOW[was], ANSWER_LOOKS[was]) if state != "working" or was != "ship" else "…"
     now = fitted(joined(score(old), " ", said), 20)

@@ -13,6 +13,7 @@ from parseval_tui.analysis.causes.groups import CauseGroup, rule_text
 from parseval_tui.scoreboard.results import FieldScore
 from parseval_tui.tui.backend.cells import CellQueue
 from parseval_tui.tui.drawing.causes import cause_line, cause_lines, effect_blocks
+from parseval_tui.tui.drawing.field_tree import FOLD_ABOVE
 from parseval_tui.tui.drawing.text import indented, joined, plain, rule, wrapped
 from parseval_tui.tui.keymap import KeyAction
 from parseval_tui.tui.live import Live
@@ -91,7 +92,11 @@ class CausesScreen(ConsoleScreen):
 
     @property
     def _every(self) -> Sequence[CauseGroup]:
-        return self.live.explanation.causes if self.live.explanation else ()
+        """Among many fields, the largest gains are those of fields that one item has."""
+        causes = self.live.explanation.causes if self.live.explanation else ()
+        if self.live.board and len(self.live.board.fields) > FOLD_ABOVE:
+            return sorted(causes, key=lambda group: (not group.blocks, -len(group.ids)))
+        return causes
 
     async def _propose(self, groups: Sequence[CauseGroup]) -> None:
         try:

@@ -145,7 +145,8 @@ class ChangesScreen(AnalysisScreen, PageScreen):
         self.preview.show(block.target if block else opening)
 
     def _header(self, width: int) -> list[Text]:
-        return [rule("Fixed by B" if self._gains else "Broken by B", width, self.changed.place)]
+        title = "Better in B" if self._gains else "Worse in B"
+        return [rule(title, width, self.changed.place)]
 
     def _cell_header(self, width: int) -> list[Text]:
         if self._shown is None:

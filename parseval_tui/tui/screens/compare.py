@@ -119,6 +119,7 @@ class CompareScreen(AnalysisScreen):
         table, count = self._table(self._overview, width), len(self._names)
         shown, is_roomy = table.shown, self.app.size.height >= 18
         some = f"{shown.start + 1}–{shown.stop} of {count}" if len(shown) < count else ""
+        some = some or ("A is taken as the old one, B as the new" if self._a != self._b else "")
         summary = table.summary(self._a, is_current=self.is_current, with_costs=is_roomy)
         order = "worst first" if self._a == self._b else "B's largest loss against A first"
         return [rule("Pipelines", width, some), *summary, rule("Fields", width, order)]

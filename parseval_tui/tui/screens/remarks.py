@@ -18,6 +18,7 @@ from parseval_tui.tui.backend.cells import CellKey, key_of
 from parseval_tui.tui.backend.remarks import Said
 from parseval_tui.tui.drawing.text import TextBlock, shortened, value_text
 from parseval_tui.tui.drawing.verdicts import remark_lines
+from parseval_tui.tui.keymap import first_key
 from parseval_tui.tui.screens.base import ConsoleScreen
 from parseval_tui.tui.screens.saving import Saver
 from parseval_tui.tui.widgets.prompt import Choice, Prompt
@@ -85,8 +86,11 @@ class Remarks:
         if before := self._own(cell, part, "correct"):
             value = loads(before.value)
 
-        def write(text: str) -> Awaitable[Recorded]:
-            return self._write(ReviewDesk.correct, cell, text, part)
+        async def write(text: str) -> Recorded:
+            recorded = await self._write(ReviewDesk.correct, cell, text, part)
+            key = first_key(self._live.config, "apply")
+            self._screen.console.tell(f"Saved. On the scoreboard, {key} writes it into the gold.")
+            return recorded
 
         if is_page or isinstance(value, list | dict) or "\n" in value_text(value):
             await self._edit(cell, part, value, write)

@@ -139,7 +139,7 @@ class ReviewScreen(SavingScreen):
         return [
             *[*verdicts, ("next_cell", "skip"), ("undo", "undo")],
             ("parts", "go in" if has_parts else ""),
-            *[("back", "back"), ("note", "note"), ("enlarge", "enlarge"), ("correct", "correct")],
+            *[("back", "back"), ("correct", "fix gold"), ("note", "note"), ("enlarge", "enlarge")],
             *[("category", "category"), ("zoom_in", "zoom"), ("show", "filter"), ("pin", "pin")],
             *[("search", "search"), ("page_view", "text/image"), ("raw_reply", "raw reply")],
             *[("open_page", "open"), ("next_pane", "pane")],

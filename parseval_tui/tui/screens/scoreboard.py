@@ -116,7 +116,7 @@ class ScoreboardScreen(ConsoleScreen):
         if not is_frozen or (board and board.unjudged):
             hints.append(("run", "run"))
         hints.append(("decision", "why"))
-        if board and board.items and not board.is_judged:
+        if board and board.items and not board.shows_judge:
             hints.append(("items", "worst items"))
         if len(pipelines) > 1:
             hints += [("compare", "compare"), ("next_pipeline", "pipeline")]
@@ -168,7 +168,7 @@ class ScoreboardScreen(ConsoleScreen):
             )
 
     async def action_items(self) -> None:
-        if self.live.board and self.live.board.is_judged:
+        if self.live.board and self.live.board.shows_judge:
             # A list of them would give away the verdicts that a blind audit hides.
             self.console.tell(f"Press {self.key_for('review')} on a field to see its pages.")
         else:
