@@ -16,12 +16,14 @@ from parseval_tui.tasks.tally import Tally
 from parseval_tui.tasks.task import FIDELITY_FIELDS, FieldSpec
 
 _NAMED = 3
+_WORST = " (the worst field that counts)"
 _OF_FAILED_ITEMS = ("failed", "failed_share", "abstained")
 
 
 def next_steps(facts: Facts, results: Sequence[ClauseResult]) -> tuple[str, ...]:
     steps = [next_step(facts, result) for result in results if result.holds is False]
-    return tuple(dict.fromkeys(filter(None, steps)))
+    repeated = {step for step in steps if _WORST in step and step.replace(_WORST, "") in steps}
+    return tuple(dict.fromkeys(step for step in steps if step and step not in repeated))
 
 
 def next_step(facts: Facts, result: ClauseResult) -> str:
@@ -33,7 +35,7 @@ def next_step(facts: Facts, result: ClauseResult) -> str:
         names = {name for _, name in cells}
         ranked = field_scores(facts.rubric, items_of(facts, result))
         field = next(each.name for each in ranked if each.name in names)
-        worst = " (the worst field that counts)"
+        worst = _WORST
     ids = [id for id, name in cells if name == field]
     within = "".join(f", {key} = {_either(sorted(labels))}" for key, labels in _where(result))
     return f"{field}{worst}{within}: wrong on {some_of(ids, _NAMED)}"

@@ -101,6 +101,7 @@ def find_gold(
     found = [one for one in _without_items(found, documents) if not _holds_datasets(one.path)]
     ranks = {one.path: one.gold_rank for one in found if one.gold_rank is not None}
     best = [path for path, rank in ranks.items() if rank == min(ranks.values())]
+    best = [path for path in best if path != root] or best  # Its own name may say anything.
     if best and ranks[best[0]] <= 3:
         pages = [path for path in best if path.is_dir() and "page" in _kinds_in(path)]
         return _only(pages if reader.wants_pages and pages else best, root)

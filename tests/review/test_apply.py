@@ -114,7 +114,7 @@ def sample(tmp_path):
 def test_the_gate_says_what_waiting_corrections_would_do(sample):
     assert sample.gate().json["waiting"] is None
     correct(sample.cli, "a", "total", "12.50")
-    assert "1 correction is waiting; with it, this does not ship." in sample.cli("gate").out
+    assert "1 correction is waiting; with it, this still does not ship." in sample.cli("gate").out
     correct(sample.cli, "b", "total", "12.50")
     ran = sample.cli("gate")
     assert ran.code == 1

@@ -147,12 +147,13 @@ def test_a_page_replaces_its_gold_only_when_the_gold_was_called_wrong(tmp_path):
     assert golds(pages) == {"a": "Old text", "b": "New text"}
 
 
-def test_bare_documents_and_outputs_become_a_first_fields_set(bench):
+@pytest.mark.parametrize("task", [{}, {"task": "fields"}])
+def test_bare_documents_and_outputs_become_a_first_fields_set(bench, task):
     for name in "ab":
         bench.pdf(name, "one", "two")
     outputs = [{"id": "a", "total": "1", "po": "7"}, {"id": "b", "total": "2"}]
     bench.write_lines("p.jsonl", outputs)
-    bench.configure(dataset={"path": "pdfs"}, pipelines={"p": {"outputs": "p.jsonl"}})
+    bench.configure(dataset={"path": "pdfs", **task}, pipelines={"p": {"outputs": "p.jsonl"}})
     draft, config = bench.folder / "draft.jsonl", ("--config", bench.path)
     assert "review it" in cli("export", "gold", "--draft", "--output", draft, *config).err
     assert json.loads(draft.read_text().splitlines()[1])["gold"] == {"total": "2", "po": None}

@@ -6,6 +6,7 @@ from parseval_tui.datasets import load_dataset
 from parseval_tui.errors import InputError
 from parseval_tui.setup.draft import Given, draft
 from tests.datasets.files import write
+from tests.projects import cli, write_lines
 
 
 @pytest.fixture
@@ -120,3 +121,11 @@ def test_a_field_that_no_output_has_is_pointed_out_and_still_counts(drafted):
 def test_it_says_that_a_lists_order_counts(drafted):
     _, said = drafted({"gold.jsonl": [{"id": "a", "party": ["Ann", "Bob"]}]})
     assert 'order = "set": party' in said
+
+
+def test_a_project_in_a_folder_named_gold_takes_its_gold_file(tmp_path):
+    folder = tmp_path / "gold"
+    folder.mkdir()
+    write_lines(folder / "gold.jsonl", [{"id": id, "gold": {"total": "1"}} for id in "ab"])
+    (folder / "expected.json").write_text('{"total": {"tp": 2}}')
+    assert "Gold: gold.jsonl." in cli("init", folder, "--config", folder).out

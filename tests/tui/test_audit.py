@@ -121,6 +121,6 @@ async def test_a_comparison_does_not_give_away_a_verdict_that_awaits_its_label(t
         user.press("enter")
         await user.shows("▌accuracy")
         user.press("enter")
-        await user.shows("by B", "1/2")
+        await user.shows(" in B", "1/2")
         assert {row.id for row in user.screen.changed.rows} == set(unsampled)
         await user.until(lambda: seen(judged) == set(unsampled))

@@ -88,7 +88,7 @@ def test_outputs_with_the_same_scores_open_side_by_side(tmp_path):
 
     async def steps(driver):
         driver.press("C", "s")
-        await driver.shows("composed by v", "winner")
+        await driver.shows("overall by v", "winner")
         driver.press("escape", "enter", "enter")
         await driver.shows("same scores", 'total: "12"')
         assert 'total: "11"' in driver.line('total: "12"')

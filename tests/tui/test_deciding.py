@@ -34,10 +34,10 @@ async def test_a_regression_is_followed_from_all_pipelines_to_its_cell(tmp_path)
         assert user.line("▌").split()[:4] == ["▌total", "0.750", "0.250", "−0.500"]
 
         user.press("s", "tab", "j", "enter")
-        await user.shows("Broken by B", "vendor = y", "1/1", "A old  ✓ 10", "B p    ✗ 11")
+        await user.shows("Worse in B", "vendor = y", "1/1", "A old  ✓ 10", "B p    ✗ 11")
         assert user.line("▌").split()[:3] == ["▌✗", "broken", "c"]
         user.press("v")
-        await user.shows("Fixed by B", "A old  ✗ 12", "B p    ✓ 10")
+        await user.shows("Better in B", "A old  ✗ 12", "B p    ✓ 10")
         user.press("enter")
         await user.sees("d")
         assert user.screen.queue.pipeline == user.app.live.pipeline == "old"
@@ -105,7 +105,7 @@ async def test_intervals_heat_map_and_workload(tmp_path):
 
 async def test_every_screen_draws_in_a_tiny_window(tmp_path):
     async with console(with_old(tmp_path).config, (40, 10)) as user:
-        steps = {"C": "decision", "enter": "▌overall", "v enter": "Fixed by B"}
+        steps = {"C": "decision", "enter": "▌overall", "v enter": "Better in B"}
         steps |= {"escape escape escape T": "@e1", "escape m": "total", "escape W": "no confidence"}
         for keys, sign in (steps | {"escape w": "nothing changed"}).items():
             user.press(*keys.split())

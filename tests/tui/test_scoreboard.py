@@ -175,7 +175,7 @@ async def test_help_explains_the_terms_in_view_and_no_others(tmp_path):
     async with console(invoices(tmp_path).config, (160, 48)) as user:
         await user.shows("precision")
         user.press("?")
-        await user.shows("Try other rules", "Of the values that the pipeline gave")
+        await user.shows("Try other rules", "The share of given values")
         assert "kappa" not in user.text
 
 

@@ -72,9 +72,14 @@ def _sentences(evaluation: Evaluation, facts: Facts, result: ClauseResult) -> li
     if all(group.cause == "other" for group in groups):
         return []
     groups.sort(key=lambda group: (-len(group.ids), group.key))
-    sample = [f"In a sample of {most} of the {len(ids):,} items:"] if len(ids) > most else []
-    texts = _as_explained(evaluation, most)
-    return [*sample, *(texts.get((g.key, frozenset(g.ids)), g.text) for g in groups[:_SHOWN])]
+    shown, texts = groups[:_SHOWN], _as_explained(evaluation, most)
+    scopes = []
+    if result.clause.field is None and len({group.field for group in shown}) > 1:
+        scopes.append("all fields")
+    if len(ids) > most:
+        scopes.append(f"a sample of {most} of the {len(ids):,} items")
+    lead = [f"In {', on '.join(scopes)}:"] if scopes else []
+    return [*lead, *(texts.get((g.key, frozenset(g.ids)), g.text) for g in shown)]
 
 
 def _as_explained(evaluation: Evaluation, most: int) -> dict[object, str]:

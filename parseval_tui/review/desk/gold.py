@@ -72,7 +72,7 @@ def grown_gold(evaluation: Evaluation, book: Book, folder: Path, everything: boo
 def draft_gold(evaluator: Evaluator, pipeline: str | None, folder: Path) -> GoldSet:
     """A `fields` set whose gold is one pipeline's records, for people to check and correct."""
     config, dataset = evaluator.config, evaluator.dataset
-    if not task_of(dataset).is_judged:
+    if any(item.gold for item in dataset.items):
         cause = "a draft is for documents that have no gold, and this dataset has some"
         raise InputError(cause, "Leave --draft out.")
     name = config.pipeline_name(pipeline)
