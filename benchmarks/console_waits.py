@@ -42,16 +42,19 @@ def analyses(config: Path) -> None:
 
     with Terminal("-m", "parseval_tui", "--config", config) as terminal:
         terminal.shows("SHIP")
-        quieten(terminal, 8)
+        quieten(terminal, 15)  # It looks for causes and reads the documents meanwhile.
         move = median(scoreboard_moves(terminal))
         say("a cursor move", move, move)
-        say("all pipelines, first", timed(terminal, "C", lambda text: "decision" in text), move)
-        pairs = []
+        say("all pipelines", timed(terminal, "C", lambda text: "decision" in text), move)
+        pairs, strata = [], []
         for _ in range(_TURNS):
             pairs.append(timed(terminal, "\r", lambda text: "▌overall" in text))
+            started = time.perf_counter()
+            terminal.shows("ftype ")
+            strata.append(pairs[-1] + time.perf_counter() - started)
             terminal.send("\x1b")
-        say("two of them compared, first", pairs[0], move)
-        say("two of them compared, again", median(pairs[1:]), move)
+        say("two of them compared", median(pairs), move)
+        say("with their strata", median(strata), move)
         quieten(terminal, _READING_S)
         terminal.send("\x1b")
         say("the what-if screen", timed(terminal, "w", lambda text: "as saved" in text), move)

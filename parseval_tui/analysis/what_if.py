@@ -7,7 +7,7 @@ from itertools import compress, product
 from parseval_tui.analysis.overview import Overview, overview
 from parseval_tui.config.edit import Draft, Edit, FieldEdit, draft_of
 from parseval_tui.config.patterns import fields_matching
-from parseval_tui.config.schema import Clause, Tier
+from parseval_tui.config.schema import Clause, Config, Tier
 from parseval_tui.errors import InputError, suggest
 from parseval_tui.evaluation.evaluator import Evaluator, Variant
 from parseval_tui.evaluation.workspace import Workspace
@@ -66,16 +66,16 @@ class ListRule:
 def what_if(
     evaluator: Evaluator, edits: Sequence[Edit], before: Overview | None, strata: bool
 ) -> WhatIf:
-    draft, tried = _tried(evaluator, edits)
+    draft, config, tried = _tried(evaluator, edits)
     before = before or overview(evaluator.workspace, evaluator.evaluate, strata)
     after = before if tried is evaluator else overview(tried.workspace, tried.evaluate, strata)
     workspace = tried.workspace
     fields = (_settings(workspace, spec) for spec in workspace.scorer.rubric.fields.values())
-    return WhatIf(draft, before, after, tuple(fields), draft.config().gate.require)
+    return WhatIf(draft, before, after, tuple(fields), config.gate.require)
 
 
 def list_rules(evaluator: Evaluator, field: str, edits: Sequence[Edit]) -> tuple[ListRule, ...]:
-    workspace = _tried(evaluator, edits)[1].workspace
+    workspace = _tried(evaluator, edits)[-1].workspace
     fields = workspace.scorer.rubric.fields
     lists = [name for name, spec in fields.items() if spec.type == "list"]
     if field not in lists:
@@ -84,7 +84,7 @@ def list_rules(evaluator: Evaluator, field: str, edits: Sequence[Edit]) -> tuple
     rules = []
     for order, match in product(("sequence", "set"), ("exact", "partial")):
         rule = FieldEdit(field, "order", order), FieldEdit(field, "match", match)
-        _, tried = _tried(evaluator, [*edits, *rule])
+        *_, tried = _tried(evaluator, [*edits, *rule])
         found = overview(tried.workspace, tried.evaluate)
         scores = next(row.scores for row in found.fields if row.name == field)
         rules.append(
@@ -93,7 +93,9 @@ def list_rules(evaluator: Evaluator, field: str, edits: Sequence[Edit]) -> tuple
     return tuple(rules)
 
 
-def _tried(evaluator: Evaluator, edits: Sequence[Edit]) -> tuple[Draft, Evaluator | Variant]:
+def _tried(
+    evaluator: Evaluator, edits: Sequence[Edit]
+) -> tuple[Draft, Config, Evaluator | Variant]:
     known = {*evaluator.workspace.scorer.rubric.fields, *evaluator.config.fields}
     edited: set[str] = set()
     for name in (edit.field for edit in edits if isinstance(edit, FieldEdit)):
@@ -101,9 +103,9 @@ def _tried(evaluator: Evaluator, edits: Sequence[Edit]) -> tuple[Draft, Evaluato
             raise InputError(f'there is no field "{name}"', suggest(name, known))
         edited.update(matching)
     draft = draft_of(evaluator.config, edits)
-    if draft.after == draft.before:
-        return draft, evaluator
-    return draft, evaluator.variant(draft.config(), edited)
+    config = draft.config()
+    is_same = draft.after == draft.before
+    return draft, config, evaluator if is_same else evaluator.variant(config, edited)
 
 
 def _settings(workspace: Workspace, spec: FieldSpec) -> FieldSettings:

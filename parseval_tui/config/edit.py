@@ -6,6 +6,7 @@ import tomllib
 from collections.abc import Iterator, Mapping, MutableMapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from pprint import pformat
 from typing import Any, Literal, TypeAlias
@@ -81,6 +82,7 @@ def draft_of(config: Config, edits: Sequence[Edit | DatasetEdit]) -> Draft:
     return Draft(config.path, config.places.text, text)
 
 
+@lru_cache(maxsize=64)  # A what-if gives all of its earlier edits again with each new one.
 def _edited(text: str, edit: Edit | DatasetEdit, path: Path) -> str:
     """The first way of writing the edit that changes that and nothing else."""
     wanted = tomllib.loads(text)

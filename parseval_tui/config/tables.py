@@ -8,6 +8,7 @@ import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -36,7 +37,8 @@ class Key:
     metadata: Mapping[str, Any]
 
 
-def keys_of(table: type) -> dict[str, Key]:
+@cache
+def keys_of(table: type) -> Mapping[str, Key]:
     """A table's keys, by their name in gates.toml."""
     return {
         spec.metadata.get("name", spec.name): Key(

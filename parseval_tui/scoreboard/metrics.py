@@ -219,9 +219,10 @@ def _weighed(
 
 def whole_of(rubric: Rubric, totals: Totals, field: str | None, name: str) -> float | None:
     """The 12 of "7 of 12". None for a count, and for a mean of scores."""
+    if field is None and rubric.task.has_records and name not in (*_OF_ITEMS, *_SUMMED):
+        return None
     found = [term for _, part in terms(rubric, totals, field, name) for term in part]
-    is_mean = field is None and rubric.task.has_records and name not in (*_OF_ITEMS, *_SUMMED)
-    if is_mean or len(found) != 1 or (below := found[0].metric.denominator) is None:
+    if len(found) != 1 or (below := found[0].metric.denominator) is None:
         return None
     metric = found[0].metric
     whole = below(total(totals.get(each, NOTHING) for each in found[0].fields))

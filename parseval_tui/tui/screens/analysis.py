@@ -25,7 +25,7 @@ class AnalysisScreen(ConsoleScreen):
         return self._answered == self._wanted()
 
     @property
-    def is_current(self) -> bool:
+    def is_up_to_date(self) -> bool:
         """Only then may a decision be shown as SHIP."""
         return self.is_answered and not (self.problem or self.live.error or self.live.checking)
 

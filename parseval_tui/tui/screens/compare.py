@@ -120,7 +120,7 @@ class CompareScreen(AnalysisScreen):
         shown, is_roomy = table.shown, self.app.size.height >= 18
         some = f"{shown.start + 1}–{shown.stop} of {count}" if len(shown) < count else ""
         some = some or ("A is taken as the old one, B as the new" if self._a != self._b else "")
-        summary = table.summary(self._a, is_current=self.is_current, with_costs=is_roomy)
+        summary = table.summary(self._a, is_current=self.is_up_to_date, with_costs=is_roomy)
         order = "worst first" if self._a == self._b else "B's largest loss against A first"
         return [rule("Pipelines", width, some), *summary, rule("Fields", width, order)]
 
@@ -129,7 +129,7 @@ class CompareScreen(AnalysisScreen):
             return []
         standing: Standing = self._overview.standings[self._column]
         why = decision_summary(standing.decision) if standing.decision else standing.problem
-        said = joined((standing.pipeline, "strong"), f": {why}" if self.is_current else "")
+        said = joined((standing.pipeline, "strong"), f": {why}" if self.is_up_to_date else "")
         notes = (plain(note, "doubt") for note in self._overview.notes)
         noted = [line for note in notes for line in wrapped(note, width - 1, " ")]
         return [*wrapped(said, width - 1, " ")[:2], *noted[:2]]

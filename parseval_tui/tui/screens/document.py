@@ -28,7 +28,7 @@ class DocumentScreen(ReviewScreen):
         self._names = 0
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        if self.is_empty:
+        if self.lists_nothing:
             return [("next_item", "next item"), ("back", "back")]
         swapped = {"next_cell": ("next_item", "next item")}
         return [swapped.get(id, (id, word)) for id, word in super().hints()]

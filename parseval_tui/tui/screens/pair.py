@@ -148,7 +148,7 @@ class PairScreen(AnalysisScreen):
             line = joined(
                 (f" {'AB'[n]} ", "accent"),
                 fitted(plain(side.pipeline, "strong"), min(names + 2, width // 2)),
-                fitted(decision_text(side, is_current=self.is_current), 16),
+                fitted(decision_text(side, is_current=self.is_up_to_date), 16),
             )
             for label, texts in costs.items():
                 piece = joined((f" {label} ", "muted"), fitted(texts[n], widest(texts) + 1))

@@ -121,11 +121,11 @@ class ReviewScreen(SavingScreen):
         return block.part if block else None
 
     @property
-    def is_empty(self) -> bool:
+    def lists_nothing(self) -> bool:
         return self._listed is not None and not (self._is_listing or self.lines.rows)
 
     def hints(self) -> Sequence[tuple[str, str]]:
-        if self.is_empty:
+        if self.lists_nothing:
             return [("show", "filter"), ("back", "back"), ("search", "search"), ("undo", "undo")]
         # A page's blocks take the cursor, but not verdicts of their own.
         what = " part" if self.part else " all" if self.body.current else ""
@@ -353,7 +353,7 @@ class ReviewScreen(SavingScreen):
 
     def _cell_in_view(self) -> Cell | None:
         """When the key being answered was pressed."""
-        return self.cell if not self.is_empty and self.saver.is_seen(self.cell) else None
+        return self.cell if not self.lists_nothing and self.saver.is_seen(self.cell) else None
 
     async def _go_on(self, cell: Cell, action: Action) -> None:
         """To the cell's next wrong part; with none left, to the next cell."""

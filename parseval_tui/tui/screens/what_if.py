@@ -276,7 +276,7 @@ class WhatIfScreen(AnalysisScreen):
         return [drawing.outcome_header(self._names(width), width)]
 
     def _outcome(self, outcome: BeforeAfter, width: int) -> Text:
-        state = "working" if not self.is_current else "tried" if self.question() else "unedited"
+        state = "working" if not self.is_up_to_date else "tried" if self.question() else "unedited"
         return drawing.outcome_line(outcome, self._names(width), width, state)
 
     def _fields_header(self, width: int) -> list[Text]:
