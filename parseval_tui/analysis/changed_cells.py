@@ -36,20 +36,24 @@ def shown_cells(
         failed = (b if changed.is_regression else a).cases[changed.id].failed
         key = changed.id, changed.change, None if failed else changed.field
         groups.setdefault(key, []).append(changed)
-    chosen, found = [], []
-    for group in list(groups.values())[:most]:
+    keys, chosen, found = list(groups)[:most], {}, {}
+    # Item by item, as a scorer keeps only the one that it compared last.
+    for key in sorted(keys, key=lambda key: (groups[key][0].is_regression, key[0])):
+        group = groups[key]
         side = b if group[0].is_regression else a
         by_field = {one.field: one for one in group}
         place = {name: number for number, name in enumerate(by_field)}
         cell = min(
             side.cells_of(group[0].id, by_field), key=lambda c: (c.gold is None, place[c.field])
         )
-        chosen.append((by_field[cell.field], _path(cell), len(group) - 1))
-        found.append(example_of(side, cell))
-    examples = with_crops(b, found, crops)
+        chosen[key] = by_field[cell.field], _path(cell), len(group) - 1
+        found[key] = example_of(side, cell)
+    examples = with_crops(b, [found[key] for key in keys], crops)
     return tuple(
         ShownCell(changed, example, path, others)
-        for (changed, path, others), example in zip(chosen, examples, strict=True)
+        for (changed, path, others), example in zip(
+            map(chosen.__getitem__, keys), examples, strict=True
+        )
     )
 
 

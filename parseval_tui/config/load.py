@@ -136,6 +136,7 @@ def _pipeline(reader: TableReader, name: str, raw: object) -> Pipeline:
 
 def _fields(reader: TableReader, raw: Mapping[str, Any]) -> dict[str, FieldRule]:
     rules: dict[str, FieldRule] = {}
+    keys = keys_of(FieldRule)
     for where, table in _field_tables(reader, raw, ("fields",)):
         name = ".".join(map(str, where[1:]))
         if name in rules:
@@ -146,7 +147,7 @@ def _fields(reader: TableReader, raw: Mapping[str, Any]) -> dict[str, FieldRule]
                 for value, same in aliases.items()
             ]
         rule = reader.table(FieldRule, table, where)
-        given = frozenset(keys_of(FieldRule)[key].attribute for key in table)
+        given = frozenset(keys[key].attribute for key in table)
         source = _compare_source(reader, rule.compare, (*where, "compare"))
         rules[name] = replace(rule, given=given, compare_source=source)
     return rules

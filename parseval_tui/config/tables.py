@@ -8,7 +8,6 @@ import typing
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -37,8 +36,7 @@ class Key:
     metadata: Mapping[str, Any]
 
 
-@cache
-def keys_of(table: type) -> Mapping[str, Key]:
+def keys_of(table: type) -> dict[str, Key]:
     """A table's keys, by their name in gates.toml."""
     return {
         spec.metadata.get("name", spec.name): Key(

@@ -157,11 +157,12 @@ def test_bare_documents_and_outputs_become_a_first_fields_set(bench, task):
     draft, config = bench.folder / "draft.jsonl", ("--config", bench.path)
     assert "review it" in cli("export", "gold", "--draft", "--output", draft, *config).err
     assert json.loads(draft.read_text().splitlines()[1])["gold"] == {"total": "2", "po": None}
+    assert all("draft" in json.loads(line)["meta"] for line in draft.read_text().splitlines())
     bench.configure(dataset={"path": "draft.jsonl"})
     cli("verdict", "a", "total", "accept", *config)
     [line] = cli("export", "gold", "--all", *config).lines
     assert line["gold"] == {"total": "1", "po": unresolved("not verified")}
-    assert (line["file"], "draft" in line["meta"]) == ("pdfs/a.pdf", False)
+    assert (line["file"], "draft" in line.get("meta", {})) == ("pdfs/a.pdf", False)
 
 
 def test_gold_grown_from_accepting_everything_agrees_with_the_outputs(tmp_path):
