@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from parseval_tui.analysis.comparison import ChangedCell
+from parseval_tui.analysis.comparison import Change, ChangedCell
 from parseval_tui.analysis.examples import Example, example_of
 from parseval_tui.analysis.pictures import with_crops
 from parseval_tui.evaluation.evaluation import Evaluation
@@ -31,7 +31,7 @@ def shown_cells(
     a: Evaluation, b: Evaluation, cells: Sequence[ChangedCell], most: int, *, crops: bool = False
 ) -> tuple[ShownCell, ...]:
     """A failed output changes all of its item's cells, so one with gold stands for them."""
-    groups: dict[tuple[str, str, str | None], list[ChangedCell]] = {}
+    groups: dict[tuple[str, Change, str | None], list[ChangedCell]] = {}
     for changed in cells:
         failed = (b if changed.is_regression else a).cases[changed.id].failed
         key = changed.id, changed.change, None if failed else changed.field
