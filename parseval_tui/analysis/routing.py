@@ -78,7 +78,7 @@ def routing(evaluator: Evaluator, by: Sequence[str], field: str | None, machine:
     """Over the items that every pipeline has."""
     workspace, pipelines = evaluator.workspace, evaluator.config.pipelines
     rubric = workspace.scorer.rubric
-    known = sorted({key for item in workspace.dataset.items for key in item.meta})
+    known = sorted(workspace.meta_keys)
     for key in by:
         check_choice("meta key", key, known)
     if field is not None:

@@ -33,6 +33,7 @@ class Workspace(ProjectData):
     scorer: Scorer
     signature: str
     """A hash of all that a score depends on, outputs and verdicts aside."""
+    meta_keys: frozenset[str]
     strata: tuple[str, ...]
     """The meta keys that scores are broken down by."""
     split: str | None
@@ -93,6 +94,7 @@ def workspace_of(
         items=items,
         scorer=scorer,
         signature=signature,
+        meta_keys=frozenset(key for item in dataset.items for key in item.meta),
         strata=strata,
         split=split,
         scope=scope,

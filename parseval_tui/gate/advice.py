@@ -1,14 +1,15 @@
 """What to look at next, after a decision other than SHIP."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 
 from parseval_tui.config.schema import Clause
 from parseval_tui.gate.clauses import scope_of
 from parseval_tui.gate.decision import ClauseResult
 from parseval_tui.gate.measurements import Facts, scale_of
 from parseval_tui.gate.net_broken import NET_BROKEN
-from parseval_tui.gate.phrases import some_of
 from parseval_tui.scoreboard.ledger import Scored, Slice, Where, where_of
 from parseval_tui.scoreboard.metrics import ASSERTIONS, FIELD_METRICS
 from parseval_tui.scoreboard.ranking import field_scores
@@ -27,18 +28,18 @@ def next_steps(facts: Facts, results: Sequence[ClauseResult]) -> tuple[str, ...]
 
 
 def next_step(facts: Facts, result: ClauseResult) -> str:
-    cells, field = cells_against(facts, result), result.clause.field
-    if not cells:
+    wrong, field = _counts_against(facts, result), result.clause.field
+    if not wrong:
         return ""
     worst = ""
     if field is None:
-        names = {name for _, name in cells}
         ranked = field_scores(facts.rubric, items_of(facts, result))
-        field = next(each.name for each in ranked if each.name in names)
+        field = next(each.name for each in ranked if each.name in wrong)
         worst = _WORST
-    ids = [id for id, name in cells if name == field]
+    ids = islice((id for id, name in cells_against(facts, result) if name == field), _NAMED)
+    more = f" and {wrong[field] - _NAMED:,} more" if wrong[field] > _NAMED else ""
     within = "".join(f", {key} = {_either(sorted(labels))}" for key, labels in _where(result))
-    return f"{field}{worst}{within}: wrong on {some_of(ids, _NAMED)}"
+    return f"{field}{worst}{within}: wrong on {', '.join(ids)}{more}"
 
 
 def items_of(facts: Facts, result: ClauseResult) -> Slice:
@@ -46,27 +47,36 @@ def items_of(facts: Facts, result: ClauseResult) -> Slice:
     return facts.ledger.within((*scope_of(result.clause, facts.scope), *_where(result)))
 
 
-def cells_against(facts: Facts, result: ClauseResult) -> list[tuple[str, str]]:
+def cells_against(facts: Facts, result: ClauseResult) -> Iterator[tuple[str, str]]:
     """By id and field, the wrong cells that count against a clause.
 
     A missing value does not lower precision, and a cell that the baseline has wrong too is no drop.
     """
     clause = result.clause
-    is_summed = clause.metric in (*_OF_FAILED_ITEMS, "duplicates")
-    if clause.field is None and scale_of(facts.rubric, clause) == "amount" and not is_summed:
-        return []
     entries = items_of(facts, result).entries.values()
     counts = cache(_test_of(facts, clause))
     is_drop = clause.min is None and (clause.max is None or clause.metric == NET_BROKEN)
     baseline = facts.baselines[clause.baseline] if clause.baseline and is_drop else None
-    return [
+    return (
         (entry.item.id, cell.field)
         for entry in entries
         for cell in entry.reviewed.shown
         if counts(cell)
         and (clause.metric != "pinned" or cell.field in facts.pins.get(entry.item.id, ()))
         and (baseline is None or _is_worse(cell, baseline.whole.entries.get(entry.item.id)))
-    ]
+    )
+
+
+def _counts_against(facts: Facts, result: ClauseResult) -> Counter[str]:
+    """By field. The console asks after each verdict, so items are read only where they matter."""
+    clause = result.clause
+    if clause.baseline or clause.metric == "pinned":
+        return Counter(field for _, field in cells_against(facts, result))
+    counts, found = _test_of(facts, clause), Counter[str]()
+    for cell, times in items_of(facts, result).cells.items():
+        if times and counts(cell):
+            found[cell.field] += times
+    return found
 
 
 def _where(result: ClauseResult) -> Where:
@@ -83,6 +93,10 @@ def _either(labels: Sequence[str]) -> str:
 
 
 def _test_of(facts: Facts, clause: Clause) -> Callable[[Tally], bool]:
+    is_summed = clause.metric in (*_OF_FAILED_ITEMS, "duplicates")
+    if clause.field is None and scale_of(facts.rubric, clause) == "amount" and not is_summed:
+        return lambda _: False
+
     def counts(cell: Tally) -> bool:
         spec = facts.rubric.fields.get(cell.field)
         if spec is None or cell.counts.n == cell.counts.exact:

@@ -121,6 +121,8 @@ class Slice:
 
     def __init__(self) -> None:
         self.entries: dict[str, Scored] = {}
+        self.cells: Counter[Tally] = Counter()
+        """How many of each there are, as people are shown them. Some counts are 0."""
         self._base: dict[str, Counts] = {}
         # Few items differ between the views, so each view is kept as its difference from the base.
         self._differences: defaultdict[tuple[Scenario, bool], dict[str, Counts]] = defaultdict(dict)
@@ -156,6 +158,7 @@ class Slice:
         change = Counter(chain.from_iterable(entry.machine.shown for entry in added))
         change.subtract(Counter(chain.from_iterable(entry.machine.shown for entry in removed)))
         _add(self._base, change)
+        self.cells.update(change)
         unusual = [
             (entry, sign)
             for entries, sign in ((removed, -1), (added, 1))
@@ -169,6 +172,8 @@ class Slice:
                     (change.update if sign > 0 else change.subtract)(tallies)
                     (change.subtract if sign > 0 else change.update)(entry.machine.shown)
             _add(self._differences[view], change)
+            if view == ("shown", False):
+                self.cells.update(change)
 
 
 def _add(totals: dict[str, Counts], change: Mapping[Tally, int]) -> None:

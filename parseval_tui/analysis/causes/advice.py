@@ -61,7 +61,7 @@ def causes_against(
 
 
 def _sentences(evaluation: Evaluation, facts: Facts, result: ClauseResult) -> list[str]:
-    cells = cells_against(facts, result)
+    cells = list(cells_against(facts, result))
     ids = list(dict.fromkeys(id for id, _ in cells))
     most = _MOST_RECORDS if evaluation.rubric.task.has_records else _MOST_PAGES
     taken = ids if len(ids) <= most else [ids[n * len(ids) // most] for n in range(most)]

@@ -160,7 +160,7 @@ def cross_tab(
 
 
 def _stratum_keys(project: Project) -> tuple[str, ...]:
-    known = {key for item in project.dataset.items for key in item.meta}
+    known = project.workspace.meta_keys
     features = (name for name in feature_names(project.config) if name in known)
     return tuple(dict.fromkeys((*project.workspace.strata, *features)))
 
