@@ -83,6 +83,7 @@ _TERMS = (
     ("numbers", "numbers(?= {2}| ✗|:)", "How many of the page's numbers are kept, and none added."),
     ("figure_rows", "figure_rows", "The share of the PDF's table lines that are kept as one row."),
     ("repetition", "repetition", "0 where the output repeats text far more than the page does."),
+    ("G, O", "^(GO?|O)(?= )", "In the page's margin: the gold, or the output, is on this line."),
     ("≈", "≈", "The value was not found on the page, but the marked words resemble it."),
     ("differ", r"differ(?= {2})", "The share of items on which the pipelines are not all alike."),
     ("gives", r"gives(?= +parses)", "The share of items for which a pipeline gives a value."),

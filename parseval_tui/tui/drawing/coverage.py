@@ -10,7 +10,7 @@ from parseval_tui.tui.drawing.text import fitted, joined, plain, shortened, wide
 from parseval_tui.wording import whole_percent
 
 _COLUMNS = ("gives", "parses", "on page")
-_WIDTHS = (8, 8, 9)
+_WIDTHS = (7, 7, 8)
 _OWN = (7, 9)
 """Of the columns `differ` and `labelled`."""
 
