@@ -30,7 +30,7 @@ def main() -> None:
     cold, repeated, failed, explained = map(quickest, zip(*turns, strict=True))
     print(f"{invoices:,} invoices, whole process, best of three")
     print(f"  gate, cold               {cold}")
-    print(f"  explain, cold            {explained}  {explained.over(cold)} (aim: at most 2×)")
+    print(f"  explain, cold            {explained}  {explained.over(cold)}")
     print(f"  gate, repeated, SHIP     {repeated}")
     print(f"  gate, repeated, NO-SHIP  {failed}  {failed.over(repeated)}")
 

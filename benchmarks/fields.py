@@ -36,14 +36,14 @@ def against_parsing(folder: Path) -> Cost:
     parsing, cold, repeated = map(quickest, zip(*turns, strict=True))
     print(f"{INVOICES:,} invoices, whole process, best of three")
     print(f"  json.loads only {parsing}")
-    print(f"  gate, cold      {cold}  {cold.over(parsing)} of parsing (aim: at most 6.5×)")
-    print(f"  gate, repeated  {repeated}  {repeated.over(parsing)} of parsing (aim: at most 2.6×)")
+    print(f"  gate, cold      {cold}  {cold.over(parsing)} of parsing")
+    print(f"  gate, repeated  {repeated}  {repeated.over(parsing)} of parsing")
     return cold
 
 
 def against_peer(python: Path, folder: Path, ours: Cost) -> None:
     theirs = best_of(1, (python, PEER), folder)
-    print(f"  stickler-eval   {theirs}  {theirs.over(ours)} of a cold gate (aim: at least 10×)")
+    print(f"  stickler-eval   {theirs}  {theirs.over(ours)} of a cold gate")
     _print_counts(folder, theirs)
 
 
@@ -62,7 +62,7 @@ def one_table(python: Path, folder: Path) -> None:
     theirs = _said(peer)["seconds"]
     print(f"One table of {TABLE_ROWS:,} unordered rows, CPU in process, imports aside")
     print(f"  parseval-tui    {min(ours):7.3f} s")
-    print(f"  stickler-eval   {theirs:7.3f} s  {theirs / min(ours):.0f}× (aim: at least 200×)")
+    print(f"  stickler-eval   {theirs:7.3f} s  {theirs / min(ours):.0f}×")
     _print_counts(folder, peer)
 
 
@@ -82,8 +82,8 @@ def at_scale(folder: Path, smaller: Cost) -> None:
     write_project(folder, 10 * INVOICES)
     cold = best_of(3, GATE, folder)
     print(f"{10 * INVOICES:,} invoices, best of three")
-    print(f"  gate, cold      {cold}  {cold.over(smaller)} (aim: at most 12×)")
-    print(f"  with its workers {megabytes_together(GATE, folder):,.0f} MB (aim: under 1,800)")
+    print(f"  gate, cold      {cold}  {cold.over(smaller)}")
+    print(f"  with its workers {megabytes_together(GATE, folder):,.0f} MB")
 
 
 def main() -> None:

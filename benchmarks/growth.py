@@ -93,7 +93,7 @@ def main() -> None:
                 job(folder := Path(temporary, f"{job.__name__}{count}"), count)
                 costs.append(best_of(1, GATE, folder))
                 print(f"{count:7,} {job.__name__:9}{costs[-1]}")
-            print(f"{'':17}{costs[1].over(costs[0])} (aim: at most 12×)")
+            print(f"{'':17}{costs[1].over(costs[0])}")
 
 
 if __name__ == "__main__":

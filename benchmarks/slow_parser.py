@@ -53,7 +53,7 @@ def main() -> None:
         ).wall
     scaled = command * PAGES / FEWER
     print(f"bare loop, {cores()} workers  {bare:6.1f} s")
-    print(f"python pipeline       {function:6.1f} s  {function / bare:.2f}× (the aim is 1.3×)")
+    print(f"python pipeline       {function:6.1f} s  {function / bare:.2f}×")
     print(f"command               {scaled:6.0f} s  {scaled / bare:.0f}×, scaled from {FEWER} pages")
 
 

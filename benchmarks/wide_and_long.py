@@ -67,17 +67,15 @@ def main(folder: Path) -> None:
     gate = best_of(3, GATE, project)
     report, compare = best_of(3, (*PARSEVAL, "report"), project), best_of(3, COMPARE, project)
     print(f"2,000 fields: gate    {gate}")
-    print(f"              report  {report}  {report.cpu / gate.cpu:.1f}× (aim: 2×)")
-    print(
-        f"              compare {compare}  {compare.cpu / gate.cpu / 2:.1f}× a pipeline (aim: 2×)"
-    )
-    print(f"5,000 fields: compare {best_of(1, COMPARE, wide(folder, 5000))}  (aim: 500 MB)")
+    print(f"              report  {report}  {report.cpu / gate.cpu:.1f}×")
+    print(f"              compare {compare}  {compare.cpu / gate.cpu / 2:.1f}× a pipeline")
+    print(f"5,000 fields: compare {best_of(1, COMPARE, wide(folder, 5000))}")
     project = long(folder, 20_000)
     gate = best_of(3, GATE, project)
     print(f"20,000 rows:  gate    {gate}")
     for what in (("rows", "reject"), ("rows.price", "reject", "--part", "s19000")):
         verdict = best_of(3, (*PARSEVAL, "verdict", "i0", *what), project)
-        print(f"              verdict {verdict}  {verdict.cpu / gate.cpu:.1f}× (aim: 2×) {what[0]}")
+        print(f"              verdict {verdict}  {verdict.cpu / gate.cpu:.1f}× {what[0]}")
 
 
 if __name__ == "__main__":
