@@ -116,3 +116,11 @@ def test_a_failing_assertion_that_no_clause_reads_is_a_doubt(tmp_path, text, cla
     sample.set_toml(f"[gate]\nstrict = true\n[[gate.require]]\n{clause}")
     ran = sample.cli("gate", "--json")
     assert (ran.code, [doubt["code"] for doubt in ran.json["doubts"]]) == (code, doubts)
+
+
+def test_mending_the_only_failing_assertion_would_ship(tmp_path):
+    claims = [{"type": "absent", "text": "Flour"}, {"type": "present", "text": "Results"}]
+    sample = project(tmp_path, claims)
+    sample.set_toml('[[gate.require]]\nmetric = "assertions"\nmin = 1')
+    [cause] = sample.cli("explain", "--json").json["causes"]
+    assert (cause["field"], cause["would_ship"]) == ("assert:absent", True)

@@ -17,6 +17,7 @@ from parseval_tui.scoreboard.metrics import field_metric
 from parseval_tui.tasks.fields.grades import FAULTS
 from parseval_tui.tasks.page_cells import page_tally
 from parseval_tui.tasks.tally import (
+    ASSERTED,
     FIDELITY,
     ITEM,
     NOTHING,
@@ -97,7 +98,11 @@ def _with_right(
         parts = (new.get(name.removeprefix(mean)) for name in new if name.startswith(mean))
         scores = [part.score for part in parts if part and part.score is not None]
         new[mean] = page_tally(mean, sum(scores) / len(scores) if scores else 1.0)
-    wrong = (fields.get(cell.field) for cell in new.values() if cell.outcome in FAULTS)
+    wrong = [fields.get(cell.field) for cell in new.values() if cell.outcome in FAULTS]
+    if not any(spec and spec.family == "assertions" for spec in wrong):
+        new |= {
+            name: _right(c, "assertions") for name, c in new.items() if name.startswith(ASSERTED)
+        }
     is_complete = not any(spec and spec.weight for spec in wrong)
     whole = new[ITEM].counts
     new[ITEM] = item_tally(is_complete, bool(whole.with_gold or whole.failed), bool(whole.open))

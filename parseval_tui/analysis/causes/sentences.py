@@ -76,7 +76,7 @@ _SHOWN_DETAILS = 2
 def sentence(spec: FieldSpec, cause: str, details: Counter[str], stratum: str = "") -> str:
     """`details` counts the cells by their detail. `stratum` is such as `all from acme`."""
     count, said = details.total(), phrase(spec, cause, details)
-    if spec.family == "page":
+    if spec.family in ("page", "assertions"):
         said = f"{spec.name}: {said} {'on' if spec.name in _PARTS else 'in'} "
         said += plural(count, "page" if spec.name in _PARTS else "item")
     elif spec.table or spec.type in ("list", "rows"):
@@ -95,11 +95,11 @@ def sentence(spec: FieldSpec, cause: str, details: Counter[str], stratum: str = 
 def reason(spec: FieldSpec, cause: str, detail: str) -> str:
     """For one cell, beside its values."""
     said = phrase(spec, cause, Counter([detail]))
-    return said if spec.family == "page" else _singular(said)
+    return said if spec.family in ("page", "assertions") else _singular(said)
 
 
 def phrase(spec: FieldSpec, cause: str, details: Counter[str]) -> str:
-    if spec.family == "page":
+    if spec.family in ("page", "assertions"):
         phrases, parts = _OF_PAGES, _PARTS.get(spec.name, "parts")
         if cause == "other" and spec.name not in _PARTS and (len(details) > 1 or not any(details)):
             return "wrong"
@@ -120,6 +120,8 @@ def _detail(cause: str, detail: str) -> str:
 
 def _share(cause: str, detail: str, count: int) -> str:
     """Such as `8 the subtotal`."""
+    if " are " in detail and cause != "failed":
+        return f"{detail} in {count:,}"
     start = {"other-field": "the ", "format": "in ", "failed": "× "}.get(cause, "")
     if cause == "scale":
         start = "is " if count == 1 else "are "

@@ -52,7 +52,7 @@ def check_table_values(gold: Json, output: str, explains: bool) -> Checked | Non
     said = f"{missed.total():,} of {owed.total():,} values are not under their label and heading"
     return Checked(
         2 * (owed & given).total() / (owed.total() + given.total()),
-        said if missed else f"{invented.total():,} values are added",
+        said if missed else f"values are added: {invented.total():,}",
         cause=cause,
         how=how,
         detail=detail if explains else None,

@@ -106,7 +106,8 @@ def _figure(row: TreeRow, name: str) -> str:
     field = own[0]
     if name == "machine":
         return score_text(field.machine_score) if field.machine_score != field.score else ""
-    if name not in field.metrics:
+    # A table's are of finding its rows, and would read as 1.000 beside rows that are all wrong.
+    if name not in field.metrics or (field.type == "rows" and name in ("precision", "recall")):
         return ""
     return (count_text if name in _COUNTS else score_text)(field.metrics[name])
 

@@ -82,11 +82,12 @@ class WhatIfScreen(AnalysisScreen):
             moves = [("edit_more", "raise"), ("edit_less", "lower"), ("edit_type", "type it")]
             return [*(moves if self.pane is self.clauses else ()), *last, ("next_pane", "pane")]
         row = self.fields.current
+        has_weight = row is not None and row.after.weight is not None
         keys = [key for key in ("match", "order", "lens") if row and choices_of(row.after, key)]
         if row and row.after.ignore_case is not None:
             keys += ["case", "spacing", "punctuation"]
         return [
-            *[("edit_tier", "tier"), ("edit_more", "weight"), *last],
+            *[("edit_tier", "tier"), ("edit_more", "weight" if has_weight else ""), *last],
             *[(f"edit_{key}", key) for key in keys],
             *[("next_pane", "clauses"), ("edit_filter", "filter"), ("back", "back")],
         ]
