@@ -36,8 +36,7 @@ def cell_lines(
     show: Shown,
     search: str,
 ) -> list[CellLine]:
-    rubric = scorer.rubric
-    fields = {field} if field else {name for name in rubric.fields if not rubric.is_hidden(name)}
+    fields = scorer.rubric.fields if field is None else (field,)
     lines = []
     for id, entry in items.entries.items():
         score = entry.reviewed
@@ -51,6 +50,8 @@ def cell_lines(
             CellLine(id, f, None, "empty", h, failed) for f, h in humans.items() if f in fields
         ]
     lines = list(filter(FILTERS[show], lines))
+    if field is None and show in ("wrong", "unreviewed"):
+        lines = [line for line in lines if line.human or not scorer.rubric.is_hidden(line.field)]
     if wanted := search.strip().casefold():
         lines = [line for line in lines if _mentions(scorer, cases[line.id], line, wanted)]
     place = cache(_in_counting_order)

@@ -50,3 +50,13 @@ def test_a_page_that_a_person_rejects_is_still_explained(sample):
     sample.cli("verdict", "right", "is_accurate", "reject")
     causes = sample.cli("explain", "--json").json["causes"]
     assert [each["ids"] for each in causes if each["field"] == "is_accurate"] == [["right"]]
+
+
+def test_an_export_of_wrong_cells_has_only_the_pages_that_a_person_rejects(sample):
+    def pages(*options):
+        lines = sample.cli("export", "cells", *options).lines
+        return {line["id"] for line in lines if line["field"] == "is_accurate"}
+
+    sample.cli("verdict", "right", "is_accurate", "reject")
+    assert pages("--show", "wrong") == {"right"}
+    assert pages() == {"right", "empty", "failed"}
