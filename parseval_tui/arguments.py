@@ -29,9 +29,7 @@ def as_keys(given: Sequence[str]) -> tuple[str, ...]:
     return tuple(given)
 
 
-def check_meta_keys(given: Iterable[str], metas: Iterable[Iterable[str]]) -> None:
-    """`metas` are those of all the items."""
-    known = {key for meta in metas for key in meta}
+def check_meta_keys(given: Iterable[str], known: Collection[str]) -> None:
     for key in given:
         if key not in known:
             raise InputError(f'no item\'s meta has the key "{key}"', suggest(key, known))

@@ -64,8 +64,7 @@ def worst_examples(
     tiers = {field.name: field.tier for field in board.fields}
     wrong: defaultdict[str, list[CellLine]] = defaultdict(list)
     for line in evaluation.cell_lines(show="wrong"):
-        is_hidden = evaluation.rubric.is_hidden(line.field) and not line.human
-        if not (line.failed or line.verdict == "unjudged" or is_hidden):
+        if not line.failed and line.verdict != "unjudged":
             wrong[line.field].append(line)
     # A table's wrong cells are also those of its columns, which say more.
     tables = {field.table for field in board.fields if wrong[field.name]}

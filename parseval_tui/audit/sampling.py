@@ -92,7 +92,7 @@ def _keys(
     if begun and set(by) != set(begun.by):
         cause = f"the sample by {','.join(begun.by) or 'no key'} has labels, so its strata stay"
         raise InputError(cause, "Leave --by out. A larger --size adds pages to it.")
-    check_meta_keys(by, (item.meta for item in auditor.items.values()))
+    check_meta_keys(by, {key for item in auditor.items.values() for key in item.meta})
     return begun.by if begun else tuple(dict.fromkeys(by))
 
 

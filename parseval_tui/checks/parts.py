@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from parseval_tui.checks.checker import Checked, CheckedPart
-from parseval_tui.jsonio import Json, digest
+from parseval_tui.jsonio import digest
 from parseval_tui.model import Verdict
 from parseval_tui.tasks.cells import Cell, Part
 from parseval_tui.tasks.judged_values import read_judged
@@ -63,21 +63,28 @@ def carried(
     for reject in rejects:
         parts = results[reject.field].parts if reject.field in results else ()
         same = carried_rejects(None, case.output.value, [reject])
-        if same and not reject.part:
+        if reject.part:
+            if part := _rejected_part(reject, parts, case, is_same_page=bool(same)):
+                found[reject] = replace(reject, part=part.address, content=_content([part], case))
+        elif same:
             found[reject] = (
                 replace(reject, content=_content(parts, case)) if parts else same[reject]
             )
-        for part in parts if reject.part else ():
-            content = _content([part], case)
-            if reject.content == content or (same and _claim_of(reject) == part.against):
-                found[reject] = replace(reject, part=part.address, content=content)
-                if part.address == reject.part:
-                    break
     return found
 
 
-def _claim_of(reject: Verdict) -> Json:
-    return read_judged(reject.judged).gold if reject.judged else None
+def _rejected_part(
+    reject: Verdict, parts: Sequence[CheckedPart], case: Case, *, is_same_page: bool
+) -> CheckedPart | None:
+    """Of several that assert the same, the one that still has its id, or else the last."""
+    claim = read_judged(reject.judged).gold if reject.judged else None
+    alike = [
+        part
+        for part in parts
+        if reject.content == _content([part], case) or (is_same_page and part.against == claim)
+    ]
+    named = [part for part in alike if part.address == reject.part]
+    return named[0] if named else next(reversed(alike), None)
 
 
 def _verdicts(field: str, result: Checked, case: Case, rulings: Rulings) -> list[Human | None]:

@@ -34,7 +34,7 @@ def split_dataset(
     earlier = Splits({}) if redraw else read_splits(config)
     group_by = group_by or earlier.group_by
     if group_by is not None:
-        check_meta_keys([group_by], (item.meta for item in dataset.items))
+        check_meta_keys([group_by], {key for item in dataset.items for key in item.meta})
     if earlier.sides and (earlier.group_by, earlier.seed) != (group_by, seed):
         raise InputError(
             "was drawn with another key or seed",

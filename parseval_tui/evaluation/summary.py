@@ -85,8 +85,7 @@ def _metrics(rubric: Rubric, auditor: Auditor, items: Slice) -> dict[str, float 
 
 
 def groupings(workspace: Workspace, by: Sequence[str]) -> list[tuple[str, ...]]:
-    if by:
-        check_meta_keys(by, (item.meta for item in workspace.dataset.items))
+    check_meta_keys(by, workspace.meta_keys)
     singles = [(key,) for key in workspace.strata]
     return list(dict.fromkeys([*singles, tuple(by)] if by else singles))
 

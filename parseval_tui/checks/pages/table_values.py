@@ -47,15 +47,17 @@ def check_table_values(gold: Json, output: str, explains: bool) -> Checked | Non
     def side(triple: _Triple | None) -> Text | None:
         return Text(str(shown[triple]), str(triple)) if triple else None
 
-    texts = tuple(BlockPair(side(one), side(other), 0.0) for one, other in pairs[:_MOST_SHOWN])
-    detail = PageDetail({}, texts, (), (), ReadingOrder(), Numbers())
+    detail = None
+    if explains:
+        texts = tuple(BlockPair(side(one), side(other), 0.0) for one, other in pairs[:_MOST_SHOWN])
+        detail = PageDetail({}, texts, (), (), ReadingOrder(), Numbers())
     said = f"{missed.total():,} of {owed.total():,} values are not under their label and heading"
     return Checked(
         2 * (owed & given).total() / (owed.total() + given.total()),
         said if missed else f"values are added: {invented.total():,}",
         cause=cause,
         how=how,
-        detail=detail if explains else None,
+        detail=detail,
         has_gold=bool(owed),
     )
 

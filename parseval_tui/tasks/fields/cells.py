@@ -59,7 +59,7 @@ def field_cell(
         parts=_parts(inside, reasons, rows),
         row_keys=row_keys_text(compared.form, name),
         table=sides(table) if is_column else None,
-        lacks_gold=any(pair.field.name == table.field.name for pair in compared.unlabelled),
+        lacks_gold=table.field.name in compared.unlabelled_names,
     )
 
 

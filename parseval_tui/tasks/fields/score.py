@@ -64,6 +64,10 @@ class Compared:
     _has_addresses: bool = False
 
     @cached_property
+    def unlabelled_names(self) -> frozenset[str]:
+        return frozenset(pair.field.name for pair in self.unlabelled)
+
+    @cached_property
     def reasons(self) -> Reasons:
         return Reasons(self.pairs, self.comparison.locale)
 
